@@ -1,0 +1,1 @@
+"""Games as pure functions of a seed, options and timed inputs. No I/O and no clock."""

@@ -1,0 +1,75 @@
+"""What the engine asks of a game's rules."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+Edge = Literal["tap", "press", "release"]
+EDGES: tuple[Edge, ...] = ("tap", "press", "release")
+
+Facts = dict[str, Any]
+"""One seat's state as JSON values, with at least an integer `score`."""
+
+
+class Input(NamedTuple):
+    ms: int
+    seat: int
+    action: str
+    edge: Edge = "tap"
+
+
+class Outcome(NamedTuple):
+    """How a game ended. `winner` is a seat, or None for a draw or a solo game."""
+
+    winner: int | None = None
+
+
+class Moment(NamedTuple):
+    """Something worth a sound. A highlight is also marked on a replay's timeline."""
+
+    at_ms: int
+    kind: Literal["step", "score", "highlight"]
+    label: str = ""
+
+
+class Rules(ABC):  # noqa: B024
+    """The part that a whole game and one player's board have in common. All of it is optional."""
+
+    def due_ms(self) -> int | None:
+        """When `fire` should next be called, if ever."""
+        return None
+
+    def fire(self, now_ms: int) -> None:  # noqa: B027
+        """Run the timers that are due, and move `due_ms` on."""
+
+    def moment(self) -> Moment | None:
+        """The latest thing worth a sound."""
+        return None
+
+    def milestone(self) -> str | None:
+        """A headline such as "You win!". When it appears, a solo player is asked to play on."""
+        return None
+
+
+class Game(Rules):
+    """The rules of a game. Its state must pickle, and may depend on nothing but these calls."""
+
+    @abstractmethod
+    def apply(self, now_ms: int, seat: int, action: str, edge: Edge) -> None:
+        """Take one input. The edge is "tap" unless the action is in `GameSpec.held`."""
+
+    @abstractmethod
+    def facts(self) -> list[Facts]:
+        """The state of each seat. Replays hold hashes of this, so it is part of the rules."""
+
+    @abstractmethod
+    def outcome(self) -> Outcome | None:
+        """None until the game is over."""
+
+    def figures(self, seat: int, now_ms: int) -> dict[str, str]:
+        """Labelled figures for the game-over screen, besides score and time."""
+        return {}
+
+    def panes(self) -> Sequence[object]:
+        """What is handed to `GameSpec.draw`, side by side."""
+        return (self,)

@@ -1,0 +1,94 @@
+"""A game's options: declared by the game, typed by the user, resolved into a Setup."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple
+
+from ttycade.errors import UserError, quoted
+
+Value = int | str
+MAX_TEXT = 65_536  # room for a snake that fills the largest field
+SWITCH_WORDS = {"true": "on", "yes": "on", "1": "on", "false": "off", "no": "off", "0": "off"}
+
+
+class OptionError(UserError):
+    """Raised by a game that cannot start from an option. The engine adds what it accepts."""
+
+    def __init__(self, option: str, cause: str) -> None:
+        super().__init__(option, cause)
+        self.option, self.cause = option, cause
+
+
+@dataclass(frozen=True)
+class Option:
+    """One `--set NAME=VALUE`.
+
+    `accepts` is a range of integers, a tuple of words, or a description of text that the game
+    parses itself. Leaving the default makes a game unranked, unless the option is `ranked`.
+    A `personal` option is an integer that each seat has its own value of, and is always ranked.
+    """
+
+    name: str
+    default: Value
+    accepts: range | tuple[str, ...] | str
+    about: str = ""
+    _: KW_ONLY
+    versus_default: Value | None = None
+    ranked: bool = False
+    personal: bool = False
+
+    def _default_for(self, players: int) -> Value:
+        return self.default if players == 1 or self.versus_default is None else self.versus_default
+
+
+def accepted(option: Option) -> str:
+    """What an option accepts, in words."""
+    if isinstance(option.accepts, range):
+        return f"{option.accepts[0]} to {option.accepts[-1]}"
+    return option.accepts if isinstance(option.accepts, str) else ", ".join(option.accepts)
+
+
+def refusal(option: Option, given: object, cause: str = "") -> UserError:
+    why = f" ({cause})" if cause else ""
+    return UserError(f"option {option.name} cannot be {quoted(given)}{why}: use {accepted(option)}")
+
+
+def parse(option: Option, given: object, players: int = 1) -> Value:
+    """The value as it is recorded. Seats that differ in a personal option give "167,100"."""
+    if not isinstance(given, int | str) or len(text := str(given).strip()) > MAX_TEXT:
+        raise refusal(option, given)
+    if isinstance(option.accepts, str):
+        return text
+    if isinstance(option.accepts, tuple):
+        words = {word.lower(): word for word in option.accepts}
+        for spelling in (text.lower(), SWITCH_WORDS.get(text.lower())):
+            if spelling in words:
+                return words[spelling]
+        raise refusal(option, given)
+    parts = text.split(",") if option.personal else [text]
+    numbers = [int(part) for part in parts if re.fullmatch(r" *[-+]?[0-9]{1,20} *", part)]
+    in_range = all(number in option.accepts for number in numbers)
+    if not in_range or len(numbers) != len(parts) or len(parts) not in (1, players):
+        raise refusal(option, given)
+    return numbers[0] if len(set(numbers)) == 1 else ",".join(map(str, numbers))
+
+
+class Setup(NamedTuple):
+    """Everything that a game may depend on, apart from its inputs."""
+
+    seed: int
+    players: int
+    options: Mapping[str, Value]
+    rules_version: int
+
+    @property
+    def mode(self) -> str:
+        return self.text("mode")
+
+    def text(self, name: str) -> str:
+        return str(self.options[name])
+
+    def number(self, name: str, seat: int = 0) -> int:
+        values = self.text(name).split(",")
+        return int(values[seat % len(values)])

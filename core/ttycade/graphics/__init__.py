@@ -1,0 +1,1 @@
+"""Drawing, with no terminal in sight."""

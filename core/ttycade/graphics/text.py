@@ -1,0 +1,87 @@
+"""Text as terminal cells. Whatever a user typed, it stays text."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from ttycade.graphics.style import PLAIN, Style
+
+Cell = tuple[str, Style]
+"""A glyph and its style. The right half of a wide glyph is the empty string."""
+
+BLANK: Cell = (" ", PLAIN)
+# Characters known to be one column wide, which saves loading the width tables.
+NARROW = re.compile(r"[ -~·×•…←-↓─-▟]*")
+JOINER = "\u200d"
+MAX_GLYPH = 16  # code points; an emoji family takes 11
+_UNPRINTABLE = frozenset(("Cc", "Cf", "Cs", "Co", "Zl", "Zp"))
+_ASCII = {
+    **dict.fromkeys("╭╮╰╯┌┐└┘├┤┬┴┼", "+"),
+    **dict.fromkeys("█▀▄▌▐▓■", "#"),
+    **dict.fromkeys("•●◆★✦", "*"),
+    **dict(zip("─━│╷╵←→↑↓‹›▸·…×░▒▁▂▃▅▆▇○", "-=|||<>^v<>>..x::__.###o", strict=True)),
+}
+
+
+def printable(text: str) -> str:
+    """The text without control characters, direction overrides and the like."""
+    return "".join(
+        "?" if unicodedata.category(char) in _UNPRINTABLE and char != JOINER else char
+        for char in text
+    )
+
+
+@lru_cache(maxsize=4096)
+def glyphs(text: str) -> tuple[str, ...]:
+    """One string for each column that the text takes."""
+    if NARROW.fullmatch(text):
+        return tuple(text)
+    import wcwidth
+
+    columns: list[str] = []
+    for glyph in wcwidth.iter_graphemes(unicodedata.normalize("NFC", printable(text))):
+        size = wcwidth.wcswidth(glyph)
+        if size in (1, 2) and len(glyph) <= MAX_GLYPH and wcwidth.wcwidth(glyph[0]):
+            columns += (glyph, "")[:size]
+        else:
+            columns.append("?")
+    return tuple(columns)
+
+
+def cells(text: str, style: Style) -> tuple[Cell, ...]:
+    # A space shows only its background, so spaces that look the same are the same.
+    space = (" ", style if style.reverse else Style(bg=style.bg))
+    return tuple([space if glyph == " " else (glyph, style) for glyph in glyphs(text)])
+
+
+def width(text: str) -> int:
+    return len(glyphs(text))
+
+
+def shortened(text: str, columns: int) -> str:
+    parts = glyphs(text)
+    if len(parts) <= columns:
+        return "".join(parts)
+    if columns <= 0:
+        return ""
+    return "".join(parts[: columns - 1 - (parts[columns - 1] == "")]) + "…"
+
+
+def padded(text: str, columns: int, *, right: bool = False) -> str:
+    """Exactly so many columns, for tables."""
+    text = shortened(text, columns)
+    padding = " " * (columns - width(text))
+    return padding + text if right else text + padding
+
+
+@lru_cache(maxsize=1024)
+def in_ascii(glyph: str) -> str:
+    """One ASCII character that stands in for a glyph."""
+    base = _ASCII.get(glyph) or unicodedata.normalize("NFD", glyph)[:1]
+    return base if base and base.isascii() else "?"
+
+
+def duration(ms: int, *, precise: bool = False) -> str:
+    minutes, seconds = divmod(ms // 1000, 60)
+    text = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else str(minutes)
+    return f"{text}:{seconds:02}" + (f".{ms % 1000 // 10:02}" if precise else "")

@@ -1,0 +1,55 @@
+"""All that a drawing may depend on, besides the state of the game."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from ttycade.graphics.theme import Theme, theme_for
+
+Hints = tuple[tuple[str, str], ...]
+"""Rows of what a key does and which key it is, such as ("move", "← →")."""
+
+
+@dataclass(slots=True, kw_only=True)
+class View:
+    """One frame, for one viewer. `names` and `keys` go by seat; `seat` is the pane being drawn."""
+
+    now_ms: int = 0
+    theme: Theme = field(default_factory=theme_for)
+    seat: int = 0
+    names: tuple[str, ...] = ("Player 1", "Player 2")
+    keys: tuple[Hints, ...] = ((), ())
+    best: str = "-"
+    effects: bool = True
+    ghost: bool = True
+    running: bool = True
+    _started: datetime = datetime(2000, 1, 1)
+    _redraw_ms: int | None = None
+
+    @property
+    def clock(self) -> datetime:
+        """The time of day at which this instant was played."""
+        return self._started + timedelta(milliseconds=self.now_ms)
+
+    def beat(self, period_ms: int) -> int:
+        """How many periods have passed. The screen is drawn again when the next one has."""
+        count = self.now_ms // period_ms
+        self._redraw_at((count + 1) * period_ms)
+        return count
+
+    def animate(self, start_ms: int, length_ms: int, frames: int = 1) -> int | None:
+        """Which frame of an effect to draw: None outside it, in a pause, or with effects off."""
+        elapsed_ms = self.now_ms - start_ms
+        if not (self.effects and self.running and 0 <= elapsed_ms < length_ms):
+            return None
+        frame = elapsed_ms * frames // length_ms
+        self._redraw_at(start_ms - (-(frame + 1) * length_ms // frames))
+        return frame
+
+    def _redraw_at(self, ms: int) -> None:
+        if self._redraw_ms is None or ms < self._redraw_ms:
+            self._redraw_ms = ms
+
+
+def redraw_ms(view: View) -> int | None:
+    """When what was drawn with this view goes out of date by itself."""
+    return view._redraw_ms if view.running else None
