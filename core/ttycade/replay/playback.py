@@ -1,0 +1,92 @@
+"""Playing a replay back through the Simulation, and holding it to its checks."""
+
+from pathlib import Path
+
+from ttycade.engine import catalog
+from ttycade.engine.resolve import resolve
+from ttycade.engine.simulation import Simulation
+from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError, quoted
+from ttycade.graphics.text import duration
+from ttycade.replay.codec import decode, too_large
+from ttycade.replay.records import MAX_FILE_BYTES, Header, Mark, Replay, ReplayError
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            if path.stat().st_size > MAX_FILE_BYTES:
+                raise too_large()
+            return b"".join(file.read(1 << 20) for _ in range((MAX_FILE_BYTES >> 20) + 1))
+    except FileNotFoundError:
+        raise ReplayError("no such file: check the path") from None
+    except OSError as error:
+        raise ReplayError(f"it cannot be read: {error.strerror}") from None
+
+
+def load(path: Path) -> Replay:
+    return decode(read_bytes(path))
+
+
+def opening(header: Header, spec: GameSpec | None = None) -> Simulation:
+    """The game before its first input."""
+    try:
+        spec = spec or catalog.find(header.game)
+    except UserError as error:
+        raise ReplayError(f"it needs the game {quoted(header.game)}, but {error}") from None
+    seed, players, options, rules_version = header.setup
+    if rules_version > spec.rules_version:
+        raise ReplayError(f"it is from a newer {spec.id} (rules version {rules_version}): upgrade")
+    try:
+        if unknown := set(header.actions) - set(spec.actions):
+            raise UserError(f"{spec.id} has no action {quoted(min(unknown))}")
+        setup = resolve(spec, seed, players, options)._replace(rules_version=rules_version)
+        return Simulation(spec, setup)
+    except UserError as error:
+        raise ReplayError(f"it is damaged: {error}") from None
+
+
+def apply_inputs(replay: Replay, simulation: Simulation, start: int, stop: int) -> None:
+    apply, meanings = simulation.apply, replay.meanings
+    for ms, code in zip(replay.times[start:stop], replay.codes[start:stop], strict=True):
+        seat, action, edge = meanings[code]
+        apply(ms, seat, action, edge)
+
+
+def play(replay: Replay, spec: GameSpec | None = None) -> Simulation:
+    """The game after the last record. Raises ReplayError if it does not come out as recorded."""
+    simulation, done = opening(replay.header, spec), 0
+    for mark in replay.marks:
+        apply_inputs(replay, simulation, done, mark.inputs)
+        apply_mark(simulation, mark)
+        done = mark.inputs
+    apply_inputs(replay, simulation, done, len(replay.times))
+    simulation.advance(replay.end_ms)
+    return simulation
+
+
+def apply_mark(simulation: Simulation, mark: Mark) -> None:
+    simulation.advance(mark.ms)
+    holds = simulation.now_ms == mark.ms
+    if mark.name == "stop":
+        simulation.stop()
+    elif mark.name == "forfeit":
+        holds &= mark.text in ("0", "1") and simulation.setup.players == 2
+        simulation.stop(winner=int(mark.text == "0"))
+    elif mark.name == "check":
+        holds &= mark.text == check_text(simulation)
+    elif mark.name == "end":
+        holds &= mark.text == end_text(simulation)
+    if not holds:
+        raise ReplayError(f"it is damaged: the game differs from its record at {duration(mark.ms)}")
+
+
+def check_text(simulation: Simulation) -> str:
+    return simulation.hash()[:8]
+
+
+def end_text(simulation: Simulation) -> str | None:
+    if simulation.outcome is None:
+        return None
+    winner = simulation.outcome.winner
+    return simulation.hash() + ("" if winner is None else f" {winner}")

@@ -1,0 +1,98 @@
+"""What a replay holds."""
+
+import os
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
+
+from ttycade.engine.game import EDGES, Edge, Input
+from ttycade.engine.options import Setup
+from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError
+
+FORMAT, VERSION = "ttycade-replay", 1
+MAX_FILE_BYTES = 64 * 1024 * 1024
+Status = Literal["finished", "unfinished", "torn"]
+
+
+class ReplayError(UserError):
+    """A file that cannot be played."""
+
+
+def local_time() -> datetime:
+    return datetime.now().astimezone().replace(microsecond=0)
+
+
+def new_id(game: str, started: datetime) -> str:
+    return f"{game}-{started:%Y%m%d}-{os.urandom(5).hex()}"
+
+
+class Header(NamedTuple):
+    id: str
+    game: str
+    setup: Setup
+    actions: tuple[str, ...]
+    started: datetime
+    names: tuple[str, ...]
+    accounts: tuple[str | None, ...]
+    """The player in each seat, or None for a guest or a bot."""
+    bots: tuple[str | None, ...]
+    unranked: str | None = None
+    daily: str | None = None
+
+    @staticmethod
+    def new(spec: GameSpec, setup: Setup, **fields: Any) -> "Header":
+        started, nobody = local_time(), (None,) * setup.players
+        names = tuple(f"Player {seat + 1}" for seat in range(setup.players))
+        game_id, actions = new_id(spec.id, started), tuple(spec.actions)
+        header = Header(game_id, spec.id, setup, actions, started, names, nobody, nobody)
+        return header._replace(**fields)
+
+
+class Mark(NamedTuple):
+    """A record that is not an input. It stands after the first `inputs` inputs."""
+
+    inputs: int
+    ms: int
+    name: str
+    text: str
+
+
+@dataclass
+class Replay:
+    """A decoded file. Inputs are packed in arrays, so a file at the limit still fits in memory."""
+
+    header: Header
+    times: "array[int]" = field(default_factory=lambda: array("I"))
+    codes: "array[int]" = field(default_factory=lambda: array("H"))
+    """For each input, an index into `meanings`."""
+    marks: list[Mark] = field(default_factory=list)
+    status: Status = "unfinished"
+    end_ms: int = 0
+    whole_bytes: int = 0
+    """Where the last whole record ends."""
+
+    def __post_init__(self) -> None:
+        self.meanings: Sequence[tuple[int, str, Edge]] = [
+            (seat, action, edge)
+            for seat in range(self.header.setup.players)
+            for action in self.header.actions
+            for edge in EDGES
+        ]
+
+    def inputs(self, start: int = 0, stop: int | None = None) -> Iterator[Input]:
+        for ms, code in zip(self.times[start:stop], self.codes[start:stop], strict=True):
+            yield Input(ms, *self.meanings[code])
+
+    def unranked(self) -> str | None:
+        reasons = (mark.text for mark in self.marks if mark.name == "unranked")
+        return self.header.unranked or next(reasons, None)
+
+    def clock_marks(self) -> list[tuple[int, datetime]]:
+        """The time of day at the start, and each time that play was resumed."""
+        resumed = [mark for mark in self.marks if mark.name == "resume"]
+        return [(0, self.header.started)] + [
+            (m.ms, datetime.fromisoformat(m.text)) for m in resumed
+        ]
