@@ -1,0 +1,1 @@
+"""The games that come with ttycade. They use only its public API, like any plugin."""

@@ -1,0 +1,65 @@
+"""The blocks that have landed."""
+
+from typing import NamedTuple
+
+from ttycade_games.tetris.pieces import STRIDE, Shape
+
+GARBAGE = "#"
+
+
+class Row(NamedTuple):
+    kinds: str
+    colours: str
+    """Each block's colour, as the letter of the piece that usually has it."""
+
+
+class Stack:
+    """Rows from the floor up, and the same blocks as the bits of one integer, for collisions."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.rows: list[Row] = []
+        self.bits = 0
+
+    def fits(self, shape: Shape, x: int, y: int) -> bool:
+        inside = 0 <= x <= self.width - shape.width and y >= 0
+        return inside and not self.bits >> (y * STRIDE + x) & shape.mask
+
+    def blocked(self, x: int, y: int) -> bool:
+        """Walls and the floor count."""
+        return not 0 <= x < self.width or y < 0 or bool(self.bits >> (y * STRIDE + x) & 1)
+
+    def landing(self, shape: Shape, x: int, y: int) -> int:
+        """The row at which a piece dropped from here comes to rest."""
+        y = min(y, len(self.rows))
+        while y and not self.bits >> ((y - 1) * STRIDE + x) & shape.mask:
+            y -= 1
+        return y
+
+    def place(self, shape: Shape, x: int, y: int, colour: str) -> dict[int, Row]:
+        """Add a piece. Removes the rows that it fills, and returns them by height."""
+        rows = self.rows
+        while len(rows) < y + shape.height:
+            rows.append(Row("." * self.width, "." * self.width))
+        for dx, dy in shape.cells:
+            (kinds, colours), at = rows[y + dy], x + dx
+            rows[y + dy] = Row(
+                kinds[:at] + shape.kind + kinds[at + 1 :], colours[:at] + colour + colours[at + 1 :]
+            )
+        self.bits |= shape.mask << (y * STRIDE + x)
+        full = {at: rows[at] for at in range(y, y + shape.height) if "." not in rows[at].kinds}
+        for at in reversed(full):
+            del rows[at]
+            below = self.bits & ((1 << at * STRIDE) - 1)
+            self.bits = self.bits >> (at + 1) * STRIDE << at * STRIDE | below
+        del rows[-(-self.bits.bit_length() // STRIDE) :]
+        return full
+
+    def push_up(self, kinds: str) -> None:
+        """Slide a row in at the bottom."""
+        self.bits = self.bits << STRIDE | sum(1 << x for x, kind in enumerate(kinds) if kind != ".")
+        if self.bits:
+            self.rows.insert(0, Row(kinds, kinds))
+
+    def push_garbage(self, hole: int) -> None:
+        self.push_up(GARBAGE * hole + "." + GARBAGE * (self.width - hole - 1))

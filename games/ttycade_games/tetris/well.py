@@ -1,0 +1,295 @@
+"""One player's well: the falling piece and its timers, as every mode has them.
+
+Timers of one instant run in this order: a held soft drop, gravity, the lock, a held sideways key.
+While a piece rests, its drop timers keep their rhythm but are not due, so nothing wakes for them.
+"""
+
+from abc import abstractmethod
+from typing import ClassVar, NamedTuple
+
+from ttycade import AutoRepeat, Board, Edge, Facts, Generator, Moment, OptionError, Setup
+from ttycade_games.tetris import practice
+from ttycade_games.tetris.garbage import Garbage
+from ttycade_games.tetris.pieces import LAST_KICK, SHAPES, TURNS, Shape
+from ttycade_games.tetris.scoring import Clear, Spin, t_spin
+from ttycade_games.tetris.stack import Row, Stack
+
+SIDEWAYS = {"left": -1, "right": 1}
+TO_THE_WALL = {"wall_left": -1, "wall_right": 1}
+
+
+class Piece(NamedTuple):
+    """A piece that is still to come."""
+
+    kind: str
+    facing: int
+    colour: str
+
+
+class Cleared(NamedTuple):
+    at_ms: int
+    heights: tuple[int, ...]
+    clear: Clear
+
+
+class Well(Board):
+    """Subclasses say how pieces are dealt, appear, lock and pay."""
+
+    previews: ClassVar[int]
+    spawn_rows: ClassVar[int] = 0
+    can_hold: ClassVar[bool] = False
+    pays_for_drops: ClassVar[bool] = False
+
+    def __init__(self, setup: Setup, seat: int, width: int, height: int) -> None:
+        self.mode, self.height = setup.mode, height
+        self.stack = Stack(width)
+        self.garbage = Garbage(setup.seed, width)
+        self.attack = 0
+        """Rows on their way to the other player."""
+        self.battle = False
+        self.level = self.lines = self.pieces = self.fours = self.t_spins = 0
+        self.goal = 0
+        self.hold: Piece | None = None
+        self.hold_used = False
+        self.cleared: Cleared | None = None
+        self.shape: Shape | None = None
+        self.colour = ""
+        self.x = self.y = 0
+        self.resting = False
+        self.dealer = Generator(setup.seed, "pieces")
+        kinds = practice.queue_kinds(setup.text("queue"))
+        self.queue = [Piece(kind, 0, kind) for kind in kinds]
+        for row in practice.board_rows(setup.text("board"), width):
+            self.stack.push_up(row)
+        self._repeat = AutoRepeat(setup.number("das", seat), setup.number("arr", seat))
+        self._instant_repeat = setup.number("arr", seat) == 0
+        self._soft_factor = setup.number("sdf", seat)
+        self._soft_ms: int | None = None
+        self._fall_ms = 0
+        self._kick: int | None = None  # set while the last movement was a turn
+        self._moment: Moment | None = None
+
+    @abstractmethod
+    def gravity_ms(self) -> int: ...
+
+    @abstractmethod
+    def lock_ms(self) -> int:
+        """When the resting piece locks."""
+
+    @abstractmethod
+    def _deal(self) -> list[Piece]: ...
+
+    @abstractmethod
+    def _appear(self, shape: Shape) -> tuple[int, int] | None:
+        """Where a new piece starts, or None if it does not fit."""
+
+    @abstractmethod
+    def _settle(self, rows: list[Row], spin: Spin) -> Clear:
+        """Score a lock that cleared these rows, which may be none."""
+
+    @abstractmethod
+    def _topped_out(self) -> bool: ...
+
+    def _moved(self, now_ms: int, was_resting: bool) -> None:
+        """Told of every movement, for the lock delay."""
+
+    def _entered(self, now_ms: int) -> None:
+        """Told of every new piece."""
+
+    def start(self, place: str) -> None:
+        """Bring in the first piece."""
+        piece = self._next()
+        if place:
+            facing, x, y = practice.place(place)
+            if not self.stack.fits(SHAPES[piece.kind][facing], x, y):
+                raise OptionError("place", f"the {piece.kind} does not fit there")
+            self._enter(0, piece._replace(facing=facing), (x, y))
+        else:
+            self._enter(0, piece)
+
+    def apply(self, now_ms: int, action: str, edge: Edge) -> None:
+        if action in SIDEWAYS:
+            self._repeat.update(now_ms, action, edge)
+            if edge != "release":
+                self._shift(now_ms, SIDEWAYS[action], 1)
+        elif action == "hard":
+            self._hard_drop(now_ms)
+        elif action == "soft":
+            if edge != "tap":
+                self._soft_ms = now_ms + self._soft_interval_ms() if edge == "press" else None
+            if edge != "release":
+                self._soft_drop(now_ms)
+        elif action in TO_THE_WALL:
+            self._shift(now_ms, TO_THE_WALL[action], self.stack.width)
+        elif action == "hold":
+            self._swap(now_ms)
+        else:
+            self._turn(now_ms, action)
+        if self._instant_repeat:
+            self._slide_if_charged(now_ms)
+
+    def due_ms(self) -> int:
+        if self.resting:
+            due_ms = self.lock_ms()
+        else:
+            due_ms = self._fall_ms if self._soft_ms is None else min(self._fall_ms, self._soft_ms)
+        return due_ms if self._repeat.due_ms is None else min(due_ms, self._repeat.due_ms)
+
+    def fire(self, now_ms: int) -> None:
+        if not self.resting and self._soft_ms is not None and self._soft_ms <= now_ms:
+            self._soft_ms = now_ms + self._soft_interval_ms()
+            self._soft_drop(now_ms)
+        if not self.resting and self._fall_ms <= now_ms:
+            self._fall(now_ms)
+        if self.resting and self.lock_ms() <= now_ms:
+            self._lock(now_ms)
+        if not self.over and (action := self._repeat.fire(now_ms)):
+            self._shift(now_ms, SIDEWAYS[action], 1 - self._instant_repeat)
+        if self._instant_repeat:
+            self._slide_if_charged(now_ms)
+
+    def facts(self) -> Facts:
+        piece = None
+        if shape := self.shape:
+            cells = [[self.x + dx, self.y + dy] for dx, dy in shape.cells]
+            piece = {"kind": shape.kind, "facing": shape.facing, "cells": cells}
+        return {
+            "score": self.score,
+            "lines": self.lines,
+            "level": self.level,
+            "won": self.won,
+            "board": [row.kinds for row in reversed(self.stack.rows)],
+            "piece": piece,
+            "hold": self.hold.kind if self.hold else None,
+            "next": "".join([piece.kind for piece in self.queue[: self.previews]]),
+            "garbage": self.garbage.rows,
+            "pieces": self.pieces,
+        }
+
+    def moment(self) -> Moment | None:
+        return self._moment
+
+    def figures(self, now_ms: int) -> dict[str, str]:
+        return {
+            "Lines": str(self.lines),
+            "Level": str(self.level),
+            "Pieces a second": f"{self.pieces * 1000 / max(1000, now_ms):.2f}",
+            "Tetrises": str(self.fours),
+        }
+
+    def _next(self) -> Piece:
+        while len(self.queue) <= self.previews:
+            self.queue += self._deal()
+        return self.queue.pop(0)
+
+    def _enter(self, now_ms: int, piece: Piece, at: tuple[int, int] | None = None) -> None:
+        shape = SHAPES[piece.kind][piece.facing]
+        if (at := at or self._appear(shape)) is None:
+            self._finish()
+            return
+        self.shape, self.colour, (self.x, self.y) = shape, piece.colour, at
+        self.resting = not self.stack.fits(shape, self.x, self.y - 1)
+        self._kick = None
+        self._fall_ms = now_ms + self.gravity_ms()
+        if self._soft_ms is not None:
+            self._soft_ms = now_ms + self._soft_interval_ms()
+        self._entered(now_ms)
+
+    def _finish(self) -> None:
+        self.over, self.shape, self.resting = True, None, False
+
+    def _go(self, now_ms: int, shape: Shape, x: int, y: int) -> None:
+        was_resting = self.resting
+        self.shape, self.x, self.y, self._kick = shape, x, y, None
+        self.resting = not self.stack.fits(shape, x, y - 1)
+        if was_resting and not self.resting:
+            self._fall_ms = _next_beat(self._fall_ms, self.gravity_ms(), now_ms)
+            if self._soft_ms is not None:
+                self._soft_ms = _next_beat(self._soft_ms, self._soft_interval_ms(), now_ms)
+        self._moved(now_ms, was_resting)
+
+    def _shift(self, now_ms: int, step: int, most: int) -> None:
+        assert self.shape
+        x = self.x
+        while abs(x - self.x) < most and self.stack.fits(self.shape, x + step, self.y):
+            x += step
+        if x != self.x:
+            self._go(now_ms, self.shape, x, self.y)
+
+    def _slide_if_charged(self, now_ms: int) -> None:
+        if self._repeat.charged and not self.over:
+            self._shift(now_ms, SIDEWAYS[self._repeat.charged], self.stack.width)
+
+    def _turn(self, now_ms: int, action: str) -> None:
+        assert self.shape
+        turned, moves = TURNS[self.shape.kind, self.shape.facing, action]
+        for kick, (dx, dy) in enumerate(moves):
+            if self.stack.fits(turned, self.x + dx, self.y + dy):
+                self._go(now_ms, turned, self.x + dx, self.y + dy)
+                self._kick = kick
+                return
+
+    def _fall(self, now_ms: int) -> None:
+        assert self.shape
+        self._fall_ms = now_ms + self.gravity_ms()
+        self._go(now_ms, self.shape, self.x, self.y - 1)
+
+    def _soft_interval_ms(self) -> int:
+        return max(1, self.gravity_ms() // self._soft_factor)
+
+    def _soft_drop(self, now_ms: int) -> None:
+        if not self.resting:
+            self.score += self.pays_for_drops
+            self._fall(now_ms)
+
+    def _hard_drop(self, now_ms: int) -> None:
+        assert self.shape
+        if not self.resting:
+            y = self.stack.landing(self.shape, self.x, self.y)
+            self.score += 2 * (self.y - y) * self.pays_for_drops
+            self.y, self._kick = y, None
+        self._lock(now_ms)
+
+    def _swap(self, now_ms: int) -> None:
+        assert self.shape
+        if self.can_hold and not self.hold_used:
+            piece = self.hold or self._next()
+            self.hold, self.hold_used = Piece(self.shape.kind, 0, self.colour), True
+            self._enter(now_ms, piece)
+
+    def _lock(self, now_ms: int) -> None:
+        assert self.shape
+        spin: Spin = ""
+        if self.shape.kind == "T" and self._kick is not None:
+            spin = t_spin(self.stack, self.shape, self.x, self.y, last_kick=self._kick == LAST_KICK)
+        rows = self.stack.place(self.shape, self.x, self.y, self.colour)
+        self.pieces += 1
+        self.lines += len(rows)
+        clear = self._settle(list(rows.values()), spin)
+        if rows or clear.spin:
+            self._celebrate(Cleared(now_ms, tuple(rows), clear))
+        else:
+            self._moment = Moment(now_ms, "step")
+        if self.battle and rows:
+            self.attack += self.garbage.cancel(clear.garbage())
+        elif self.battle:
+            self.garbage.rise(now_ms, self.stack)
+        if self.won or self._topped_out():
+            self._finish()
+        else:
+            self.hold_used = False
+            self._enter(now_ms, self._next())
+
+    def _celebrate(self, cleared: Cleared) -> None:
+        self.cleared, clear = cleared, cleared.clear
+        self.fours += clear.lines == 4
+        self.t_spins += bool(clear.spin)
+        if clear.lines == 4 or clear.spin or clear.perfect:
+            self._moment = Moment(cleared.at_ms, "highlight", ", ".join(clear.words()))
+        else:
+            self._moment = Moment(cleared.at_ms, "score")
+
+
+def _next_beat(beat_ms: int, interval_ms: int, now_ms: int) -> int:
+    """The first tick after now of a timer that has been left to run."""
+    return beat_ms if beat_ms > now_ms else now_ms + interval_ms - (now_ms - beat_ms) % interval_ms
