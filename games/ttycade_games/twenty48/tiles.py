@@ -4,7 +4,7 @@ from ttycade import Canvas, Style, Theme
 
 # By rank from 1: pale, then warm, then round the colour wheel. Neighbours in value differ clearly.
 COLOURS = (251, 223, 215, 209, 203, 160, 220, 149, 35, 38, 135, 213, 162, 26, 30, 130, 55)
-BASIC_COLOURS = (7, 3, 1, 5, 4, 6, 2)
+BASIC_COLOURS = (7, 3, 1, 2, 4, 6)  # no text is legible enough on magenta
 DARK_SLOT, LIGHT_SLOT = 236, 255
 FIRST_SOLID_RANK = 6  # without colour, small tiles are outlines so that big ones stand out
 
@@ -13,7 +13,7 @@ _DIGITS = (
     "█·█ ·█· █▀▀ ·▀█ ▀▀█ ▀▀█ █▀█ ··█ █▀█ ▀▀█",
     "▀▀▀ ▀▀▀ ▀▀▀ ▀▀▀ ··▀ ▀▀▀ ▀▀▀ ··▀ ▀▀▀ ▀▀▀",
 )
-BIG_DIGITS_FROM_WIDTH = 18  # where 2048 fits in them
+BIG_DIGITS_FROM_WIDTH = 17  # where 2048 fits in them
 
 
 def style_of(rank: int, theme: Theme) -> Style:

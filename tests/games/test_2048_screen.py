@@ -1,0 +1,114 @@
+import re
+
+import pytest
+
+from ttycade import Canvas, View
+from ttycade.engine.layout import draw_game, size_needed
+from ttycade.engine.simulate import run
+from ttycade.graphics.canvas import cells_of, sheet_of
+from ttycade.graphics.style import contrast, reduced
+from ttycade.graphics.text import NARROW, in_ascii
+from ttycade.graphics.theme import theme_for
+from ttycade.graphics.view import redraw_ms
+from ttycade.testing import screen_text
+from ttycade_games.twenty48 import SPEC, field, tiles
+
+RANKS = range(1, 18)
+HINTS = tuple((f"do {number}", f"F{number}") for number in range(8))
+THEMES = [
+    theme_for(),
+    theme_for("light"),
+    theme_for(colours=8),
+    theme_for(colours=0),
+    theme_for(colours=0, ascii=True),
+]
+
+
+def every_tile(size):
+    values = [str(2 ** (17 - index % 17)) for index in range(size * size)]
+    values[1] = values[2]
+    return "/".join(",".join(values[row * size :][:size]) for row in range(size))
+
+
+def drawn(game, size=(80, 24), **view):
+    canvas, view = Canvas(*size), View(keys=(HINTS, HINTS), **view)
+    draw_game(SPEC, game, canvas, view)
+    return canvas, view
+
+
+def test_a_narrow_pane():
+    options = {"board": "0,2,2/0,128,0/0,0,131072"}
+    assert screen_text(SPEC, options=options, size=(32, 20)).strip("\n").splitlines() == [
+        " Player 1             Goal 2048",
+        " Score       Moves         Best",
+        " 0             0              -",
+        "",
+        "            ┌─────┐  ┌─────┐",
+        "     ·      │  2  │  │  2  │",
+        "            └─────┘  └─────┘",
+        "",
+        "",
+        "     ·        128      ·",
+        "",
+        "",
+        "",
+        "     ·        ·      131072",
+    ]
+
+
+@pytest.mark.parametrize("players", [1, 2])
+@pytest.mark.parametrize("size", range(3, 9))
+def test_every_size_fits_at_every_instant_of_a_move(size, players):
+    game = run(SPEC, 0, players, {"board": every_tile(size)}, [(0, 0, "left")], None).game
+    width, height = size_needed(SPEC, game)
+    assert width <= 40 * players and height <= 24
+    for window in ((width, height), (80, 24), (160, 48)):
+        for now_ms, theme in zip((0, 40, 80, 500, 80), THEMES, strict=True):
+            canvas, _ = drawn(game, window, now_ms=now_ms, theme=theme)
+            text = "".join(canvas.lines())
+            assert not sheet_of(canvas).clipped
+            assert text.count("Score") == len(sheet_of(canvas).fields) == players
+            assert all(text.count(key) == players for _, key in HINTS)
+            assert NARROW.fullmatch(text) and "?" not in map(in_ascii, set(text))
+
+
+@pytest.mark.parametrize("size", range(3, 9))
+def test_every_tile_is_written_in_full_alone_at_80_by_24(size):
+    board = every_tile(size)
+    words = screen_text(SPEC, options={"board": board}).replace("│", " ").split()
+    assert set(re.split("[,/]", board)) <= set(words)
+
+
+def test_tiles_too_narrow_for_their_number_shorten_it():
+    assert [tiles.label_of(rank, 4) for rank in (13, 14, 17, 20)] == ["8192", "16k", "131k", "1M"]
+
+
+@pytest.mark.parametrize("theme", THEMES[:3])
+def test_numbers_are_legible_and_tiles_that_follow_each_other_differ(theme):
+    styles = [reduced(tiles.style_of(rank, theme), theme.colours) for rank in RANKS]
+    assert min(contrast(style.fg, style.bg) for style in styles) >= 4.5
+    distinct = len(RANKS) if theme.colours == 256 else len(tiles.BASIC_COLOURS)
+    assert len({style.bg for style in styles[:distinct]}) == distinct
+
+
+def test_a_move_slides_pops_and_then_rests():
+    game = run(
+        SPEC, 0, 1, {"board": "0,0,0,0/0,8,0,8/0,0,0,0/0,0,0,0"}, [(0, 0, "left")], None
+    ).game
+    frames, now_ms = [], 0
+    while now_ms is not None:
+        canvas, view = drawn(game, now_ms=now_ms)
+        assert cells_of(canvas) not in frames
+        frames.append(cells_of(canvas))
+        now_ms = redraw_ms(view)
+    assert len(frames) == field.SLIDE_FRAMES + 2
+    canvas, view = drawn(game, effects=False)
+    assert (cells_of(canvas), redraw_ms(view)) == (frames[-1], None)
+
+
+def test_with_undo_on_a_dead_end_says_so():
+    options = {"board": "8,16,0/32,64,128/8,16,32", "undo": "on"}
+    assert "No moves" not in screen_text(SPEC, options=options)
+    for size in ((80, 24), (40, 24)):
+        text = screen_text(SPEC, options=options, inputs=[(0, 0, "right")], size=size)
+        assert "No moves: undo?" in text
