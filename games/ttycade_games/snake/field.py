@@ -7,7 +7,8 @@ from ttycade import Generator
 Cell = tuple[int, int]
 STEPS = {"up": (0, -1), "left": (-1, 0), "down": (0, 1), "right": (1, 0)}
 OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
-FREE, WALL, BODIES = ".", "#", "ab"
+FREE, WALL = ".", "#"
+BODIES = "ab"  # by seat; a capital is a stripe on that snake
 
 
 class Field:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ttycade_games.snake.field import BODIES, FREE, WALL, Cell, Field
 
-_AS_BITS = str.maketrans({FREE: "1", **dict.fromkeys(WALL + BODIES, "0")})
+_AS_BITS = str.maketrans({FREE: "1", **dict.fromkeys(WALL + BODIES + BODIES.upper(), "0")})
 
 
 class Reach(NamedTuple):

@@ -45,6 +45,7 @@ def draw_narrow(pit: Pit, area: Canvas, view: View) -> None:
     if 2 * pit.field.width + 2 < width:
         return  # the frame is too short to write on
     area.text(2, 1, f" {pit.difficulty.capitalize()} ", theme.accent)
+    area.text(width - 2, 1, f" Best {view.best} ", theme.muted, "right")
     if view.effects:
         view.beat(1000)
         area.text(width - 2, bottom - 1, f" {view.clock:%Y-%m-%d %H:%M:%S} ", theme.muted, "right")
@@ -57,7 +58,7 @@ def _figures(snake: Snake) -> tuple[tuple[str, str], ...]:
 
 
 def _draw_name(line: Canvas, name: str, theme: Theme) -> None:
-    line.text(0, 0, name if len(name) <= line.width else name[: line.width - 1] + "…", theme.strong)
+    line.text(0, 0, name, theme.strong)  # a region of its own cuts a long name short
 
 
 def _draw_points(pit: Pit, snake: Snake, line: Canvas, view: View) -> None:

@@ -12,6 +12,7 @@ from ttycade_games.snake import start, walls
 from ttycade_games.snake.field import BODIES, FREE, OPPOSITE, WALL, Cell, Field
 
 WAITING_TURNS = 2
+STRIPE_EVERY = 3
 CLEAR_AHEAD = 10  # cells in front of a new snake that have no wall
 HIGHLIGHT_LENGTHS = 25  # each multiple of this is marked on a replay's timeline
 
@@ -37,8 +38,14 @@ class Snake:
         self.turns: list[str] = []
         self.score = self.meals = self.ate_ms = 0
         self.alive, self.won = True, False
-        for cell in body:
-            field.mark(cell, mark)
+        self._laid = 0
+        for cell in reversed(body):
+            self.lay(cell, field)
+
+    def lay(self, cell: Cell, field: Field) -> None:
+        """Stripes stay where they were laid, so moving redraws only the two ends."""
+        field.mark(cell, self.mark.upper() if self._laid % STRIPE_EVERY == 0 else self.mark)
+        self._laid += 1
 
     def steer(self, direction: str) -> None:
         before = self.turns[-1] if self.turns else self.heading
@@ -87,7 +94,7 @@ class Pit:
                 self.field.mark(snake.body.pop(), FREE)
         for snake, head in moves:
             snake.body.appendleft(head)
-            self.field.mark(head, snake.mark)
+            snake.lay(head, self.field)
         for snake in [snake for snake, head in moves if head == self.food]:
             self._feed(now_ms, snake)
 

@@ -8,7 +8,7 @@ from ttycade_games.snake.field import BODIES, FREE, WALL
 
 Sprite = tuple[str, Style]
 
-COLOURS = dict(zip(BODIES, ("green", "blue"), strict=True))
+COLOURS = dict(zip(BODIES, ("green", "purple"), strict=True))
 EYES = {"up": "''", "left": ": ", "down": "..", "right": " :"}
 ARROWHEADS = {"up": "/\\", "left": "<:", "down": "\\/", "right": ":>"}
 CUBE_START, CUBE_STRIDES = 16, (36, 6, 1)  # the palette's cube of red, green and blue
@@ -19,10 +19,10 @@ def block(mark: str, theme: Theme) -> Sprite:
     """A wall, or a piece of a body."""
     if mark == WALL:
         return theme.block("grey") if theme.colours else ("##", theme.text)
-    if not theme.colours and mark != BODIES[0]:
+    if not theme.colours and mark.lower() != BODIES[0]:
         return "()", theme.strong
-    text, style = theme.block(COLOURS[mark])
-    return text, _darker(style)
+    text, style = theme.block(COLOURS[mark.lower()])
+    return text, _darker(_darker(style) if mark.isupper() else style)
 
 
 @cache
@@ -53,4 +53,4 @@ def _darker(fill: Style) -> Style:
     if fill.bg is None or fill.bg < CUBE_START:
         return fill
     levels = {stride: (fill.bg - CUBE_START) // stride % 6 for stride in CUBE_STRIDES}
-    return Style.on(fill.bg - sum(stride for stride, level in levels.items() if level > 1))
+    return Style.on(fill.bg - sum(stride for stride, level in levels.items() if level))
