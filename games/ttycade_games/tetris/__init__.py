@@ -1,7 +1,7 @@
 """Tetris: its modes, options and keys."""
 
 from ttycade import GameSpec, Mode, Option
-from ttycade_games.tetris import drawing, game, practice
+from ttycade_games.tetris import bot, drawing, game, practice
 from ttycade_games.tetris.vintage import CLASSIC_LEVELS, LADDER_WEIGHTS
 
 HELP = """\
@@ -61,6 +61,7 @@ SPEC = GameSpec(
     create=game.create,
     draw=drawing.draw,
     size=drawing.size,
+    bot=bot.plan,
     actions={
         "left": "move",
         "right": "move",
@@ -74,6 +75,7 @@ SPEC = GameSpec(
         "wall_right": "wall",
     },
     held=("left", "right", "soft"),
+    tap_tip="tap, or use the to-the-wall keys",
     keys={**ARROWS, "cw": "up x", "ccw": "z", "flip": "a", "hard": "space", "hold": "c", **WALLS},
     versus_keys=(LEFT_PLAYER, RIGHT_PLAYER),
     modes=(
