@@ -45,7 +45,6 @@ def draw_narrow(pit: Pit, area: Canvas, view: View) -> None:
     if 2 * pit.field.width + 2 < width:
         return  # the frame is too short to write on
     area.text(2, 1, f" {pit.difficulty.capitalize()} ", theme.accent)
-    area.text(width - 2, 1, f" Best {view.best} ", theme.muted, "right")
     if view.effects:
         view.beat(1000)
         area.text(width - 2, bottom - 1, f" {view.clock:%Y-%m-%d %H:%M:%S} ", theme.muted, "right")
