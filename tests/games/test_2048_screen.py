@@ -112,3 +112,9 @@ def test_with_undo_on_a_dead_end_says_so():
     for size in ((80, 24), (40, 24)):
         text = screen_text(SPEC, options=options, inputs=[(0, 0, "right")], size=size)
         assert "No moves: undo?" in text
+
+
+def test_two_grids_stay_level_when_only_one_seat_has_keys():
+    canvas = Canvas(160, 48)
+    draw_game(SPEC, run(SPEC, 0, 2, {}, [], None).game, canvas, View(keys=(HINTS, ())))
+    assert [line.count("Score") for line in canvas.lines() if "Score" in line] == [2]

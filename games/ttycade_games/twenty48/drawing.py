@@ -24,11 +24,10 @@ def draw(puzzle: Puzzle, canvas: Canvas, view: View) -> None:
         left, top = 0, (area.height - rows) // 2
         _draw_panel(puzzle, area.region(columns + PANEL_GAP, 0, PANEL_WIDTH, area.height), view)
     else:
-        footer = min(FOOTER_ROWS, 1 + (len(_keys(puzzle, view)) + 1) // 2)
-        area = canvas.centred(max(columns, STACKED_WIDTH), HEADER_ROWS + rows + footer)
+        area = canvas.centred(max(columns, STACKED_WIDTH), HEADER_ROWS + rows + FOOTER_ROWS)
         left, top = (area.width - columns) // 2, HEADER_ROWS
         _draw_header(puzzle, area, view)
-        _draw_footer(puzzle, area.region(0, top + rows, area.width, footer), view)
+        _draw_footer(puzzle, area.region(0, top + rows, area.width, FOOTER_ROWS), view)
         if view.seat == 0 and puzzle.racing and canvas.width == columns + 1:
             # Two grids that nearly touch would read as one.
             for y in range(canvas.height):
@@ -61,7 +60,8 @@ def _draw_header(puzzle: Puzzle, area: Canvas, view: View) -> None:
 
 def _draw_footer(puzzle: Puzzle, footer: Canvas, view: View) -> None:
     footer.text(footer.width // 2, 0, _notice(puzzle), view.theme.accent, "centre")
-    keys, rows = _keys(puzzle, view), footer.height - 1
+    keys = _keys(puzzle, view)[:KEY_ROWS]
+    rows = (len(keys) + 1) // 2
     for x, hints in ((0, keys[:rows]), (footer.width - KEY_COLUMNS, keys[rows:])):
         footer.region(x, 1, KEY_COLUMNS, rows).table(hints, view.theme)
 

@@ -32,7 +32,7 @@ class Tiling(NamedTuple):
 
 # Biggest first. Square where there is room, and of odd height so that the number is centred.
 TILINGS = (
-    *(Tiling(23, 11, 2), Tiling(19, 9, 2), Tiling(15, 7, 2), Tiling(10, 5, 2)),
+    *(Tiling(23, 11, 2), Tiling(19, 9, 2), Tiling(17, 7, 2), Tiling(15, 7, 2), Tiling(10, 5, 2)),
     *(Tiling(7, 3, 2), Tiling(6, 3, 2), Tiling(6, 3, 1)),
     *(Tiling(6, 2, 2), Tiling(6, 2, 1), Tiling(5, 2, 1)),
     *(Tiling(6, 1, 1), Tiling(5, 1, 1), Tiling(4, 1, 1)),
