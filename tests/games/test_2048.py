@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -201,3 +202,11 @@ def test_a_bad_option_is_named_with_what_it_accepts(name, value):
 @pytest.mark.parametrize("options", [{}, {"undo": "on", "size": 3}, {"mode": "endless", "size": 8}])
 def test_it_passes_the_checks_for_any_game(options):
     check_game(SPEC, seeds=1, inputs=60, options=options)
+
+
+def test_tiles_are_drawn_sliding_to_where_the_rules_put_them():
+    for line in map(bytes, product(range(4), repeat=5)):
+        drawn = bytearray(len(line))
+        for start, stop, merges in grid.journeys(line):
+            drawn[stop] = line[start] + merges
+        assert drawn == grid.slid(line)[0]

@@ -33,12 +33,15 @@ def journeys(line: bytes) -> Iterator[tuple[int, int, bool]]:
 @lru_cache(maxsize=CACHED_LINES)
 def slid(line: bytes) -> tuple[bytes, int, int]:
     """A line after a move towards its start, the points made, and the biggest tile made."""
-    after, made = bytearray(len(line)), []
-    for start, stop, merges in journeys(line):
-        after[stop] = line[start] + merges
-        if merges:
-            made.append(1 << after[stop])
-    return bytes(after), sum(made), max(made, default=0)
+    # This repeats the rule in `journeys` for speed: the lines of a big grid often miss the cache.
+    after, partner, points, biggest = bytearray(), 0, 0, 0
+    for rank in line.replace(b"\0", b""):
+        if rank == partner:
+            after[-1], partner, made = rank + 1, 0, 2 << rank
+            points, biggest = points + made, max(biggest, made)
+        else:
+            after.append(partner := rank)
+    return bytes(after).ljust(len(line), b"\0"), points, biggest
 
 
 def moved(cells: bytes, size: int, direction: str) -> tuple[bytearray, int, int]:
