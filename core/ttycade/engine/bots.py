@@ -19,6 +19,10 @@ def bot_of(spec: GameSpec) -> Bot:
     return spec.bot
 
 
+def name_of(level: str) -> str:
+    return f"{level.capitalize()} bot"
+
+
 def think(simulation: Simulation, seat: int, level: str) -> Plan:
     """A plan that depends only on the state of the game, and that always takes some time."""
     now_ms = simulation.now_ms

@@ -55,6 +55,7 @@ class GameSpec:
     modes: Sequence[Mode] = field(default_factory=lambda: (Mode("standard"),))
     help: str = ""
     held: Sequence[str] = ()
+    tap_tip: str = ""
     timed: bool = True
     bot: Bot | None = None
     rules_version: int = 1

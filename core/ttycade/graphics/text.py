@@ -11,7 +11,7 @@ Cell = tuple[str, Style]
 
 BLANK: Cell = (" ", PLAIN)
 # Characters known to be one column wide, which saves loading the width tables.
-NARROW = re.compile(r"[ -~·×•…←-↓─-▟]*")
+NARROW = re.compile(r"[ -~·×•…‹›←-↓─-▟▸◆]*")
 JOINER = "\u200d"
 MAX_GLYPH = 16  # code points; an emoji family takes 11
 _UNPRINTABLE = frozenset(("Cc", "Cf", "Cs", "Co", "Zl", "Zp"))

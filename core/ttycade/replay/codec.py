@@ -85,7 +85,7 @@ def decode(data: bytes) -> Replay:
     except _UNREADABLE:
         fields = None
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
-        if _SIGNATURE in data[:64]:
+        if looks_like_replay(data):
             raise ReplayError("it is damaged: its header is cut short or unreadable")
         raise ReplayError("it is not a ttycade replay")
     replay = Replay(_header(fields), whole_bytes=unpacker.tell())
@@ -100,6 +100,10 @@ def decode(data: bytes) -> Replay:
     if replay.status != "finished" and replay.whole_bytes < len(data):
         replay.status = "torn"
     return replay
+
+
+def looks_like_replay(start: bytes) -> bool:
+    return _SIGNATURE in start[:64]
 
 
 def too_large() -> ReplayError:

@@ -1,5 +1,6 @@
 """Playing a replay back through the Simulation, and holding it to its checks."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from ttycade.engine import catalog
@@ -53,13 +54,17 @@ def apply_inputs(replay: Replay, simulation: Simulation, start: int, stop: int) 
         apply(ms, seat, action, edge)
 
 
-def play(replay: Replay, spec: GameSpec | None = None) -> Simulation:
+def play(
+    replay: Replay, spec: GameSpec | None = None, progress: Callable[[float], None] | None = None
+) -> Simulation:
     """The game after the last record. Raises ReplayError if it does not come out as recorded."""
     simulation, done = opening(replay.header, spec), 0
-    for mark in replay.marks:
+    for count, mark in enumerate(replay.marks):
         apply_inputs(replay, simulation, done, mark.inputs)
         apply_mark(simulation, mark)
         done = mark.inputs
+        if progress and count % 100 == 0:
+            progress(count / len(replay.marks))
     apply_inputs(replay, simulation, done, len(replay.times))
     simulation.advance(replay.end_ms)
     return simulation

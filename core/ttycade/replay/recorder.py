@@ -20,7 +20,7 @@ class Recorder:
 
     def __init__(self, header: Header, simulation: Simulation, write: Write, size: int = 0) -> None:
         self.header, self.simulation, self.size = header, simulation, size
-        self.last_input_ms = 0
+        self.inputs = self.last_input_ms = 0
         self.ended = False
         self._write = write
         self._actions = {action: index for index, action in enumerate(header.actions)}
@@ -44,7 +44,7 @@ class Recorder:
         # A replay from before the game had this action has no number for it.
         if simulation.outcome is None and action in self._actions:
             self._append(codec.encode_input(self._delta_ms(), seat, self._actions[action], edge))
-            self.last_input_ms = simulation.now_ms
+            self.inputs, self.last_input_ms = self.inputs + 1, simulation.now_ms
             simulation.apply(ms, seat, action, edge)
         self._follow_up()
 

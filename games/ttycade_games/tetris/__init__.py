@@ -75,6 +75,7 @@ SPEC = GameSpec(
         "wall_right": "wall",
     },
     held=("left", "right", "soft"),
+    tap_tip="tap, or use the to-the-wall keys",
     keys={**ARROWS, "cw": "up x", "ccw": "z", "flip": "a", "hard": "space", "hold": "c", **WALLS},
     versus_keys=(LEFT_PLAYER, RIGHT_PLAYER),
     modes=(

@@ -1,0 +1,104 @@
+"""Which key does what. A game has a layout for playing alone, one for each side of a shared
+keyboard, and one for each mode with keys of its own. Players may change any of them."""
+
+from collections.abc import Mapping, Sequence
+
+from ttycade.engine.spec import GameSpec, Keymap, Mode
+from ttycade.errors import UserError, quoted
+from ttycade.graphics.view import Hints
+
+Layout = dict[str, tuple[str, ...]]
+"""From an action or a command to its keys."""
+
+SIDES = ("left", "right")
+SHARED_COMMANDS = {"pause": "p escape", "mute": "f2"}
+SOLO_COMMANDS = {**SHARED_COMMANDS, "restart": "r", "leave": "q"}
+ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+NAMED_KEYS = (
+    *ARROWS,
+    *("space", "enter", "escape", "tab", "backspace", "insert", "delete"),
+    *("home", "end", "pageup", "pagedown", *(f"f{number}" for number in range(1, 13))),
+)
+PRESETS = {"default": "", "WASD": "adws", "HJKL": "hlkj"}  # what changes places with the arrows
+_SPELLINGS = {"esc": "escape", "return": "enter", " ": "space"}
+
+
+def key_named(text: str) -> str:
+    name = _SPELLINGS.get(text.lower(), text.lower())
+    if name in NAMED_KEYS or (len(name) == 1 and name.isprintable()):
+        return name
+    raise UserError(
+        f"there is no key {quoted(text)}: use a character, or {', '.join(NAMED_KEYS[:8])}"
+    )
+
+
+def key_label(name: str) -> str:
+    return ARROWS.get(name) or ("Esc" if name == "escape" else name.capitalize())
+
+
+def default_layouts(spec: GameSpec) -> dict[str, Layout]:
+    layouts = {"solo": _layout(spec, spec.keys, SOLO_COMMANDS)}
+    for mode in spec.modes:
+        if mode.keys is not None:
+            layouts[mode.name] = _layout(spec, mode.keys, SOLO_COMMANDS)
+    taken = {key for keymap in spec.versus_keys for keys in keymap.values() for key in keys.split()}
+    for side, keymap in zip(SIDES, spec.versus_keys, strict=False):
+        layouts[side] = _layout(spec, keymap, SHARED_COMMANDS if side == "left" else {}, taken)
+    return layouts
+
+
+def layout_names(mode: Mode, seats_here: int) -> Sequence[str]:
+    """The layout of each seat that is played on one keyboard."""
+    return SIDES if seats_here > 1 else ["solo" if mode.keys is None else mode.name]
+
+
+def clash(layouts: Mapping[str, Layout]) -> tuple[str, str] | None:
+    """The first key with two meanings on one keyboard, and a sentence that says so."""
+    meanings: dict[tuple[str, str], str] = {}
+    for name, layout in layouts.items():
+        for action, keys in layout.items():
+            meaning = f"{action} ({name} player)" if name in SIDES else action
+            for key in keys:
+                first = meanings.setdefault(("shared" if name in SIDES else name, key), meaning)
+                if first != meaning:
+                    return key, f"the key {key} cannot be both {first} and {meaning}"
+    return None
+
+
+def with_preset(layout: Layout, preset: str) -> Layout:
+    """Keys only change places, so a preset cannot make a clash."""
+    pairs = list(zip(ARROWS, PRESETS[preset], strict=False))
+    swap = dict(pairs) | {letter: arrow for arrow, letter in pairs}
+    return {action: tuple(swap.get(key, key) for key in keys) for action, keys in layout.items()}
+
+
+def hints(spec: GameSpec, layout: Layout) -> Hints:
+    """The first key of each action, with actions that share a label on one row."""
+    rows: dict[str, list[str]] = {}
+    for action, label in (
+        *spec.actions.items(),
+        *((name, name) for name in ("hint", "save", "pause")),
+    ):
+        if layout.get(action):
+            rows.setdefault(label, []).append(key_label(layout[action][0]))
+    return tuple((label, _compact(keys)) for label, keys in rows.items())
+
+
+def _compact(keys: list[str]) -> str:
+    together = "".join(keys)
+    for cluster in ("WASD", "HJKL", "←↑↓→"):
+        if sorted(together) == sorted(cluster):
+            return cluster
+    return " ".join(keys)
+
+
+def _layout(
+    spec: GameSpec, keymap: Keymap, commands: Keymap, taken: set[str] | None = None
+) -> Layout:
+    layout: Layout = dict.fromkeys(spec.actions, ())
+    layout |= {action: tuple(map(key_named, keys.split())) for action, keys in keymap.items()}
+    taken = (taken or set()).union(*layout.values())  # a game's own keys come first
+    for command, keys in commands.items():
+        free = (key for key in keys.split() if key not in taken)
+        layout[command] = (*layout.get(command, ()), *free)
+    return layout

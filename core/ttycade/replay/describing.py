@@ -1,0 +1,40 @@
+"""What `inspect` says about a replay."""
+
+from typing import Any
+
+from ttycade.engine.resolve import why_unranked
+from ttycade.engine.simulation import Simulation
+from ttycade.graphics.text import duration, printable
+from ttycade.replay.records import Replay
+
+
+def as_json(replay: Replay, simulation: Simulation) -> dict[str, Any]:
+    return simulation.result() | {
+        "status": replay.status,
+        "id": replay.header.id,
+        "started": replay.header.started.isoformat(),
+        "names": list(replay.header.names),
+        "inputs": [list(item) for item in replay.inputs()],
+    }
+
+
+def as_lines(replay: Replay, simulation: Simulation) -> list[str]:
+    header, outcome, setup = replay.header, simulation.outcome, simulation.setup
+    scores = zip(header.names, simulation.game.facts(), strict=True)
+    rows = {
+        "Game": f"{header.game}, rules version {setup.rules_version}",
+        "Options": " ".join(
+            f"{name}={value}" for name, value in setup.options.items() if value != ""
+        ),
+        "Seed": setup.seed,
+        "Started": f"{header.started:%Y-%m-%d %H:%M:%S %z}",
+        "Status": replay.status,
+        "Length": f"{duration(simulation.now_ms, precise=True)}, {len(replay.times)} inputs",
+        "Score": ", ".join(f"{name} {facts['score']}" for name, facts in scores),
+        "Winner": None
+        if outcome is None or outcome.winner is None
+        else header.names[outcome.winner],
+        "Unranked": replay.unranked() or why_unranked(simulation.spec, setup),
+        "Hash": simulation.hash(),
+    }
+    return [printable(f"{label:9}{value}") for label, value in rows.items() if value is not None]

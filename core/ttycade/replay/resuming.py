@@ -1,0 +1,78 @@
+"""Playing on from a replay: from its end, or from an earlier instant as a new game.
+
+These re-simulate, which can take seconds, so their results can be sent between processes.
+"""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ttycade.engine.options import Setup
+from ttycade.replay.codec import decode
+from ttycade.replay.playback import load, play
+from ttycade.replay.recorder import excerpt
+from ttycade.replay.records import Header, Replay, ReplayError, local_time, new_id
+
+
+class Resumption(NamedTuple):
+    header: Header
+    setup: Setup
+    snapshot: bytes
+    held: set[tuple[int, str]]
+    inputs: int
+    unranked: str | None
+    size: int
+    data: bytes = b""
+    """The replay so far, if it is not on disk yet."""
+
+
+class Place(NamedTuple):
+    """An instant of a replay; with `inputs`, one between two inputs of the same millisecond."""
+
+    ms: int
+    inputs: int | None = None
+
+
+def header_of(path: Path) -> Header:
+    return load(path).header
+
+
+def from_end(path: Path) -> Resumption:
+    return _resumption(load(path))
+
+
+def from_place(path: Path, place: Place, changes: Mapping[str, Any]) -> Resumption:
+    """A new replay, whose header has these changes. The original is only read."""
+    replay = load(path)
+    inputs = bisect_right(replay.times, place.ms) if place.inputs is None else place.inputs
+    header = replay.header._replace(id=new_id(replay.header.game, local_time()))._replace(**changes)
+    data = excerpt(replay, header, min(inputs, len(replay.times)), min(place.ms, replay.end_ms))
+    return _resumption(decode(data))._replace(data=data)
+
+
+def played_past(path: Path, place: Place, timed: bool) -> bool:
+    replay = load(path)
+    moved_on = len(replay.times) != place.inputs or (timed and replay.end_ms != place.ms)
+    return moved_on or replay.status == "finished"
+
+
+def after_last_input(path: Path) -> Place:
+    times = load(path).times
+    return Place(times[-1] if times else 0)
+
+
+def _resumption(replay: Replay) -> Resumption:
+    simulation = play(replay)
+    if simulation.outcome is not None:
+        raise ReplayError("that game is over: watch its replay, and take over before the end")
+    edges = {(seat, action): edge for _, seat, action, edge in replay.inputs() if edge != "tap"}
+    return Resumption(
+        header=replay.header,
+        setup=simulation.setup,
+        snapshot=simulation.snapshot(),
+        held={key for key, edge in edges.items() if edge == "press"},
+        inputs=len(replay.times),
+        unranked=replay.unranked(),
+        size=replay.whole_bytes,
+    )
