@@ -1,0 +1,1 @@
+"""Bytes to keys, and canvases to bytes. The only user of blessed."""

@@ -1,0 +1,101 @@
+"""The escape sequences of one kind of terminal, from blessed."""
+
+import io
+import os
+import re
+from functools import cache, lru_cache
+
+import blessed
+import jinxed
+
+from ttycade.graphics.style import PLAIN, Style
+
+FALLBACK_KIND = "xterm-256color"
+# blessed obeys these, but what a terminal can do belongs to its connection, not to this process.
+_HIDDEN_VARIABLES = ("NO_COLOR", "COLORTERM", "TERM")
+_SHORTEST_ABSOLUTE_MOVE = 6
+
+
+def capabilities_of(term: str) -> "Capabilities":
+    """For any value of TERM. One that is unknown is taken for an xterm."""
+    return _capabilities(term if re.fullmatch(r"[a-z][\w.-]{0,40}", term, re.A) else FALLBACK_KIND)
+
+
+@lru_cache(maxsize=32)
+def _capabilities(kind: str) -> "Capabilities":
+    hidden = {name: os.environ.pop(name) for name in _HIDDEN_VARIABLES if name in os.environ}
+    try:
+        # On a real tty a Terminal sends queries, and blocks until they are answered.
+        return Capabilities(blessed.Terminal(kind=kind, stream=io.StringIO(), force_styling=True))
+    finally:
+        os.environ.update(hidden)
+
+
+class Capabilities:
+    """Shared by every connection of its kind, and so are its caches."""
+
+    def __init__(self, terminal: blessed.Terminal) -> None:
+        self._terminal = terminal
+        flag = jinxed.Terminal(terminal.kind).tigetflag
+        self.colours = next((n for n in (256, 8) if terminal.number_of_colors >= n), 0)
+        self.erases_in_colour = flag("bce") == 1
+        self.last_cell_scrolls = flag("am") == 1 and flag("xenl") != 1
+        self.clear = f"{terminal.normal}{terminal.clear}"
+        self.enter = f"{terminal.enter_fullscreen}{terminal.hide_cursor}"
+        back = terminal.exit_fullscreen or terminal.clear
+        self.leave = f"{terminal.normal}{terminal.normal_cursor}{back}"
+        self.move = lru_cache(maxsize=1 << 15)(self._move)
+        self.change_pen = lru_cache(maxsize=1 << 12)(self._change_pen)
+        self.sequence = cache(self._sequence)
+
+    def _sequence(self, name: str, *numbers: int) -> str:
+        """A terminfo string, or "" if the terminal has none."""
+        template = getattr(self._terminal, name)
+        return str(template(*numbers) if numbers and template else template)
+
+    def _move(self, x: int, y: int, to_x: int, to_y: int, newline: bool) -> str:
+        """The shortest way there. A negative `x` is a cursor that could be anywhere."""
+        relative = ""
+        if x >= 0:
+            down = self._along(y, to_y, "cud", "cuu", "vpa", newline)
+            across = self._along(x, to_x, "cuf", "cub", "hpa", newline)
+            if to_x == 0 < x:
+                across = self.sequence("cr")
+            if down is not None and across is not None:
+                relative = down + across
+                if len(relative) <= _SHORTEST_ABSOLUTE_MOVE:
+                    return relative
+        absolute = self.sequence("cup", to_y, to_x)
+        return relative if 0 < len(relative) < len(absolute) else absolute
+
+    def _along(
+        self, at: int, to: int, on: str, back: str, absolute: str, newline: bool
+    ) -> str | None:
+        if at == to:
+            return ""
+        name, steps = (on if to > at else back), abs(to - at)
+        step = self.sequence(f"{name}1")
+        ways = [self.sequence(name, steps), self.sequence(absolute, to)]
+        if newline or step != "\n":
+            ways.append(step * steps)
+        return min(filter(None, ways), key=len, default=None)
+
+    def _change_pen(self, old: Style, new: Style) -> str:
+        loses_colour = (new.fg is None is not old.fg) or (new.bg is None is not old.bg)
+        if loses_colour or old.bold > new.bold or old.reverse > new.reverse:
+            return _joined(self.sequence("sgr0") + self._added(PLAIN, new))
+        return _joined(self._added(old, new))
+
+    def _added(self, old: Style, new: Style) -> str:
+        parts = [
+            self.sequence("bold") if new.bold and not old.bold else "",
+            self.sequence("rev") if new.reverse and not old.reverse else "",
+            self.sequence("setaf", new.fg) if new.fg is not None and new.fg != old.fg else "",
+            self.sequence("setab", new.bg) if new.bg is not None and new.bg != old.bg else "",
+        ]
+        return "".join(parts)
+
+
+def _joined(sequences: str) -> str:
+    """Several SGR sequences as one."""
+    return sequences.replace("\x1b[m\x1b[", "\x1b[0;").replace("m\x1b[", ";")
