@@ -1,0 +1,1 @@
+"""The trio tasks: a match and its ticker, a session with its reader and painter."""

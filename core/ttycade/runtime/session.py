@@ -1,0 +1,235 @@
+"""One person at one terminal: a reader task, a painter task, and the scene between them."""
+
+import math
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import trio
+
+from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.text import shortened
+from ttycade.graphics.theme import Theme, theme_for
+from ttycade.runtime.alarm import Alarm
+from ttycade.runtime.display import Display
+from ttycade.runtime.scene import Scene
+from ttycade.terminal.connection import Connection
+from ttycade.terminal.decoder import KeyDecoder
+from ttycade.terminal.keys import Event, Key, Paste, Report
+
+T = TypeVar("T")
+MAX_TYPED_AHEAD = 4096
+NOTICE_SECONDS = 4.0
+QUIT_SECONDS = 0.3  # the most that Ctrl-C waits for the keys before it to be played
+
+
+class Session:
+    def __init__(self, connection: Connection) -> None:
+        self.connection, self.display = connection, Display(connection)
+        self.hotkeys: dict[str, Callable[[], None]] = {}
+        """Keys that work in every scene."""
+        self.last_key_at = trio.current_time()
+        self.last_received = b""
+        self.left_on_purpose = False
+        self.scene: Scene[Any] | None = None
+        self.theme: Theme
+        self._decoder, self._alarm, self._scope = KeyDecoder(), Alarm(), trio.CancelScope()
+        self._typed_ahead: deque[Key | Paste] = deque()
+        self._notices: deque[tuple[str, float]] = deque(maxlen=4)
+        self._notice_until: float | None = None
+        self._redraw_at = math.inf
+        self._bell = False
+        self.set_look("auto", ascii=False)
+
+    async def run(self, program: Callable[[], Awaitable[None]]) -> None:
+        """Run until the program returns, the player presses Ctrl-C, or the terminal goes away."""
+        self.connection.on_resize = self.repaint
+        self.display.enter()
+        try:
+            with self._scope:
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(self._read)
+                    nursery.start_soon(self._paint)
+                    await program()
+                    self.quit()
+        finally:
+            self.display.leave()
+
+    def quit(self) -> None:
+        self._scope.cancel()
+
+    async def show(self, scene: Scene[T]) -> T:
+        """Keys typed between two scenes are kept for the second."""
+        self.scene, scene.finished = scene, trio.Event()
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(scene.accompany)
+                self.redraw()
+                while self._typed_ahead and not scene.finished.is_set():
+                    self._deliver(scene, self._typed_ahead.popleft())
+                await scene.finished.wait()
+                nursery.cancel_scope.cancel()
+        finally:
+            scene.finished.set()
+        return scene.result
+
+    async def idle_for(self, seconds: float) -> None:
+        """Wait until so long has passed, from now, without a key."""
+        until = trio.current_time() + seconds
+        while until > trio.current_time():
+            await trio.sleep_until(until)
+            until = self.last_key_at + seconds
+
+    def unread(self, key: Key) -> None:
+        """Leave a key for the next scene."""
+        self._typed_ahead.appendleft(key)
+
+    def set_look(self, theme: str, *, ascii: bool) -> None:
+        profile = self.connection.profile
+        self._look = theme, ascii
+        ascii = ascii or not profile.unicode
+        self.theme = theme_for(
+            theme, profile.colours, ascii=ascii, light_terminal=self.display.light
+        )
+        self.redraw()
+
+    def notify(self, text: str, seconds: float = NOTICE_SECONDS) -> None:
+        """One line over the scene. It goes with the first frame after its time: no timer wakes."""
+        if all(text != waiting for waiting, _ in self._notices):
+            self._notices.append((text, seconds))
+            self.redraw()
+
+    def announce(self, text: str, seconds: float = 2.0) -> None:
+        """A notice that answers a key, and so replaces any others."""
+        self._notices.clear()
+        self._notice_until = None
+        self.notify(text, seconds)
+
+    def bell(self) -> None:
+        self._bell = True
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._alarm.ring()
+
+    def redraw_at(self, deadline: float) -> None:
+        """For a scene to call as it draws, if the picture will change by itself."""
+        self._redraw_at = min(self._redraw_at, deadline)
+
+    def repaint(self) -> None:
+        """Start again from a cleared screen."""
+        self.display.forget()
+        self.redraw()
+
+    def interrupt(self) -> None:
+        if self.scene and not self.scene.finished.is_set():
+            self.scene.interrupt()
+
+    def suspend(self) -> None:
+        if self.connection.suspend:
+            self.interrupt()
+            self.display.leave()
+            self.connection.suspend()
+            self.display.enter()
+            self._decoder.releases = False
+            self.redraw()
+
+    async def _read(self) -> None:
+        while True:
+            data = None
+            if (patience := self._decoder.patience) is None:
+                data = await self.connection.receive()
+            else:
+                with trio.move_on_after(patience):
+                    data = await self.connection.receive()
+            if data == b"":
+                self.quit()
+                return
+            self.last_received = data or self.last_received
+            for event in self._decoder.give_up() if data is None else self._decoder.feed(data):
+                self._dispatch(event)
+
+    def _dispatch(self, event: Event) -> None:
+        scene = self.scene
+        if isinstance(event, Report):
+            self.display.hear(event)
+            self._decoder.releases = self.display.releases
+            if event == ("focus", False) and scene:
+                scene.release(None)
+            self.set_look(self._look[0], ascii=self._look[1])
+            return
+        self.last_key_at = trio.current_time()
+        if scene and not scene.finished.is_set():
+            self._deliver(scene, event)
+        elif len(self._typed_ahead) < MAX_TYPED_AHEAD:
+            self._typed_ahead.append(event)
+        if event[0] == "ctrl+c" and isinstance(event, Key) and event.edge != "release":
+            self._scope.deadline = min(self._scope.deadline, self.last_key_at + QUIT_SECONDS)
+
+    def _deliver(self, scene: Scene[Any], event: Key | Paste) -> None:
+        if self._scope.cancel_called:
+            return
+        if isinstance(event, Paste):
+            scene.paste(event.text)
+        elif event.edge == "release":
+            scene.release(event)
+            return
+        elif event.name == "ctrl+c":
+            self.left_on_purpose = True
+            self.quit()
+        elif event.name == "ctrl+z":
+            self.suspend()
+        elif event.name == "ctrl+l":
+            self.repaint()
+        elif self._too_small(scene):
+            scene.interrupt()
+        elif event.name in self.hotkeys:
+            self.hotkeys[event.name]()
+        else:
+            scene.press(event)
+        self.redraw()
+
+    def _too_small(self, scene: Scene[Any]) -> bool:
+        (width, height), (least_width, least_height) = self.connection.size, scene.size()
+        return width < least_width or height < least_height
+
+    async def _paint(self) -> None:
+        """Draws the newest state whenever it can write. It skips frames, never changes."""
+        while True:
+            await self._alarm.wait()
+            if self.connection.congested:
+                await self.connection.drain()
+            self._redraw_at = math.inf
+            if self.scene and not self.scene.finished.is_set():
+                self.display.paint(self.frame(self.scene), self.theme, bell=self._bell)
+                self._bell = False
+            self._alarm.set(self._redraw_at)
+            if self.connection.congested:
+                await self.connection.drain()
+
+    def frame(self, scene: Scene[Any]) -> Canvas:
+        canvas = Canvas(*self.connection.size)
+        if self._too_small(scene):
+            scene.interrupt()
+            lines = ("Window too small", "Needs {}x{}".format(*scene.size()))
+            for y, line in enumerate(lines, max(0, canvas.height // 2 - 1)):
+                line = line if len(line) <= canvas.width else line.partition(" ")[2]
+                canvas.text(canvas.width // 2, y, line, self.theme.strong, "centre")
+            return canvas
+        scene.draw(canvas)
+        if self._notices and (text := self._current_notice()):
+            text = f" {shortened(text, canvas.width - 2)} "
+            row = scene.notice_row(canvas.height)
+            canvas.text(canvas.width // 2, row, text, self.theme.fill("yellow"), "centre")
+        return canvas
+
+    def _current_notice(self) -> str | None:
+        now = trio.current_time()
+        if self._notice_until is not None and now >= self._notice_until:
+            self._notices.popleft()
+            self._notice_until = None
+        if not self._notices:
+            return None
+        text, seconds = self._notices[0]
+        self._notice_until = self._notice_until or now + seconds
+        return text

@@ -1,0 +1,105 @@
+"""Keeping slow work off the event loop: threads for waiting, processes for computing.
+
+trio's own threads are not used: they wake up to retire, and a paused game wakes for nothing.
+"""
+
+import contextlib
+import os
+import pickle
+import socket
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Literal, TypeVar, TypeVarTuple
+
+import trio
+
+from ttycade.errors import UserError
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+Lane = Literal["database", "disk", "hashing"]
+MAX_PROCESSES = 4
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._threads: dict[Lane, ThreadPoolExecutor] = {}
+        self._idle: list[_Process] = []
+        self._limit = trio.Semaphore(MAX_PROCESSES)
+
+    async def wait_for(self, lane: Lane, call: Callable[[*Args], T], *arguments: *Args) -> T:
+        """Make a blocking call on that lane's one thread. If cancelled, the call still finishes."""
+        if lane not in self._threads:
+            self._threads[lane] = ThreadPoolExecutor(1, lane)
+        done, token = trio.Event(), trio.lowlevel.current_trio_token()
+
+        def tell(_: object) -> None:
+            with contextlib.suppress(trio.RunFinishedError):
+                token.run_sync_soon(done.set)
+
+        future = self._threads[lane].submit(call, *arguments)
+        future.add_done_callback(tell)
+        await done.wait()
+        return future.result()
+
+    async def compute(self, function: Callable[[*Args], T], *arguments: *Args) -> T:
+        """Call a module's function in another process. If cancelled, that process is ended."""
+        request = pickle.dumps((function, arguments))
+        async with self._limit:
+            process = self._idle.pop() if self._idle else _Process()
+            try:
+                succeeded, answer = pickle.loads(await process.ask(request))
+            except BaseException:
+                process.close()
+                raise
+            self._idle.append(process)
+        if not succeeded:
+            raise answer
+        result: T = answer
+        return result
+
+    def close(self) -> None:
+        for process in self._idle:
+            process.close()
+        for lane, thread in self._threads.items():
+            thread.shutdown(cancel_futures=lane != "database")
+
+
+class _Process:
+    """It exits when its socket closes, so it cannot outlive this process for long."""
+
+    def __init__(self) -> None:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "ttycade.runtime.worker_main", str(theirs.fileno())],
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                start_new_session=True,
+            )
+        self._stream = trio.SocketStream(trio.socket.from_stdlib_socket(ours))
+
+    async def ask(self, request: bytes) -> bytearray:
+        try:
+            await self._stream.send_all(request)
+            return await self._receive(int.from_bytes(await self._receive(8)))
+        except trio.BrokenResourceError:
+            raise UserError("a worker process was ended from outside: try again") from None
+
+    async def _receive(self, size: int) -> bytearray:
+        data = bytearray()
+        while len(data) < size:
+            if not (part := await self._stream.receive_some(min(size - len(data), 1 << 18))):
+                raise trio.BrokenResourceError
+            data += part
+        return data
+
+    def close(self) -> None:
+        self._stream.socket.close()
+        self._process.kill()
+        self._process.wait()
