@@ -1,0 +1,32 @@
+"""Passwords, stored with scrypt. Both functions block for about a tenth of a second."""
+
+import hashlib
+import hmac
+import os
+import unicodedata
+
+from ttycade.errors import UserError
+
+COST, BLOCK_SIZE, PASSES = 1 << 15, 8, 1  # 32 MiB; each hash records its own
+MIN_LENGTH = 4
+
+
+def hashed(password: str) -> str:
+    if len(password) < MIN_LENGTH:
+        raise UserError(f"a password has at least {MIN_LENGTH} characters: choose a longer one")
+    return _hash(password, COST, BLOCK_SIZE, PASSES, os.urandom(16))
+
+
+def matches(password: str, stored: str | None) -> bool:
+    """Takes as long when nothing is stored, so that the time gives nothing away."""
+    _, cost, block_size, passes, salt, _ = (stored or f"${COST}${BLOCK_SIZE}${PASSES}$00$").split(
+        "$"
+    )
+    attempt = _hash(password, int(cost), int(block_size), int(passes), bytes.fromhex(salt))
+    return hmac.compare_digest(attempt, stored or "")
+
+
+def _hash(password: str, cost: int, block_size: int, passes: int, salt: bytes) -> str:
+    text = unicodedata.normalize("NFKC", password).encode(errors="replace")
+    key = hashlib.scrypt(text, salt=salt, n=cost, r=block_size, p=passes, maxmem=1 << 28, dklen=32)
+    return f"scrypt${cost}${block_size}${passes}${salt.hex()}${key.hex()}"

@@ -1,0 +1,146 @@
+"""Who plays here. An account is a name with its case and its look-alike forms folded away."""
+
+import base64
+import hashlib
+import re
+import unicodedata
+from typing import Literal, NamedTuple
+
+from ttycade.errors import UserError, quoted
+from ttycade.graphics.text import glyphs, printable, shortened
+from ttycade.storage.database import Sql
+
+NAME_COLUMNS = 16
+MAX_KEYS = 16
+GUEST = "guest"
+Kind = Literal["local", "password", "key"]
+
+
+class Player(NamedTuple):
+    account: str
+    name: str
+    kind: Kind
+    password: str | None = None
+    banned: bool = False
+
+
+def account_of(name: str) -> str:
+    # Without joiners and variation selectors, which cannot be seen.
+    visible = (c for c in name if c != "\u200d" and "VARIATION" not in unicodedata.name(c, ""))
+    return " ".join(unicodedata.normalize("NFKC", "".join(visible)).casefold().split())
+
+
+def checked_name(text: str) -> str:
+    name = unicodedata.normalize("NFC", text.strip())
+    if printable(name) != name or "".join(glyphs(name[:200])) != name[:200]:
+        raise UserError("a name cannot hold control or invisible characters: choose another")
+    if not account_of(name) or len(glyphs(name[:200])) > NAME_COLUMNS or len(name) > 200:
+        raise UserError(f"a name is 1 to {NAME_COLUMNS} columns wide: choose another")
+    return name
+
+
+def find(sql: Sql, name: str) -> Player | None:
+    row = sql.execute("SELECT * FROM players WHERE account = ?", [account_of(printable(name))])
+    return next((Player(*values) for values in row), None)
+
+
+def require(sql: Sql, name: str) -> Player:
+    if player := find(sql, name):
+        return player
+    raise UserError(f"there is no player {quoted(name)}: see ttycade admin players")
+
+
+def everyone(sql: Sql) -> list[Player]:
+    return [Player(*row) for row in sql.execute("SELECT * FROM players ORDER BY account")]
+
+
+def unwelcome(sql: Sql, accounts: list[str]) -> set[str]:
+    """Those of these accounts that have been banned or removed."""
+    return {name for name in accounts if not (player := find(sql, name)) or player.banned}
+
+
+def require_free(sql: Sql, name: str) -> str:
+    name = checked_name(name)
+    if re.fullmatch(rf"{GUEST}( [0-9]+)?", account_of(name)) or find(sql, name):
+        raise UserError(f"the name {name} is taken: choose another")
+    return name
+
+
+def register(sql: Sql, name: str, kind: Kind, password: str | None = None) -> Player:
+    name = require_free(sql, name)
+    player = Player(account_of(name), name, kind, password)
+    sql.execute("INSERT INTO players VALUES (?, ?, ?, ?, ?)", player)
+    return player
+
+
+def local(sql: Sql, user: str) -> Player:
+    """A Unix user's player. If somebody else took the name first, it gets a number."""
+    user, number = shortened(printable(user), NAME_COLUMNS), 1
+    name = user
+    while ((player := find(sql, name)) and player.kind != "local") or account_of(name) == GUEST:
+        number += 1
+        name = f"{shortened(user, NAME_COLUMNS - 4)}-{number}"
+    return player or register(sql, name, "local")
+
+
+def set_password(sql: Sql, name: str, password: str) -> None:
+    account = require(sql, name).account
+    sql.execute("UPDATE players SET password = ? WHERE account = ?", (password, account))
+
+
+def set_banned(sql: Sql, name: str, ban: bool) -> None:
+    sql.execute(
+        "UPDATE players SET banned = ? WHERE account = ?", (ban, require(sql, name).account)
+    )
+
+
+def remove(sql: Sql, account: str) -> None:
+    for table in ("players", "keys", "notes", "slots", "attempts"):
+        sql.execute(f"DELETE FROM {table} WHERE account = ?", [account])
+
+
+def public_key(line: str) -> str:
+    """The type and the data from a line of a .pub file."""
+    try:
+        kind, data = line.split()[:2]
+        blob = base64.b64decode(data, validate=True)
+    except ValueError:
+        kind, blob = "", b""
+    if len(blob) < 40 or not blob.startswith(len(kind).to_bytes(4) + kind.encode(errors="replace")):
+        raise UserError("that is not an SSH public key: use the line in a .pub file")
+    return f"{kind} {base64.b64encode(blob).decode()}"
+
+
+def fingerprint(key: str) -> str:
+    digest = hashlib.sha256(base64.b64decode(key.split()[1])).digest()
+    return "SHA256:" + base64.b64encode(digest).decode().rstrip("=")
+
+
+def keys_of(sql: Sql, account: str) -> list[str]:
+    return [key for (key,) in sql.execute("SELECT key FROM keys WHERE account = ?", [account])]
+
+
+def add_key(sql: Sql, name: str, line: str) -> None:
+    account = require(sql, name).account
+    if len(keys_of(sql, account)) >= MAX_KEYS:
+        raise UserError(f"a player has at most {MAX_KEYS} keys: ask the host to remove one")
+    sql.execute("INSERT OR IGNORE INTO keys VALUES (?, ?)", (account, public_key(line)))
+
+
+def remove_key(sql: Sql, name: str, key_fingerprint: str) -> None:
+    account = require(sql, name).account
+    keys = {fingerprint(key): key for key in keys_of(sql, account)}
+    if key_fingerprint not in keys:
+        raise UserError(
+            f"{account} has no key {quoted(key_fingerprint)}: see ttycade admin players"
+        )
+    sql.execute("DELETE FROM keys WHERE account = ? AND key = ?", (account, keys[key_fingerprint]))
+
+
+def notes(sql: Sql, account: str) -> dict[str, str]:
+    """What the arcade remembers of a player, such as the last choice in each menu."""
+    return dict(sql.execute("SELECT name, value FROM notes WHERE account = ?", [account]))
+
+
+def note(sql: Sql, account: str, name: str, value: str) -> None:
+    sql.execute("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", (account, name, value))
