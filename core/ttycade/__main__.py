@@ -1,0 +1,3 @@
+from ttycade.cli import main
+
+main()

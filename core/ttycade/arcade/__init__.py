@@ -1,0 +1,1 @@
+"""The arcade: scenes show and take keys, flows lead from scene to scene."""

@@ -1,0 +1,1 @@
+"""One screen each. They know nothing of each other."""

@@ -1,0 +1,57 @@
+"""A player's results on one board over time."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from ttycade.arcade.choices import move_of
+from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.widgets import page
+from ttycade.runtime.scene import Scene
+from ttycade.runtime.session import Session
+from ttycade.storage.boards import Leaderboard
+from ttycade.terminal.keys import Key
+
+EIGHTHS = " ▁▂▃▄▅▆▇█"
+AXIS_COLUMNS = 10
+
+
+class Chart(Scene[str]):
+    """Finishes with "left", "right" or "back"."""
+
+    def __init__(
+        self, session: Session, title: str, board: Leaderboard, results: Sequence[tuple[float, int]]
+    ) -> None:
+        super().__init__(session)
+        self._title, self._board, self._results = title, board, results
+
+    def press(self, key: Key) -> None:
+        if (move := move_of(key)) in ("left", "right", "back"):
+            self.finish(str(move))
+
+    def draw(self, canvas: Canvas) -> None:
+        theme, board = self.session.theme, self._board
+        body = page(canvas, self._title, (("board", "← →"), ("back", "Esc")), theme)
+        columns, rows = body.width - AXIS_COLUMNS - 1, body.height - 6
+        shown = self._results[-columns:]
+        values = [value for _, value in shown]
+        best, highest = max(values, key=board.merit), max(1, *values)
+        average = board.text(sum(values) / len(values))
+        games = f"Last {len(values)} games" if len(values) > 1 else "One game"
+        figures = f"best {board.text(best)}   average {average}   latest {board.text(values[-1])}"
+        body.text(0, 0, f"{games}   {figures}")
+        for y in range(rows):
+            body.text(AXIS_COLUMNS - 1, 2 + y, "│", theme.border)
+        body.text(AXIS_COLUMNS - 1, 2 + rows, "└" + "─" * columns, theme.border)
+        for y, value in ((2, highest), (2 + rows // 2, highest / 2), (2 + rows, 0)):
+            body.text(AXIS_COLUMNS - 2, y, board.text(value), theme.muted, "right")
+        step = min(5, columns // len(values))
+        for index, value in enumerate(values):
+            ink = theme.ink("yellow" if value == best else "cyan")
+            height = max(1, max(0, value) * rows * 8 // highest)
+            for y in range(-(-height // 8)):
+                bar = EIGHTHS[min(8, height - 8 * y)] * max(1, step - 1)
+                body.text(AXIS_COLUMNS + index * step, 1 + rows - y, bar, ink)
+        first, last = (f"{datetime.fromtimestamp(at):%Y-%m-%d}" for at, _ in (shown[0], shown[-1]))
+        body.text(AXIS_COLUMNS, 3 + rows, first, theme.muted)
+        right = max(AXIS_COLUMNS + len(values) * step, AXIS_COLUMNS + 2 * len(last) + 2)
+        body.text(right, 3 + rows, last * (first != last), theme.muted, "right")

@@ -1,0 +1,10 @@
+"""The `ttycade` command. Each command imports what it needs only when it runs."""
+
+import gc
+
+
+def main() -> None:
+    gc.disable()  # importing makes many objects and no garbage
+    from ttycade.cli.app import run
+
+    run()

@@ -1,0 +1,66 @@
+"""The command group, and how failures become one line and an exit status."""
+
+import contextlib
+import gc
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from ttycade.cli import admin, headless, hosting, interactive
+from ttycade.errors import UserError, leaves
+from ttycade.graphics.text import printable
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ttycade", prog_name="ttycade", message="%(prog)s %(version)s")
+@click.pass_context
+def ttycade(context: click.Context) -> None:
+    """A terminal arcade. With no command, it opens the menus."""
+    gc.enable()
+    if context.invoked_subcommand is None:
+        interactive.arcade()
+
+
+for command in (*interactive.COMMANDS, *headless.COMMANDS, hosting.serve, admin.admin):
+    ttycade.add_command(command)
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(AttributeError):
+            stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        ttycade(prog_name="ttycade")
+    except Exception as error:
+        errors = leaves(error)
+        if all(isinstance(leaf, UserError) for leaf in errors):
+            _fail(str(errors[0]))
+        if isinstance(error, OSError):
+            _fail(
+                f"{error.filename or 'the output'}: {error.strerror}: check the path and the disk"
+            )
+        _fail(f"crashed ({errors[0]!r}); any game is saved; {_report(error)}")
+
+
+def _report(error: Exception) -> str:
+    import traceback
+
+    from ttycade.storage.paths import Paths
+
+    paths = Paths.find()
+    paths.prepare()
+    try:
+        (paths.data / "crash.log").write_text("".join(traceback.format_exception(error)))
+    except OSError:
+        return "please report it"
+    return f"please report it with {paths.data / 'crash.log'}"
+
+
+def _fail(message: str) -> NoReturn:
+    with contextlib.suppress(OSError):
+        click.echo(f"ttycade: {printable(message)}", err=True)
+    with contextlib.suppress(OSError):  # what could not be written must not be tried again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.exit(1)

@@ -1,0 +1,190 @@
+"""The commands that need no terminal."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ttycade.cli.replay_files import FILE, about, check_destination, located
+from ttycade.command_options import checked_game, game_options, score_options
+from ttycade.engine import catalog
+from ttycade.engine.options import accepted
+from ttycade.engine.resolve import player_counts
+from ttycade.errors import UserError
+from ttycade.graphics.text import duration, printable
+
+PROGRESS_ABOVE_BYTES = 200_000  # about half a second's work
+
+
+@click.command()
+@game_options
+@click.option(
+    "--inputs",
+    type=FILE,
+    metavar="FILE",
+    help="A script of MS SEAT ACTION [EDGE] lines; - for stdin.",
+)
+@click.option(
+    "--until", type=click.IntRange(0), metavar="MS", help="Run to this time, not the last input."
+)
+@click.option("--record", type=FILE, metavar="FILE", help="Write the replay here.")
+def sim(inputs: Path | None, until: int | None, record: Path | None, **request: Any) -> None:
+    """Play with no terminal, and print the result as JSON."""
+    from ttycade.replay import script
+    from ttycade.replay.headless import play_script
+    from ttycade.storage.files import Appender
+
+    spec, setup, _ = checked_game(**request)
+    given = script.Script([], None)
+    if inputs:
+        with about(inputs):
+            data = sys.stdin.buffer.read() if str(inputs) == "-" else inputs.read_bytes()
+            given = script.parse(data, spec, setup.players)
+    if record:
+        check_destination(record)
+    recording = bytearray()
+    until = given.until_ms if until is None else until
+    simulation = play_script(spec, setup, given.inputs, until, request["bot"], recording.extend)
+    if record:
+        (file := Appender(record)).write(bytes(recording))
+        file.close()
+        if file.error:
+            raise UserError(f"{record}: it cannot be written ({file.error}): check the disk")
+    click.echo(json.dumps(simulation.result()))
+
+
+@click.command()
+@click.argument("paths", type=FILE, nargs=-1, required=True, metavar="PATH...")
+def verify(paths: tuple[Path, ...]) -> None:
+    """Re-simulate replay files, or folders of them."""
+    from ttycade.replay.playback import load, play
+
+    files = [
+        file
+        for path in paths
+        for file in (sorted(path.rglob("*.replay")) if path.is_dir() else [located(path)])
+    ]
+    if not files:
+        raise UserError(f"{paths[0]}: there is no .replay file in it: name a folder that has some")
+    sizes = [file.stat().st_size if file.exists() else 0 for file in files]
+    slow, done, faults = sys.stderr.isatty() and sum(sizes) > PROGRESS_ABOVE_BYTES, 0, []
+
+    def show(fraction: float) -> None:
+        if slow:
+            click.echo(
+                f"\rverifying: {(done + fraction * size) / sum(sizes):.0%} ", nl=False, err=True
+            )
+
+    for file, size in zip(files, sizes, strict=True):
+        try:
+            with about(file):
+                simulation = play(replay := load(file), progress=show)
+            scores = " to ".join(str(seat["score"]) for seat in simulation.game.facts())
+            game = f"{replay.header.game} {simulation.setup.mode}"
+            length = duration(simulation.now_ms)
+            line = f"{file}: ok, {replay.status}, {game}, score {scores}, {length}"
+        except UserError as error:
+            faults.append(error)
+            line = str(error).replace(f"{file}: ", f"{file}: FAILED, ", 1)
+        done += size
+        click.echo(f"\r{'':16}\r" * slow, nl=False, err=True)
+        if len(files) > 1 or not faults:
+            click.echo(printable(line))
+    if faults:
+        raise (
+            faults[0]
+            if len(files) == 1
+            else UserError(f"{len(faults)} of {len(files)} failed; first, {faults[0]}")
+        )
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--json", "as_json", is_flag=True, help="Print the result object.")
+@click.option("--script", "as_script", is_flag=True, help="Print the inputs, for sim --inputs.")
+def inspect(file: Path, as_json: bool, as_script: bool) -> None:
+    """Describe a replay."""
+    from ttycade.replay import describing, script
+    from ttycade.replay.playback import load, play
+
+    if as_json and as_script:
+        raise click.UsageError("use --json or --script, not both")
+    with about(file := located(file)):
+        simulation = play(replay := load(file))
+    if as_json:
+        click.echo(json.dumps(describing.as_json(replay, simulation)))
+    elif as_script:
+        click.echo("\n".join(script.lines(replay, simulation.now_ms)))
+    else:
+        click.echo("\n".join(describing.as_lines(replay, simulation)))
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option(
+    "-o", "--output", type=FILE, required=True, metavar="OUT", help="A .cast or .svg file."
+)
+@click.option(
+    "--at", type=click.IntRange(0), metavar="MS", help="The instant of a still; the end by default."
+)
+def export(file: Path, output: Path, at: int | None) -> None:
+    """Turn a replay into an asciinema recording or a picture."""
+    from ttycade.engine.layout import size_needed
+    from ttycade.export import cast, svg
+    from ttycade.replay.timeline import Timeline, survey_file
+    from ttycade.storage import files
+
+    kind = output.suffix.lower()
+    if kind not in (".cast", ".svg") or (at is not None and kind != ".svg"):
+        raise click.UsageError("OUT ends in .cast or .svg, and --at is for .svg")
+    with about(file := located(file)):
+        timeline = Timeline(survey_file(file))
+    width, height = size_needed(timeline.spec, timeline.simulation.game)
+    size = max(80, width), max(24, height)
+    if kind == ".svg":
+        text = svg.still(timeline, size, timeline.end_ms if at is None else at)
+    else:
+        text = "".join(f"{line}\n" for line in cast.lines(timeline, size))
+    try:
+        files.replace(output, text.encode())
+    except OSError as error:
+        raise UserError(
+            f"{output}: it cannot be written ({error.strerror}): check the path"
+        ) from None
+
+
+@click.command()
+@score_options
+def scores(game: str | None, as_json: bool, limit: int) -> None:
+    """Print the leaderboards, with their averages."""
+    from ttycade.cli.admin import opened
+    from ttycade.storage.score_report import report
+
+    game = catalog.find(game).id if game else None
+    with opened() as database:
+        click.echo(database.read(report, game, as_json, limit))
+
+
+@click.command()
+def games() -> None:
+    """List the installed games, with their modes, options and actions."""
+    for problem in catalog.problems():
+        click.echo(f"ttycade: {printable(problem)}", err=True)
+    for spec in catalog.games():
+        click.echo(f"{spec.id}: {spec.title}\n  modes")
+        for mode in spec.modes:
+            players = " or ".join(map(str, player_counts(spec, mode)))
+            click.echo(f"    {mode.name:11} {mode.about} (players: {players})")
+        options = dict.fromkeys(option for mode in spec.modes for option in mode.options)
+        click.echo("  options" if options else "  no options")
+        for option in options:
+            modes = [mode.name for mode in spec.modes if option in mode.options]
+            only = f" In {', '.join(modes)}." if len(modes) < len(spec.modes) else ""
+            default = f", default {option.default}" if option.default != "" else ""
+            click.echo(f"    {option.name:11} {option.about}: {accepted(option)}{default}.{only}")
+        click.echo(f"  actions\n    {' '.join(spec.actions)}\n")
+
+
+COMMANDS = (sim, verify, inspect, export, scores, games)

@@ -1,0 +1,42 @@
+"""The command that puts the arcade on SSH."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ttycade.cli.replay_files import FILE
+from ttycade.storage.settings import HOST_OPTIONS
+
+
+def _limit_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for name, option in reversed(HOST_OPTIONS.items()):
+        assert isinstance(option.accepts, range)
+        command = click.option(
+            f"--{name.replace('_', '-')}",
+            type=click.IntRange(option.accepts[0], option.accepts[-1]),
+            metavar="N",
+            help=f"{option.about}; {option.default} by default.",
+        )(command)
+    return command
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets others in.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=2222,
+    show_default=True,
+    help="0 picks a free one.",
+)
+@click.option(
+    "--authorized-keys", type=FILE, metavar="FILE", help="Let in only the keys in this file."
+)
+@_limit_options
+def serve(host: str, port: int, authorized_keys: Path | None, **limits: int | None) -> None:
+    """Host the arcade over SSH."""
+    from ttycade.host.main import run
+
+    run(host, port, authorized_keys, {name: n for name, n in limits.items() if n is not None})

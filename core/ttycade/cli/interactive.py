@@ -1,0 +1,133 @@
+"""The commands that take over the terminal."""
+
+import contextlib
+import gc
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ttycade.cli.replay_files import FILE, about, check_destination, located
+from ttycade.command_options import checked_game, daily_option, game_options
+from ttycade.errors import UserError
+
+if TYPE_CHECKING:
+    from ttycade.arcade.local import Program
+    from ttycade.arcade.starts import Start
+    from ttycade.arcade.visit import Visit
+
+
+@contextlib.contextmanager
+def _loading() -> Iterator[None]:
+    """What is imported lives for good, so the collector need never look at it."""
+    gc.disable()
+    yield
+    gc.freeze()
+    gc.enable()
+
+
+def _run(program: "Program") -> None:
+    with _loading():
+        from ttycade.arcade import local
+    visit = local.run(program)
+    with contextlib.suppress(OSError):  # the terminal may have hung up
+        for message in visit.services.database.messages:
+            click.echo(message, err=True)
+        if visit.last_game and (path := visit.services.paths.replay(visit.last_game[0])).exists():
+            how = f"replay {path.stem}" if visit.last_game[1] else "resume"
+            click.echo(
+                f"{'Watch it again' if visit.last_game[1] else 'Continue it'} with: ttycade {how}"
+            )
+
+
+def _play(start: "Start") -> None:
+    with _loading():
+        from ttycade.arcade.flows.playing import play
+    _run(lambda visit: play(visit, start))
+
+
+def arcade() -> None:
+    with _loading():
+        from ttycade.arcade.flows import home
+    _run(home.arcade)
+
+
+@click.command()
+@game_options
+@click.option("--record", type=FILE, metavar="FILE", help="Also write the replay here, as it goes.")
+@click.option("--race", type=FILE, metavar="FILE", help="Race the ghost of this replay.")
+@daily_option
+def play(record: Path | None, race: Path | None, daily: bool, **request: Any) -> None:
+    """Go straight into a game."""
+    with _loading():
+        from ttycade.arcade.starts import NewGame
+        from ttycade.replay.playback import load, opening
+
+    spec, setup, options = checked_game(**request, daily=daily)
+    if race:
+        race = located(race)
+        if daily or setup.players > 1 or request["seed"] is not None:
+            raise UserError("a race is played alone, on its ghost's seed: leave out other options")
+        with about(race):
+            opening(load(race).header)
+        if record and record.exists() and record.samefile(race):
+            raise UserError(f"{record}: it is the ghost, so it is not replaced: name another file")
+    if record:
+        check_destination(record)
+    seed, bot = request["seed"], request["bot"]
+    _play(NewGame(spec, setup.players, options, seed, bot, daily=daily, race=race, record=record))
+
+
+@click.command()
+@click.argument("file", type=FILE, required=False)
+def resume(file: Path | None) -> None:
+    """Continue the latest unfinished game, or the one in FILE."""
+    from ttycade.arcade.flows import game_menu, playing
+    from ttycade.arcade.starts import Continue, Outside
+    from ttycade.replay.resuming import from_end
+
+    async def latest(visit: "Visit") -> None:
+        await visit.services.catch_up()
+        if not (entry := await game_menu.latest_unfinished(visit)):
+            raise UserError("there is no unfinished game: start one with ttycade play")
+        await playing.play(visit, Continue(entry.replay))
+
+    if file is None:
+        _run(latest)
+        return
+    with about(file := located(file)):
+        from_end(file)
+    _play(Outside(file))
+
+
+@click.command()
+@click.argument("file", type=FILE)
+def replay(file: Path) -> None:
+    """Watch a replay. FILE may also be an id from the scores."""
+    from ttycade.arcade.flows import playing, replays
+    from ttycade.replay.timeline import survey_file
+
+    with about(file := located(file)):
+        surveyed = survey_file(file)
+
+    async def watch(visit: "Visit") -> None:
+        if start := await replays.watch(visit, file, surveyed):
+            await playing.play(visit, start)
+
+    _run(watch)
+
+
+@click.command()
+def keys() -> None:
+    """Show what this terminal sends, and whether two held keys work."""
+    from ttycade.arcade.scenes.key_test import KeyTest
+
+    async def show(visit: "Visit") -> None:
+        visit.session.hotkeys.clear()
+        await visit.show(KeyTest(visit.session))
+
+    _run(show)
+
+
+COMMANDS = (play, resume, replay, keys)

@@ -1,0 +1,1 @@
+"""Replays as files for other programs."""

@@ -1,0 +1,103 @@
+"""A still of a game. Text stays text; lines and blocks are shapes, so they join in any font."""
+
+from collections.abc import Iterator
+from html import escape
+from itertools import groupby
+
+from ttycade.arcade.replay_view import ReplayView
+from ttycade.arcade.stage import stage_for
+from ttycade.engine import keymaps
+from ttycade.engine.resolve import mode_named
+from ttycade.graphics.canvas import Canvas, cells_of
+from ttycade.graphics.style import Style, rgb
+from ttycade.graphics.text import Cell
+from ttycade.graphics.theme import theme_for
+from ttycade.replay.timeline import Timeline
+from ttycade.storage.settings import Settings
+
+CELL_WIDTH, CELL_HEIGHT, MARGIN = 10, 20, 12
+INK, PAPER = "#d8d8d8", "#101010"
+_LEFT, _RIGHT, _UP, _DOWN = (0, 9, 6, 1), (5, 9, 5, 1), (5, 0, 1, 10), (5, 9, 1, 11)
+SHAPES = {  # rectangles within a cell
+    "─": [(0, 9, 10, 1)],
+    "│": [(5, 0, 1, 20)],
+    "┌": [_RIGHT, _DOWN],
+    "┐": [_LEFT, _DOWN],
+    "└": [_RIGHT, _UP],
+    "┘": [_LEFT, _UP],
+    "█": [(0, 0, 10, 20)],
+    "▀": [(0, 0, 10, 10)],
+    "▄": [(0, 10, 10, 10)],
+}
+
+
+def still(timeline: Timeline, size: tuple[int, int], at_ms: int) -> str:
+    """The game as it was played, with the default keys beside it."""
+    header, spec, view = timeline.replay.header, timeline.spec, ReplayView(timeline, Settings())
+    people = [bot for bot in header.bots if not bot]
+    names = keymaps.layout_names(mode_named(spec, header.setup.mode), len(people))
+    keys = [keymaps.hints(spec, keymaps.default_layouts(spec)[name]) for name in names]
+    view.stage = stage_for(Settings(), header.names, keys)
+    timeline.seek(at_ms)
+    canvas = Canvas(*size)
+    view.draw_game(canvas, theme_for(), running=False)
+    width, height = size[0] * CELL_WIDTH + 2 * MARGIN, size[1] * CELL_HEIGHT + 2 * MARGIN
+    body = (part for y, row in enumerate(cells_of(canvas)) for part in _row(row, y * CELL_HEIGHT))
+    return "\n".join(
+        (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="{-MARGIN} {-MARGIN} {width} {height}" font-size="16.6" '
+            'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" '
+            'shape-rendering="crispEdges" xml:space="preserve">',
+            _rectangle(-MARGIN, -MARGIN, width, height, PAPER),
+            *body,
+            "</svg>\n",
+        )
+    )
+
+
+def _row(row: list[Cell], top: int) -> Iterator[str]:
+    x = 0
+    for paper, run in groupby(_colours(style)[1] for _, style in row):
+        width = len(list(run)) * CELL_WIDTH
+        if paper != PAPER:
+            yield _rectangle(x, top, width, CELL_HEIGHT, paper)
+        x += width
+    for column, (glyph, style) in enumerate(row):
+        for left, down, width, height in SHAPES.get(glyph, ()):
+            yield _rectangle(
+                column * CELL_WIDTH + left, top + down, width, height, _colours(style)[0]
+            )
+    for start, stop in _phrases(row):
+        style, text = row[start][1], "".join(glyph for glyph, _ in row[start:stop])
+        bold = ' font-weight="bold"' * style.bold
+        yield (
+            f'<text x="{start * CELL_WIDTH}" y="{top + 15}" fill="{_colours(style)[0]}"{bold} '
+            f'textLength="{(stop - start) * CELL_WIDTH}">{escape(text)}</text>'
+        )
+
+
+def _phrases(row: list[Cell]) -> list[tuple[int, int]]:
+    """Stretches of text in one style, which may have single spaces inside."""
+    phrases: list[tuple[int, int]] = []
+    for x, (glyph, style) in enumerate(row):
+        if glyph == " " or glyph in SHAPES:
+            continue
+        start, stop = phrases[-1] if phrases else (x, -2)
+        if row[start][1] == style and (stop == x or (stop == x - 1 and row[stop][0] == " ")):
+            phrases[-1] = start, x + 1
+        else:
+            phrases.append((x, x + 1))
+    return phrases
+
+
+def _colours(style: Style) -> tuple[str, str]:
+    ink, paper = (
+        default if colour is None else "#{:02x}{:02x}{:02x}".format(*rgb(colour))
+        for colour, default in ((style.fg, INK), (style.bg, PAPER))
+    )
+    return (paper, ink) if style.reverse else (ink, paper)
+
+
+def _rectangle(x: int, y: int, width: int, height: int, colour: str) -> str:
+    return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{colour}"/>'
