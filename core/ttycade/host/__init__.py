@@ -1,0 +1,1 @@
+"""The arcade over SSH. The only user of asyncssh and asyncio."""
