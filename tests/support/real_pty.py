@@ -1,0 +1,119 @@
+"""A program on a real pty of its own."""
+
+import contextlib
+import os
+import re
+import select
+import signal
+import termios
+import time
+
+from tests.support.screens import Emulator, key_bytes
+
+KITTY = {b"\x1b[?u": b"\x1b[?0u"}
+PATIENCE = 20.0  # only ever used up by a failure, so a slow machine does no harm
+
+
+class Pty:
+    """`replies` maps queries to what this terminal answers. Output is parsed only on demand."""
+
+    def __init__(self, argv, home, *, env=None, size=(80, 24), replies=None):
+        self._master, self.tty = os.openpty()
+        self._replies, self._parsed, self._emulator = replies or {}, 0, Emulator(*size)
+        self.output, self.status = bytearray(), None
+        self.resize(*size)
+        self.modes_before = termios.tcgetattr(self.tty)
+        environment = {
+            "TERM": "xterm-256color",
+            "LANG": "C.UTF-8",
+            "PATH": os.environ["PATH"],
+            "HOME": str(home),
+            "TTYCADE_HOME": str(home),
+            "SSH_CONNECTION": "tests",  # which keeps the speakers quiet
+            **(env or {}),
+        }
+        # A session leader that opens a tty acquires it as its controlling terminal.
+        opens = [(os.POSIX_SPAWN_OPEN, fd, os.ttyname(self.tty), os.O_RDWR, 0) for fd in range(3)]
+        self.started = time.perf_counter()
+        self.pid = os.posix_spawnp(
+            str(argv[0]),
+            list(map(str, argv)),
+            {name: value for name, value in environment.items() if value is not None},
+            file_actions=opens,
+            setsid=True,
+            setsigdef=[signal.SIGPIPE, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP],
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self.status is None:
+            self.kill()
+        self.hang_up()
+        os.close(self.tty)
+
+    def kill(self):
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.pid, signal.SIGKILL)
+        self.status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+
+    def hang_up(self):
+        if self._master >= 0:
+            os.close(self._master)
+            self._master = -1
+
+    def resize(self, columns, rows):
+        self.text()
+        self._emulator.resize(columns, rows)
+        termios.tcsetwinsize(self._master, (rows, columns))
+
+    def send(self, *keys):
+        os.write(self._master, key_bytes(*keys))
+
+    def read(self, timeout):
+        """Wait for one chunk of output. Returns its size, or 0."""
+        if not select.select([self._master] * (self._master >= 0), [], [], timeout)[0]:
+            return 0
+        data = os.read(self._master, 1 << 16)
+        self.output += data
+        for query, reply in self._replies.items():
+            if query in data:
+                self.send(reply)
+        return len(data)
+
+    def drain(self, seconds):
+        """Read for a fixed time. Returns the number of bytes."""
+        end, size = time.perf_counter() + seconds, 0
+        while (left := end - time.perf_counter()) > 0:
+            size += self.read(left)
+        return size
+
+    @property
+    def screen(self):
+        self._emulator.feed(bytes(self.output[self._parsed :]))
+        self._parsed = len(self.output)
+        return self._emulator.screen
+
+    def text(self):
+        return self.screen and self._emulator.text()
+
+    def expect(self, pattern, timeout=PATIENCE):
+        """Wait until the screen matches. Returns the match."""
+        end = time.perf_counter() + timeout
+        while not (match := re.search(pattern, self.text())):
+            assert time.perf_counter() < end, f"no {pattern!r} on the screen:\n{self.text()}"
+            if self.read(0.05):
+                self.drain(0.005)
+        return match
+
+    def wait(self, timeout=PATIENCE):
+        """The exit status, or None if the program still runs."""
+        end = time.perf_counter() + timeout
+        while self.status is None and time.perf_counter() < end:
+            self.drain(0.01)
+            pid, status = os.waitpid(self.pid, os.WNOHANG)
+            if pid:
+                self.status = os.waitstatus_to_exitcode(status)
+                self.drain(0.02)
+        return self.status
