@@ -16,15 +16,17 @@ class Speaker:
         self.setting = "sound" if jukebox else "bell"
         self.on = False
         self._tune: str | None = None
+        self._audible: str | None = None
 
     def switch(self, on: bool) -> None:
         self.on = on
         self.music(self._tune)
 
     def music(self, tune: str | None) -> None:
-        self._tune = tune
-        if self._jukebox:
-            self._jukebox.music(tune if self.on else None)
+        self._tune, audible = tune, tune if self.on else None
+        if self._jukebox and audible != self._audible:
+            self._audible = audible
+            self._jukebox.music(audible)
 
     def effect(self, name: str) -> None:
         if self.on and self._jukebox:

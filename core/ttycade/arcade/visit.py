@@ -81,6 +81,11 @@ class Visit:
             except UserError as error:
                 self.session.notify(sentence(error))
 
+    def sit_at(self, table: "Table | None") -> None:
+        self.table = table
+        if self.lobby:
+            self.lobby.changed()
+
     def dismiss(self, because: str) -> None:
         self.dismissed_because = because
         self.session.quit()

@@ -43,6 +43,11 @@ class Match:
     def over(self) -> bool:
         return self.simulation.outcome is not None
 
+    @property
+    def closed(self) -> bool:
+        """Whether it has been put away, never to run again."""
+        return self in self.paused_by
+
     async def run(self) -> None:
         """The ticker. Returns when the game is over."""
         while not self.over:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import trio
+
 from ttycade.arcade.choices import Backdrop, Choices, Item, Pick
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import width
@@ -23,16 +25,19 @@ class Dialog(Scene[Pick]):
         text: Sequence[str] = (),
         backdrop: Backdrop | None = None,
         start: Any = None,
+        *,
+        deaf_seconds: float = 0.0,
     ) -> None:
         super().__init__(session)
         self._title, self._text, self._backdrop = title, text, backdrop
-        self._choices = Choices(items, start)
+        self.choices = Choices(items, start)
+        self._hears_from = trio.current_time() + deaf_seconds
 
     def size(self) -> tuple[int, int]:
         return self._backdrop.size() if self._backdrop else super().size()
 
     def press(self, key: Key) -> None:
-        if pick := self._choices.press(key):
+        if trio.current_time() >= self._hears_from and (pick := self.choices.press(key)):
             self.finish(pick)
 
     def draw(self, canvas: Canvas) -> None:
@@ -40,10 +45,10 @@ class Dialog(Scene[Pick]):
         if self._backdrop:
             self._backdrop.draw(canvas)
         lines = wrapped(self._text, min(TEXT_COLUMNS, canvas.width - 6))
-        columns = max(self._choices.columns, width(self._title), *map(width, lines))
+        columns = max(self.choices.columns, width(self._title), *map(width, lines))
         top = len(lines) + bool(lines)
-        inside = box(canvas, columns, top + len(self._choices.items), self._title, theme)
-        top = min(top, max(0, inside.height - len(self._choices.items)))
+        inside = box(canvas, columns, top + len(self.choices.items), self._title, theme)
+        top = min(top, max(0, inside.height - len(self.choices.items)))
         for y, line in enumerate(lines[:top]):
             inside.text(0, y, line)
-        self._choices.draw(inside.region(0, top, inside.width, inside.height - top), theme)
+        self.choices.draw(inside.region(0, top, inside.width, inside.height - top), theme)

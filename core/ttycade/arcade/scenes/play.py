@@ -57,9 +57,8 @@ class Play(Scene[str]):
             if key.edge == "press" or key.name not in self._down:
                 self._down[key.name] = seat, action
                 self._match.submit(seat, action, "press")
-        elif (
-            key.edge != "repeat" or not spec.held
-        ):  # a game with no repeat of its own gets the OS's
+        elif key.edge != "repeat" or not spec.held:
+            # A game with no repeat of its own gets the keyboard's.
             self._match.submit(seat, action)
 
     def release(self, key: Key | None) -> None:
@@ -68,19 +67,19 @@ class Play(Scene[str]):
                 self._match.submit(*self._down.pop(name), "release")
 
     def interrupt(self) -> None:
-        if self._seat.can_pause:
-            self._stop("pause")
+        if self._seat.can_pause and not self.finished.is_set():
+            self.stop("pause")
 
     def _command(self, command: str) -> None:
         if command in self._handlers:
             self._handlers[command]()
         elif command in STOPPING_COMMANDS:
             # Leaving a remote match is a forfeit, so it is only ever chosen from the menu.
-            self._stop("pause" if self._seat.remote else command)
+            self.stop("pause" if self._seat.remote else command)
 
-    def _stop(self, command: str) -> None:
-        self.release(None)
+    def stop(self, command: str) -> None:
         self.finish(command)  # first, or the pause itself would be taken for the reason
+        self.release(None)
         self._seat.pause()
 
     def draw(self, canvas: Canvas) -> None:
