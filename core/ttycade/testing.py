@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ttycade.engine import simulate as simulating
+from ttycade.engine.catalog import fault_of
 from ttycade.engine.game import EDGES, Input
 from ttycade.engine.generator import Generator
 from ttycade.engine.layout import draw_game, size_needed
@@ -39,6 +40,8 @@ def check_game(
     replay file, and with drawing in between; and drawing must stay inside the declared size.
     `options` are added to each game; a "mode" among them checks that mode alone.
     """
+    if fault := fault_of(spec):
+        raise AssertionError(f"the arcade would refuse this game: {fault}")
     for mode in spec.modes:
         chosen = {"mode": mode.name, **(options or {})}
         for players in player_counts(spec, mode) if chosen["mode"] == mode.name else ():

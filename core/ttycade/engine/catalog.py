@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
+from ttycade.engine import keymaps
+from ttycade.engine.resolve import player_counts
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError, quoted
 
@@ -29,16 +31,26 @@ def _load(name: str) -> GameSpec | str:
     """The game, or one line on what is wrong with it."""
     try:
         spec = _entry_points()[name].load()
+        fault = fault_of(spec) or (spec.id != name and "its id is not its entry point's name")
     except (Exception, SystemExit) as error:  # a plugin may do anything as it is imported
         fault = " ".join(f"{type(error).__name__}: {error}".split())
-    else:
-        if not isinstance(spec, GameSpec) or not spec.modes:
-            fault = "its entry point is not a GameSpec with a mode"
-        elif spec.id != name or not GAME_ID.fullmatch(name):
-            fault = "its id must be its entry point's name, in small letters and digits"
-        else:
-            return spec
-    return f"the game {name} is broken ({fault}): update or uninstall it"
+    return f"the game {name} is broken ({fault}): update or uninstall it" if fault else spec
+
+
+def fault_of(spec: object) -> str | None:
+    """What would stop the arcade from offering a game."""
+    if not isinstance(spec, GameSpec) or not spec.modes:
+        return "it is not a GameSpec with a mode"
+    if not GAME_ID.fullmatch(spec.id):
+        return "its id is not made of small letters and digits"
+    if not all(player_counts(spec, mode) for mode in spec.modes):
+        return "a mode for two players needs versus_keys"
+    layouts = keymaps.default_layouts(spec)
+    known = {*spec.actions, *keymaps.COMMANDS}
+    if unknown := {action for layout in layouts.values() for action in layout} - known:
+        return f"it has a key for {quoted(min(unknown))}, which is not an action"
+    clash = keymaps.clash(layouts)
+    return clash[1] if clash else None
 
 
 def find(game: object) -> GameSpec:

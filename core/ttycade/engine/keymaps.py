@@ -13,6 +13,7 @@ Layout = dict[str, tuple[str, ...]]
 SIDES = ("left", "right")
 SHARED_COMMANDS = {"pause": "p escape", "mute": "f2"}
 SOLO_COMMANDS = {**SHARED_COMMANDS, "restart": "r", "leave": "q"}
+COMMANDS = (*SOLO_COMMANDS, "hint", "save")  # what a keymap may bind besides actions
 ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
 NAMED_KEYS = (
     *ARROWS,

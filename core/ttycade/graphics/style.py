@@ -57,9 +57,9 @@ def reduced(style: Style, colours: int) -> Style:
         return style._replace(fg=None if style.fg is None else _basic(style.fg))
     background = _basic(style.bg)
     background = 7 if background is None else background
-    # On consoles bold black is grey.
+    # On consoles bold is bright: it turns black to grey, and grey to the white that magenta needs.
     dark_text = _legible_on(background) == BLACK
-    return Style(0 if dark_text else 7, background, style.bold and not dark_text, style.reverse)
+    return Style(0 if dark_text else 7, background, not dark_text, style.reverse)
 
 
 def _basic(colour: int) -> int | None:

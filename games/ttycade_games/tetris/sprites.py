@@ -21,7 +21,7 @@ def draw_piece(canvas: Canvas, kind: str, facing: int, colour: str, theme: Theme
 
 
 def draw_ghost(canvas: Canvas, kind: str, facing: int, colour: str, theme: Theme) -> None:
-    _draw_cells(canvas, kind, facing, "::", theme.ink(COLOURS[colour]))
+    _draw_cells(canvas, kind, facing, "[]" if theme.colours else "::", theme.ink(COLOURS[colour]))
 
 
 def draw_small(canvas: Canvas, kind: str, colour: str, theme: Theme) -> None:

@@ -1,0 +1,47 @@
+"""Bytes and CPU for a frame, beside ncurses's for the very same screens."""
+
+import os
+import pty
+import time
+import tty
+
+from tests.support.frames import SCRIPTS, played
+from tests.support.ncurses import draw_with_ncurses
+from ttycade.terminal.capabilities import capabilities_of
+from ttycade.terminal.encoder import Encoder
+
+ROUNDS = 9
+
+
+def encoding_seconds(canvases):
+    """With the write to a pty, as curses's time has."""
+    master, terminal = pty.openpty()
+    tty.setraw(terminal)
+    encoder, seconds = Encoder(capabilities_of("xterm-256color")), 0.0
+    encoder.encode(canvases[0])
+    for canvas in canvases[1:]:
+        start = time.process_time()
+        size = os.write(terminal, encoder.encode(canvas))
+        seconds += time.process_time() - start
+        while size:
+            size -= len(os.read(master, size))
+    os.close(master)
+    os.close(terminal)
+    return seconds
+
+
+def measure():
+    figures = {}
+    for game, script in SCRIPTS.items():
+        frames = played(game, *script)
+        canvases, count = [frame.canvas for frame in frames], len(frames) - 1
+        sent = sum(frame.sent for frame in frames[1:])
+        reference, theirs = min(draw_with_ncurses(canvases) for _ in range(ROUNDS))
+        ours = min(encoding_seconds(canvases) for _ in range(ROUNDS))
+        figures[f"{game} bytes over ncurses's"] = (
+            f"{sent / reference:.2f} ({sent} to {reference}, {count} frames)"
+        )
+        figures[f"{game} CPU over curses's"] = (
+            f"{ours / theirs:.2f} ({ours / count * 1e6:.0f} to {theirs / count * 1e6:.0f} us a frame)"
+        )
+    return figures
