@@ -7,17 +7,22 @@ import tty
 
 from tests.support.frames import SCRIPTS, played
 from tests.support.ncurses import draw_with_ncurses
+from ttycade.terminal import encoder as encoding
 from ttycade.terminal.capabilities import capabilities_of
 from ttycade.terminal.encoder import Encoder
 
 ROUNDS = 9
 
 
-def encoding_seconds(canvases):
-    """With the write to a pty, as curses's time has."""
+def encoding_seconds(canvases, earlier_game):
+    """With the write to a pty, as curses's time has. The caches have seen only another game."""
+    capabilities = capabilities_of("xterm-256color")
+    for cache in (encoding._pieces, encoding._retyped, capabilities.move):
+        cache.cache_clear()
+    list(map(Encoder(capabilities).encode, earlier_game))
     master, terminal = pty.openpty()
     tty.setraw(terminal)
-    encoder, seconds = Encoder(capabilities_of("xterm-256color")), 0.0
+    encoder, seconds = Encoder(capabilities), 0.0
     encoder.encode(canvases[0])
     for canvas in canvases[1:]:
         start = time.process_time()
@@ -37,11 +42,14 @@ def measure():
         canvases, count = [frame.canvas for frame in frames], len(frames) - 1
         sent = sum(frame.sent for frame in frames[1:])
         reference, theirs = min(draw_with_ncurses(canvases) for _ in range(ROUNDS))
-        ours = min(encoding_seconds(canvases) for _ in range(ROUNDS))
+        earlier = [frame.canvas for seed in (2, 3, 4) for frame in played(game, *script, seed=seed)]
+        ours = min(encoding_seconds(canvases, earlier) for _ in range(ROUNDS))
         figures[f"{game} bytes over ncurses's"] = (
             f"{sent / reference:.2f} ({sent} to {reference}, {count} frames)"
         )
+        _, careful = min(draw_with_ncurses(canvases, careful=True) for _ in range(ROUNDS))
+        figures[f"{game} CPU a frame"] = f"{ours / count * 1e6:.0f} us"
         figures[f"{game} CPU over curses's"] = (
-            f"{ours / theirs:.2f} ({ours / count * 1e6:.0f} to {theirs / count * 1e6:.0f} us a frame)"
+            f"{ours / theirs:.2f}; given only the changed rows, {ours / careful:.2f}"
         )
     return figures

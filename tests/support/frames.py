@@ -29,12 +29,12 @@ class Frame(NamedTuple):
     sent: int
 
 
-def played(game, gap, keys, size=(80, 24), options=None):
+def played(game, gap, keys, size=(80, 24), seed=1):
     """The screen before the first key, and then every frame."""
     frames = []
 
     async def main(folder):
-        start = NewGame(catalog.find(game), seed=1, options=options or {})
+        start = NewGame(catalog.find(game), seed=seed)
         async with open_arcade(folder) as arcade:
             player = await arcade.enter(program=lambda visit: play(visit, start), size=size)
             display, output = player.visit.session.display, player.terminal.output

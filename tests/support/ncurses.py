@@ -9,8 +9,12 @@ import time
 from itertools import groupby
 
 
-def draw_with_ncurses(canvases):
-    """Bytes and seconds for all the screens after the first."""
+def draw_with_ncurses(canvases, careful=False):
+    """Bytes and seconds for all the screens after the first.
+
+    Every row is written to the window and curses finds the changes, as it does for most games.
+    A `careful` program has worked out which rows changed, and writes only those.
+    """
     from ttycade.graphics.canvas import cells_of
 
     screens = [
@@ -29,7 +33,7 @@ def draw_with_ncurses(canvases):
     pipes = {"stdin": subprocess.PIPE, "stdout": tty, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-P", __file__], env=environment, **pipes) as child:
         os.close(tty)
-        pickle.dump(screens, child.stdin)
+        pickle.dump((screens, careful), child.stdin)
         child.stdin.close()
         output = bytearray()
         try:
@@ -44,8 +48,7 @@ def draw_with_ncurses(canvases):
     return sum(map(len, frames[1:])), seconds
 
 
-def _draw(screens):
-    """As a careful curses program would: only rows that changed are written to the window."""
+def _draw(screens, careful):
     import curses
     import locale
 
@@ -69,7 +72,7 @@ def _draw(screens):
     for number, rows in enumerate(screens):
         start = time.process_time()
         for y, row in enumerate(rows):
-            if row != shown[y]:
+            if not careful or row != shown[y]:
                 window.move(y, 0)
                 for text, style in row:
                     try:  # noqa: SIM105  (suppress would slow curses unfairly)
@@ -84,4 +87,4 @@ def _draw(screens):
 
 
 if __name__ == "__main__":
-    _draw(pickle.load(sys.stdin.buffer))
+    _draw(*pickle.load(sys.stdin.buffer))

@@ -47,9 +47,12 @@ class Simulation:
             self.now_ms = to_ms
 
     def apply(self, ms: int, seat: int, action: str, edge: Edge = "tap") -> None:
-        self.advance(ms)
+        if ms >= self.due_ms:
+            self.advance(ms)
         if self.outcome is not None:
             return
+        if ms > self.now_ms:
+            self.now_ms = ms
         if edge != "tap" and action not in self.spec.held:
             if edge == "release":
                 return

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, Literal, TypeVarTuple
 
 from ttycade.graphics import text as texts
-from ttycade.graphics.picture import Layer, Picture, cropped, flattened, row_of
+from ttycade.graphics.picture import Layer, Picture, cropped, flattened, rasterised
 from ttycade.graphics.style import PLAIN, Style
 from ttycade.graphics.text import Cell
 from ttycade.graphics.theme import Theme
@@ -121,13 +121,13 @@ def cells_of(canvas: Canvas) -> list[list[Cell]]:
     layers, (left, top) = canvas._sheet.layers, origin_of(canvas)
     ends = [x + stop for x, _, picture in layers for _, _, stop in picture.extents]
     width = max([left + canvas.width, *ends])
-    rows = (row_of(layers, top + y, width) for y in range(canvas.height))
+    rows = rasterised(layers, range(top, top + canvas.height), width).values()
     return [row[left : left + canvas.width] for row in rows]
 
 
 @lru_cache(maxsize=4096)
 def _line(text: str, style: Style) -> tuple[Picture, int]:
-    run = texts.cells(text, style)
+    run = tuple([texts.cell(glyph, style) for glyph in texts.glyphs(text)])
     return Picture({0: [(0, run)]} if run else {}), len(run)
 
 

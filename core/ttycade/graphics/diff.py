@@ -1,8 +1,17 @@
 """What changed between two frames. The cost follows the change, not the size of the window."""
 
+import re
+from itertools import compress
+from operator import is_not, ne
+
 from ttycade.graphics.canvas import Canvas, sheet_of
-from ttycade.graphics.picture import Layer, row_of
+from ttycade.graphics.picture import Layer, rasterised
 from ttycade.graphics.text import BLANK, Cell
+
+Change = tuple[int, int, tuple[Cell, ...]]
+"""A row, a column, and the new cells that start there."""
+
+_stretches = re.compile(b"\1+").finditer
 
 
 class Screen:
@@ -10,19 +19,21 @@ class Screen:
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
-        self.rows: list[list[Cell]] = [[BLANK] * width] * height  # replaced, never changed
+        self.rows: list[list[Cell]] = [[BLANK] * (width + 1)] * height  # replaced, never changed
         self._layers: list[Layer] = []
 
-    def update(self, canvas: Canvas) -> list[tuple[int, list[int]]]:
-        """Show a canvas of the same size. Returns each changed row with its changed columns."""
-        layers, changes = sheet_of(canvas).layers, []
-        for y, (start, stop) in sorted(_touched(self._layers, layers).items()):
-            old, new = self.rows[y], row_of(layers, y, self.width)
-            if old != new:
-                # One more each side, for the other half of a wide glyph.
-                columns = range(max(0, start - 1), min(self.width, stop + 1))
-                changes.append((y, [x for x in columns if old[x] != new[x]]))
-                self.rows[y] = new
+    def update(self, canvas: Canvas) -> list[Change]:
+        """Show a canvas of the same size. Returns the changes in reading order."""
+        layers, shown, changes = sheet_of(canvas).layers, self.rows, []
+        touched = _touched(self._layers, layers)
+        for y, row in rasterised(layers, sorted(touched), self.width).items():
+            start, stop = touched[y]
+            start -= start > 0  # one more each side, for the other half of a wide glyph
+            cells = tuple(row[start : stop + 1])
+            for stretch in _stretches(bytes(map(is_not, cells, shown[y][start : stop + 1]))):
+                first, after = stretch.span()
+                changes.append((y, start + first, cells[first:after]))
+            shown[y] = row
         self._layers = layers
         return changes
 
@@ -30,9 +41,8 @@ class Screen:
 def _touched(old: list[Layer], new: list[Layer]) -> dict[int, tuple[int, int]]:
     """By row, the columns under the layers that came, went or changed places."""
     if len(old) == len(new):
-        moved = [
-            layer for pair in zip(old, new, strict=True) if pair[0] != pair[1] for layer in pair
-        ]
+        differing = list(map(ne, old, new))
+        moved = [*compress(old, differing), *compress(new, differing)]
     else:
         odd = set(old).symmetric_difference(new)
         in_order = [one for one in old if one not in odd] == [one for one in new if one not in odd]
@@ -40,8 +50,9 @@ def _touched(old: list[Layer], new: list[Layer]) -> dict[int, tuple[int, int]]:
     rows: dict[int, tuple[int, int]] = {}
     for left, top, picture in moved:
         for y, start, stop in picture.extents:
-            start, stop = start + left, stop + left
-            if known := rows.get(top + y):
-                start, stop = min(start, known[0]), max(stop, known[1])
-            rows[top + y] = start, stop
+            y, start, stop = y + top, start + left, stop + left
+            if y not in rows:
+                rows[y] = start, stop
+            elif start < (known := rows[y])[0] or stop > known[1]:
+                rows[y] = min(start, known[0]), max(stop, known[1])
     return rows

@@ -3,13 +3,10 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 
 from ttycade.graphics.style import PLAIN, Style
 
-Cell = tuple[str, Style]
-"""A glyph and its style. The right half of a wide glyph is the empty string."""
-
-BLANK: Cell = (" ", PLAIN)
 # Characters known to be one column wide, which saves loading the width tables.
 NARROW = re.compile(r"[ -~·×•…‹›←-↓─-▟▸◆]*")
 JOINER = "\u200d"
@@ -21,6 +18,32 @@ _ASCII = {
     **dict.fromkeys("•●◆★✦", "*"),
     **dict(zip("─━│╷╵←→↑↓‹›▸·…×░▒▁▂▃▅▆▇○", "-=|||<>^v<>>..x::__.###o", strict=True)),
 }
+
+
+class Cell(NamedTuple):
+    """A glyph and its style. The right half of a wide glyph is the empty string.
+
+    Cells come from `cell`, which shares equal ones, so frames are compared by identity. A pair
+    that it failed to share costs only a needless repaint.
+    """
+
+    glyph: str
+    style: Style
+
+
+Cell.__hash__ = object.__hash__  # type: ignore[method-assign, assignment]
+BLANK = Cell(" ", PLAIN)
+
+
+@lru_cache(maxsize=1 << 14)
+def cell(glyph: str, style: Style) -> Cell:
+    if glyph != " " or style.reverse:
+        return Cell(glyph, style)
+    # A space shows only its background, so spaces that look the same are the same.
+    if style.bg is None:
+        return BLANK
+    paper = Style(bg=style.bg)
+    return Cell(glyph, paper) if style == paper else cell(glyph, paper)
 
 
 def printable(text: str) -> str:
@@ -46,12 +69,6 @@ def glyphs(text: str) -> tuple[str, ...]:
         else:
             columns.append("?")
     return tuple(columns)
-
-
-def cells(text: str, style: Style) -> tuple[Cell, ...]:
-    # A space shows only its background, so spaces that look the same are the same.
-    space = (" ", style if style.reverse else Style(bg=style.bg))
-    return tuple([space if glyph == " " else (glyph, style) for glyph in glyphs(text)])
 
 
 def width(text: str) -> int:

@@ -42,6 +42,8 @@ class Shape(NamedTuple):
     height: int
     mask: int
     in_box: Offset
+    stripes: tuple[tuple[int, int], ...]
+    """Each row's first column and length, from the bottom. No piece has a gap in a row."""
 
 
 def _shape(kind: str, facing: int) -> Shape:
@@ -53,7 +55,9 @@ def _shape(kind: str, facing: int) -> Shape:
     xs, ys = zip(*boxed, strict=True)
     cells = tuple(sorted((x - min(xs), y - min(ys)) for x, y in boxed))
     mask = sum(1 << (y * STRIDE + x) for x, y in cells)
-    return Shape(kind, facing, cells, len(set(xs)), len(set(ys)), mask, (min(xs), min(ys)))
+    by_row = [[x for x, y in cells if y == row] for row in range(len(set(ys)))]
+    stripes = tuple((row[0], len(row)) for row in by_row)
+    return Shape(kind, facing, cells, len(set(xs)), len(stripes), mask, (min(xs), min(ys)), stripes)
 
 
 SHAPES = {kind: tuple(_shape(kind, facing) for facing in range(4)) for kind in KINDS}

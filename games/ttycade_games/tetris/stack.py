@@ -20,6 +20,7 @@ class Stack:
         self.width = width
         self.rows: list[Row] = []
         self.bits = 0
+        self._empty = Row("." * width, "." * width)
 
     def fits(self, shape: Shape, x: int, y: int) -> bool:
         inside = 0 <= x <= self.width - shape.width and y >= 0
@@ -38,21 +39,21 @@ class Stack:
 
     def place(self, shape: Shape, x: int, y: int, colour: str) -> dict[int, Row]:
         """Add a piece. Removes the rows that it fills, and returns them by height."""
-        rows = self.rows
-        while len(rows) < y + shape.height:
-            rows.append(Row("." * self.width, "." * self.width))
-        for dx, dy in shape.cells:
-            (kinds, colours), at = rows[y + dy], x + dx
-            rows[y + dy] = Row(
-                kinds[:at] + shape.kind + kinds[at + 1 :], colours[:at] + colour + colours[at + 1 :]
-            )
+        rows, full = self.rows, {}
+        rows += [self._empty] * (y + shape.height - len(rows))
+        for at, (dx, length) in enumerate(shape.stripes, y):
+            (kinds, colours), left, right = rows[at], x + dx, x + dx + length
+            kinds = f"{kinds[:left]}{shape.kind * length}{kinds[right:]}"
+            rows[at] = Row(kinds, f"{colours[:left]}{colour * length}{colours[right:]}")
+            if "." not in kinds:
+                full[at] = rows[at]
         self.bits |= shape.mask << (y * STRIDE + x)
-        full = {at: rows[at] for at in range(y, y + shape.height) if "." not in rows[at].kinds}
         for at in reversed(full):
             del rows[at]
             below = self.bits & ((1 << at * STRIDE) - 1)
             self.bits = self.bits >> (at + 1) * STRIDE << at * STRIDE | below
-        del rows[-(-self.bits.bit_length() // STRIDE) :]
+        if full:  # a practice board may have had empty rows under the cleared ones
+            del rows[-(-self.bits.bit_length() // STRIDE) :]
         return full
 
     def push_up(self, kinds: str) -> None:
