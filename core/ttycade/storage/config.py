@@ -1,16 +1,16 @@
 """Reading config.toml. Names and values may be in any letter case. A fault is named by its line."""
 
-import contextlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ttycade.engine import catalog, keymaps
 from ttycade.engine.options import Option, parse
 from ttycade.errors import UserError, quoted
 from ttycade.plain_text import decoded
+from ttycade.storage import toml_text
 from ttycade.storage.players import account_of
 from ttycade.storage.settings import (
     HOST_OPTIONS,
@@ -22,6 +22,7 @@ from ttycade.storage.settings import (
     personal_options,
 )
 
+T = TypeVar("T")
 VERSION = Option("version", 1, range(1, 2))
 
 
@@ -41,6 +42,14 @@ def folded(name: str) -> str:
     return name.strip().lower()
 
 
+def place_of(path: SettingPath) -> SettingPath:
+    """A path from the file, as this program spells it."""
+    place = tuple(map(folded, path))
+    if len(place) > 1 and place[0] == "players":
+        return ("players", account_of(path[1]), *place[2:])
+    return place
+
+
 def read_text(path: Path) -> str:
     try:
         return decoded(path.read_bytes())
@@ -51,8 +60,12 @@ def read_text(path: Path) -> str:
 
 
 def load(path: Path) -> Config:
+    return parse_file(path, read_text(path))
+
+
+def parse_file(path: Path, text: str) -> Config:
     try:
-        return parse_text(read_text(path))
+        return parse_text(text)
     except ConfigError as error:
         raise UserError(f"{path}, {error}") from None
 
@@ -65,27 +78,25 @@ def parse_text(text: str) -> Config:
     config = Config()
     if not text:
         return config
-    text, written = with_small_booleans(text), {}
-    for path, value in _leaves(_document(text)):
+    text, written = toml_text.tidied(text), {}
+    # The version goes first: it explains any setting that is not known here.
+    found = toml_text.leaves(_document(text))
+    for path, value in sorted(found, key=lambda leaf: folded(leaf[0][0]) != "version"):
         try:
-            place = _take(config, path, value)
-            if place in written:
+            if (place := place_of(path)) in written:
                 raise UserError(f"{quoted(path[-1])} is set twice: remove one")
+            _take(config, place, value)
             written[place] = path
         except UserError as error:
-            raise ConfigError(f"line {_line_of(text, path)}: {error}") from None
+            raise ConfigError(f"line {toml_text.line_of(text, path)}: {error}") from None
     for account in ("", *config.players):
-        if found := _clash(config.settings(account)):
-            place, sentence = found
-            path = written.get(("players", account, *place)) or written[place]
-            raise ConfigError(f"line {_line_of(text, path)}: {sentence}: choose another key")
+        if clash := _clash(config.settings(account)):
+            places, sentence = clash
+            own = [("players", account, *place) for place in places]
+            path = next(written[place] for place in (*own, *places) if place in written)
+            line = toml_text.line_of(text, path)
+            raise ConfigError(f"line {line}: {sentence}: choose another key")
     return config
-
-
-def with_small_booleans(text: str) -> str:
-    """TOML knows only true and false; people also write True and FALSE."""
-    pattern = r"(?im)^([^#=\n]*=\s*)(true|false)(?=\s*(#|$))"
-    return re.sub(pattern, lambda match: match[1] + match[2].lower(), text)
 
 
 def _document(text: str) -> dict[str, Any]:
@@ -97,20 +108,11 @@ def _document(text: str) -> dict[str, Any]:
         cause, _, place = str(error).partition(" (at ")
         number = re.match(r"line (\d+)", place)
         line = number[1] if number else text.rstrip().count("\n") + 1
-        raise ConfigError(f"line {line}: {cause}: it must be valid TOML") from None
+        advice = 'put words in "quotes"' if cause == "Invalid value" else "it must be valid TOML"
+        raise ConfigError(f"line {line}: {cause}: {advice}") from None
 
 
-def _leaves(table: Mapping[str, Any], above: SettingPath = ()) -> Iterator[tuple[SettingPath, Any]]:
-    for name, value in table.items():
-        if isinstance(value, dict) and len(above) < 8:
-            yield from _leaves(value, (*above, name))
-        else:
-            yield (*above, name), value
-
-
-def _take(config: Config, path: SettingPath, value: Any) -> SettingPath:
-    """Put one value into the config. Returns its path as this program spells it."""
-    place = tuple(map(folded, path))
+def _take(config: Config, place: SettingPath, value: Any) -> None:
     match place:
         case ("version",):
             if isinstance(value, int) and value > 1:
@@ -120,29 +122,29 @@ def _take(config: Config, path: SettingPath, value: Any) -> SettingPath:
             config.require_login = parse(REQUIRE_LOGIN, value) == "on"
         case ("host", name):
             config.host[name] = int(parse(_one_of(HOST_OPTIONS, name, "limit"), value))
-        case ("players", name, *rest) if rest:
-            place = ("players", account_of(name), *rest)
-            _take_setting(config, config.players.setdefault(place[1], {}), tuple(rest), value)
+        case ("players", account, *rest) if account and rest:
+            _take_setting(config, config.players.setdefault(account, {}), tuple(rest), value)
         case _:
             _take_setting(config, config.everyone, place, value)
-    return place
 
 
 def _take_setting(
     config: Config, values: dict[SettingPath, SettingValue], place: SettingPath, value: Any
 ) -> None:
     if place[0] != "games" or len(place) < 3:
-        names = {**PLAYER_OPTIONS, "a table such as [games.tetris]": VERSION}
-        values[place] = parse(_one_of(names, ".".join(place), "setting"), value)
+        option = _one_of(PLAYER_OPTIONS, ".".join(place), "setting", "games.tetris")
+        values[place] = parse(option, value)
         return
     try:
         spec = catalog.find(place[1])
     except UserError as error:  # its settings wait for it
-        config.warnings.append(f"config.toml: {error}")
+        if (warning := f"config.toml: {error}") not in config.warnings:
+            config.warnings.append(warning)
         return
     if place[2] != "keys" or len(place) != 5:
-        names = {**personal_options(spec), f"a table such as [games.{spec.id}.keys.solo]": VERSION}
-        values[place] = parse(_one_of(names, ".".join(place[2:]), f"{spec.id} setting"), value)
+        name, table = ".".join(place[2:]), f"games.{spec.id}.keys.solo"
+        option = _one_of(personal_options(spec), name, f"{spec.id} setting", table)
+        values[place] = parse(option, value)
         return
     layouts = keymaps.default_layouts(spec)
     layout = {folded(name): name for name in layouts}
@@ -152,28 +154,26 @@ def _take_setting(
     values[*place[:3], layout_name, action] = tuple(keymaps.key_named(str(key)) for key in keys)
 
 
-def _one_of(known: Mapping[str, Any], name: str, what: str) -> Any:
+def _one_of(known: Mapping[str, T], name: str, what: str, or_table: str = "") -> T:
     if name not in known:
-        raise UserError(f"there is no {what} {quoted(name)}: use {', '.join(known)}")
+        choices = [*known, f"a table such as [{or_table}]"] if or_table else known
+        raise UserError(f"there is no {what} {quoted(name)}: use {', '.join(choices)}")
     return known[name]
 
 
-def _clash(settings: Settings) -> tuple[SettingPath, str] | None:
-    """The last setting that gives a key a second meaning."""
-    for place, keys in reversed(list(settings.values.items())):
-        if isinstance(keys, tuple):
-            found = keymaps.clash(settings.layouts(catalog.find(place[1])))
-            if found and found[0] in keys:
-                return tuple(map(folded, place)), found[1]
+def _clash(settings: Settings) -> tuple[list[SettingPath], str] | None:
+    """The settings that give a key two meanings, the last first, and a sentence that says so."""
+    bindings = {place: keys for place, keys in settings.values.items() if isinstance(keys, tuple)}
+    for game in dict.fromkeys(place[1] for place in bindings):
+        layouts = settings.layouts(catalog.find(game))
+        for name in layouts:
+            keyboard = keymaps.SIDES if name in keymaps.SIDES else (name,)
+            if found := keymaps.clash({each: layouts[each] for each in keyboard}):
+                places = [
+                    place_of(place)
+                    for place, keys in reversed(bindings.items())
+                    if place[1] == game and place[3] in keyboard and found[0] in keys
+                ]
+                if places:  # or else the clash is the game's own
+                    return places, found[1]
     return None
-
-
-def _line_of(text: str, path: SettingPath) -> int:
-    """The first line by which the file, read that far, has this value."""
-    lines = text.split("\n")
-    mentions = [n for n, line in enumerate(lines, 1) if path[-1] in line] or [1]
-    for number in mentions:
-        with contextlib.suppress(ConfigError):
-            if path in dict(_leaves(_document("\n".join(lines[:number])))):
-                return number
-    return mentions[-1]

@@ -1,0 +1,151 @@
+import codecs
+
+import pytest
+
+from ttycade.engine import catalog
+from ttycade.errors import UserError
+from ttycade.storage import config
+from ttycade.storage.settings import HOST_OPTIONS, PLAYER_OPTIONS, personal_options
+
+TETRIS = catalog.find("tetris")
+SAMPLE = """\
+version = 1
+require_login = true
+theme = "light"  # for everyone
+
+[host]
+max_sessions = 12
+
+[games.tetris]
+das = 100
+
+[players."zoë"]
+ghost = false
+games.tetris = { arr = 0, keys.solo.hard = ["v", "enter"] }
+"""
+
+
+def test_a_players_settings_lie_over_everyones_and_those_over_the_defaults():
+    loaded, options = config.parse_text(SAMPLE), personal_options(TETRIS)
+    own, other = loaded.settings("zoë"), loaded.settings("bob")
+    assert (loaded.require_login, loaded.host) == (True, {"max_sessions": 12})
+    assert [own.personal(TETRIS, option) for option in options.values()] == [100, 0, 20]
+    assert [other.personal(TETRIS, option) for option in options.values()] == [100, 33, 20]
+    assert (own.get("theme"), own.on("ghost"), other.on("ghost")) == ("light", False, True)
+    assert own.layouts(TETRIS)["solo"]["hard"] == ("v", "enter")
+    assert other.layouts(TETRIS)["solo"]["hard"] == ("space",)
+    assert loaded.settings(None) == other
+
+
+@pytest.mark.parametrize("option", PLAYER_OPTIONS.values(), ids=PLAYER_OPTIONS)
+def test_every_value_of_every_setting(option):
+    for value in option.accepts:
+        for table in ("", "[players.ann]\n"):
+            loaded = config.parse_text(f'{table}{option.name} = "{value}"')
+            assert loaded.settings("ann").get(option.name) == value
+
+
+@pytest.mark.parametrize("option", HOST_OPTIONS.values(), ids=HOST_OPTIONS)
+def test_every_host_limit_has_bounds(option):
+    low, high = option.accepts[0], option.accepts[-1]
+    for value in (low, high):
+        assert config.parse_text(f"[host]\n{option.name} = {value}").host == {option.name: value}
+    for value in (low - 1, high + 1):
+        with pytest.raises(UserError, match=f"line 2: .*{option.name}.*{low} to {high}"):
+            config.parse_text(f"[host]\n{option.name} = {value}")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        codecs.BOM_UTF8 + SAMPLE.replace("\n", "\r\n").encode(),
+        SAMPLE.replace("\n", "\r\n").encode("utf-16"),
+        codecs.BOM_UTF16_BE + SAMPLE.encode("utf-16-be"),
+        SAMPLE.encode("cp1252"),
+        SAMPLE.replace("ë", "e\u0308").encode(),
+        SAMPLE.title().replace(" = ", "\u3000=\u00a0").encode(),
+        SAMPLE.upper().encode(),
+        SAMPLE.title().encode(),
+        SAMPLE.replace("ghost = false\n", "").replace(".tetris = {", ".tetris={").encode()
+        + b"GHOST=FALSE",
+    ],
+    ids=[
+        "bom-crlf",
+        "utf-16",
+        "utf-16-be",
+        "ansi",
+        "decomposed",
+        "pasted",
+        "upper",
+        "title",
+        "tight",
+    ],
+)
+def test_a_file_as_people_save_it(tmp_path, data):
+    (tmp_path / "config.toml").write_bytes(data)
+    assert config.load(tmp_path / "config.toml") == config.parse_text(SAMPLE)
+
+
+def test_capital_booleans_in_an_inline_table():
+    loaded = config.parse_text("players = { 'a=TRUE' = { ghost = False, ascii = TRUE } }")
+    assert loaded.players == {"a=true": {("ghost",): "off", ("ascii",): "on"}}
+
+
+@pytest.mark.parametrize(
+    ("value", "keys"),
+    [('"v Return"', ("v", "enter")), ('" "', ("space",)), ('""', ()), ("[]", ()), ("5", ("5",))],
+)
+def test_ways_to_write_keys(value, keys):
+    loaded = config.parse_text(f"games.tetris.keys.solo.hard = {value}")
+    assert loaded.settings(None).layouts(TETRIS)["solo"]["hard"] == keys
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ('# theme\ntheme = "pink"\n# theme', "line 2: .*theme.*'pink'.*dark"),
+        ("\n\nthem = 1", "line 3: there is no setting 'them': use theme"),
+        ("theme = dark", 'line 1: .*"quotes"'),
+        ("ghost = true\n[players.ann\n", "line 2: .*valid TOML"),
+        ("ghost = true\nGhost = true", "line 2: 'Ghost' is set twice"),
+        ("[players.a]\nbell = true\n[players.A]\nbell = true", "line 4: .*set twice"),
+        ("[players.a]\nghost = true\n[players.b]\nghost = 7", "line 4: .*ghost"),
+        ("[host]\nsessions = 3", "line 2: there is no limit"),
+        ("[games.tetris]\ndas = 1.5", "line 2: .*das.*0 to 1000"),
+        ("[games.tetris]\nlevel = 3", "line 2: there is no tetris setting"),
+        ("[games.snake.keys.middle]\nup = 'w'", "line 2: there is no key layout"),
+        ("[games.snake.keys.solo]\njump = 'w'", "line 2: there is no action"),
+        ("[games.snake.keys.solo]\nup = [\n'w',\n'hyper',\n]\n# up", "line 2: .*no key 'hyper'"),
+        ("[games.tetris.keys.solo]\nhold = 'z'", "line 2: the key z cannot be both ccw and hold"),
+        ("[games.snake.keys.right]\nup = 'w'", "line 2: .*left player.*right player"),
+        (
+            "[games.tetris.keys]\nsolo.hold = 'z'\nladder.hard = 'z'",
+            "line 2: the key z cannot be both",
+        ),
+        (
+            "players.ann.games.tetris.keys.solo.hold = 'v'\ngames.tetris.keys.solo.flip = 'v'",
+            "line 1: the key v cannot be both",
+        ),
+        ("novelty = 1\nversion = 2", "line 2: it is from a newer ttycade"),
+        ("\n[[players]]\nname = 'ann'", "line 2: there is no setting 'players'"),
+        ("[players.' ']\nghost = false", "line 2: there is no setting"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(tmp_path, text, complaint):
+    (tmp_path / "config.toml").write_text(text)
+    with pytest.raises(UserError, match=f"config.toml, {complaint}"):
+        config.load(tmp_path / "config.toml")
+
+
+def test_two_keys_may_change_places():
+    loaded = config.parse_text("[games.tetris.keys.solo]\nhold = 'z'\nccw = 'c'")
+    assert loaded.settings(None).layouts(TETRIS)["solo"]["ccw"] == ("c",)
+
+
+def test_settings_for_a_missing_game_wait_with_one_warning():
+    (warning,) = config.parse_text("[games.pong]\nspeed = 3\nspin = 1").warnings
+    assert "pong" in warning
+
+
+def test_no_file_means_the_defaults(tmp_path):
+    assert config.load(tmp_path / "config.toml") == config.Config()
