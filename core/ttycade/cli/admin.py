@@ -23,6 +23,7 @@ def opened() -> Iterator["Database"]:
     from ttycade.storage.paths import Paths
 
     with contextlib.closing(Database(Paths.find())) as database:
+        database.refill = lambda: indexing.catch_up(database)
         try:
             indexing.catch_up(database)
             yield database
@@ -75,15 +76,11 @@ def _set_banned(name: str, banned: bool) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Remove a player and free the name. Their replays are moved aside."""
-    from ttycade.storage import config_editing, library, players
+    from ttycade.storage.removal import remove_player
 
     with opened() as database:
-        paths, account = database.paths, database.read(players.require, name).account
-        config_editing.forget(paths.config, account)
-        for replay in database.read(library.replays_of, account):
-            database.write(library.discard, paths, replay, None, True)
-        database.write(players.remove, account)
-    click.echo(f"{account} is removed; any replays are in {paths.removed}")
+        account = remove_player(database, name)
+    click.echo(printable(f"{account} is removed; any replays are in {database.paths.removed}"))
 
 
 @admin.command()

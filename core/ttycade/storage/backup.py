@@ -3,34 +3,49 @@
 import contextlib
 import shutil
 import sqlite3
+import time
 from pathlib import Path
 
 from ttycade.errors import UserError
-from ttycade.storage import claims
-from ttycade.storage.database import Database
+from ttycade.storage import claims, library
+from ttycade.storage.database import Database, StorageError
 from ttycade.storage.paths import Paths
+
+CLOCK_SLACK_SECONDS = 60  # between this machine's clock and its file server's
 
 
 def back_up(database: Database, folder: Path) -> None:
-    source, copy = database.paths, Paths.under(folder)
-    if folder.exists() and any(folder.iterdir()):
-        raise UserError(f"{folder}: it is not empty: name a new folder")
-    copy.prepare()
-    # The index goes first: a replay that is newer than it can be indexed, but not the reverse.
-    changing = claims.pending(source)
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UserError(f"{folder}: it is not an empty folder: name a new one")
+    copy = Paths.under(folder)
     try:
-        database.back_up(copy.database)
-    except sqlite3.Error as error:
-        raise UserError(f"{folder}: it cannot be written ({error}): check the disk") from None
-    since = copy.database.stat().st_mtime - 60
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        _copy(database, copy)
+    except (OSError, sqlite3.Error, StorageError) as error:
+        for path in folder.glob("*"):  # half a backup must not pass for a whole one
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        raise UserError(f"{folder}: nothing was backed up ({error}): check the disk") from None
+
+
+def _copy(database: Database, copy: Paths) -> None:
+    source, since = database.paths, time.time() - CLOCK_SLACK_SECONDS
+    copy.prepare()
+    copy.database.touch()
+    shutil.copymode(source.database, copy.database)
+    # The index goes first; every game that may have changed since is left for the copy to index.
+    changed = set(claims.pending(source))
+    database.back_up(copy.database)
+    with contextlib.closing(Database(copy)) as copied:
+        missing = set(copied.read(library.all_replays))
     for replay in source.replays.glob("*.replay"):
         with contextlib.suppress(FileNotFoundError):
-            if Path(shutil.copy2(replay, copy.replays)).stat().st_mtime > since:
-                changing.append(replay.stem)
-    for replay_id in changing:
-        (copy.pending / replay_id).touch()
+            shutil.copy2(replay, copy.replay(replay.stem))
+            missing.discard(replay.stem)
+            if replay.stat().st_ctime > since:
+                changed.add(replay.stem)
+    claims.mark_pending(copy, changed | missing)
     for path in (source.config, source.daily_secret, source.host_key):
         if path.exists():
-            shutil.copy2(path, folder)
+            shutil.copy2(path, copy.data)
     if source.removed.exists():
         shutil.copytree(source.removed, copy.removed)

@@ -84,8 +84,9 @@ def top(
     rows = sql.execute(
         f"""SELECT replay, name, merit, score, level, ms, best.played FROM (
                 SELECT replay, account, merit, played FROM scores WHERE {where}
-                ORDER BY merit DESC, played LIMIT ? OFFSET ?
-            ) AS best JOIN games USING (replay, account) ORDER BY merit DESC, best.played""",
+                ORDER BY merit DESC, played, replay LIMIT ? OFFSET ?
+            ) AS best JOIN games USING (replay, account)
+            ORDER BY merit DESC, best.played, replay""",
         (*values, limit, offset),
     )
     return [Score(replay, name, board.merit(merit), *rest) for replay, name, merit, *rest in rows]
@@ -108,14 +109,18 @@ def history(sql: Sql, board: Leaderboard, account: str, limit: int) -> list[tupl
 
 
 def placing(sql: Sql, board: Leaderboard, replay: str) -> Placing | None:
-    query = "SELECT account, merit FROM scores WHERE replay = ? AND board = ?"
+    """Of equal scores, the earlier stands higher."""
+    query = "SELECT account, merit, played FROM scores WHERE replay = ? AND board = ?"
     if not (row := sql.execute(query, (replay, board.key)).fetchone()):
         return None
-    account, merit = row
-    as_good = "SELECT count(*) FROM scores WHERE board = ? AND merit >= ?"
-    (rank,) = sql.execute(as_good, (board.key, merit)).fetchone()
-    (own_rank,) = sql.execute(f"{as_good} AND account = ?", (board.key, merit, account)).fetchone()
-    return Placing(board, rank, own_rank == 1 and merit != 0)
+    account, merit, played = row
+
+    count = "SELECT count(*) FROM scores WHERE board = :board AND merit"
+    query = f"SELECT ({count} > :merit) + ({count} = :merit AND (played, replay) <= (:at, :id))"
+    values = {"board": board.key, "merit": merit, "at": played, "id": replay}
+    (rank,) = sql.execute(query, values).fetchone()
+    best = top(sql, board, account, 1)[0]
+    return Placing(board, rank, best.replay == replay and merit != 0)
 
 
 def _of(board: Leaderboard, account: str | None) -> tuple[str, tuple[str, ...]]:

@@ -7,6 +7,7 @@ once the index is up to date. So after any crash, an unlocked one is a game to i
 import contextlib
 import fcntl
 import os
+from collections.abc import Iterable
 
 from ttycade.errors import UserError
 from ttycade.replay.codec import REPLAY_ID
@@ -59,6 +60,10 @@ def pending(paths: Paths) -> list[str]:
         return []
 
 
+def mark_pending(paths: Paths, replay_ids: Iterable[str]) -> None:
+    for replay_id in filter(REPLAY_ID.fullmatch, replay_ids):
+        (paths.pending / replay_id).touch()
+
+
 def mark_all_pending(paths: Paths) -> None:
-    for path in paths.replays.glob("*.replay"):
-        (paths.pending / path.stem).touch()
+    mark_pending(paths, (path.stem for path in paths.replays.glob("*.replay")))

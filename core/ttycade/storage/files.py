@@ -8,11 +8,13 @@ from pathlib import Path
 
 def replace(path: Path, data: bytes) -> None:
     path = path.resolve()  # keep a symbolic link a link
-    mode = path.stat().st_mode & 0o777 if path.exists() else None
+    old = path.stat() if path.exists() else None
     draft = _draft(path, data, 0o666)
     try:
-        if mode is not None:
-            draft.chmod(mode)
+        if old:
+            draft.chmod(old.st_mode & 0o777)
+            with contextlib.suppress(OSError):  # root must not take a file from its owner
+                os.chown(draft, old.st_uid, old.st_gid)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -3,15 +3,17 @@
 import contextlib
 from collections.abc import Callable
 from datetime import timedelta
+from pathlib import Path
 from typing import NamedTuple
 
+from ttycade.engine import catalog
 from ttycade.engine.resolve import why_unranked
 from ttycade.engine.simulation import Simulation
 from ttycade.errors import UserError
 from ttycade.graphics.text import printable
-from ttycade.replay.playback import load, opening, play
-from ttycade.replay.records import Header, Replay, ReplayError
-from ttycade.storage import claims, daily
+from ttycade.replay.playback import load, play
+from ttycade.replay.records import VERSION, Header, Replay
+from ttycade.storage import claims, daily, headers, library
 from ttycade.storage.boards import Leaderboard, boards_for
 from ttycade.storage.database import Database, Sql
 from ttycade.storage.library import Entry, Status
@@ -28,6 +30,8 @@ class Summary(NamedTuple):
     fault: str | None = None
     retry: bool = False
     """The fault may pass: a game that is not installed, say."""
+    attempt: bool = False
+    """It was begun as its player's one attempt at a daily game."""
 
 
 def unranked_from_start(header: Header, simulation: Simulation) -> str | None:
@@ -39,20 +43,39 @@ def unranked_from_start(header: Header, simulation: Simulation) -> str | None:
 
 def summarise(paths: Paths, replay_id: str) -> Summary:
     """Re-simulates the file, which can take seconds."""
+    path = paths.replay(replay_id)
     try:
-        replay = load(paths.replay(replay_id))
-    except ReplayError as error:
-        return Summary(replay_id, [], {}, str(error), retry="newer" in str(error))
-    try:
-        opening(replay.header)
-    except ReplayError as error:
-        return Summary(replay_id, [], {}, str(error), retry=True)
-    try:
-        return _summary(replay_id, replay, play(replay), paths.replay(replay_id).stat().st_mtime)
+        replay = load(path)
+        if replay.header.id != replay_id:  # or a copy would be listed beside its original
+            raise UserError(f"it is not under its own name, {replay.header.id}.replay")
+        return _summary(replay_id, replay, play(replay), path.stat().st_mtime)
     except Exception as error:  # the game may be what crashed; that must not stop the others
-        return Summary(
-            replay_id, [], {}, str(error) if isinstance(error, UserError) else repr(error)
-        )
+        fault = str(error) if isinstance(error, UserError) else repr(error)
+        retry = isinstance(error, MemoryError | OSError) or not _can_judge(path)
+        return Summary(replay_id, [], {}, fault, retry)
+
+
+def _can_judge(path: Path) -> bool:
+    """Whether a fault is the file's own: it can be read, and all that it needs is installed.
+
+    Only then does a game lose its rows. Otherwise they stay, and it is tried again later.
+    """
+    try:
+        fields, _ = headers.read(path)
+    except OSError:
+        return False
+
+    def newer(name: str, known: int) -> bool:
+        return isinstance(fields.get(name), int) and fields[name] > known
+
+    if newer("version", VERSION):
+        return False
+    if not isinstance(fields.get("game"), str):
+        return True
+    try:
+        return not newer("rules", catalog.find(fields["game"]).rules_version)
+    except UserError:
+        return False
 
 
 def _summary(replay_id: str, replay: Replay, simulation: Simulation, written: float) -> Summary:
@@ -74,7 +97,7 @@ def _summary(replay_id: str, replay: Replay, simulation: Simulation, written: fl
     played = (since + timedelta(milliseconds=simulation.now_ms - since_ms)).timestamp()
     if abs(written - played) < 2:
         played = written  # the same moment, but exact enough to put two quick games in order
-    players = {account or "": seat for seat, account in enumerate(header.accounts) if account}
+    players = {account: header.accounts.index(account) for account in header.accounts if account}
     entries = [
         Entry(
             replay=replay_id,
@@ -88,14 +111,14 @@ def _summary(replay_id: str, replay: Replay, simulation: Simulation, written: fl
             status=status,
             unranked=unranked,
             score=storable(seats[seat]["score"]),
-            level=seats[seat].get("level"),
+            level=storable(level) if isinstance(level := seats[seat].get("level"), int) else None,
             ms=simulation.now_ms,
             played=played,
             bytes=replay.whole_bytes,
         )
         for account, seat in (players or {"": 0}).items()
     ]
-    return Summary(replay_id, entries, values)
+    return Summary(replay_id, entries, values, attempt=bool(header.daily and not header.unranked))
 
 
 def storable(value: int) -> int:
@@ -114,7 +137,7 @@ def store(sql: Sql, summary: Summary) -> None:
         sql.execute(
             f"INSERT INTO games VALUES ({places})", entry._replace(kept=entry.account in kept)
         )
-        if entry.daily and entry.account:
+        if summary.attempt and entry.account:
             daily.begin(sql, entry.account, entry.game, entry.daily, entry.replay)
         for board, value in summary.values.items():
             row = entry.replay, board.key, entry.account, board.merit(value), entry.played
@@ -138,9 +161,7 @@ def catch_up(database: Database, report: Callable[[Summary], None] = lambda _: N
 
 def rebuild(database: Database, report: Callable[[Summary], None]) -> None:
     """Index every file again, and drop the rows of files that have gone."""
+    indexed = database.read(library.all_replays)
     claims.mark_all_pending(database.paths)
-    for (replay_id,) in database.read(
-        lambda sql: sql.execute("SELECT replay FROM games").fetchall()
-    ):
-        (database.paths.pending / replay_id).touch()
+    claims.mark_pending(database.paths, indexed)
     catch_up(database, report)

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from ttycade.storage import headers
 from ttycade.storage.claims import Claim, InUseError
 from ttycade.storage.database import Sql
 from ttycade.storage.paths import Paths
@@ -11,6 +12,7 @@ from ttycade.storage.paths import Paths
 Status = Literal["finished", "unfinished", "abandoned"]
 ORDERS = {"date": "played", "score": "score", "length": "ms"}
 FILTERS = {"all": "1", "kept": "kept", "unfinished": "status != 'finished'"}
+EVICTIONS = 50  # at one go: each holds a lock, and a player is waiting
 
 
 class Entry(NamedTuple):
@@ -54,15 +56,14 @@ def page(
     sql: Sql, account: str, game: str | None, which: str, order: str, limit: int, offset: int = 0
 ) -> list[Entry]:
     where = f"account = ? AND game = coalesce(?, game) AND {FILTERS[which]}"
-    clause = f"{where} ORDER BY {ORDERS[order]} DESC LIMIT ? OFFSET ?"
-    return list(_entries(sql, clause, account, game, limit, offset))
+    return _sorted(sql, f"games WHERE {where}", ORDERS[order], account, game, limit, offset)
 
 
 def unfinished(sql: Sql, account: str, game: str | None = None) -> list[Entry]:
     """The latest few, newest first."""
     where = "account = ? AND status = 'unfinished' AND game = coalesce(?, game)"
-    query = f"SELECT * FROM games INDEXED BY games_unfinished WHERE {where} ORDER BY played DESC"
-    return [Entry(*row) for row in sql.execute(f"{query} LIMIT 20", (account, game))]
+    rows = f"games INDEXED BY games_unfinished WHERE {where}"
+    return _sorted(sql, rows, "played", account, game, 20, 0)
 
 
 def keep(sql: Sql, replay: str, account: str, kept: bool) -> None:
@@ -72,23 +73,31 @@ def keep(sql: Sql, replay: str, account: str, kept: bool) -> None:
 
 
 def discard(sql: Sql, paths: Paths, replay: str, account: str | None, aside: bool = False) -> None:
-    """Take a game from one player's list, or from everyone's. The file goes with the last row."""
-    claim = Claim(paths, replay)
-    gone = False
-    try:
-        for table in ("games", "scores", "slots"):
-            mine = "replay = ? AND account = coalesce(?, account)"
-            sql.execute(f"DELETE FROM {table} WHERE {mine}", (replay, account))
-        if gone := entry(sql, replay) is None:
-            with contextlib.suppress(FileNotFoundError):
-                if aside:
-                    paths.removed.mkdir(exist_ok=True)
-                    paths.replay(replay).replace(paths.removed / paths.replay(replay).name)
-                else:
-                    paths.replay(replay).unlink()
-        gone = True
-    finally:
-        claim.release(indexed=gone)
+    """Take a game from one player's list, or from everyone's. Its file goes with the last."""
+    claim, path = Claim(paths, replay), paths.replay(replay)
+    sql.on_exit.callback(claim.release)  # still pending, so the index will follow the file
+    for table in ("games", "scores", "slots"):
+        mine = "replay = ? AND account = coalesce(?, account)"
+        sql.execute(f"DELETE FROM {table} WHERE {mine}", (replay, account))
+    # The file says who else played: their rows may be waiting for a game to be installed.
+    shared = account and set(headers.accounts(path)) - {account, None}
+
+    def change_file() -> None:
+        with contextlib.suppress(FileNotFoundError):
+            if shared:
+                headers.disown(path, account or "")
+            elif aside:
+                paths.removed.mkdir(exist_ok=True)
+                path.replace(paths.removed / path.name)
+            else:
+                path.unlink()
+        claim.release(indexed=not shared)
+
+    sql.on_commit.append(change_file)
+
+
+def all_replays(sql: Sql) -> list[str]:
+    return [replay for (replay,) in sql.execute("SELECT DISTINCT replay FROM games")]
 
 
 def replays_of(sql: Sql, account: str) -> list[str]:
@@ -96,23 +105,27 @@ def replays_of(sql: Sql, account: str) -> list[str]:
 
 
 def make_room(sql: Sql, paths: Paths, account: str, quota_bytes: int) -> bool:
-    """Delete a player's oldest spare games until the rest fit. Says whether they do.
+    """Delete a player's oldest spare games until the rest fit. False if too few are spare.
 
     A game that is listed, kept, in a slot or waiting to be continued is never spare.
     """
     (used,) = sql.execute("SELECT total(bytes) FROM games WHERE account = ?", [account]).fetchone()
     if used <= quota_bytes:
         return True
-    spare = """account = ? AND NOT kept AND (status != 'unfinished' OR account = '')
-        AND replay NOT IN (SELECT replay FROM scores) AND replay NOT IN (SELECT replay FROM slots)
-        ORDER BY played"""
-    for old in list(_entries(sql, spare, account)):
+    spare = sql.execute(
+        """SELECT replay, bytes FROM games INDEXED BY games_spare
+        WHERE account = ? AND NOT kept AND (
+            account = '' OR status = 'abandoned' OR status = 'finished' AND unranked IS NOT NULL
+        ) AND replay NOT IN (SELECT replay FROM slots) ORDER BY played LIMIT ?""",
+        (account, EVICTIONS),
+    ).fetchall()
+    for replay, size in spare:
         with contextlib.suppress(InUseError):
-            discard(sql, paths, old.replay, account)
-            used -= old.bytes
+            discard(sql, paths, replay, account)
+            used -= size
         if used <= quota_bytes:
             return True
-    return False
+    return len(spare) == EVICTIONS  # the next game will clear more
 
 
 def slots(sql: Sql, account: str, game: str) -> list[Slot]:
@@ -128,3 +141,12 @@ def save_slot(sql: Sql, slot: Slot, replacing: str | None = None) -> None:
 
 def _entries(sql: Sql, clause: str, *values: object) -> Iterator[Entry]:
     return (Entry(*row) for row in sql.execute(f"SELECT * FROM games WHERE {clause}", values))
+
+
+def _sorted(sql: Sql, rows: str, column: str, *values: object) -> list[Entry]:
+    """The values end with a limit and an offset."""
+    # The inner query filters and skips in an index alone, so only the chosen rows are fetched.
+    order = f"ORDER BY {column} DESC"
+    chosen = f"SELECT replay, account FROM {rows} {order} LIMIT ? OFFSET ?"
+    query = f"SELECT games.* FROM ({chosen}) CROSS JOIN games USING (replay, account) {order}"
+    return [Entry(*row) for row in sql.execute(query, values)]

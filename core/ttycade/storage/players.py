@@ -1,9 +1,12 @@
-"""Who plays here. An account is a name with its case and its look-alike forms folded away."""
+"""Who plays here. An account is a name with its case, width and invisible parts folded away."""
 
 import base64
+import contextlib
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterator
+from itertools import count
 from typing import Literal, NamedTuple
 
 from ttycade.errors import UserError, quoted
@@ -13,6 +16,12 @@ from ttycade.storage.database import Sql
 NAME_COLUMNS = 16
 MAX_KEYS = 16
 GUEST = "guest"
+# Joiners, fillers and variation selectors: they pass for printable, but cannot be seen.
+INVISIBLE = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200d\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "\U000e0100-\U000e01ef]"
+)
+LOOK_ALIKE_SCRIPTS = {"LATIN", "GREEK", "CYRILLIC"}
 Kind = Literal["local", "password", "key"]
 
 
@@ -22,12 +31,13 @@ class Player(NamedTuple):
     kind: Kind
     password: str | None = None
     banned: bool = False
+    unix_user: str | None = None
 
 
 def account_of(name: str) -> str:
-    # Without joiners and variation selectors, which cannot be seen.
-    visible = (c for c in name if c != "\u200d" and "VARIATION" not in unicodedata.name(c, ""))
-    return " ".join(unicodedata.normalize("NFKC", "".join(visible)).casefold().split())
+    """Accounts are stored in replays, so this must never change."""
+    plain = unicodedata.normalize("NFKC", INVISIBLE.sub("", name))
+    return " ".join(unicodedata.normalize("NFKC", plain.casefold()).split())
 
 
 def checked_name(text: str) -> str:
@@ -63,24 +73,36 @@ def require_free(sql: Sql, name: str) -> str:
     name = checked_name(name)
     if re.fullmatch(rf"{GUEST}( [0-9]+)?", account_of(name)) or find(sql, name):
         raise UserError(f"the name {name} is taken: choose another")
+    scripts = {unicodedata.name(char, "").partition(" ")[0] for char in account_of(name)}
+    if len(scripts & LOOK_ALIKE_SCRIPTS) > 1:  # it could pass for somebody else's
+        raise UserError("a name cannot mix Latin, Greek and Cyrillic letters: choose another")
     return name
 
 
 def register(sql: Sql, name: str, kind: Kind, password: str | None = None) -> Player:
     name = require_free(sql, name)
     player = Player(account_of(name), name, kind, password)
-    sql.execute("INSERT INTO players VALUES (?, ?, ?, ?, ?)", player)
+    sql.execute("INSERT INTO players VALUES (?, ?, ?, ?, ?, ?)", player)
     return player
 
 
 def local(sql: Sql, user: str) -> Player:
     """A Unix user's player. If somebody else took the name first, it gets a number."""
-    user, number = shortened(printable(user), NAME_COLUMNS), 1
-    name = user
-    while ((player := find(sql, name)) and player.kind != "local") or account_of(name) == GUEST:
-        number += 1
-        name = f"{shortened(user, NAME_COLUMNS - 4)}-{number}"
-    return player or register(sql, name, "local")
+    user = printable(user)
+    if row := sql.execute("SELECT * FROM players WHERE unix_user = ?", [user]).fetchone():
+        return Player(*row)
+    for name in _names_for(user):
+        with contextlib.suppress(UserError):
+            player = register(sql, name, "local")._replace(unix_user=user)
+            break
+    sql.execute("UPDATE players SET unix_user = ? WHERE account = ?", (user, player.account))
+    return player
+
+
+def _names_for(user: str) -> Iterator[str]:
+    yield shortened(user, NAME_COLUMNS)
+    yield from (f"{shortened(user, NAME_COLUMNS - 3)}-{number}" for number in range(2, 100))
+    yield from (f"player-{number}" for number in count(1))
 
 
 def set_password(sql: Sql, name: str, password: str) -> None:
@@ -121,10 +143,10 @@ def keys_of(sql: Sql, account: str) -> list[str]:
 
 
 def add_key(sql: Sql, name: str, line: str) -> None:
-    account = require(sql, name).account
-    if len(keys_of(sql, account)) >= MAX_KEYS:
+    account, key = require(sql, name).account, public_key(line)
+    if len({key, *keys_of(sql, account)}) > MAX_KEYS:
         raise UserError(f"a player has at most {MAX_KEYS} keys: ask the host to remove one")
-    sql.execute("INSERT OR IGNORE INTO keys VALUES (?, ?)", (account, public_key(line)))
+    sql.execute("INSERT OR IGNORE INTO keys VALUES (?, ?)", (account, key))
 
 
 def remove_key(sql: Sql, name: str, key_fingerprint: str) -> None:

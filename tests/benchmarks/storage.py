@@ -1,0 +1,91 @@
+"""How long each screen waits for the database, when one player has all the games on one board."""
+
+import contextlib
+import random
+import tempfile
+import time
+from itertools import product
+from pathlib import Path
+
+from ttycade.storage import boards, library
+from ttycade.storage.database import Database
+from ttycade.storage.paths import Paths
+
+BOARD = boards.Leaderboard("tetris", "marathon", "", "score")
+FEW, MANY = 10_000, 100_000
+
+
+def measure() -> dict[str, str]:
+    few, many = _times(FEW), _times(MANY)
+    return {
+        f"Storage, {MANY:,} games: {label}": f"{ms:.1f} ms ({ms / few[label]:.1f} times {FEW:,})"
+        for label, ms in many.items()
+    }
+
+
+def _times(games):
+    """Each is the worst of its cases, and of the two folders."""
+    times = {}
+    for status in ("finished", "unfinished"):
+        with (
+            tempfile.TemporaryDirectory() as home,
+            contextlib.closing(Database(Paths.under(Path(home)))) as database,
+        ):
+            database.write(_fill, games, status)
+            for label, query, *arguments in _cases(database.paths, games):
+                ms = min(_ms(database, query, arguments) for _ in range(3))
+                times[label] = max(ms, times.get(label, 0))
+    return times
+
+
+def _cases(paths, games):
+    for offset in (0, games - 100):
+        yield "open a board", _open_board, None, offset
+        yield "open a personal board", _open_board, "ann", offset
+    yield "statistics", _statistics
+    for order, which, game in product(library.ORDERS, library.FILTERS, (None, "tetris", "snake")):
+        yield f"replay list by {order}, {which}", library.page, "ann", game, which, order, 200
+    for order in library.ORDERS:
+        yield "replay list, last page", library.page, "ann", None, "all", order, 200, games - 200
+    for game in (None, "snake"):
+        yield "Continue", library.unfinished, "ann", game
+    yield "the placing of the worst score", boards.placing, BOARD, "worst"
+    for quota in (1, 1 << 60):
+        yield "the quota check", library.make_room, paths, "ann", quota
+
+
+def _open_board(sql, account, offset):
+    return boards.in_use(sql), boards.standings(sql, BOARD, account, 100, offset)
+
+
+def _statistics(sql):
+    return boards.played_by(sql, "ann"), boards.history(sql, BOARD, "ann", 200)
+
+
+def _ms(database, query, arguments):
+    """In CPU time, so that a busy machine does not count. Nothing is in SQLite's own cache."""
+    database.close()
+    started = time.process_time()
+    database.read(query, *arguments)
+    return 1000 * (time.process_time() - started)
+
+
+def _fill(sql, games, status):
+    dice = random.Random(0)
+    sql.execute("PRAGMA cache_size = -200000")
+    for number in range(games):
+        replay = f"tetris-{20300101 + number // 100}-{dice.getrandbits(40):010x}"
+        replay, score = (replay, dice.randrange(1, 10**6)) if number else ("worst", 0)
+        played, kind = 2e9 + number, (BOARD.game, BOARD.mode, "", "", 1, status, None)
+        entry = library.Entry(
+            replay, "ann", "Ann", *kind, score, 5, dice.randrange(10**6), played, 900
+        )
+        sql.execute(f"INSERT INTO games VALUES ({', '.join('?' * len(entry))})", entry)
+        if status == "finished":
+            row = replay, BOARD.key, "ann", score, played
+            sql.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?)", row)
+
+
+if __name__ == "__main__":
+    for label, figure in measure().items():
+        print(f"{label}: {figure}")

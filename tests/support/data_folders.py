@@ -1,0 +1,97 @@
+"""A data folder to put recorded games in, with no arcade around it."""
+
+import contextlib
+import sqlite3
+import subprocess
+from itertools import count
+
+from tests.support.programs import TTYCADE
+from ttycade.engine import catalog
+from ttycade.engine.resolve import resolve
+from ttycade.replay.recorder import Recorder
+from ttycade.replay.records import Header
+from ttycade.storage import boards, claims, indexing, library, players
+from ttycade.storage.database import Database
+from ttycade.storage.paths import Paths
+
+BOARD = boards.Leaderboard("2048", "standard", "", "score")
+PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f"
+_numbers = count(1)
+
+
+class Folder:
+    def __init__(self, home):
+        self.paths = Paths.under(home)
+        self.paths.prepare()
+        self.database = Database(self.paths)
+        self.read, self.write = self.database.read, self.database.write
+
+    def record(self, *names, game="2048", moves=12, seed=1, options=None, end="stop", **header):
+        """A pending game by these players; None is a guest. `end` may be a function or None."""
+        spec = catalog.find(game)
+        fields = Header.new(
+            spec,
+            resolve(spec, seed, len(names), options),
+            names=tuple(name or "Guest" for name in names),
+            accounts=tuple(name and players.account_of(name) for name in names),
+            **header,
+        )
+        data = bytearray()
+        recorder, actions = Recorder.start(fields, spec, data.extend), list(spec.actions)[:4]
+        for move in range(moves):
+            recorder.apply(move, 0, actions[move % 4])
+        if end:
+            recorder.stop() if end == "stop" else end(recorder)
+        self.paths.replay(fields.id).write_bytes(data)
+        claims.mark_pending(self.paths, [fields.id])
+        return fields.id
+
+    def play(self, *names, **how):
+        """The same, indexed. Of two games, the later one is dated later."""
+        replay = self.record(*names, **how)
+        summary = indexing.summarise(self.paths, replay)
+        assert summary.fault is None
+        entries = [entry._replace(played=1e9 + next(_numbers)) for entry in summary.entries]
+        self.write(indexing.store, summary._replace(entries=entries))
+        (self.paths.pending / replay).unlink()
+        return replay
+
+    def catch_up(self):
+        summaries = []
+        indexing.catch_up(self.database, summaries.append)
+        return summaries
+
+    def rebuild(self):
+        summaries = []
+        indexing.rebuild(self.database, summaries.append)
+        return {summary.replay: summary for summary in summaries}
+
+    def listed(self, board=BOARD, account=None):
+        return [score.replay for score in self.read(boards.top, board, account, 1000)]
+
+    def games_of(self, account):
+        return set(self.read(library.replays_of, account))
+
+    def damage(self, table):
+        """Overwrite the first page of a table, or of an index, as a failing disk might."""
+        self.database.close()
+        with contextlib.closing(sqlite3.connect(self.paths.database)) as sql:
+            sql.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            query = "SELECT rootpage FROM sqlite_master WHERE name = ?"
+            (page,) = sql.execute(query, [table]).fetchone()
+            (size,) = sql.execute("PRAGMA page_size").fetchone()
+        with self.paths.database.open("r+b") as file:
+            file.seek((page - 1) * size)
+            file.write(b"\xff" * size)
+
+
+def ttycade(home, *arguments, stdin=""):
+    """Run the real command on a data folder."""
+    return subprocess.run(
+        [*TTYCADE, *map(str, arguments)],
+        env={"TTYCADE_HOME": str(home), "LANG": "C.UTF-8"},
+        input=stdin,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
