@@ -37,6 +37,14 @@ def key_label(name: str) -> str:
     return ARROWS.get(name) or ("Esc" if name == "escape" else name.capitalize())
 
 
+def action_label(spec: GameSpec, action: str) -> str:
+    """Its label, and its name too where that is needed to tell it from others: "turn ccw"."""
+    name, label = action.replace("_", " "), spec.actions.get(action)
+    if not label or label in name:
+        return name
+    return f"{label} {name}" if list(spec.actions.values()).count(label) > 1 else label
+
+
 def default_layouts(spec: GameSpec) -> dict[str, Layout]:
     layouts = {"solo": _layout(spec, spec.keys, SOLO_COMMANDS)}
     for mode in spec.modes:

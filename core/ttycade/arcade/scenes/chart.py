@@ -5,13 +5,13 @@ from datetime import datetime
 
 from ttycade.arcade.choices import move_of
 from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.style import Style
 from ttycade.graphics.widgets import page
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session
 from ttycade.storage.boards import Leaderboard
 from ttycade.terminal.keys import Key
 
-EIGHTHS = " ▁▂▃▄▅▆▇█"
 AXIS_COLUMNS = 10
 
 
@@ -46,11 +46,12 @@ class Chart(Scene[str]):
             body.text(AXIS_COLUMNS - 2, y, board.text(value), theme.muted, "right")
         step = min(5, columns // len(values))
         for index, value in enumerate(values):
-            ink = theme.ink("yellow" if value == best else "cyan")
-            height = max(1, max(0, value) * rows * 8 // highest)
-            for y in range(-(-height // 8)):
-                bar = EIGHTHS[min(8, height - 8 * y)] * max(1, step - 1)
-                body.text(AXIS_COLUMNS + index * step, 1 + rows - y, bar, ink)
+            paper, bar = theme.fill("yellow" if value == best else "cyan"), max(1, step - 1)
+            whole, half = divmod(max(1, max(0, value) * rows * 2 // highest), 2)
+            body.fill(AXIS_COLUMNS + index * step, 2 + rows - whole, bar, whole, paper)
+            body.text(
+                AXIS_COLUMNS + index * step, 1 + rows - whole, "▄" * bar * half, Style(paper.bg)
+            )
         first, last = (f"{datetime.fromtimestamp(at):%Y-%m-%d}" for at, _ in (shown[0], shown[-1]))
         body.text(AXIS_COLUMNS, 3 + rows, first, theme.muted)
         right = max(AXIS_COLUMNS + len(values) * step, AXIS_COLUMNS + 2 * len(last) + 2)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ttycade.arcade.choices import move_of
-from ttycade.engine.keymaps import Layout, key_label
+from ttycade.engine.keymaps import Layout, action_label, key_label
 from ttycade.engine.spec import GameSpec, Mode
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.style import Style
@@ -50,7 +50,8 @@ class Help(Scene[None]):
         for heading, layout in self._layouts.items():
             keys = [
                 padded(
-                    f"{action.replace('_', ' '):11}{' '.join(map(key_label, keys))}", KEY_COLUMNS
+                    f"{action_label(self._spec, action):11} {' '.join(map(key_label, keys))}",
+                    KEY_COLUMNS,
                 )
                 for action, keys in layout.items()
                 if keys
@@ -62,5 +63,6 @@ class Help(Scene[None]):
         lines += [(line, theme.muted) for line in wrapped([fixed], columns)]
         about = [f"{mode.name.capitalize()}: {mode.about}."] if mode.about else []
         lines += [("", theme.text), ("Rules", theme.strong)]
-        rules = wrapped([*about, *self._spec.help.splitlines()], columns)
+        paragraphs = "\n\n".join([*about, *self._spec.help.splitlines()])
+        rules = wrapped(paragraphs.splitlines(), columns)
         return lines + [(line, theme.text) for line in rules]
