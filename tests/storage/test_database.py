@@ -11,7 +11,7 @@ import pytest
 from tests.support.data_folders import PUBLIC_KEY, Folder
 from tests.support.programs import ROOT
 from ttycade.errors import UserError
-from ttycade.storage import database, library, players
+from ttycade.storage import database, library, players, score_report
 from ttycade.storage.database import StorageError
 from ttycade.storage.schema import MIGRATIONS
 
@@ -98,12 +98,13 @@ def test_garbled_text_counts_as_damage(folder):
 
 
 def test_a_process_follows_when_another_sets_the_database_aside(folder, home):
-    folder.play("ann")
+    replay = folder.play("ann")
     folder.damage("scores_by_board")
     host = Folder(home)
     host.write(players.local, "ann")
-    folder.listed()
+    assert replay in score_report.report_from(folder.paths, None, False, 9)
     host.write(players.local, "bob")
+    assert "another program" in host.database.messages[0]
     host.database.close()
     assert [player.name for player in folder.read(players.everyone)] == ["ann", "bob"]
 

@@ -72,8 +72,13 @@ class Database:
             raise StorageError(f"the database cannot be used ({cause}): check the disk") from None
 
     def _transact(self, begin: str, call: Callable[[Sql, *Args], T], *arguments: *Args) -> T:
-        if self._sql is None or self._moved():
+        if self._sql is not None and self._moved():
             self.close()
+            self.messages.append(
+                "The database was set aside or deleted by another program. "
+                "Scores are rebuilt from the replays."
+            )
+        if self._sql is None:
             self.paths.prepare()
             with self._alone():  # SQLite does not wait for others when it changes its journal mode
                 self._sql = self._open()

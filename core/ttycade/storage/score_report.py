@@ -5,7 +5,7 @@ import json
 from datetime import UTC, datetime
 
 from ttycade.graphics.text import duration, padded
-from ttycade.storage import boards
+from ttycade.storage import boards, indexing
 from ttycade.storage.database import Database, Sql
 from ttycade.storage.paths import Paths
 
@@ -13,6 +13,7 @@ from ttycade.storage.paths import Paths
 def report_from(paths: Paths, game: str | None, as_json: bool, limit: int) -> str:
     """For a worker process, which needs a connection of its own."""
     with contextlib.closing(Database(paths)) as database:
+        database.refill = lambda: indexing.catch_up(database)
         return database.read(report, game, as_json, limit)
 
 
