@@ -1,0 +1,109 @@
+"""Every version must open whole what any released version stored.
+
+Each folder in tests/released is a TTYCADE_HOME made by playing that version, with an
+expected.json that says what is in it. They are never changed: a new format adds a folder.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.data_folders import Folder, ttycade
+from ttycade.replay import resuming
+from ttycade.storage import claims, config, config_editing, daily, library, passwords, players
+
+RELEASES = sorted((Path(__file__).parent / "released").iterdir())
+
+
+@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
+def folder(request, home):
+    folder = Folder(shutil.copytree(request.param, home))
+    yield folder
+    folder.database.close()
+    assert folder.database.messages == []
+
+
+@pytest.fixture
+def expected(folder):
+    return json.loads((folder.paths.data / "expected.json").read_text("utf-8"))
+
+
+def assert_holds(rows, expected_rows):
+    """A later version may add fields."""
+    assert len(rows) == len(expected_rows)
+    for row, wanted in zip(rows, expected_rows, strict=True):
+        assert {name: row[name] for name in wanted} == wanted
+
+
+def assert_games_and_scores(folder, expected):
+    result = ttycade(folder.paths.data, "scores", "--json")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert_holds(json.loads(result.stdout), expected["scores"])
+    replays = sorted(folder.read(library.all_replays))
+    assert_holds(
+        [folder.read(library.entry, each)._asdict() for each in replays], expected["games"]
+    )
+
+
+def test_games_and_scores(folder, expected):
+    assert claims.pending(folder.paths) == expected["pending"]
+    assert_games_and_scores(folder, expected)
+
+
+def test_every_replay_still_gives_its_score(folder, expected):
+    assert [summary.fault for summary in folder.rebuild().values() if summary.fault] == []
+    assert_games_and_scores(folder, expected)
+
+
+def test_it_is_migrated_to_the_schema_of_a_new_database(folder, tmp_path):
+    def schema(sql):
+        return sql.execute("SELECT name, sql FROM sqlite_master ORDER BY name").fetchall()
+
+    new = Folder(tmp_path / "new")
+    assert folder.read(schema) == new.read(schema), "a released step has been edited"
+    new.database.close()
+
+
+def test_players(folder, expected):
+    found = [
+        {
+            **player._asdict(),
+            "keys": folder.read(players.keys_of, player.account),
+            "notes": folder.read(players.notes, player.account),
+        }
+        for player in folder.read(players.everyone)
+    ]
+    assert_holds(found, expected["players"])
+    for name, password in expected["passwords"].items():
+        assert passwords.matches(password, folder.read(players.find, name).password)
+
+
+def test_saved_games_go_on(folder, expected):
+    folder.catch_up()
+    for wanted in expected["slots"]:
+        (slot,) = folder.read(library.slots, wanted["account"], wanted["game"])
+        assert_holds([slot._asdict()], [wanted])
+        assert resuming.from_end(folder.paths.replay(slot.replay)).inputs == slot.inputs
+    for account, replay in expected["continue"].items():
+        assert folder.read(library.unfinished, account)[0].replay == replay
+        assert resuming.from_end(folder.paths.replay(replay)).unranked is None
+
+
+def test_the_daily_game(folder, expected):
+    account, game, day, replay = expected["daily attempt"]
+    assert folder.write(daily.begin, account, game, day, "another") == replay
+    header = resuming.header_of(folder.paths.replay(replay))
+    assert daily.seed(folder.paths, game, day) == header.setup.seed
+
+
+def test_settings_are_read_and_survive_an_edit(folder, expected):
+    for _ in range(2):
+        loaded = config.load(folder.paths.config)
+        assert (loaded.require_login, loaded.host) == (expected["require_login"], expected["host"])
+        assert loaded.warnings == []
+        for account, wanted in expected["settings"].items():
+            values = {".".join(place): v for place, v in loaded.settings(account).values.items()}
+            assert json.loads(json.dumps(values)) == wanted
+        config_editing.save(folder.paths.config, "newcomer", {("theme",): "light"})
