@@ -21,7 +21,9 @@ def _complete_game(_context: click.Context, _parameter: click.Parameter, start: 
 
 
 def _complete_mode(context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
-    specs = [spec for spec in catalog.games() if context.params.get("game") in (None, spec.id)]
+    # While an option lacks its value, click leaves the game among the unparsed words.
+    words = (context.params.get("game"), *context.args)
+    specs = [spec for spec in catalog.games() if spec.id in words] or catalog.games()
     return [mode.name for spec in specs for mode in spec.modes if mode.name.startswith(start)]
 
 

@@ -2,13 +2,13 @@
 
 import contextlib
 import gc
-import os
 import sys
 from typing import NoReturn
 
 import click
 
 from ttycade.cli import admin, headless, hosting, interactive
+from ttycade.cli.last_words import abandon, last_words
 from ttycade.errors import UserError, leaves
 from ttycade.graphics.text import printable
 
@@ -59,8 +59,6 @@ def _report(error: Exception) -> str:
 
 
 def _fail(message: str) -> NoReturn:
-    with contextlib.suppress(OSError):
-        click.echo(f"ttycade: {printable(message)}", err=True)
-    with contextlib.suppress(OSError):  # what could not be written must not be tried again at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    last_words(f"ttycade: {printable(message)}", err=True)
+    abandon(1)
     sys.exit(1)

@@ -15,7 +15,7 @@ from ttycade.engine.resolve import player_counts
 from ttycade.errors import UserError
 from ttycade.graphics.text import duration, printable
 
-PROGRESS_ABOVE_BYTES = 200_000  # about half a second's work
+PROGRESS_ABOVE_BYTES, PROGRESS_ABOVE_MS = 200_000, 3_600_000  # each about half a second's work
 
 
 @click.command()
@@ -34,13 +34,14 @@ def sim(inputs: Path | None, until: int | None, record: Path | None, **request: 
     """Play with no terminal, and print the result as JSON."""
     from ttycade.replay import script
     from ttycade.replay.headless import play_script
+    from ttycade.replay.playback import read_bytes, read_stream
     from ttycade.storage.files import Appender
 
     spec, setup, _ = checked_game(**request)
     given = script.Script([], None)
     if inputs:
         with about(inputs):
-            data = sys.stdin.buffer.read() if str(inputs) == "-" else inputs.read_bytes()
+            data = read_stream(sys.stdin.buffer) if str(inputs) == "-" else read_bytes(inputs)
             given = script.parse(data, spec, setup.players)
     if record:
         check_destination(record)
@@ -69,18 +70,19 @@ def verify(paths: tuple[Path, ...]) -> None:
     if not files:
         raise UserError(f"{paths[0]}: there is no .replay file in it: name a folder that has some")
     sizes = [file.stat().st_size if file.exists() else 0 for file in files]
-    slow, done, faults = sys.stderr.isatty() and sum(sizes) > PROGRESS_ABOVE_BYTES, 0, []
+    total, done, faults = max(1, sum(sizes)), 0, []
 
     def show(fraction: float) -> None:
-        if slow:
-            click.echo(
-                f"\rverifying: {(done + fraction * size) / sum(sizes):.0%} ", nl=False, err=True
-            )
+        click.echo(f"\rverifying: {(done + fraction * size) / total:.0%} ", nl=False, err=True)
 
     for file, size in zip(files, sizes, strict=True):
+        slow = False
         try:
             with about(file):
-                simulation = play(replay := load(file), progress=show)
+                replay = load(file)
+                long = total > PROGRESS_ABOVE_BYTES or replay.end_ms > PROGRESS_ABOVE_MS
+                slow = long and sys.stderr.isatty()
+                simulation = play(replay, progress=show if slow else None)
             scores = " to ".join(str(seat["score"]) for seat in simulation.game.facts())
             game = f"{replay.header.game} {simulation.setup.mode}"
             length = duration(simulation.now_ms)

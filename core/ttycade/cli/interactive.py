@@ -2,14 +2,18 @@
 
 import contextlib
 import gc
-from collections.abc import Iterator
+import os
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from ttycade.cli.last_words import last_words
 from ttycade.cli.replay_files import FILE, about, check_destination, located
 from ttycade.command_options import checked_game, daily_option, game_options
+from ttycade.engine.options import Setup
+from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 
 if TYPE_CHECKING:
@@ -31,14 +35,12 @@ def _run(program: "Program") -> None:
     with _loading():
         from ttycade.arcade import local
     visit = local.run(program)
-    with contextlib.suppress(OSError):  # the terminal may have hung up
-        for message in visit.services.database.messages:
-            click.echo(message, err=True)
-        if visit.last_game and (path := visit.services.paths.replay(visit.last_game[0])).exists():
-            how = f"replay {path.stem}" if visit.last_game[1] else "resume"
-            click.echo(
-                f"{'Watch it again' if visit.last_game[1] else 'Continue it'} with: ttycade {how}"
-            )
+    for message in visit.services.database.messages:
+        last_words(message, err=True)
+    if visit.last_game and os.path.exists(visit.services.paths.replay(visit.last_game[0])):
+        replay_id, over = visit.last_game
+        what, how = ("Watch it again", f"replay {replay_id}") if over else ("Continue it", "resume")
+        last_words(f"{what} with: ttycade {how}")
 
 
 def _play(start: "Start") -> None:
@@ -62,7 +64,6 @@ def play(record: Path | None, race: Path | None, daily: bool, **request: Any) ->
     """Go straight into a game."""
     with _loading():
         from ttycade.arcade.starts import NewGame
-        from ttycade.replay.playback import load, opening
 
     spec, setup, options = checked_game(**request, daily=daily)
     if race:
@@ -70,13 +71,26 @@ def play(record: Path | None, race: Path | None, daily: bool, **request: Any) ->
         if daily or setup.players > 1 or request["seed"] is not None:
             raise UserError("a race is played alone, on its ghost's seed: leave out other options")
         with about(race):
-            opening(load(race).header)
+            _check_ghost(race, spec, setup, options)
         if record and record.exists() and record.samefile(race):
             raise UserError(f"{record}: it is the ghost, so it is not replaced: name another file")
     if record:
         check_destination(record)
     seed, bot = request["seed"], request["bot"]
     _play(NewGame(spec, setup.players, options, seed, bot, daily=daily, race=race, record=record))
+
+
+def _check_ghost(path: Path, spec: GameSpec, setup: Setup, given: Collection[str]) -> None:
+    """A race is by the ghost's rules, so an option that differs could only be ignored."""
+    from ttycade.replay import playback
+    from ttycade.storage.settings import personal_options
+
+    ghost = playback.play(playback.load(path))
+    if ghost.spec is not spec or ghost.setup.players > 1:
+        raise UserError(f"it is not of a solo game of {spec.id}: race one that is")
+    for name, value in ghost.setup.options.items():
+        if name in given and name not in personal_options(spec) and value != setup.options[name]:
+            raise UserError(f"its ghost has {name}={value}: leave out that option")
 
 
 @click.command()

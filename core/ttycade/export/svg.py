@@ -17,6 +17,7 @@ from ttycade.storage.settings import Settings
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 10, 20, 12
 INK, PAPER = "#d8d8d8", "#101010"
+_NOT_IN_XML = str.maketrans("\ufffe\uffff", "??")  # the canvas holds no others
 _LEFT, _RIGHT, _UP, _DOWN = (0, 9, 6, 1), (5, 9, 5, 1), (5, 0, 1, 10), (5, 9, 1, 11)
 SHAPES = {  # rectangles within a cell
     "─": [(0, 9, 10, 1)],
@@ -70,10 +71,11 @@ def _row(row: list[Cell], top: int) -> Iterator[str]:
             )
     for start, stop in _phrases(row):
         style, text = row[start][1], "".join(glyph for glyph, _ in row[start:stop])
+        text = escape(text.translate(_NOT_IN_XML))
         bold = ' font-weight="bold"' * style.bold
         yield (
             f'<text x="{start * CELL_WIDTH}" y="{top + 15}" fill="{_colours(style)[0]}"{bold} '
-            f'textLength="{(stop - start) * CELL_WIDTH}">{escape(text)}</text>'
+            f'textLength="{(stop - start) * CELL_WIDTH}">{text}</text>'
         )
 
 

@@ -1,7 +1,10 @@
 """Playing a replay back through the Simulation, and holding it to its checks."""
 
+from bisect import bisect_right
 from collections.abc import Callable
+from heapq import merge
 from pathlib import Path
+from typing import BinaryIO
 
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
@@ -12,17 +15,29 @@ from ttycade.graphics.text import duration
 from ttycade.replay.codec import decode, too_large
 from ttycade.replay.records import MAX_FILE_BYTES, Header, Mark, Replay, ReplayError
 
+PROGRESS_EVERY_MS = 60_000  # of game time
+
 
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             if path.stat().st_size > MAX_FILE_BYTES:
                 raise too_large()
-            return b"".join(file.read(1 << 20) for _ in range((MAX_FILE_BYTES >> 20) + 1))
+            return read_stream(file)
     except FileNotFoundError:
         raise ReplayError("no such file: check the path") from None
     except OSError as error:
         raise ReplayError(f"it cannot be read: {error.strerror}") from None
+
+
+def read_stream(file: BinaryIO) -> bytes:
+    """A pipe or a device has no size to go by, and may never end."""
+    data = bytearray()
+    while chunk := file.read(1 << 20):
+        data += chunk
+        if len(data) > MAX_FILE_BYTES:
+            raise too_large()
+    return bytes(data)
 
 
 def load(path: Path) -> Replay:
@@ -59,12 +74,16 @@ def play(
 ) -> Simulation:
     """The game after the last record. Raises ReplayError if it does not come out as recorded."""
     simulation, done = opening(replay.header, spec), 0
-    for count, mark in enumerate(replay.marks):
+    ticks_ms = range(0, replay.end_ms, PROGRESS_EVERY_MS) if progress else ()
+    ticks = (Mark(bisect_right(replay.times, ms), ms, "", "") for ms in ticks_ms)
+    for mark in merge(replay.marks, ticks):
         apply_inputs(replay, simulation, done, mark.inputs)
-        apply_mark(simulation, mark)
         done = mark.inputs
-        if progress and count % 100 == 0:
-            progress(count / len(replay.marks))
+        if mark.name:
+            apply_mark(simulation, mark)
+        elif progress:
+            simulation.advance(mark.ms)
+            progress(mark.ms / replay.end_ms)
     apply_inputs(replay, simulation, done, len(replay.times))
     simulation.advance(replay.end_ms)
     return simulation

@@ -15,9 +15,12 @@ from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 from ttycade.graphics.text import printable
 from ttycade.plain_text import decoded
+from ttycade.replay.codec import looks_like_replay
 from ttycade.replay.records import Replay
 
 _UNTIL = re.compile(r"#\s*until:\s*([0-9]{1,12})[\s,;]*")
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(\.00?)?")  # but 1.000 could be a thousand
+_COMMENT = re.compile(r"#(?!(n/a|div/0!|(value|ref|num|null)!|name\?)[\t,;]).*")  # not a bad cell
 _HEADINGS = (["ms", "seat", "action"], ["ms", "seat", "action", "edge"])
 
 
@@ -28,6 +31,8 @@ class Script(NamedTuple):
 
 def parse(data: bytes, spec: GameSpec, players: int) -> Script:
     """Takes a script as an editor or a spreadsheet saves it. A bad line is named by number."""
+    if looks_like_replay(data):
+        raise UserError("it is a replay, not a script: make one with ttycade inspect --script")
     inputs: list[Input] = []
     until_ms = None
     actions = {action.lower(): action for action in spec.actions}
@@ -35,9 +40,9 @@ def parse(data: bytes, spec: GameSpec, players: int) -> Script:
         line = unicodedata.normalize("NFKC", line).lower().strip()
         if until := _UNTIL.fullmatch(line):
             until_ms = int(until[1])
-        words = re.findall(r'[^\s,;"]+', line.partition("#")[0])
+        words = re.findall(r'[^\s,;"]+', _COMMENT.sub("", line))
         if words and (inputs or words not in _HEADINGS):
-            row = [int(w) if re.fullmatch(r"[0-9]{1,12}", w) else w for w in words[:2]]
+            row = [int(m[1]) if (m := _WHOLE_NUMBER.fullmatch(w)) else w for w in words[:2]]
             row += [actions.get(word, word) for word in words[2:3]] + words[3:]
             try:
                 inputs.append(checked_input(spec, players, row))

@@ -1,0 +1,19 @@
+"""Printing on the way out, when the terminal may have hung up or the disk filled."""
+
+import contextlib
+import os
+
+import click
+
+
+def last_words(line: str, *, err: bool = False) -> None:
+    try:
+        click.echo(line, err=err)
+    except OSError:
+        abandon(2 if err else 1)
+
+
+def abandon(descriptor: int) -> None:
+    """Python would try the unwritten text again as it exits, and fail with status 120."""
+    with contextlib.suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
