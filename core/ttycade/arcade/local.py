@@ -5,10 +5,12 @@ import os
 import pwd
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 
 import trio
 
 from ttycade.arcade.services import Services, open_services
+from ttycade.arcade.speaker import Speaker
 from ttycade.arcade.visit import Visit
 from ttycade.errors import UserError
 from ttycade.graphics.widgets import sentence
@@ -39,6 +41,7 @@ def run(program: Program) -> Visit:
                     visit = Visit(
                         services, Session(terminal), jukebox=None if over_ssh else jukebox
                     )
+                    terminal.suspend = partial(_suspend_in_silence, terminal, visit.speaker)
                     await visit.session.run(lambda: _attend(visit, terminal, signals, program))
             with trio.move_on_after(0.001):
                 async for _ in signals:
@@ -46,6 +49,14 @@ def run(program: Program) -> Visit:
         return visit
 
     return trio.run(main)
+
+
+def _suspend_in_silence(terminal: LocalTerminal, speaker: Speaker) -> None:
+    """The sound comes from a process of its own, which would play on over the shell."""
+    was_on = speaker.on
+    speaker.switch(False)
+    terminal.yield_to_shell()
+    speaker.switch(was_on)
 
 
 async def _attend(

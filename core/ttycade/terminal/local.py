@@ -26,7 +26,6 @@ class LocalTerminal(Connection):
         self._unsent = b""
         self._modes = termios.tcgetattr(descriptor)
         super().__init__(profile, self._measure())
-        self.suspend = self._suspend
 
     async def receive(self) -> bytes:
         while True:
@@ -70,12 +69,15 @@ class LocalTerminal(Connection):
             termios.tcflush(self._descriptor, termios.TCIFLUSH)
             termios.tcsetattr(self._descriptor, termios.TCSANOW, self._modes)
 
-    def _suspend(self) -> None:
+    def yield_to_shell(self) -> None:
+        """Returns after `fg`."""
         self.give_back()
-        handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        # Nothing is left to tidy, and a handler could not run in the background: `kill %1` kills.
+        handlers = {n: signal.signal(n, signal.SIG_DFL) for n in (signal.SIGTSTP, signal.SIGTERM)}
         os.kill(0, signal.SIGTSTP)  # the whole job, as the tty driver would
-        signal.signal(signal.SIGTSTP, handler)
-        self.take()
+        self.take()  # after `bg`, this stops it again
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
         self.size = self._measure()
 
     def _measure(self) -> tuple[int, int]:
