@@ -90,7 +90,8 @@ def test_a_colour_is_set_once_a_frame():
 def test_coloured_blanks_are_erased_only_where_erasing_keeps_the_colour():
     bar = [(0, 0, " " * 12, Style(bg=33))]
     assert second_frame([], bar).endswith(b"\x1b[12X")
-    assert second_frame([], bar, "screen-256color").endswith(b" " * 12)
+    for kind in ("screen-256color", "screen.xterm-256color"):
+        assert second_frame([], bar, kind).endswith(b" " * 12)
 
 
 def test_the_last_cell_is_left_alone_where_writing_it_would_scroll():

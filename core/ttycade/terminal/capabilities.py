@@ -17,8 +17,8 @@ _SHORTEST_ABSOLUTE_MOVE = 6
 
 
 def capabilities_of(term: str) -> "Capabilities":
-    """For any value of TERM. One that is unknown is taken for an xterm."""
-    return _capabilities(term if re.fullmatch(r"[a-z][\w.-]{0,40}", term, re.A) else FALLBACK_KIND)
+    """For any value of TERM. One that is unknown is taken for a plain xterm."""
+    return _capabilities(term if re.fullmatch(r"[a-z][\w.-]{0,40}", term, re.A) else "unknown")
 
 
 @lru_cache(maxsize=32)
@@ -26,7 +26,8 @@ def _capabilities(kind: str) -> "Capabilities":
     hidden = {name: os.environ.pop(name) for name in _HIDDEN_VARIABLES if name in os.environ}
     try:
         # On a real tty a Terminal sends queries, and blocks until they are answered.
-        return Capabilities(blessed.Terminal(kind=kind, stream=io.StringIO(), force_styling=True))
+        terminal = blessed.Terminal(kind=kind, stream=io.StringIO(), force_styling=True)
+        return Capabilities(terminal, known=terminal.kind == kind)
     finally:
         os.environ.update(hidden)
 
@@ -34,11 +35,12 @@ def _capabilities(kind: str) -> "Capabilities":
 class Capabilities:
     """Shared by every connection of its kind, and so are its caches."""
 
-    def __init__(self, terminal: blessed.Terminal) -> None:
+    def __init__(self, terminal: blessed.Terminal, *, known: bool) -> None:
         self._terminal = terminal
         flag = jinxed.Terminal(terminal.kind).tigetflag
         self.colours = next((n for n in (256, 8) if terminal.number_of_colors >= n), 0)
-        self.erases_in_colour = flag("bce") == 1
+        # Guessing this wrongly makes blocks invisible, as under GNU screen's screen.xterm-256color.
+        self.erases_in_colour = known and flag("bce") == 1
         self.last_cell_scrolls = flag("am") == 1 and flag("xenl") != 1
         self.clear = f"{terminal.normal}{terminal.clear}"
         self.enter = f"{terminal.enter_fullscreen}{terminal.hide_cursor}"
