@@ -107,6 +107,14 @@ class Pty:
                 self.drain(0.005)
         return match
 
+    def until(self, holds, timeout=PATIENCE):
+        """Keep reading until `holds()` is true. Returns its value."""
+        end = time.perf_counter() + timeout
+        while not (value := holds()):
+            assert time.perf_counter() < end, f"it never happened; the screen:\n{self.text()}"
+            self.read(0.02)
+        return value
+
     def wait(self, timeout=PATIENCE):
         """The exit status, or None if the program still runs."""
         end = time.perf_counter() + timeout

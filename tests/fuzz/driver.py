@@ -1,0 +1,33 @@
+"""Fuzz one target with atheris, which is installed separately.
+
+    python -m tests.fuzz.driver TARGET [-max_total_time=120] [other libFuzzer flags]
+
+An input that fails is written to the current folder: add it to the samples once it is fixed.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["ttycade", "ttycade_games"]):
+    from tests.fuzz.targets import SAMPLES, TARGETS, attempt
+
+DEFAULTS = ("-max_total_time=120", "-rss_limit_mb=1024", "-timeout=10", "-print_final_stats=1")
+
+
+def main():
+    if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
+        sys.exit(f"name a target: {', '.join(TARGETS)}")
+    target = TARGETS[sys.argv[1]]
+    with tempfile.TemporaryDirectory(prefix="ttycade-corpus-") as corpus:
+        for number, sample in enumerate(SAMPLES[target]):
+            Path(corpus, str(number)).write_bytes(sample)
+        arguments = [sys.argv[0], *DEFAULTS, *sys.argv[2:], corpus]
+        atheris.Setup(arguments, lambda data: attempt(target, data))
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
