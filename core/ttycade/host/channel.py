@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import socket
 import struct
+import sys
 import termios
 from collections.abc import Callable, Mapping
 
@@ -113,9 +114,8 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         if self._stuck or self._unlooked > LOOK_EVERY_BYTES:
             self._unlooked, unsent = 0, self._channel.get_write_buffer_size()
             with contextlib.suppress(OSError, ValueError):
-                unsent += struct.unpack("i", fcntl.ioctl(self._link, termios.TIOCOUTQ, b"\0" * 4))[
-                    0
-                ]
+                in_kernel = fcntl.ioctl(self._link, termios.TIOCOUTQ, bytes(4))
+                unsent += int.from_bytes(in_kernel, sys.byteorder)
             self._stuck = unsent > HELD_OUTPUT and not self.closed
         return self._stuck
 

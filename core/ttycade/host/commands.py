@@ -18,11 +18,11 @@ from ttycade.errors import UserError, leaves
 from ttycade.graphics.text import printable
 from ttycade.host.channel import Channel
 from ttycade.host.house import House
-from ttycade.host.identity import Identity
+from ttycade.host.identity import Identity, require_still_welcome
 from ttycade.host.remote_terminal import RemoteTerminal
 from ttycade.replay.playback import read_bytes
 from ttycade.runtime.session import Session
-from ttycade.storage import access, players, score_report
+from ttycade.storage import access, score_report
 
 MAX_COMMAND = 4096
 CHUNK_BYTES = 16 * 1024
@@ -91,12 +91,11 @@ async def attend(house: House, channel: Channel, identity: Identity, address: st
 async def _run(house: House, channel: Channel, identity: Identity, address: str) -> None:
     services, player = house.services, identity.player
     name, parameters = parse(channel.command)
-    # A connection can open sessions long after it logged in.
-    unwelcome = await services.read(players.unwelcome, [player.account] if player else [])
-    if player and unwelcome:
-        raise UserError(f"{player.name} is banned here: ask the host")
+    await services.read(require_still_welcome, identity)
     if name in ("scores", "replay") and services.config.require_login and not player:
         raise UserError("this host requires a login: connect with your SSH key")
+    if name in ("scores", "replay"):
+        await services.settled(player and player.account)
     if name == "scores":
         game = parameters["game"] and catalog.find(parameters["game"]).id
         report = await services.workers.compute(

@@ -4,6 +4,7 @@ asyncssh asks about a key before it checks the signature. So a key counts only i
 one asked about, for the user name that got in, and no other method was ever tried.
 """
 
+import asyncio
 import base64
 import socket
 from typing import Any, Literal
@@ -17,12 +18,13 @@ from ttycade.host import identity
 from ttycade.host.bridge import in_trio
 from ttycade.host.channel import Channel
 from ttycade.host.commands import attend
-from ttycade.host.house import House
+from ttycade.host.house import CLOSING, House
 from ttycade.host.identity import Identity
 from ttycade.storage.players import GUEST
 
 MAX_KEY_TRIES = 40
 MAX_NAME = 200
+UNUSED = "idle for {} s with no session, so the connection is closed"
 MAX_TURNING_AWAY = 32  # saying why takes a key exchange; past this many, we just hang up
 
 
@@ -30,15 +32,17 @@ class Gate(asyncssh.SSHServer):
     def __init__(self, house: House) -> None:
         self._house, self._services = house, house.services
         self._address, self._refusal = "", ""
-        self._tries = self._sessions = 0
+        self._tries = self._sessions = self._running = 0
+        self._deadline: asyncio.TimerHandle | None = None
         self._key: tuple[str, str] | None = None
-        self._keyless = self._logged_in = False
+        self._keyless = self._logged_in = self._told_why = self._gone = False
         self._identity, self._identified = Identity(None), trio.Event()
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection, house = conn, self._house
         self._address = str((conn.get_extra_info("peername") or "?")[0])
         self._refusal = house.why_full(self._address) or ""
+        self._allow("login_seconds", "the login took more than {} s: try again")
         if not self._refusal:
             house.addresses[self._address] += 1
             return
@@ -48,14 +52,15 @@ class Gate(asyncssh.SSHServer):
             conn.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        house = self._house
+        house, self._gone = self._house, True
+        self._allow(None)
         if self._refusal:
             house.turning_away -= 1
             return
         house.addresses[self._address] -= 1
         if not house.addresses[self._address]:
             del house.addresses[self._address]
-        if not self._logged_in:
+        if not self._logged_in and not self._told_why:
             self._refuse(f"no login ({exc or 'it gave up'})")
 
     def begin_auth(self, username: str) -> bool:
@@ -98,20 +103,18 @@ class Gate(asyncssh.SSHServer):
     def auth_completed(self) -> None:
         self._logged_in, name = True, self._connection.get_extra_info("username")
         key = self._key[1] if self._key and self._key[0] == name and not self._keyless else None
+        self._allow("idle_seconds", UNUSED)
         if self._house.closing:
             self._connection.close()
         else:
             self._services.start(self._identify, name[:MAX_NAME], key)
 
     def session_requested(self) -> Channel:
-        if self._house.closing or self._sessions >= (most := self._services.limits["max_channels"]):
-            reason = (
-                self._house.why_full("")
-                if self._house.closing
-                else f"too many sessions on one connection ({most})"
-            )
-            self._refuse(str(reason))
-            raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, str(reason))
+        most = self._services.limits["max_channels"]
+        if self._house.closing or self._sessions >= most:
+            crowded = f"too many sessions on one connection ({most}): close one"
+            self._refuse(reason := CLOSING if self._house.closing else crowded)
+            raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, reason)
         self._sessions += 1
         link: socket.socket = self._connection.get_extra_info("socket")
         return Channel(link, self._services.limits, self._start, self._session_closed, self._refuse)
@@ -124,10 +127,24 @@ class Gate(asyncssh.SSHServer):
     def _count_try(self) -> int:
         self._tries += 1
         if self._tries > MAX_KEY_TRIES:
-            self._connection.disconnect(
-                asyncssh.DISC_NO_MORE_AUTH_METHODS_AVAILABLE, "too many tries"
-            )
+            self._send_away(f"too many keys tried ({MAX_KEY_TRIES}): name yours with ssh -i")
         return self._tries
+
+    def _allow(self, limit: str | None, complaint: str = "") -> None:
+        """A connection holds a place, so unless it is running a session, its time is limited."""
+        if self._deadline:
+            self._deadline.cancel()
+        self._deadline = None
+        if limit and not self._gone:
+            seconds = self._services.limits[limit]
+            self._deadline = asyncio.get_running_loop().call_later(
+                seconds, self._send_away, complaint.format(seconds)
+            )
+
+    def _send_away(self, why: str) -> None:
+        self._told_why = True
+        self._refuse(why)
+        self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, why)
 
     def _refuse(self, what: str) -> Literal[False]:
         log.warning("refused %s: %a", self._address, what[:200])
@@ -145,8 +162,15 @@ class Gate(asyncssh.SSHServer):
 
     def _start(self, channel: Channel) -> None:
         async def serve() -> None:
-            await self._identified.wait()
-            await attend(self._house, channel, self._identity, self._address)
+            self._running += 1
+            self._allow(None)
+            try:
+                await self._identified.wait()
+                await attend(self._house, channel, self._identity, self._address)
+            finally:
+                self._running -= 1
+                if not self._running:
+                    self._allow("idle_seconds", UNUSED)
 
         if self._house.closing:
             self._connection.close()

@@ -14,6 +14,7 @@ from ttycade.plain_text import decoded
 from ttycade.storage import players
 
 ROUND_SECONDS = 2.0
+CLOSING = "the host is shutting down: try again soon"
 
 
 class House:
@@ -32,7 +33,7 @@ class House:
     def why_full(self, address: str) -> str | None:
         limits = self.services.limits
         if self.closing:
-            return "the host is shutting down: try again soon"
+            return CLOSING
         if self.addresses.total() >= limits["max_sessions"]:
             return f"the arcade is full (too many connections, {limits['max_sessions']}): try later"
         if self.addresses[address] >= limits["max_per_address"]:

@@ -31,6 +31,8 @@ KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 1, 90  # the first also sets how fast a d
 RECEIVE_WINDOW = 32 * 1024  # all that a flooding client can make us hold
 GOODBYE_SECONDS = 0.5
 DESCRIPTORS_A_SESSION = 4
+# Most clients would choose ChaCha20, which asyncssh sets up afresh three times for each packet.
+CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
 
 
 def run(address: str, port: int, authorized_keys: Path | None, limits: dict[str, int]) -> None:
@@ -98,11 +100,12 @@ async def _listen(house: House, address: str, port: int) -> asyncssh.SSHAcceptor
                 server_factory=lambda: Gate(house),
                 server_host_keys=[key],
                 server_version="ttycade",
-                login_timeout=house.services.limits["login_seconds"],
+                login_timeout=0,  # the gate has its own, which tells the client why
                 keepalive_interval=KEEPALIVE_SECONDS,
                 keepalive_count_max=KEEPALIVES_MISSED,
                 window=RECEIVE_WINDOW,
                 max_pktsize=RECEIVE_WINDOW // 2,
+                encryption_algs=CIPHERS,
                 compression_algs=None,
                 encoding=None,
                 line_editor=False,

@@ -1,0 +1,27 @@
+import contextlib
+
+import pytest
+
+from tests.support.hosting import Host
+
+
+@pytest.fixture(scope="session")
+def shared_host(tmp_path_factory):
+    with Host(tmp_path_factory.mktemp("host")) as host:
+        yield host
+
+
+@pytest.fixture
+def host(shared_host):
+    """Shared, so each test uses names of its own."""
+    before = len(shared_host.log)
+    yield shared_host
+    assert "Traceback" not in shared_host.log[before:]
+
+
+@pytest.fixture
+def start_host(tmp_path):
+    """Starts hosts of the test's own, all on one data folder."""
+    with contextlib.ExitStack() as stack:
+        yield lambda *options: stack.enter_context(Host(tmp_path, *options))
+    assert "Traceback" not in (tmp_path / "log").read_text()

@@ -1,0 +1,150 @@
+"""Playing through the host, with the OpenSSH client."""
+
+import json
+import re
+
+import pytest
+
+from tests.support.hosting import Relay, choose, finish_a_game, press_until, until
+from tests.support.real_pty import KITTY
+from ttycade.replay.playback import load
+
+SCORED = r"Score +([1-9]\d*)"
+
+
+def last_replay(host, state, name):
+    replay = host.logged(rf"game (\S+) {state} by \['{name}'")[1]
+    return host.home / "replays" / f"{replay}.replay"
+
+
+def test_play_then_scores_then_download_then_verify(host, tmp_path):
+    with host.terminal("fay", "play tetris --mode ultra") as terminal:
+        press_until(terminal, "space", r"Play again\?")
+        terminal.expect("on the board")
+        terminal.until(lambda: terminal.send("n") or terminal.wait(0.1) is not None)
+        assert terminal.wait() == 0
+    (row,) = host.scores("fay")
+    assert (row["game"], row["mode"]) == ("tetris", "ultra")
+    assert row["replay"] in host.run("fay", "scores tetris").stdout.decode()
+    done = host.run("guest", f"replay {row['replay']}", keys=[])
+    (tmp_path / "game.replay").write_bytes(done.stdout)
+    result = json.loads(host.ttycade("inspect", tmp_path / "game.replay", "--json"))
+    assert (result["status"], result["seats"][0]["score"]) == ("finished", row["score"])
+    assert host.log.count(f"game {row['replay']}") == 1
+    done = host.run("fay", f"replay {row['replay']}", flags=["-tt"])
+    assert done.returncode == 1 and b"leave out -t" in done.stderr
+
+
+def test_an_unfinished_ranked_replay_is_hidden(host):
+    with host.terminal("gus", "play 2048") as terminal:
+        terminal.expect("Score")
+        (replay,) = (p.stem for p in host.home.glob("replays/*") if "gus" in load(p).header.names)
+        live = host.run("gus", f"replay {replay}")
+        terminal.send("left", "down", "ctrl+c")
+        assert terminal.wait() == 0
+    for done in (live, host.run("gus", f"replay {replay}")):
+        assert (done.returncode, done.stdout) == (1, b"") and b"hidden until it ends" in done.stderr
+
+
+def test_a_daily_replay_is_for_those_who_have_played(host):
+    command = f"replay {finish_a_game(host, 'hal', '--daily')['replay']}"
+    for done in (host.run("ida", command), host.run("guest", command, keys=[])):
+        assert (done.returncode, done.stdout) == (1, b"") and b"yourself first" in done.stderr
+    finish_a_game(host, "ida", "--daily")
+    assert host.run("ida", command).returncode == 0
+
+
+def test_split_screen_with_two_keys_held(host):
+    with host.terminal("jo", "play tetris --players 2", replies=KITTY) as terminal:
+        terminal.until(lambda: b"\x1b[>31u" in terminal.output)
+        terminal.send("\x1b[97;1:1u", "\x1b[1;1:1C")
+        terminal.expect(r"│\[\].*\n?.*\[\]│")  # a ghost piece at each outer wall
+        terminal.send("\x1b[97;1:3u", "\x1b[1;1:3C", "\x1b[99;5u")
+        assert terminal.wait() == 0
+        assert b"\x1b[<u" in terminal.output
+    rows = json.loads(host.ttycade("inspect", last_replay(host, "saved", "jo"), "--json"))["inputs"]
+    held = [(0, "left"), (1, "right")]
+    assert [tuple(row[1:]) for row in rows] == [
+        (*key, edge) for edge in ("press", "release") for key in held
+    ]
+
+
+def test_a_remote_match_with_a_watcher_a_drop_and_a_return(start_host):
+    host = start_host()
+    with (
+        host.terminal("alice") as alice,
+        host.terminal("bob", env={"TERM": "vt100"}) as bob,
+        host.terminal("carol", size=(120, 40)) as carol,
+    ):
+        bob.expect("Lobby")
+        assert bob.output.isascii()
+        choose(alice, "Lobby")
+        choose(alice, "bob")
+        choose(alice, "Challenge bob")
+        bob.expect("alice challenges you")
+        bob.send("down", "down", "down", "enter", "enter", "enter")
+        score = press_until(bob, "space", SCORED)[1]
+        choose(carol, "Lobby")
+        choose(carol, "alice")
+        carol.expect("watching")
+        assert int(carol.expect(SCORED)[1]) >= int(score)
+        bob.kill()
+        alice.expect("bob has lost the connection: forfeit in")
+        with host.terminal("bob") as bob:
+            press_until(bob, "space", "alice wins!")
+        alice.expect("alice wins!")
+        carol.expect("alice wins")
+    (replay,) = host.home.glob("replays/*")
+    assert load(replay).header.names == ("alice", "bob")
+    host.ttycade("verify", replay)
+
+
+@pytest.mark.parametrize("name", ["killed", "silent"])
+def test_a_solo_game_survives_its_connection(host, name):
+    with (
+        Relay(host) as relay,
+        host.terminal(name, "play tetris", port=relay.port) as first,
+        host.terminal(f"fan-{name}") as watcher,
+    ):
+        score = int(press_until(first, "space", SCORED)[1])
+        choose(watcher, "Lobby")
+        choose(watcher, name)
+        watcher.expect("watching")
+        if name == "killed":
+            first.kill()
+            watcher.expect("The player has left")
+        else:
+            relay.die()
+            watcher.expect("Paused")
+        with host.terminal(name) as second:
+            choose(second, "Continue")
+            assert int(second.expect(SCORED)[1]) >= score
+
+
+def test_seek_take_over_and_race(start_host):
+    host = start_host()
+    row = finish_a_game(host, "alice")
+    original = host.home / "replays" / f"{row['replay']}.replay"
+    recorded = original.read_bytes()
+    with host.terminal("bob") as bob:
+        choose(bob, "Leaderboards")
+        bob.expect("alice")
+        bob.send("enter", "end")
+        bob.expect(rf"Score\s+{row['score']}\b")
+        bob.send("home", "space", *"," * 20)
+        bob.expect(r"Score\s+0\b")
+        bob.send("t", "left", "down", "p")
+        choose(bob, "End game")
+        bob.expect("Unranked: it was taken over")
+        press_until(bob, "n", "Leaderboards")
+        choose(bob, "Leaderboards")
+        bob.expect("alice")
+        bob.send("r")
+        bob.expect("(?i)ahead|behind|level|even")
+        bob.send("left", "down", "p")
+        choose(bob, "End game")
+        bob.expect("Unranked: it was a race")
+    seeds = [load(path).header.setup.seed for path in host.home.glob("replays/*")]
+    assert len(seeds) == 3 and len(set(seeds)) == 1
+    assert original.read_bytes() == recorded and not host.scores("bob")
+    assert until(lambda: len(re.findall(r"game \S+ finished", host.log)) == 3)
