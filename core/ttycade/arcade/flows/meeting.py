@@ -23,6 +23,7 @@ from ttycade.arcade.table import Table
 from ttycade.arcade.visit import Visit
 from ttycade.engine import catalog, keymaps
 from ttycade.errors import UserError
+from ttycade.runtime.match import COUNTDOWN_SECONDS
 from ttycade.storage import access
 
 Row = Offer | Visit | None
@@ -64,6 +65,7 @@ async def play(visit: Visit, lobby: Lobby, seat: RemoteSeat | None) -> Start | N
     """A remote match, and any rematches. Returns a game to play alone, if one was taken over."""
     while seat:
         seat.take(visit)
+        visit.session.announce(f"You are on the {('left', 'right')[seat.seat]}", COUNTDOWN_SECONDS)
         await (sitting := Sitting(visit, seat)).run()
         if not isinstance(answer := await show_results(sitting), str):
             return answer
@@ -72,22 +74,25 @@ async def play(visit: Visit, lobby: Lobby, seat: RemoteSeat | None) -> Start | N
             for theirs in [o for o in lobby.offers if o.by is rival and o.to is visit]:
                 lobby.decline(theirs)
             return None
-        if not isinstance(rival, Visit) or rival not in lobby.visits:
+        if not isinstance(rival, Visit):
             raise UserError(f"{seat.other.name} has left: find somebody else in the lobby")
-        tally = tally_after(seat.table)[:: 1 if seat.seat == 0 else -1]
+        again, tally = seating.again(seat.table), tally_after(seat.table)
+        notice = f"{visit.name} wants a rematch"
         seat = await propose(
-            lobby, Offer(visit, seating.again(seat.table), "a rematch", rival, tally)
+            lobby, Offer(visit, again, "a rematch", rival, tally, seat.seat, notice)
         )
     return None
 
 
 async def propose(lobby: Lobby, offer: Offer) -> RemoteSeat | None:
-    """Wait for an answer. Two people who offer each other the same thing have agreed."""
+    """Wait for an answer. Returns None if the offerer gives up first."""
     visit = offer.by
-    for theirs in lobby.offers:
-        mutual = theirs.to is not None and theirs.is_for(visit) and offer.to is not None
-        if mutual and offer.is_for(theirs.by) and theirs.title == offer.title:
-            return await _accept(visit, lobby, theirs)
+    await seating.make_room(visit)
+    # No waiting from here until the offer is out, or two offers could cross.
+    if theirs := next(filter(offer.matches, lobby.offers), None):
+        return await _accept(visit, lobby, theirs)
+    if isinstance(offer.to, Visit) and offer.to not in lobby.visits:
+        raise UserError(f"{offer.to.name} has left: find somebody else in the lobby")
     whom = offer.to.name if isinstance(offer.to, Visit) else offer.to or "somebody to join"
     dialog = Dialog(
         visit.session,
@@ -100,13 +105,12 @@ async def propose(lobby: Lobby, offer: Offer) -> RemoteSeat | None:
         await offer.answered.wait()
         dialog.finish(Pick(None))
 
-    await seating.make_room(visit)
     with lobby.offering(offer):
         async with trio.open_nursery() as nursery:
             nursery.start_soon(wait)
             await visit.show(dialog)
             nursery.cancel_scope.cancel()
-        if lobby.withdraw(offer):
+        if lobby.cancel(offer):
             return None
         await offer.answered.wait()
     if offer.seat is None:
@@ -120,13 +124,12 @@ async def _act(visit: Visit, lobby: Lobby, row: Row, command: str) -> RemoteSeat
         if row.to is None or await confirm(
             visit, "Challenge", question, "Accept", "Decline", safe=True
         ):
+            await seating.make_room(visit)
             return await _accept(visit, lobby, row)
         lobby.decline(row)
     elif row and row.table and command == "choose":
         await _watch(visit, row.table)
     elif game := await _choose_game(visit, f"Challenge {row.name}" if row else "Open a table"):
-        if row and row not in lobby.visits:
-            raise UserError(f"{row.name} has left: find somebody else in the lobby")
         title = " ".join(
             [game.spec.title, *(str(v) for v in game.options.values() if not str(v).isdigit())]
         )
@@ -135,19 +138,21 @@ async def _act(visit: Visit, lobby: Lobby, row: Row, command: str) -> RemoteSeat
 
 
 async def _accept(visit: Visit, lobby: Lobby, offer: Offer) -> RemoteSeat:
-    await seating.make_room(visit)
     if not lobby.withdraw(offer):
         raise UserError("that offer has gone: choose another")
     try:
         if isinstance(offer.start, Continue):
             table = await Table.continued(visit.services, offer.start.replay)
+            side = table.match.header.accounts.index(offer.by.account)
         else:
-            header = seating.new_header([offer.by, visit], offer.start)
+            side = offer.side
+            header = seating.new_header(
+                [visit, offer.by] if side else [offer.by, visit], offer.start
+            )
             table = Table.new(visit.services, offer.start.spec, header)
         table.tally = offer.tally
-        seats = lobby.referee(table, visit.services).seats
-        offer.seat = seats[table.match.header.accounts[0] != offer.by.account]
-        if offer.by not in lobby.visits:
+        offer.seat = lobby.referee(table, visit.services).seats[side]
+        if offer.abandoned:
             offer.seat.leave(on_purpose=False)
         return offer.seat.other
     finally:

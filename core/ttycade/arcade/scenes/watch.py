@@ -41,6 +41,6 @@ class Watch(Scene[None]):
         if outcome := match.simulation.outcome:
             winner = outcome.winner
             return "Game over" if winner is None else f"{match.header.names[winner]} wins"
-        if match in match.paused_by:
+        if match.closed:
             return "The player has left"
         return "Paused" if match.paused_by else None

@@ -1,0 +1,214 @@
+"""Finding each other on the host: challenges, open tables, rematches and watching."""
+
+import trio
+
+from tests.support.remote_play import (
+    accept,
+    battle,
+    challenge,
+    hosted,
+    in_lobby,
+    replays,
+    top_out,
+    under_way,
+)
+from ttycade.replay.playback import play
+
+
+async def watching(arcade, name, **terminal):
+    watcher = await arcade.enter("carol", **terminal)
+    await watcher.choose("Lobby")
+    await watcher.choose(name)
+    return watcher
+
+
+async def playing_alone(arcade, name="alice", item="Play"):
+    visitor = await arcade.enter(name)
+    await visitor.choose("Tetris")
+    await visitor.choose(item)
+    return visitor, await under_way(visitor)
+
+
+@hosted
+async def test_the_lobby_follows_who_is_on_and_what_they_play(arcade):
+    (bob,) = await in_lobby(arcade, "bob")
+    await arcade.enter(None)
+    await bob.expect(r"Guest \d+ +is in the menus")
+    alice, _ = await playing_alone(arcade)
+    await bob.expect(r"(?s)3 online.*alice +is playing Tetris marathon")
+    alice.terminal.hang_up()
+    await bob.expect("2 online")
+    assert "alice" not in bob.text
+
+
+@hosted
+async def test_a_challenge_reaches_somebody_in_the_menus_and_only_them(arcade):
+    bob = await arcade.enter("bob")
+    alice, carol = await in_lobby(arcade, "alice", "carol")
+    await challenge(alice, "bob")
+    await bob.expect("alice challenges you to Tetris marathon")
+    assert "challenges" not in carol.text
+
+
+@hosted
+async def test_a_match_is_one_replay_and_the_challenge_leaves_the_screen(arcade):
+    alice, bob, match = await battle(arcade)
+    assert "challenges" not in bob.text
+    await bob.press("left")
+    await top_out(alice)
+    for visitor in (alice, bob):
+        await visitor.expect("bob wins!")
+    (replay,) = replays(arcade)
+    assert replay.header.names == replay.header.accounts == ("alice", "bob")
+    assert play(replay).game.facts() == match.simulation.game.facts()
+
+
+@hosted
+async def test_declining(arcade):
+    alice, bob = await in_lobby(arcade, "alice", "bob")
+    await challenge(alice, "bob")
+    await bob.choose("alice")
+    await bob.choose("Decline")
+    await alice.expect("(?i)bob is not playing")
+    assert not arcade.lobby.offers and not replays(arcade)
+
+
+@hosted
+async def test_a_cancelled_challenge_cannot_be_accepted(arcade):
+    alice, bob = await in_lobby(arcade, "alice", "bob")
+    await challenge(alice, "bob")
+    await bob.choose("alice")
+    await alice.choose("Cancel")
+    await bob.expect("alice is no longer waiting")
+    await bob.choose("Accept")
+    await bob.expect("offer has gone")
+    assert not replays(arcade)
+
+
+@hosted
+async def test_a_challenge_ends_when_either_side_goes(arcade):
+    alice, bob, carol = await in_lobby(arcade, "alice", "bob", "carol")
+    await challenge(alice, "bob")
+    bob.terminal.hang_up()
+    await alice.expect("(?i)bob is not playing")
+    await challenge(carol, "alice")
+    carol.terminal.hang_up()
+    await carol.gone.wait()
+    assert not arcade.lobby.offers
+
+
+@hosted
+async def test_anybody_joins_an_open_table_and_only_the_first(arcade):
+    alice, guest, carol = await in_lobby(arcade, "alice", None, "carol")
+    await alice.choose("Open a table")
+    await alice.select("Game")
+    await alice.press("right")
+    await alice.select("Mode")
+    await alice.press("right")
+    await alice.choose("Open a table")
+    await carol.expect("alice +has a table open for Snake duel")
+    await carol.select("alice")
+    await guest.select("alice")
+    guest.terminal.send("enter")
+    carol.terminal.send("enter")
+    await trio.sleep(0.1)
+    (joined,) = [visitor for visitor in (guest, carol) if visitor.visit.table]
+    match = await under_way(alice, joined)
+    assert match.header.setup.mode == "duel"
+    assert match.header.names == ("alice", joined.visit.name)
+
+
+@hosted
+async def test_rematches_keep_the_sides_and_the_tally(arcade):
+    alice, bob, _ = await battle(arcade)
+    await top_out(alice)
+    await bob.press("y")
+    await alice.expect("bob wants a rematch")
+    await alice.press("y")
+    assert (await under_way(alice, bob)).header.names == ("alice", "bob")
+    await alice.expect(r"alice \(0\) +bob \(1\)")
+    await top_out(alice)
+    await bob.expect("alice 0 - 2 bob")
+    assert len(replays(arcade)) == 2
+
+
+@hosted
+async def test_both_ask_for_a_rematch_at_the_same_instant(arcade):
+    alice, bob, first = await battle(arcade)
+    await top_out(alice)
+    alice.terminal.send("y")
+    bob.terminal.send("y")
+    assert await under_way(alice, bob) is not first
+
+
+@hosted
+async def test_a_rematch_is_refused_and_then_impossible(arcade):
+    alice, bob, _ = await battle(arcade)
+    await top_out(alice)
+    await alice.press("y")
+    await bob.press("n")
+    await alice.expect("(?i)bob is not playing")
+    await alice.press("enter")
+    await challenge(alice, "bob")
+    await accept(bob, "alice")
+    await under_way(alice, bob)
+    await top_out(bob)
+    await bob.press("ctrl+c")
+    await alice.press("y")
+    await alice.expect("(?i)bob has left")
+
+
+@hosted
+async def test_a_watcher_sees_the_game_at_their_own_size(arcade):
+    alice, match = await playing_alone(arcade)
+    carol = await watching(arcade, "alice", size=(120, 40))
+    await alice.press("space", "space")
+    for visitor in (alice, carol):
+        await visitor.expect(rf"Score\s+{match.simulation.game.facts()[0]['score']}\b")
+    assert carol.text.partition("Score")[0].count("\n") > (
+        alice.text.partition("Score")[0].count("\n")
+    )
+    await top_out(alice)
+    await carol.expect("Game over")
+
+
+@hosted
+async def test_a_watcher_never_plays_pauses_or_holds_up_a_game(arcade):
+    _, _, match = await battle(arcade)
+    carol = await watching(arcade, "alice")
+    await carol.expect("watching")
+    await carol.press("p", "space", "left")
+    carol.terminal.resize(20, 5)
+    await carol.expect("too small")
+    carol.terminal.stall(True)
+    carol.terminal.heard_at = trio.current_time()
+    before = match.clock.now_ms()
+    await trio.sleep(5)
+    carol.terminal.hang_up()
+    await carol.gone.wait()
+    assert match.clock.running and match.clock.now_ms() - before >= 4999
+    assert match.recorder.inputs == 0
+
+
+@hosted
+async def test_a_ranked_field_is_hidden_from_watchers_in_a_pause(arcade):
+    alice, _ = await playing_alone(arcade)
+    carol = await watching(arcade, "alice")
+    await carol.expect(r"\[\]")  # the ghost piece
+    await alice.press("p")
+    await carol.expect("Paused")
+    assert "[]" not in carol.text
+    await alice.choose("Save and leave")
+    await carol.expect("The player has left")
+    assert "[]" not in carol.text
+
+
+@hosted
+async def test_the_daily_game_is_watched_only_after_playing_it(arcade):
+    alice, _ = await playing_alone(arcade, item="Daily")
+    await alice.press("p")
+    await (await watching(arcade, "alice")).expect("play it yourself first")
+    carol, _ = await playing_alone(arcade, "carol", "Daily")
+    await (await watching(arcade, "alice")).expect("play it yourself first")
+    await top_out(carol)
+    await (await watching(arcade, "alice")).expect("watching")

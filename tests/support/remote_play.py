@@ -1,0 +1,65 @@
+"""Steps through the lobby, for visitors on the mock clock."""
+
+import trio
+import trio.testing
+
+from tests.support.in_memory import open_arcade
+from ttycade.replay.playback import load
+
+
+def hosted(test):
+    """Runs `test(arcade)` on a host whose clock jumps."""
+
+    def run(tmp_path):
+        async def main():
+            async with open_arcade(tmp_path, hosted=True) as arcade:
+                await test(arcade)
+
+        trio.run(main, clock=trio.testing.MockClock(autojump_threshold=0))
+
+    return run
+
+
+async def in_lobby(arcade, *names):
+    visitors = [await arcade.enter(name) for name in names]
+    for visitor in visitors:
+        await visitor.choose("Lobby")
+    return visitors
+
+
+async def challenge(visitor, name):
+    await visitor.choose(name)
+    await visitor.choose(f"Challenge {name}")
+    await visitor.expect(f"Waiting for {name}")
+
+
+async def accept(visitor, name):
+    await visitor.choose(name)
+    await visitor.choose("Accept")
+
+
+async def under_way(*visitors):
+    """Wait out the countdown. Returns their match."""
+    await trio.sleep(1.5)
+    (match,) = {visitor.visit.table.match for visitor in visitors}
+    assert match.clock.running
+    return match
+
+
+async def battle(arcade):
+    """Tetris, with alice on the left and bob on the right."""
+    alice, bob = await in_lobby(arcade, "alice", "bob")
+    await challenge(alice, "bob")
+    await accept(bob, "alice")
+    return alice, bob, await under_way(alice, bob)
+
+
+async def top_out(visitor):
+    match = visitor.visit.table.match
+    while not match.over:
+        await visitor.press("space")
+    await trio.sleep(1)  # the end of a game ignores keys at first
+
+
+def replays(arcade):
+    return [load(path) for path in sorted(arcade.services.paths.replays.iterdir())]
