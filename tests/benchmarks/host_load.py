@@ -1,0 +1,168 @@
+"""A crowd plays Tetris over SSH on loopback: the host on one core, the players on another."""
+
+import asyncio
+import contextlib
+import gc
+import os
+import random
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.support.hosting import Host, asyncssh
+from tests.support.screens import key_bytes
+
+KEY_SECONDS = 1 / 3
+COUNTDOWN_SECONDS = 1.5  # keys do nothing yet, so they are not timed
+JOINING_AT_ONCE = 8
+CIPHER = "aes128-ctr"  # what OpenSSH 9 agrees on with the host; the echo server gets the same
+UNLIMITED = ("--max-sessions", 10_000, "--max-per-address", 10_000)
+
+
+class Load(NamedTuple):
+    delays_ms: list[float]
+    cpu_share: float
+    bytes_a_key: int
+    session_kb: float
+
+    def percentile(self, percent):
+        return statistics.quantiles(self.delays_ms, n=100)[percent - 1]
+
+
+class Player(asyncssh.SSHClientSession):
+    """Every key that it times changes the picture, so the next bytes to arrive are its frame.
+
+    Now and then a frame of gravity's comes first, which flatters the figures a little.
+    """
+
+    def __init__(self):
+        self.seated, self.delays_ms, self.received, self.keys = asyncio.Event(), [], 0, 0
+        self._sent_at, self._over = None, False
+
+    def connection_made(self, chan):
+        self._channel = chan
+
+    def data_received(self, data, datatype):
+        self.received += len(data)
+        if self._sent_at is not None:
+            self.delays_ms.append((time.perf_counter() - self._sent_at) * 1000)
+            self._sent_at = None
+        if b"Score" in data:
+            self.seated.set()
+        self._over |= b"again?" in data
+
+    async def play(self, seed, starts_at, ends_at):
+        keys, due = _keys(random.Random(seed)), starts_at
+        while due < ends_at:
+            await asyncio.sleep(due - time.perf_counter())
+            if self._over:
+                self._sent_at = None
+                await asyncio.sleep(0.7)  # the end of a game ignores keys at first
+                self._over = False
+                self._channel.write(b"y")
+                await asyncio.sleep(COUNTDOWN_SECONDS)
+                due += (time.perf_counter() - due) // KEY_SECONDS * KEY_SECONDS
+            else:
+                self._sent_at = self._sent_at or time.perf_counter()
+                self._channel.write(key_bytes(next(keys)))
+                self.keys += 1
+            due += KEY_SECONDS
+        await asyncio.sleep(KEY_SECONDS)
+        if self._sent_at is not None:  # never answered, which must not go uncounted
+            self.data_received(b"", None)
+
+
+def _keys(chance):
+    """Shift a piece, perhaps push it down, and drop it. Turning an O would draw nothing."""
+    while True:
+        yield from [chance.choice(["left", "right"])] * chance.randint(1, 3)
+        yield from ["down"] * chance.randint(0, 1)
+        yield "space"
+
+
+def _cpu_seconds(pid):
+    """With its worker processes, living or dead."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK") + sum(
+        map(_cpu_seconds, children)
+    )
+
+
+@contextlib.contextmanager
+def pinned(folder, *options, **how):
+    """A host on the first core, while this process keeps to the last."""
+    cores = os.sched_getaffinity(0)
+    try:
+        os.sched_setaffinity(0, [min(cores)])
+        with Host(Path(folder), *options, **how) as host:
+            os.sched_setaffinity(0, [max(cores)])
+            yield host
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+async def _crowd(host, players, seconds):
+    door = asyncio.Semaphore(JOINING_AT_ONCE)
+    async with contextlib.AsyncExitStack() as stack:
+
+        async def join(number):
+            async with door:
+                connecting = host.connect(f"p{number}", keys=["all"], encryption_algs=[CIPHER])
+                link = await stack.enter_async_context(connecting)
+                _, player = await link.create_session(
+                    Player, "play tetris", term_type="xterm-256color", term_size=(80, 24)
+                )
+                await player.seated.wait()
+                return player
+
+        crowd, before_kb = [await join(0)], host.memory_kb()
+        crowd += await asyncio.gather(*map(join, range(1, players)))
+        gc.freeze()  # a pause of ours would be charged to the host
+        stack.callback(gc.unfreeze)
+        await asyncio.sleep(COUNTDOWN_SECONDS)
+        for player in crowd:
+            player.received = 0
+        cpu, start = _cpu_seconds(host.process.pid), time.perf_counter()
+        await asyncio.gather(
+            *(
+                player.play(n, start + n * KEY_SECONDS / players, start + seconds)
+                for n, player in enumerate(crowd)
+            )
+        )
+        return Load(
+            [delay for player in crowd for delay in player.delays_ms],
+            (_cpu_seconds(host.process.pid) - cpu) / seconds,
+            sum(player.received for player in crowd) // sum(player.keys for player in crowd),
+            (host.memory_kb() - before_kb) / max(1, players - 1),
+        )
+
+
+def load(host, players, seconds):
+    return asyncio.run(asyncio.wait_for(_crowd(host, players, seconds), seconds + 60 + players / 4))
+
+
+def measure(players: int = 200, seconds: float = 20) -> dict[str, str]:
+    with tempfile.TemporaryDirectory() as folder:
+        with pinned(folder, *UNLIMITED) as host:
+            arcade = load(host, players, seconds)
+            host.process.terminate()
+            host.process.wait(30)
+        assert "crash" not in host.log, host.log
+        replays = len(list((host.home / "replays").iterdir()))
+        host.ttycade("verify", host.home / "replays")  # fails unless all of them hold
+        command = sys.executable, "-W", "ignore", Path(__file__).with_name("host_echo.py")
+        with pinned(folder, arcade.bytes_a_key, command=command) as host:
+            echo = load(host, players, seconds)
+    return {
+        f"Key to frame with {players} players, p50": f"{arcade.percentile(50):.1f} ms",
+        f"Key to frame with {players} players, p95": f"{arcade.percentile(95):.1f} ms",
+        "Key to echo, p95": f"{echo.percentile(95):.1f} ms",
+        "Host CPU, with its workers": f"{arcade.cpu_share:.0%} of a core",
+        "Host CPU over an echo server's": f"{arcade.cpu_share / echo.cpu_share:.1f} times",
+        "Host memory a session": f"{arcade.session_kb:.0f} KB",
+        "Replays that verify afterwards": f"{replays} of {replays}",
+    }
