@@ -1,16 +1,18 @@
 """An ordinary login through OpenSSH, with the game as its command."""
 
 import getpass
+import grp
 import os
 import shlex
 import socket
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
-from tests.support.playing import assert_restored, await_start, stored
+from tests.support.playing import PLAY_2048, actions, assert_restored, await_start, score_16, stored
 from tests.support.programs import TTYCADE, need
 from tests.support.real_pty import PATIENCE, Pty
 from ttycade.replay.playback import load, play
@@ -47,7 +49,7 @@ def ssh(tmp_path):
                 assert server.poll() is None and time.monotonic() < deadline, log.read_text()
                 time.sleep(0.01)
             yield [
-                *(client, "-t", "-F", os.devnull, "-i", tmp_path / "user", "-p", port),
+                *(client, "-F", os.devnull, "-i", tmp_path / "user", "-p", port),
                 *("-oBatchMode=yes", "-oIdentitiesOnly=yes", "-oSendEnv=LANG"),
                 *(f"-oUserKnownHostsFile={tmp_path}/known", "127.0.0.1"),
             ]
@@ -55,15 +57,42 @@ def ssh(tmp_path):
             server.terminate()
 
 
-def test_two_people_play_through_ssh(ssh, home):
-    game = ["env", f"TTYCADE_HOME={home}", *TTYCADE, "play", "tetris", "--players", "2"]
-    with Pty([*ssh, shlex.join(game)], home) as terminal:
-        terminal.expect("Score.*Score")
-        terminal.resize(40, 10)
+def sshd_can_lend_a_pty():
+    """It insists on the group "tty", which in some containers only root can give to a pty."""
+    master, tty = os.openpty()
+    with open(master), open(tty):
+        try:
+            os.fchown(tty, -1, grp.getgrnam("tty").gr_gid)
+        except (PermissionError, KeyError) as error:
+            return isinstance(error, KeyError)
+    return True
+
+
+def logging_in(ssh, home, *arguments):
+    game = ["env", "TERM=xterm-256color", f"TTYCADE_HOME={home}", *TTYCADE, *arguments]
+    if sshd_can_lend_a_pty():
+        return [*ssh, "-t", shlex.join(game)]
+    on_own_pty = [sys.executable, "-c", "import pty, sys; exit(pty.spawn(sys.argv[1:]) > 0)", *game]
+    raw = 'was=$(stty -g); stty raw -echo; "$@" && stty "$was"'
+    return ["sh", "-c", raw, "sh", *ssh, "-T", shlex.join(on_own_pty)]
+
+
+def test_a_resize_arrives_and_a_dropped_link_saves_the_game(ssh, home):
+    if not sshd_can_lend_a_pty():
+        pytest.skip("here, sshd can give a pty only when it runs as root")
+    with Pty(logging_in(ssh, home, *PLAY_2048), home) as terminal:
+        terminal.expect("Score")
+        score_16(terminal)
+        terminal.resize(20, 5)
         terminal.expect("too small")
-        terminal.resize(80, 24)
-        terminal.expect("Paused")
-        terminal.send("p")
+        terminal.kill()
+        terminal.until(lambda: load(*stored(home)).marks[-1].name == "quit")
+    assert actions(*stored(home)) == ["left"]
+
+
+def test_two_people_play_through_ssh(ssh, home):
+    with Pty(logging_in(ssh, home, "play", "tetris", "--players", "2"), home) as terminal:
+        terminal.expect("Score.*Score")
         await_start(terminal, *stored(home))
         terminal.send("left", "enter", *["space"] * 30)
         terminal.expect(r"(?s)Player 2 wins.*Play again\?")
