@@ -37,9 +37,11 @@ class InlineWorkers(Workers):
 class MemoryTerminal(Connection):
     """`heard_at` is None while the link is alive; set it to the time at which it died."""
 
+    make_emulator = Emulator
+
     def __init__(self, size=(80, 24), term="xterm-256color", environment=None, remote=False):
         super().__init__(profile_of(term, environment or {}, unicode=True), size)
-        self.emulator, self.output = Emulator(*size), bytearray()
+        self.emulator, self.output = self.make_emulator(*size), bytearray()
         self.heard_at, self._remote = None, remote
         self._keys, self._received = trio.open_memory_channel(float("inf"))
         self._unstalled = trio.Event()
@@ -120,9 +122,9 @@ class Arcade:
         self.services, self._nursery = services, nursery
         self.lobby = Lobby() if services.hosted else None
 
-    async def enter(self, name="alice", program=home.arcade, **terminal_options):
+    async def enter(self, name="alice", program=home.arcade, *, terminal=None, **terminal_options):
         """A visitor who runs `program(visit)`. With no name, a guest."""
-        terminal = MemoryTerminal(remote=self.services.hosted, **terminal_options)
+        terminal = terminal or MemoryTerminal(remote=self.services.hosted, **terminal_options)
         visit = Visit(self.services, Session(terminal), lobby=self.lobby)
         visitor = Visitor(visit, terminal)
         player = name and await self.services.write(players.local, name)
@@ -143,10 +145,10 @@ class Arcade:
 
 
 @contextlib.asynccontextmanager
-async def open_arcade(folder, *, hosted=False):
+async def open_arcade(folder, *, hosted=False, workers=None):
     """Leaving the block ends every visit, as a signal would."""
     paths = Paths.under(folder)
-    settings, workers = config.load(paths.config), InlineWorkers()
+    settings, workers = config.load(paths.config), workers or InlineWorkers()
     async with (
         open_services(paths, settings, hosted=hosted, workers=workers) as services,
         trio.open_nursery() as nursery,

@@ -46,7 +46,7 @@ class Services:
         self.playing: set[str] = set()
         """The replays that this process is writing."""
         self.editing = trio.Lock()  # keeps changes to config.toml in the order they were made
-        self._config_stamp = 0
+        self._config_stamp: tuple[int, ...] = ()
         self._nursery = nursery
         self._filings: dict[str, Filing] = {}
 
@@ -63,7 +63,8 @@ class Services:
     async def reload_config(self) -> None:
         """Take up edits to the settings. If the file has gone bad, the last good one stands."""
         try:
-            stamp = self.paths.config.stat().st_mtime_ns
+            status = self.paths.config.stat()
+            stamp = status.st_mtime_ns, status.st_size  # two quick edits can share a time
             if stamp != self._config_stamp:
                 self.config = await self.workers.compute(config.load, self.paths.config)
                 self._config_stamp = stamp
@@ -124,7 +125,11 @@ class Services:
         except UserError as error:
             filing.fault = str(error)
         finally:
-            claim.release(indexed=filing.summary is not None and not filing.summary.retry)
+            indexed = filing.summary is not None and not filing.summary.retry
+            claim.release(indexed=indexed)
+            if not indexed:  # a disk that was full at the start gave the claim no file to leave
+                with contextlib.suppress(claims.InUseError):
+                    claims.Claim(self.paths, claim.id).release()
             self._filings.pop(claim.id, None)
             filing.done.set()
 

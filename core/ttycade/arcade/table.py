@@ -10,12 +10,13 @@ from ttycade.arcade.services import Filing, Services, log
 from ttycade.engine import catalog
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError
 from ttycade.replay import resuming
 from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import Header
 from ttycade.runtime.bot_seat import play_seat
 from ttycade.runtime.match import Match
-from ttycade.storage.claims import Claim
+from ttycade.storage.claims import Claim, InUseError
 from ttycade.storage.files import Appender
 from ttycade.storage.indexing import unranked_from_start
 
@@ -28,7 +29,7 @@ class Table:
 
     def __init__(self, services: Services, claim: Claim, appenders: list[Appender]) -> None:
         self._services, self._claim, self._appenders = services, claim, appenders
-        self.id = claim.id
+        self.id, self._claimed = claim.id, _holds(services, claim)
         self.path = services.paths.replay(claim.id)
         self.filing = Filing()
         self.leaving_because = ""
@@ -50,6 +51,8 @@ class Table:
         claim, path = Claim(services.paths, replay_id), services.paths.replay(replay_id)
         try:
             place = await services.workers.compute(resuming.from_end, path)
+            if not _holds(services, claim):  # two writers would ruin the file
+                raise UserError("the disk is full or read-only: the game is kept until it is not")
         except BaseException:
             claim.release()
             raise
@@ -115,5 +118,14 @@ class Table:
         self.filing.accounts = recorder.header.accounts
 
     def _write(self, record: bytes) -> None:
+        if not self._claimed:  # as soon as there is room for the replay, there is for its claim
+            with contextlib.suppress(InUseError):
+                self._claim = Claim(self._services.paths, self.id)
+                self._claimed = _holds(self._services, self._claim)
         for appender in self._appenders:
             appender.write(record)
+
+
+def _holds(services: Services, claim: Claim) -> bool:
+    """A claim made on a full disk holds nothing."""
+    return (services.paths.pending / claim.id).exists()

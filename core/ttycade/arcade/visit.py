@@ -67,6 +67,14 @@ class Visit:
     async def show(self, scene: Scene[T]) -> T:
         return await self.session.show(scene)
 
+    async def show_with_every_key(self, scene: Scene[T]) -> T:
+        """For a scene that has its own meaning for the hotkeys."""
+        hotkeys, self.session.hotkeys = self.session.hotkeys, {}
+        try:
+            return await self.show(scene)
+        finally:
+            self.session.hotkeys = hotkeys
+
     async def become(self, player: Player | None) -> None:
         if self.player or self.services.hosted:  # otherwise it has only just been read
             async with self.services.editing:

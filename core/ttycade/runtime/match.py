@@ -100,7 +100,12 @@ class Match:
 
     def close(self, why: str = "") -> None:
         """Write the last records of a game that is being left unfinished."""
-        self.pause(self)
+        try:
+            self.pause(self)
+        finally:  # even if the game crashes as it catches up, its viewers must hear
+            self.paused_by.add(self)
+            self.clock.stop(self.simulation.now_ms)
+            self._changed()
         if not self.over:
             self.recorder.checkpoint()
             self.recorder.mark("quit", why)

@@ -48,7 +48,7 @@ class Workers:
         """Call a module's function in another process. If cancelled, that process is ended."""
         request = pickle.dumps((function, arguments))
         async with self._limit:
-            process = self._idle.pop() if self._idle else _Process()
+            process = self._take_process()
             try:
                 succeeded, answer = pickle.loads(await process.ask(request))
             except BaseException:
@@ -59,6 +59,13 @@ class Workers:
             raise answer
         result: T = answer
         return result
+
+    def _take_process(self) -> "_Process":
+        while self._idle:
+            if (process := self._idle.pop()).alive:
+                return process
+            process.close()
+        return _Process()
 
     def close(self) -> None:
         for process in self._idle:
@@ -83,6 +90,10 @@ class _Process:
                 start_new_session=True,
             )
         self._stream = trio.SocketStream(trio.socket.from_stdlib_socket(ours))
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
 
     async def ask(self, request: bytes) -> bytearray:
         try:

@@ -28,70 +28,76 @@ async def manage(visit: Visit) -> None:
             items.append(Item("key", "Add an SSH key", about="To be you from another machine"))
         if visit.player != visit.usual_player or visit.services.config.require_login:
             items.append(Item("logout", "Log out"))
-    choice = (await visit.show(Menu(visit.session, f"Player: {visit.name}", items))).id
-    if choice == "logout":
-        await visit.become(visit.usual_player)
-    elif choice:
-        await {"login": _log_in, "register": _register, "password": _new_password, "key": _add_key}[
-            choice
-        ](visit)
+    match (await visit.show(Menu(visit.session, f"Player: {visit.name}", items))).id:
+        case "login":
+            await _log_in(visit, TRIES)
+        case "register":
+            await _register(visit)
+        case "password":
+            await _new_password(visit)
+        case "key":
+            await _add_key(visit)
+        case "logout":
+            await visit.become(visit.usual_player)
 
 
 async def require_login(visit: Visit) -> bool:
     """Returns False if the visitor leaves instead."""
-    failures = [0]
+    tries = TRIES
     while not visit.player:
         menu = Menu(visit.session, "Please log in", [LOG_IN, REGISTER], back=("quit", "Esc"))
         if (choice := (await visit.show(menu)).id) is None:
             return False
         async with explained(visit):
-            await (_log_in(visit, failures) if choice == "login" else _register(visit))
-        if failures[0] >= TRIES:
+            if choice == "login":
+                tries = await _log_in(visit, tries)
+            else:
+                await _register(visit)
+        if not tries:
             raise LoginRequiredError(f"{TRIES} wrong passwords: ask the owner to reset yours")
     return True
 
 
-async def _log_in(visit: Visit, failures: list[int] | None = None) -> None:
-    """`failures` carries the count from one attempt to the next."""
-    services, session, failures = visit.services, visit.session, failures or [0]
-    name: str | None = ""
-    while failures[0] < TRIES:
-        wrong = [f"Wrong name or password. Tries left: {TRIES - failures[0]}.", ""] * bool(name)
-        if not (
-            name := await visit.show(Prompt(session, "Log in", [*wrong, "Name"], typed=name or ""))
-        ):
-            return
-        if (
-            password := await visit.show(Prompt(session, "Log in", ["Password"], secret=True))
-        ) is None:
-            return
-        account = players.account_of(name)
-        try:
-            services.throttle.count(account, visit.address, services.limits["password_tries"])
-        except UserError:
-            log.warning("refused %a from %s: too many wrong passwords", account, visit.address)
-            raise
-        player = await services.read(players.find, name)
-        stored = player.password if player else None
-        if (
-            await services.workers.wait_for("hashing", passwords.matches, password, stored)
-            and player
-        ):
-            services.throttle.forgive(account, visit.address)
+async def _log_in(visit: Visit, tries: int) -> int:
+    """Returns how many of the tries are left."""
+    session, question, name = visit.session, ["Name"], ""
+    while tries:
+        if not (name := await visit.show(Prompt(session, "Log in", question, typed=name)) or ""):
+            return tries
+        password = await visit.show(Prompt(session, "Log in", ["Password"], secret=True))
+        if password is None:
+            return tries
+        if player := await _authenticated(visit, name, password):
             await _enter(visit, player)
-            return
-        # The name is not logged unless it is one: people type passwords there.
-        log.warning("refused %a from %s: wrong password", player and account, visit.address)
-        failures[0] += 1
+            return tries
+        tries -= 1
+        question = [f"Wrong name or password. Tries left: {tries}.", "", "Name"]
     session.announce(f"{TRIES} wrong tries", 4)
+    return 0
+
+
+async def _authenticated(visit: Visit, name: str, password: str) -> Player | None:
+    services, account = visit.services, players.account_of(name)
+    player = await services.read(players.find, name)
+    logged = player and account  # only a real name: people type passwords there
+    try:
+        services.throttle.count(account, visit.address, services.limits["password_tries"])
+    except UserError:
+        log.warning("refused %a from %s: too many wrong passwords", logged, visit.address)
+        raise
+    stored = player.password if player else None
+    if await services.workers.wait_for("hashing", passwords.matches, password, stored):
+        services.throttle.forgive(account, visit.address)
+        return player
+    log.warning("refused %a from %s: wrong password", logged, visit.address)
+    return None
 
 
 async def _register(visit: Visit) -> None:
     services, question, name = visit.services, ["Choose a name"], ""
     while True:
-        if (
-            typed := await visit.show(Prompt(visit.session, "Register", question, typed=name))
-        ) is None:
+        typed = await visit.show(Prompt(visit.session, "Register", question, typed=name))
+        if typed is None:
             return
         try:
             await services.read(players.require_free, name := typed)
@@ -123,9 +129,8 @@ async def _choose_password(visit: Visit, title: str) -> str | None:
     while True:
         typed = []
         for question in ([*complaint, "Choose a password"], ["The same password again"]):
-            if (
-                text := await visit.show(Prompt(visit.session, title, question, secret=True))
-            ) is None:
+            text = await visit.show(Prompt(visit.session, title, question, secret=True))
+            if text is None:
                 return None
             typed.append(text)
         try:

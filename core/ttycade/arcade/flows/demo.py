@@ -11,6 +11,7 @@ from ttycade.arcade.visit import Visit
 from ttycade.engine import catalog
 from ttycade.engine.layout import size_needed
 from ttycade.engine.resolve import resolve
+from ttycade.errors import UserError
 from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import Header
 from ttycade.runtime.bot_seat import play_seat
@@ -31,10 +32,13 @@ async def show(visit: Visit) -> None:
         return
     stage = stage_for(visit.settings, ["Demo"], [(("menu", "any key"),)])
     view = LiveView(visit.session, match, stage, secret=False)
-    with trio.move_on_after(DEMO_SECONDS):
+    try:
         async with trio.open_nursery() as nursery:
+            nursery.cancel_scope.relative_deadline = DEMO_SECONDS
             nursery.start_soon(match.run)
             nursery.start_soon(play_seat, match, 0, "best", visit.services.workers)
             match.resume()
             await visit.show(Watch(visit.session, match, view, any_key_leaves=True))
             nursery.cancel_scope.cancel()
+    except* UserError:
+        pass  # nobody asked for a demo, so nobody is told that it failed

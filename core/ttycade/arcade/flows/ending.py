@@ -24,10 +24,8 @@ NOTE_SECONDS = 1.0
 
 
 def tally_after(table: Table) -> tuple[int, ...]:
-    outcome, wins = (
-        table.match.simulation.outcome,
-        table.tally or (0,) * len(table.match.header.names),
-    )
+    outcome = table.match.simulation.outcome
+    wins = table.tally or (0,) * len(table.match.header.names)
     return tuple(count + (outcome == (seat,)) for seat, count in enumerate(wins))
 
 
@@ -55,9 +53,8 @@ async def show_results(sitting: Sitting) -> Start | str:
             if start := await watch(visit, table.path):
                 return start
     if answer == "retry":
-        place = Place(
-            max(0, simulation.now_ms - RETRY_MS), None if simulation.now_ms >= RETRY_MS else 0
-        )
+        back_ms = simulation.now_ms - RETRY_MS
+        place = Place(back_ms) if back_ms >= 0 else Place(0, inputs=0)
         return Branch(table.path, place, "it was retried from an earlier moment")
     return answer
 
@@ -98,9 +95,8 @@ def _headline(sitting: Sitting) -> tuple[str, str]:
     simulation, names = sitting.match.simulation, sitting.match.header.names
     assert simulation.outcome
     if len(names) == 1:
-        return (
-            ("You win!", "won") if simulation.game.facts()[0].get("won") else ("Game over", "lost")
-        )
+        won = simulation.game.facts()[0].get("won")
+        return ("You win!", "won") if won else ("Game over", "lost")
     if (winner := simulation.outcome.winner) is None:
         return "A draw", "drawn"
     how = " by forfeit" if sitting.match.ended_by == "forfeit" else ""
@@ -124,10 +120,13 @@ def _figures(table: Table) -> list[tuple[str, ...]]:
 async def _verdict(visit: Visit, table: Table) -> Verdict:
     if len(names := table.match.header.names) > 1:
         wins = tally_after(table)
-        return Verdict(f"{names[0]} {wins[0]} - {wins[1]} {names[1]}")
+        why = f". Unranked: {table.unranked}." if any(table.match.header.bots) else ""
+        return Verdict(f"{names[0]} {wins[0]} - {wins[1]} {names[1]}{why}")
     await table.filing.done.wait()
     summary = table.filing.summary
-    if table.filing.fault or not summary:
+    if not summary:
+        return Verdict(sentence(f"not listed yet: {table.filing.fault or 'it is still pending'}"))
+    if table.filing.fault:
         return Verdict(sentence(f"not ranked: {table.filing.fault}"))
     if not summary.values:
         return Verdict(sentence(f"unranked: {summary.entries[0].unranked}"))

@@ -113,11 +113,7 @@ async def _edit_keys(visit: Visit, spec: GameSpec, name: str) -> None:
 
 
 async def _capture(visit: Visit, action: str) -> str | None:
-    hotkeys, visit.session.hotkeys = visit.session.hotkeys, {}
-    try:
-        return await visit.show(KeyCapture(visit.session, action.replace("_", " ")))
-    finally:
-        visit.session.hotkeys = hotkeys
+    return await visit.show_with_every_key(KeyCapture(visit.session, action.replace("_", " ")))
 
 
 def _rebind(visit: Visit, spec: GameSpec, layouts: dict[str, Layout]) -> None:

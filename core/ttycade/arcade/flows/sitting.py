@@ -43,7 +43,6 @@ class Sitting:
     async def run(self) -> str:
         """Returns "over", "restart" or "leave"."""
         visit, match, ending = self.visit, self.match, None
-        hotkeys, visit.session.hotkeys = visit.session.hotkeys, {}  # the layout has its own
         visit.sit_at(self.table)
         match.viewers.append(self._changed)
         try:
@@ -57,7 +56,6 @@ class Sitting:
         finally:
             match.viewers.remove(self._changed)
             self.seat.leave(on_purpose=bool(ending) or visit.session.left_on_purpose)
-            visit.session.hotkeys = hotkeys
             visit.last_game = self.table.id, match.over
             visit.sit_at(None)
 
@@ -66,7 +64,7 @@ class Sitting:
             if self.match.closed:
                 raise UserError("the match has crashed: it is saved, and the host's log has more")
             self.seat.resume()
-            command, decision = await self.visit.show(self._scene), None
+            command, decision = await self.visit.show_with_every_key(self._scene), None
             with trio.CancelScope() as self._menu_scope:
                 if not self.match.closed:
                     decision = await self._menu.follow(command)

@@ -40,12 +40,7 @@ class Prompt(Scene[str | None]):
             if key.edge != "repeat":
                 self.finish(self._typed if key.name == "enter" else None)
         elif key.name == "backspace":
-            last = (
-                next(filter(None, reversed(glyphs(self._typed[-32:]))), "")
-                if not self._secret
-                else ""
-            )
-            self._typed = self._typed[: -len(last) if last and self._typed.endswith(last) else -1]
+            self._typed = self._typed[:-1] if self._secret else _without_last_glyph(self._typed)
             self._suggested = False
         elif key.name == "ctrl+u":
             self._typed = ""
@@ -76,3 +71,10 @@ class Prompt(Scene[str | None]):
             2, len(lines) + 1, f"{typed}_", theme.muted if self._suggested else theme.strong
         )
         key_line(inside, len(lines) + 3, (("done", "Enter"), ("cancel", "Esc")), theme)
+
+
+def _without_last_glyph(text: str) -> str:
+    """An accented letter or an emoji may be several characters."""
+    from wcwidth import iter_graphemes  # its tables are slow to load
+
+    return "".join(list(iter_graphemes(text))[:-1])

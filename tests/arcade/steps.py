@@ -1,0 +1,88 @@
+"""Things that many flow tests do."""
+
+import trio
+
+from ttycade.arcade.flows import home, playing
+from ttycade.arcade.scenes.results import DEAF_SECONDS
+from ttycade.arcade.starts import NewGame
+from ttycade.engine import catalog
+from ttycade.replay.playback import load
+from ttycade.runtime.match import COUNTDOWN_SECONDS
+
+MOVES = ("left", "down", "right", "up")
+HOME = "Leaderboards"
+
+
+def match_of(visitor):
+    return visitor.visit.table.match
+
+
+def replays(arcade):
+    return [load(path) for path in arcade.services.paths.replays.iterdir()]
+
+
+def lines_with(visitor, text):
+    return [line for line in visitor.text.splitlines() if text in line]
+
+
+async def countdown():
+    await trio.sleep(COUNTDOWN_SECONDS + 0.01)
+
+
+async def start(visitor, game, item="Play"):
+    """From the main menu. Returns the match, running."""
+    await visitor.choose(game)
+    await visitor.choose(item)
+    await countdown()
+    return match_of(visitor)
+
+
+async def enter_playing(arcade, game, name="alice", **choices):
+    """A visitor who starts in a game, as from the command line, and then gets the arcade."""
+
+    async def program(visit):
+        await playing.play(visit, NewGame(catalog.find(game), **choices))
+        await home.arcade(visit)
+
+    visitor = await arcade.enter(name, program)
+    await countdown()
+    return visitor
+
+
+async def results(visitor):
+    await visitor.expect("Play again")
+    await trio.sleep(DEAF_SECONDS)
+
+
+async def end_game(visitor):
+    await visitor.press("p", "up", "enter")
+    await results(visitor)
+
+
+async def top_out(visitor, drop="space"):
+    match = match_of(visitor)
+    while not match.over:
+        await visitor.press(drop)
+
+
+async def score_some(visitor, points=8):
+    """In 2048. Returns the score."""
+    game = match_of(visitor).simulation.game
+    while game.facts()[0]["score"] < points:
+        await visitor.press(*MOVES)
+    return game.facts()[0]["score"]
+
+
+async def finish_2048(visitor, points=8, item="Play"):
+    """From the main menu, and back to it. Returns the score."""
+    await start(visitor, "2048", item)
+    score = await score_some(visitor, points)
+    await end_game(visitor)
+    await visitor.press("n")
+    return score
+
+
+async def register(visitor, name, password="hunter2"):
+    await visitor.choose("Player")
+    await visitor.choose("Register")
+    await visitor.press(name, "enter", password, "enter", password, "enter")

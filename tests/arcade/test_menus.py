@@ -1,0 +1,153 @@
+import pytest
+import trio
+
+from tests.arcade.steps import HOME, countdown, match_of, replays, start
+from tests.support.in_memory import open_arcade
+from ttycade.arcade.flows import demo, home
+from ttycade.arcade.scenes.watch import Watch
+from ttycade.engine.spec import BOT_LEVELS
+from ttycade.errors import UserError
+from ttycade.runtime import bot_seat
+
+
+async def test_two_keys_lead_into_a_game(arcade, autojump_clock):
+    alice = await arcade.enter()
+    await alice.expect("WELCOME")
+    await alice.press("enter", "enter")
+    assert match_of(alice).spec.id == "tetris"
+
+
+async def test_the_key_that_skips_the_welcome_is_not_lost(arcade, autojump_clock):
+    alice = await arcade.enter()
+    await alice.press("down")
+    await alice.expect("▸ Snake", seconds=0)
+
+
+async def test_the_welcome_moves_and_then_goes_by_itself(arcade, autojump_clock):
+    alice, seen = await arcade.enter(), set()
+    for _ in range(4):
+        seen.add(len(alice.terminal.output))
+        await trio.sleep(0.35)
+    assert len(seen) > 2
+    await alice.expect(HOME, seconds=0.6)
+
+
+async def test_a_title_is_whole_within_two_seconds(alice, autojump_clock):
+    await alice.choose("Tetris")
+    first = bytes(alice.terminal.output)
+    await trio.sleep(2)
+    whole = bytes(alice.terminal.output)
+    await trio.sleep(10)
+    assert first != whole == alice.terminal.output
+
+
+@pytest.mark.parametrize("keys", [("up", "down", "left", "right"), "wsad", "kjhl", "WSAD"])
+async def test_menus_wrap_and_take_three_sets_of_keys(alice, keys, autojump_clock):
+    up, down, left, right = keys
+    await alice.press(up)
+    await alice.expect("▸ Quit")
+    await alice.press(down, "enter", down, left)
+    await alice.expect("▸ Mode +‹ ladder ›")
+    await alice.press(right, "escape")
+    await alice.expect(HOME)
+
+
+async def test_escape_on_the_main_menu_only_points_at_quit(alice, autojump_clock):
+    await alice.press("escape", "escape")
+    await alice.expect("▸ Quit")
+    await alice.press("enter")
+    assert alice.gone.is_set()
+
+
+async def test_choices_are_remembered_after_a_restart(tmp_path, autojump_clock):
+    async with open_arcade(tmp_path) as arcade:
+        alice = await arcade.enter()
+        await alice.choose("Snake")
+        await alice.choose("Difficulty")
+        await alice.choose("Players")
+    async with open_arcade(tmp_path) as arcade:
+        alice = await arcade.enter()
+        await alice.press("enter")
+        await alice.expect(r"(?s)‹ hard ›.*‹ two ›")
+        assert "WASD" in alice.text
+        await alice.press("enter")
+        setup = match_of(alice).header.setup
+        assert (setup.players, setup.options["difficulty"]) == (2, "hard")
+
+
+async def test_help_is_pointed_to_once_and_is_in_the_pause_menu(alice, autojump_clock):
+    match = await start(alice, "Tetris")
+    assert "New here? P pauses, and has Help" in alice.text and match.clock.running
+    await alice.press("p")
+    await alice.choose("Help")
+    await alice.expect("(?s)drop +Space.*Move and turn")
+    await alice.press("escape")
+    await alice.expect("Paused")
+    await trio.sleep(4)
+    await alice.choose("Restart")
+    assert "New here" not in alice.text
+
+
+async def test_the_second_player_picks_a_name(alice, autojump_clock):
+    await alice.choose("Snake")
+    await alice.choose("Players")
+    await alice.choose("Second player")
+    await alice.press("张伟", "enter")
+    await alice.press("up", "up", "up", "up", "enter")
+    await alice.expect("alice.*张伟")
+
+
+@pytest.mark.parametrize("level", BOT_LEVELS)
+@pytest.mark.parametrize("game", ["Tetris", "Snake", "2048"])
+async def test_a_bot_takes_the_second_seat(arcade, alice, game, level, autojump_clock):
+    await alice.choose(game)
+    await alice.select("Players")
+    await alice.press(*["right"] * (2 + BOT_LEVELS.index(level)))
+    await alice.expect(f"{level} bot")
+    await alice.press("escape", "enter", "enter")
+    match = match_of(alice)
+    await countdown()
+    while not (match.recorder.inputs or match.over):
+        await trio.sleep(0.1)
+    await alice.press("ctrl+c")
+    (replay,) = replays(arcade)
+    assert replay.header.bots == (None, level)
+    assert {seat for _, seat, _, _ in replay.inputs()} <= {1}
+    assert match.recorder.inputs or game == "Snake"  # whose bot may have no need to turn yet
+
+
+async def test_the_demo_plays_when_idle_but_not_for_ever(
+    arcade, alice, monkeypatch, autojump_clock
+):
+    monkeypatch.setattr(demo, "DEMO_SECONDS", 1.5)
+    for _ in range(home.DEMOS):
+        await trio.sleep(home.IDLE_SECONDS - 1)
+        await alice.expect("any key")
+        await alice.expect(HOME)
+    await trio.sleep(3)
+    quiet = len(alice.terminal.output)
+    await trio.sleep(3600)
+    assert len(alice.terminal.output) == quiet and not replays(arcade)
+
+
+async def test_any_key_ends_the_demo(alice, autojump_clock):
+    await trio.sleep(home.IDLE_SECONDS + 0.1)
+    assert isinstance(alice.visit.session.scene, Watch)
+    await alice.press("enter")
+    await alice.expect(HOME, seconds=0)
+
+
+async def test_a_demo_that_fails_leaves_the_arcade_open(alice, monkeypatch, autojump_clock):
+    async def fail(*_):
+        raise UserError("a worker process was ended from outside")
+
+    monkeypatch.setattr(bot_seat, "plan_for", fail)
+    await trio.sleep(home.IDLE_SECONDS + 1)
+    await alice.expect(HOME)
+
+
+async def test_a_host_shows_no_demo(tmp_path, autojump_clock):
+    async with open_arcade(tmp_path, hosted=True) as arcade:
+        alice = await arcade.enter()
+        await trio.sleep(home.IDLE_SECONDS + 5)
+        assert HOME in alice.text

@@ -1,0 +1,150 @@
+"""Leaderboards, statistics, the replay library, the daily game and quotas."""
+
+import re
+
+import trio
+
+from tests.arcade import steps
+from tests.arcade.steps import finish_2048, lines_with, match_of, replays, start
+from tests.support.in_memory import open_arcade
+from ttycade.arcade.scenes.viewer import Viewer
+
+
+def listed_scores(visitor):
+    return [int(score) for score in re.findall(r"standard +(\d+) ", visitor.text)]
+
+
+async def test_a_board_has_all_time_personal_average_and_moves(arcade, alice, autojump_clock):
+    bob = await arcade.enter("bob")
+    best, other = await finish_2048(bob, 100), await finish_2048(alice)
+    await alice.choose("Leaderboards")
+    await alice.expect(rf"(?s)all-time.*1 bob +{best} .*2 alice +{other} ")
+    await alice.expect(f"2 records, average {(best + other) // 2}")
+    await alice.press("m")
+    await alice.expect(f"One record, average {other}")
+    assert "bob" not in alice.text
+    await alice.press("right")
+    await alice.expect("by moves")
+
+
+async def test_enter_on_a_row_plays_it_and_it_can_be_taken_over(alice, autojump_clock):
+    await start(alice, "Tetris")
+    await trio.sleep(3)
+    await steps.top_out(alice)
+    await steps.results(alice)
+    await alice.press("n")
+    await alice.choose("Leaderboards")
+    await alice.press("enter")
+    assert isinstance(alice.visit.session.scene, Viewer)
+    await alice.press("end", "t")
+    await alice.expect("The game is over here")
+    await alice.press("5", "t")
+    assert match_of(alice).simulation.now_ms == 1505
+    await steps.end_game(alice)
+    await alice.expect("Unranked: it was taken over")
+
+
+async def test_one_key_races_a_row(arcade, alice, autojump_clock):
+    score = await finish_2048(alice)
+    (rival,) = replays(arcade)
+    await alice.choose("Leaderboards")
+    await alice.press("r")
+    assert match_of(alice).header.setup == rival.header.setup
+    await alice.expect(f"{score} behind")
+    await steps.end_game(alice)
+    await alice.expect("Unranked: it was a race")
+
+
+async def test_statistics_plot_the_results(alice, autojump_clock):
+    await alice.choose("Statistics")
+    await alice.expect("Nothing to plot")
+    await alice.press("enter")
+    await finish_2048(alice)
+    best = await finish_2048(alice, 100)
+    await alice.choose("Statistics")
+    await alice.expect(rf"(?s)alice: 2048 standard.*\b{best}\b")
+
+
+async def test_the_library_sorts_filters_keeps_and_deletes(arcade, alice, autojump_clock):
+    high, low = await finish_2048(alice, 100), await finish_2048(alice)
+    await start(alice, "Snake")
+    await alice.press("q")
+    await alice.choose("Replays")
+    assert "unfinished" in lines_with(alice, "Snake")[0]
+    await alice.press("left")
+    assert "Snake" not in alice.text and sorted(listed_scores(alice)) == [low, high]
+    await alice.press("o")
+    assert listed_scores(alice) == [high, low]
+    await alice.press("p", "x")
+    await alice.expect("That replay is kept")
+    await alice.press("enter", "down", "x", "enter")
+    assert listed_scores(alice) == [high, low], "Enter alone must not delete"
+    await alice.press("f")
+    assert listed_scores(alice) == [high]
+    await alice.press("f", "f", "down", "x", "y")
+    assert listed_scores(alice) == [high] and len(replays(arcade)) == 2
+
+
+async def test_an_unfinished_ranked_game_can_be_continued_but_not_watched_or_raced(
+    alice, autojump_clock
+):
+    first = await start(alice, "Tetris")
+    await alice.press("q")
+    await alice.choose("Replays")
+    await alice.press("r")
+    await alice.expect("hidden until it")
+    await alice.press("enter", "enter", "y")
+    assert match_of(alice).header.id == first.header.id
+
+
+async def test_only_the_first_daily_attempt_is_ranked(alice, autojump_clock):
+    first = await start(alice, "2048", "Daily challenge")
+    await steps.score_some(alice)
+    await alice.press("q")
+    assert (await start(alice, "2048", "Daily challenge")).header.id == first.header.id
+    await steps.end_game(alice)
+    await alice.expect("Number 1(?s:.*)daily")
+    await alice.press("y")
+    assert match_of(alice).header.setup.seed == first.header.setup.seed
+    await steps.end_game(alice)
+    await alice.expect("Unranked: only the first attempt")
+
+
+async def test_restarting_the_daily_game_uses_up_the_attempt(alice, autojump_clock):
+    await start(alice, "2048", "Daily challenge")
+    await alice.press("left", "r")
+    assert "first attempt" in alice.visit.table.unranked
+
+
+async def test_a_daily_game_is_hidden_until_you_have_played_it(arcade, alice, autojump_clock):
+    await finish_2048(await arcade.enter("bob"), 100, "Daily challenge")
+    await alice.choose("Leaderboards")
+    for key in ("enter", "r"):
+        await alice.press(key)
+        await alice.expect("today's daily game")
+        await alice.press("enter")
+    await alice.press("escape")
+    await finish_2048(alice, item="Daily challenge")
+    await alice.choose("Leaderboards")
+    await alice.expect("▸ +1 bob")
+    await alice.press("enter")
+    assert isinstance(alice.visit.session.scene, Viewer)
+    assert len({replay.header.setup.seed for replay in replays(arcade)}) == 1
+
+
+async def test_a_quota_deletes_spare_games_and_never_a_score(tmp_path, autojump_clock):
+    (tmp_path / "config.toml").write_text("[host]\nplayer_storage_kb = 1")
+    async with open_arcade(tmp_path, hosted=True) as arcade:
+        alice = await arcade.enter()
+        await start(alice, "2048")
+        await alice.press(*"r" * 12)
+        assert len(replays(arcade)) < 7
+        finished = 0
+        while "limit of 1 KB" not in alice.text:
+            await steps.end_game(alice)
+            await alice.press("y")
+            finished += 1
+            assert finished < 10
+        await alice.press("enter")
+        await alice.choose("Leaderboards")
+        await alice.expect(f"{finished} records")

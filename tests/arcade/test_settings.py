@@ -1,0 +1,135 @@
+import pytest
+
+from tests.arcade import steps
+from tests.arcade.steps import replays, start
+from ttycade.arcade.speaker import Speaker
+from ttycade.engine import catalog
+
+
+class Jukebox:
+    def __init__(self):
+        self.tune, self.effects = None, []
+
+    def music(self, tune):
+        self.tune = tune
+
+    def effect(self, name):
+        self.effects.append(name)
+
+
+@pytest.fixture
+def jukebox(alice):
+    alice.visit.speaker = Speaker(jukebox := Jukebox(), alice.visit.session.bell)
+    alice.visit.speaker.switch(True)
+    return jukebox
+
+
+async def open_keys(visitor, layout="Keys…"):
+    for label in ("Settings", "Tetris…", layout):
+        await visitor.choose(label)
+
+
+def keys_of(visitor, layout="solo"):
+    return visitor.visit.settings.layouts(catalog.find("tetris"))[layout]
+
+
+async def test_a_setting_applies_at_once_and_stays_with_its_player(arcade, alice, autojump_clock):
+    await alice.choose("Settings")
+    await alice.choose("ASCII only")
+    assert alice.text.isascii()
+    await alice.press("escape")
+    await alice.visit.become(None)
+    await alice.press("down")
+    assert not alice.text.isascii()
+    await alice.visit.become(alice.visit.usual_player)
+    await alice.press("down")
+    assert alice.text.isascii() and "ascii" in arcade.services.paths.config.read_text()
+
+
+async def test_handling_reaches_the_game(alice, autojump_clock):
+    for label in ("Settings", "Tetris…", "ARR"):
+        await alice.choose(label)
+    await alice.press("escape", "escape")
+    match = await start(alice, "Tetris")
+    assert str(match.header.setup.options["arr"]) == "35" and not alice.visit.table.unranked
+
+
+async def test_a_rebound_key_plays_and_is_shown(arcade, alice, autojump_clock):
+    await open_keys(alice)
+    await alice.choose("Hard")
+    await alice.press("b", "escape", "escape", "escape")
+    await start(alice, "Tetris")
+    await alice.expect("drop +B")
+    await alice.press("space", "B", "q")
+    assert [action for _, _, action, _ in replays(arcade)[0].inputs()] == ["hard"]
+
+
+@pytest.mark.parametrize(
+    ("label", "layout", "key"),
+    [("Keys…", "solo", "c"), ("Keys…", "solo", "f2"), ("Left player", "left", "up")],
+)
+async def test_a_clash_is_refused(alice, label, layout, key, autojump_clock):
+    before = keys_of(alice, layout)
+    await open_keys(alice, label)
+    await alice.choose("Hard")
+    await alice.press(key)
+    await alice.expect("cannot be both")
+    assert keys_of(alice, layout) == before
+
+
+async def test_presets_go_round_to_the_defaults(alice, autojump_clock):
+    defaults = keys_of(alice)
+    await open_keys(alice)
+    for left in ("a", "h", "left"):
+        await alice.press("right")
+        assert keys_of(alice)["left"] == (left,)
+    assert keys_of(alice) == defaults
+
+
+async def test_the_two_players_can_swap_sides(alice, autojump_clock):
+    await open_keys(alice, "Left player")
+    await alice.press("right")
+    assert (keys_of(alice, "left")["left"], keys_of(alice, "right")["left"]) == (("left",), ("a",))
+
+
+async def test_a_config_that_has_gone_bad_is_named_and_never_overwritten(
+    arcade, alice, autojump_clock
+):
+    arcade.services.paths.config.write_text("\ntheme = = dark")
+    await alice.choose("Settings")
+    await alice.press("right")
+    await alice.expect("Not saved: config.toml, line 2")
+    assert arcade.services.paths.config.read_text() == "\ntheme = = dark"
+
+
+async def test_music_follows_the_game_and_stops_with_a_pause(alice, jukebox, autojump_clock):
+    await start(alice, "Tetris")
+    for keys, tune in (([], "tetris"), (["p"], None), (["p"], "tetris"), (["q"], "title")):
+        await alice.press(*keys)
+        assert jukebox.tune == tune
+
+
+async def test_mute_works_in_play_in_pause_and_in_the_menus(alice, jukebox, autojump_clock):
+    await start(alice, "Tetris")
+    await alice.press("f2")
+    assert jukebox.tune is None and "Sound off" in alice.text
+    await alice.press("p", "f2")
+    assert jukebox.tune is None and "Sound on" in alice.text
+    await alice.press("q", "f2")
+    assert jukebox.tune is None and "Sound off" in alice.text
+
+
+async def test_a_record_has_its_sound(alice, jukebox, autojump_clock):
+    await steps.finish_2048(alice)
+    assert jukebox.effects[-2:] == ["over", "record"]
+
+
+async def test_with_no_jukebox_the_bell_is_offered_and_is_off_at_first(alice, autojump_clock):
+    await steps.finish_2048(alice)
+    assert b"\a" not in alice.terminal.output
+    await alice.choose("Settings")
+    assert "Sound" not in alice.text
+    await alice.choose("Terminal bell")
+    await alice.press("escape")
+    await steps.finish_2048(alice)
+    assert b"\a" in alice.terminal.output

@@ -1,0 +1,63 @@
+import contextlib
+import operator
+import os
+import signal
+import threading
+
+import pytest
+import trio
+import trio.testing
+
+from ttycade.errors import BrokenGameError, UserError
+from ttycade.runtime.workers import MAX_PROCESSES, Workers
+from ttycade.storage import passwords
+
+
+@pytest.fixture
+async def workers():
+    with contextlib.closing(Workers()) as opened:
+        yield opened
+
+
+async def test_one_process_does_job_after_job_and_survives_their_errors(workers):
+    pid = await workers.compute(os.getpid)
+    with pytest.raises(UserError, match="at least 4"):
+        await workers.compute(passwords.hashed, "")
+    with pytest.raises(BrokenGameError, match="ZeroDivisionError"):
+        await workers.compute(operator.truediv, 1, 0)
+    assert len(await workers.compute(bytes, 3_000_000)) == 3_000_000
+    assert await workers.compute(os.getpid) == pid != os.getpid()
+
+
+async def test_a_process_that_dies_is_reported_and_replaced(workers):
+    with pytest.raises(UserError, match="try again"):
+        await workers.compute(os._exit, 1)
+    assert await workers.compute(operator.add, 1, 2) == 3
+
+
+async def test_a_process_that_died_while_idle_costs_no_job(workers):
+    pid = await workers.compute(os.getpid)
+    os.kill(pid, signal.SIGKILL)
+    os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+    assert await workers.compute(os.getpid) != pid
+
+
+async def test_cancelling_ends_the_process_and_frees_its_place(workers):
+    pid = await workers.compute(os.getpid)
+    async with trio.open_nursery() as nursery:
+        for _ in range(MAX_PROCESSES + 1):
+            nursery.start_soon(workers.compute, signal.pause)
+        await trio.testing.wait_all_tasks_blocked()
+        nursery.cancel_scope.cancel()
+    with pytest.raises(ProcessLookupError):
+        os.kill(pid, 0)
+    assert await workers.compute(operator.add, 1, 2) == 3
+
+
+async def test_a_cancelled_call_still_finishes_in_its_turn(workers):
+    gate, done = threading.Event(), []
+    with trio.move_on_after(0):
+        await workers.wait_for("database", lambda: done.append(gate.wait()))
+    assert await workers.wait_for("disk", len, done) == 0, "another lane does not wait"
+    gate.set()
+    assert await workers.wait_for("database", len, done) == 1

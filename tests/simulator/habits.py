@@ -1,0 +1,88 @@
+"""Which keys a random player presses. They look at the scene, or they would never get far."""
+
+from tests.support.screens import KEYS
+
+NAMES = ("alice", "bob", "张伟", "Zoë 🎮")
+TEXTS = (*NAMES, "secret", "secret", "secret", "", "x" * 40, "\x1b[200~a\x1b[2Jb\x07\x1b[201~")
+NOISE = (
+    *(name for name in KEYS if name != "ctrl+c"),
+    *"abcdfhijklmnopqrstuvwxyz0159?,.[]+-/é",
+    *("\x1b", "\x1b[5~", "\x1b[6~", "\x1b[3~", "\x1b[O", "\x1b[I", "\x1b[Z", b"\xff"),
+)
+KITTY_ARROWS = {"up": "A", "down": "B", "right": "C", "left": "D"}
+SCENE_KEYS = {
+    "Results": ("y", "y", "n", "n", "n", "t", "v", "v", "tab"),
+    "Viewer": ("t", "t", "t", "escape", "space", "up", "left", "right", *",.[]159", "end"),
+    "Listing": (*["enter"] * 5, "down", "down", "up", "right", "escape", "escape", *"rrmfopxc"),
+    "Watch": ("escape", "x", "x"),
+    "Chart": ("escape", "right"),
+    "KeyCapture": ("escape", "enter", "f2", "up", *"bgpw"),
+}
+LIKINGS = {"Play": 8, "Continue": 2, "End game": 4, "Accept": 5, "Load a slot": 5, "Quit": 0.1}
+LIKINGS |= {"Tetris": 2, "Snake": 2, "2048": 2, "Cancel": 0.2, "Help": 0.4}
+# Each run dwells on one part of the arcade: spread evenly, a short run would go deep in none.
+MOODS = {
+    "anything": (),
+    "records": ("Leaderboards", "Leaderboard", "Replays", "Statistics", "End game"),
+    "saves": ("Save to a slot", "Save and leave", "Load a slot", "Continue", "Restart"),
+    "daily": ("Daily challenge", "Restart", "Save and leave", "Leaderboard"),
+    "company": ("Players", "Mode", "Second player"),
+    "accounts": ("Player", "Register", "Switch player", "Log out"),
+    "settings": ("Settings", "Tetris…", "2048…", "Keys…", "Left player's keys…"),
+    "lobby": ("Lobby", "Open a table", *(f"Challenge {name}" for name in NAMES)),
+}
+
+
+class Habits:
+    def __init__(self, chance):
+        self._chance, self.mood = chance, chance.choice([*MOODS, "lobby", "records"])
+
+    def keys(self, session):
+        """They arrive together, as from a quick typist on a slow link."""
+        chance, scene = self._chance, session.scene
+        kind = type(scene).__name__
+        if chance.random() < 0.06:
+            return chance.choices(NOISE, k=chance.choice((1, 1, 2, 6)))
+        if kind in ("Menu", "Dialog"):
+            return self._choose(scene.choices)
+        if kind == "Play":
+            return self._play(scene, session.display.releases)
+        if kind == "Prompt":
+            text = "secret" if scene._secret and chance.random() < 0.8 else chance.choice(TEXTS)
+            return [text, "escape" if chance.random() < 0.1 else "enter"]
+        if kind == "Listing" and scene._title.startswith("Lobby"):
+            return [*["down"] * chance.randrange(3), chance.choice(["enter"] * 7 + ["c", "escape"])]
+        return [chance.choice(SCENE_KEYS.get(kind, ("escape",)))]
+
+    def _choose(self, choices):
+        chance, items = self._chance, choices.items
+        if items[0].label == "Cancel" and chance.random() < 0.8:
+            return []  # give the other player time to answer
+        keen = 40 if self.mood == "lobby" else 5
+        weights = [
+            LIKINGS.get(item.label, 0.7) * (keen if item.label in MOODS[self.mood] else 1)
+            for item in items
+        ]
+        if chance.random() < 0.08:
+            return ["escape"]
+        (at,) = chance.choices(range(len(items)), weights)
+        last = chance.choice(("left", "right")) if items[at].adjustable else "enter"
+        return [*["down"] * ((at - choices.index) % len(items)), last]
+
+    def _play(self, scene, releases):
+        chance, actions = self._chance, scene._match.spec.actions
+        if chance.random() < 0.3:
+            return [chance.choice(("p", "p", "p", "p", "escape", *"qri?"))]
+        moves = [key for key, (_, action) in scene._meanings.items() if action in actions]
+        drops = [key for key, (_, action) in scene._meanings.items() if action == "hard"]
+        if drops and chance.random() < 0.4:
+            return [chance.choice(drops)] * 12
+        keys = chance.choices(moves, k=chance.choice((1, 3, 8)))
+        return [self._with_edge(key) for key in keys] if releases else keys
+
+    def _with_edge(self, key):
+        edge = self._chance.choice((1, 1, 2, 3))  # press, repeat or release, in any order
+        if key in KITTY_ARROWS:
+            return f"\x1b[1;1:{edge}{KITTY_ARROWS[key]}"
+        text = KEYS.get(key, key)
+        return f"\x1b[{ord(text)};1:{edge}u" if len(text) == 1 else key

@@ -1,0 +1,86 @@
+from unittest.mock import patch
+
+import pytest
+import trio
+
+from tests.simulator.run import SeedFailedError, simulate
+from ttycade.arcade.scenes.menu import Menu
+from ttycade.arcade.services import Services
+from ttycade.replay.recorder import Recorder
+from ttycade.runtime.session import Session
+from ttycade.storage import indexing, players
+from ttycade.terminal.encoder import Encoder
+
+FOUND_BUGS = (346,)  # seeds drift as the arcade changes, so each has a test of its own as well
+
+
+@pytest.mark.parametrize("seed", [*range(15), *FOUND_BUGS])
+def test_a_seed_passes(seed):
+    assert simulate(seed).tally["arrival"]
+
+
+@pytest.mark.parametrize("seed", range(20, 23))
+def test_a_seed_repeats_exactly(seed):
+    assert simulate(seed) == simulate(seed)
+
+
+def crash(*_):
+    raise ZeroDivisionError
+
+
+def spin(*_):
+    while True:
+        pass
+
+
+async def never(*_):
+    await trio.sleep_forever()
+
+
+def lose_the_marker(encoder, *arguments, encode=Encoder.encode):
+    return encode(encoder, *arguments).replace("▸".encode(), b" ")
+
+
+def play_unrecorded(recorder, *arguments):
+    recorder.simulation.apply(*arguments)
+    recorder.advance(0)
+
+
+def list_no_score(sql, summary, store=indexing.store):
+    store(sql, summary._replace(values={}))
+
+
+def drop_the_colours(encoder, canvas, colours, ascii, encode=Encoder.encode):
+    return encode(encoder, canvas, 0, ascii)
+
+
+def press_without_redrawing(session, *arguments, deliver=Session._deliver):
+    with patch.object(session, "redraw"):
+        deliver(session, *arguments)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "bug", "complaint"),
+    [
+        (Menu, "press", crash, "ZeroDivisionError"),
+        (players, "note", crash, "crash: only logged"),
+        (Services, "settled", never, "hang: no scene came"),
+        (Encoder, "encode", lose_the_marker, "screen: row"),
+        (Encoder, "encode", drop_the_colours, "screen: row"),
+        (Session, "_deliver", press_without_redrawing, "screen: row"),
+        (Recorder, "apply", play_unrecorded, "replay: "),
+        (indexing, "store", list_no_score, "score: "),
+    ],
+)
+def test_a_planted_bug_is_found(monkeypatch, owner, name, bug, complaint):
+    monkeypatch.setattr(owner, name, bug)
+    with pytest.raises(SeedFailedError, match=complaint) as failure:
+        for seed in range(40):
+            simulate(seed)
+    assert f"python -m tests.simulator {seed} 1" in str(failure.value)
+
+
+def test_a_loop_that_never_waits_is_found(monkeypatch):
+    monkeypatch.setattr(Menu, "press", spin)
+    with pytest.raises(SeedFailedError, match="hang: still running"):
+        simulate(0, real_seconds=0.5)
