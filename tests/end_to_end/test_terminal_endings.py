@@ -95,6 +95,7 @@ def test_with_nothing_to_resume(home):
         assert terminal.wait() == 1
         assert_restored(terminal)
         assert terminal.output.endswith(b"no unfinished game: start one with ttycade play\r\n")
+        assert b"\x1b[?u" not in terminal.output  # its answer would be typed at the shell
 
 
 def test_a_full_disk_shows_a_notice_and_the_game_goes_on(home):

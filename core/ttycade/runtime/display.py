@@ -19,13 +19,15 @@ class Display:
     def __init__(self, connection: Connection) -> None:
         self._connection, self._capabilities = connection, connection.profile.capabilities
         self._encoder = Encoder(self._capabilities)
+        self._questions = ""
         self._pushed = False
         self.releases = False
         self.light = False
 
     def enter(self) -> None:
-        questions = ASK_KEYBOARD + (ASK_BACKGROUND if self._connection.profile.colours > 8 else "")
-        self._send(self._capabilities.enter + PASTE_AND_FOCUS_ON + questions)
+        # These wait for a frame: after an early failure, the shell would get the answers.
+        self._questions = ASK_KEYBOARD + ASK_BACKGROUND * (self._connection.profile.colours > 8)
+        self._send(self._capabilities.enter + PASTE_AND_FOCUS_ON)
         self._encoder.forget()
 
     def leave(self) -> None:
@@ -46,7 +48,9 @@ class Display:
         self._encoder.forget()
 
     def paint(self, canvas: Canvas, theme: Theme, *, bell: bool = False) -> None:
-        if frame := self._encoder.encode(canvas, theme.colours, theme.ascii) + b"\a" * bell:
+        questions, self._questions = self._questions.encode(), ""
+        picture = self._encoder.encode(canvas, theme.colours, theme.ascii)
+        if frame := questions + picture + b"\a" * bell:
             self._connection.write(frame)
 
     def _send(self, text: str) -> None:
