@@ -42,6 +42,8 @@ class Services:
         self.paths, self.config, self.workers, self.hosted = paths, config, workers, hosted
         self.limits = {name: int(o.default) for name, o in HOST_OPTIONS.items()} | config.host
         self.database = Database(paths)
+        if not hosted:  # a host refills in the background, so that no login waits for it
+            self.database.refill = lambda: indexing.catch_up(self.database)
         self.throttle = Throttle()
         self.playing: set[str] = set()
         """The replays that this process is writing."""

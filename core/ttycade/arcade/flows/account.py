@@ -60,9 +60,11 @@ async def require_login(visit: Visit) -> bool:
 
 async def _log_in(visit: Visit, tries: int) -> int:
     """Returns how many of the tries are left."""
-    session, question, name = visit.session, ["Name"], ""
+    session, question = visit.session, ["Name"]
+    name: str | None = None
     while tries:
-        if not (name := await visit.show(Prompt(session, "Log in", question, typed=name)) or ""):
+        name = await visit.show(Prompt(session, "Log in", question, typed=name or ""))
+        if not name:
             return tries
         password = await visit.show(Prompt(session, "Log in", ["Password"], secret=True))
         if password is None:

@@ -96,7 +96,7 @@ async def _edit_keys(visit: Visit, spec: GameSpec, name: str) -> None:
         items += [
             Item(
                 action,
-                action.replace("_", " ").capitalize(),
+                keymaps.action_label(spec, action).capitalize(),
                 " ".join(map(keymaps.key_label, keys)),
             )
             for action, keys in layouts[name].items()
@@ -108,12 +108,12 @@ async def _edit_keys(visit: Visit, spec: GameSpec, name: str) -> None:
         async with explained(visit):
             if pick.id is True:
                 _rebind(visit, spec, presets[cycled(list(presets), preset, pick.step)])
-            elif key := await _capture(visit, pick.id):
+            elif key := await _capture(visit, keymaps.action_label(spec, pick.id)):
                 _rebind(visit, spec, {name: {pick.id: (keymaps.key_named(key),)}})
 
 
-async def _capture(visit: Visit, action: str) -> str | None:
-    return await visit.show_with_every_key(KeyCapture(visit.session, action.replace("_", " ")))
+async def _capture(visit: Visit, label: str) -> str | None:
+    return await visit.show_with_every_key(KeyCapture(visit.session, label))
 
 
 def _rebind(visit: Visit, spec: GameSpec, layouts: dict[str, Layout]) -> None:
