@@ -56,7 +56,7 @@ async def test_handling_reaches_the_game(alice, autojump_clock):
 
 async def test_a_rebound_key_plays_and_is_shown(arcade, alice, autojump_clock):
     await open_keys(alice)
-    await alice.choose("Hard")
+    await alice.choose("Drop")
     await alice.press("b", "escape", "escape", "escape")
     await start(alice, "Tetris")
     await alice.expect("drop +B")
@@ -71,7 +71,7 @@ async def test_a_rebound_key_plays_and_is_shown(arcade, alice, autojump_clock):
 async def test_a_clash_is_refused(alice, label, layout, key, autojump_clock):
     before = keys_of(alice, layout)
     await open_keys(alice, label)
-    await alice.choose("Hard")
+    await alice.choose("Drop")
     await alice.press(key)
     await alice.expect("cannot be both")
     assert keys_of(alice, layout) == before

@@ -31,7 +31,7 @@ class Cell(NamedTuple):
     style: Style
 
 
-Cell.__hash__ = object.__hash__  # type: ignore[method-assign, assignment]
+Cell.__hash__ = object.__hash__  # type: ignore[method-assign]
 BLANK = Cell(" ", PLAIN)
 
 
