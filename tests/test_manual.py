@@ -1,0 +1,62 @@
+"""The manual's links lead somewhere, and its examples run."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.programs import ROOT, TTYCADE
+from ttycade.storage import config
+from ttycade.storage.settings import HOST_OPTIONS, PLAYER_OPTIONS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for link in re.findall(r"\]\(([^)]+)\)", page.read_text()):
+        name, _, anchor = link.partition("#")
+        text = (page.parent / (name or page.name)).read_text()
+        headings = [h.lower().replace(" ", "-") for h in re.findall(r"^#+ (.*)", text, re.M)]
+        assert not anchor or anchor in headings, link
+
+
+def test_the_readme_lists_every_page():
+    assert {f"docs/{page.name}" for page in PAGES[1:]} <= set(
+        re.findall(r"\((.*?)\)", PAGES[0].read_text())
+    )
+
+
+def test_the_api_example_runs():
+    [example] = examples("api.md", "python")
+    subprocess.run([sys.executable, "-c", example], check=True)
+
+
+def test_the_example_reader_agrees_with_inspect():
+    [reader] = examples("replay-format.md", "python")
+    replay = min((ROOT / "replays" / "tetris").glob("*hold-keys.replay"))
+    printed = subprocess.check_output([sys.executable, "-c", reader, replay], text=True)
+    inputs = json.loads(subprocess.check_output([*TTYCADE, "inspect", replay, "--json"]))["inputs"]
+    assert printed.splitlines() == [" ".join(map(str, row)) for row in inputs]
+    assert "release" in printed
+
+
+def test_the_example_config_is_read():
+    [example] = examples("settings.md", "toml")
+    assert config.parse_text(example).settings("alice").get("theme") == "colour-blind"
+
+
+def test_every_setting_and_limit_is_described_with_its_default():
+    settings, hosting = (
+        (ROOT / "docs" / page).read_text() for page in ("settings.md", "hosting.md")
+    )
+    assert all(f"`{name}`" in settings for name in PLAYER_OPTIONS)
+    assert all(
+        f"| `{name}` | {option.default} |" in hosting for name, option in HOST_OPTIONS.items()
+    )
