@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import pytest
 
 from ttycade import Canvas, View
@@ -55,6 +57,12 @@ def test_the_clock_and_the_ornament_go_with_the_effects(players, mode):
     assert "00:01:01" in text and "2000-01-01" in text
     assert lines(0, True) != lines(500, True)
     assert lines(0, False) == lines(61_500, False)
+
+
+def test_the_clock_turns_only_when_a_frame_is_due():
+    after_a_pause = datetime(2000, 1, 1, microsecond=700_000)
+    seconds = [View(now_ms=ms, _started=after_a_pause).clock.second for ms in (0, 999, 1000)]
+    assert seconds == [0, 0, 1]
 
 
 @pytest.mark.parametrize("colours", [256, 8, 0])

@@ -11,7 +11,8 @@ from ttycade.runtime.session import Session
 from ttycade.storage import indexing, players
 from ttycade.terminal.encoder import Encoder
 
-FOUND_BUGS = (346,)  # seeds drift as the arcade changes, so each has a test of its own as well
+# Seeds drift as the arcade changes, so each of these bugs has a test of its own as well.
+FOUND_BUGS = (346, 8774)
 
 
 @pytest.mark.parametrize("seed", [*range(15), *FOUND_BUGS])

@@ -27,8 +27,8 @@ class View:
 
     @property
     def clock(self) -> datetime:
-        """The time of day at which this instant was played."""
-        return self._started + timedelta(milliseconds=self.now_ms)
+        """The time of day at which this instant was played. Its seconds turn on `beat(1000)`."""
+        return self._started.replace(microsecond=0) + timedelta(milliseconds=self.now_ms)
 
     def beat(self, period_ms: int) -> int:
         """How many periods have passed. The screen is drawn again when the next one has."""
