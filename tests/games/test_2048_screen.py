@@ -5,7 +5,7 @@ import pytest
 from ttycade import Canvas, View
 from ttycade.engine.layout import draw_game, size_needed
 from ttycade.engine.simulate import run
-from ttycade.graphics.canvas import cells_of, sheet_of
+from ttycade.graphics.canvas import cells_of, fields_of, sheet_of
 from ttycade.graphics.style import contrast, reduced
 from ttycade.graphics.text import NARROW, in_ascii
 from ttycade.graphics.theme import theme_for
@@ -67,7 +67,7 @@ def test_every_size_fits_at_every_instant_of_a_move(size, players):
             canvas, _ = drawn(game, window, now_ms=now_ms, theme=theme)
             text = "".join(canvas.lines())
             assert not sheet_of(canvas).clipped
-            assert text.count("Score") == len(sheet_of(canvas).fields) == players
+            assert text.count("Score") == len(fields_of(canvas)) == players
             assert all(text.count(key) == players for _, key in HINTS)
             assert NARROW.fullmatch(text) and "?" not in map(in_ascii, set(text))
 

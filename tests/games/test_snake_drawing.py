@@ -5,7 +5,7 @@ import pytest
 from ttycade import Canvas, View
 from ttycade.engine.layout import draw_game, size_needed
 from ttycade.engine.simulate import run
-from ttycade.graphics.canvas import cells_of, sheet_of
+from ttycade.graphics.canvas import cells_of, fields_of, sheet_of
 from ttycade.graphics.style import reduced
 from ttycade.graphics.theme import theme_for
 from ttycade.testing import screen_text
@@ -70,7 +70,7 @@ def test_everything_on_the_field_has_its_own_look(colours):
     game, canvas = drawn(2, "duel", {"difficulty": "hard"}, theme=theme_for(colours=colours))
     left, right = game.facts()
     places = [*left["body"][:2], *right["body"][:2], left["food"], left["walls"][0], [0, 11]]
-    rows = cells_of(sheet_of(canvas).fields[0])
+    rows = cells_of(fields_of(canvas)[0])
     looks = {
         tuple((glyph, reduced(style, colours)) for glyph, style in rows[y][2 * x : 2 * x + 2])
         for x, y in places

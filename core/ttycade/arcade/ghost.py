@@ -7,7 +7,7 @@ from ttycade.arcade.stage import NAME_COLUMNS, Stage
 from ttycade.engine.layout import size_needed
 from ttycade.engine.resolve import mode_named
 from ttycade.engine.simulation import Simulation
-from ttycade.graphics.canvas import Canvas, cells_of, sheet_of
+from ttycade.graphics.canvas import Canvas, cells_of, fields_of
 from ttycade.graphics.text import BLANK, shortened
 from ttycade.graphics.theme import Theme
 from ttycade.replay.timeline import Timeline
@@ -58,7 +58,7 @@ class Ghost:
 
 def _show_through(canvas: Canvas, ghost: Canvas, theme: Theme) -> None:
     """Where the player's field is empty and the ghost's is not, draw the ghost dimly."""
-    for mine, theirs in zip(sheet_of(canvas).fields, sheet_of(ghost).fields, strict=False):
+    for mine, theirs in zip(fields_of(canvas), fields_of(ghost), strict=False):
         for y, rows in enumerate(zip(cells_of(mine), cells_of(theirs), strict=False)):
             if rows[0] != rows[1]:
                 for x, (own, other) in enumerate(zip(*rows, strict=False)):

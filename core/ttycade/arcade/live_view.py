@@ -8,7 +8,7 @@ from ttycade.arcade.ghost import Ghost
 from ttycade.arcade.stage import Stage
 from ttycade.engine.layout import size_needed
 from ttycade.graphics import dot_matrix
-from ttycade.graphics.canvas import Canvas, sheet_of
+from ttycade.graphics.canvas import Canvas, fields_of
 from ttycade.runtime.match import COUNTDOWN_SECONDS, Match
 from ttycade.runtime.session import Session
 
@@ -38,7 +38,7 @@ class LiveView:
         if again_ms is not None and again_ms < simulation.due_ms:  # or the ticker wakes us anyway
             self._session.redraw_at(clock.time_of(again_ms))
         if now_ms is None and not match.over:
-            for field in sheet_of(canvas).fields or [canvas]:
+            for field in fields_of(canvas) or [canvas]:
                 if clock.starts_at < math.inf:
                     self._draw_countdown(field)
                 elif self._secret and match.paused_by:

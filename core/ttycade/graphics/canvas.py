@@ -20,7 +20,7 @@ class Sheet:
 
     def __init__(self) -> None:
         self.layers: list[Layer] = []
-        self.fields: list[Canvas] = []
+        self.fields: list[tuple[int, int, int, int]] = []  # not canvases: that would be a cycle
         self.clipped = False
 
 
@@ -52,7 +52,7 @@ class Canvas:
     def field(self, x: int, y: int, width: int, height: int) -> "Canvas":
         """A region where play happens. A pause hides it, and a ghost may be drawn into it."""
         part = self.region(x, y, width, height)
-        self._sheet.fields.append(part)
+        self._sheet.fields.append((part._left, part._top, part.width, part.height))
         return part
 
     def text(
@@ -113,12 +113,13 @@ def sheet_of(canvas: Canvas) -> Sheet:
     return canvas._sheet
 
 
-def origin_of(canvas: Canvas) -> tuple[int, int]:
-    return canvas._left, canvas._top
+def fields_of(canvas: Canvas) -> list[Canvas]:
+    """The fields that have been drawn on a whole canvas."""
+    return [canvas.region(*box) for box in canvas._sheet.fields]
 
 
 def cells_of(canvas: Canvas) -> list[list[Cell]]:
-    layers, (left, top) = canvas._sheet.layers, origin_of(canvas)
+    layers, left, top = canvas._sheet.layers, canvas._left, canvas._top
     ends = [x + stop for x, _, picture in layers for _, _, stop in picture.extents]
     width = max([left + canvas.width, *ends])
     rows = rasterised(layers, range(top, top + canvas.height), width).values()
