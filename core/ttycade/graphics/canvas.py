@@ -120,16 +120,17 @@ def fields_of(canvas: Canvas) -> list[Canvas]:
 
 def cells_of(canvas: Canvas) -> list[list[Cell]]:
     layers, left, top = canvas._sheet.layers, canvas._left, canvas._top
-    ends = [x + stop for x, _, picture in layers for _, _, stop in picture.extents]
+    ends = [x + stop for x, _, picture in layers for _, stop, _ in picture.rows.values()]
     width = max([left + canvas.width, *ends])
-    rows = rasterised(layers, range(top, top + canvas.height), width).values()
+    wanted = dict.fromkeys(range(top, top + canvas.height), (left, left + canvas.width))
+    rows = rasterised(layers, wanted, width).values()
     return [row[left : left + canvas.width] for row in rows]
 
 
 @lru_cache(maxsize=4096)
 def _line(text: str, style: Style) -> tuple[Picture, int]:
     run = tuple([texts.cell(glyph, style) for glyph in texts.glyphs(text)])
-    return Picture({0: [(0, run)]} if run else {}), len(run)
+    return Picture({0: (0, len(run), ((0, run),))} if run else {}), len(run)
 
 
 @lru_cache(maxsize=4096)
@@ -157,9 +158,11 @@ def _draw_frame(canvas: Canvas, style: Style) -> None:
 
 
 def _draw_table(canvas: Canvas, rows: Sequence[tuple[str, str]], theme: Theme) -> None:
-    for y, (label, value) in enumerate(rows[: canvas.height]):
-        value = texts.shortened(value, canvas.width)
-        canvas.text(
-            0, y, texts.shortened(label, canvas.width - texts.width(value) - 1), theme.muted
-        )
-        canvas.text(canvas.width, y, value, theme.text, "right")
+    for y, row in enumerate(rows[: canvas.height]):
+        canvas.stamp(0, y, canvas.width, 1, _draw_table_row, *row, theme)
+
+
+def _draw_table_row(line: Canvas, label: str, value: str, theme: Theme) -> None:
+    value = texts.shortened(value, line.width)
+    line.text(0, 0, texts.shortened(label, line.width - texts.width(value) - 1), theme.muted)
+    line.text(line.width, 0, value, theme.text, "right")

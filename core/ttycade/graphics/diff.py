@@ -1,17 +1,17 @@
 """What changed between two frames. The cost follows the change, not the size of the window."""
 
 import re
-from itertools import compress
-from operator import is_not, ne
+from functools import lru_cache
+from operator import is_not
 
 from ttycade.graphics.canvas import Canvas, sheet_of
-from ttycade.graphics.picture import Layer, rasterised
+from ttycade.graphics.picture import Layer, Picture, rasterised
 from ttycade.graphics.text import BLANK, Cell
 
 Change = tuple[int, int, tuple[Cell, ...]]
 """A row, a column, and the new cells that start there."""
 
-_stretches = re.compile(b"\1+").finditer
+_NOTHING = 0, 0, Picture({})
 
 
 class Screen:
@@ -19,40 +19,49 @@ class Screen:
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
-        self.rows: list[list[Cell]] = [[BLANK] * (width + 1)] * height  # replaced, never changed
+        self.rows = [[BLANK] * (width + 1) for _ in range(height)]
         self._layers: list[Layer] = []
 
     def update(self, canvas: Canvas) -> list[Change]:
         """Show a canvas of the same size. Returns the changes in reading order."""
-        layers, shown, changes = sheet_of(canvas).layers, self.rows, []
+        layers, changes = sheet_of(canvas).layers, []
         touched = _touched(self._layers, layers)
-        for y, row in rasterised(layers, sorted(touched), self.width).items():
+        for y, row in sorted(rasterised(layers, touched, self.width).items()):
             start, stop = touched[y]
-            start -= start > 0  # one more each side, for the other half of a wide glyph
-            cells = tuple(row[start : stop + 1])
-            for stretch in _stretches(bytes(map(is_not, cells, shown[y][start : stop + 1]))):
-                first, after = stretch.span()
+            shown, cells = self.rows[y], tuple(row[start:stop])
+            for first, after in _stretches(bytes(map(is_not, cells, shown[start:stop]))):
                 changes.append((y, start + first, cells[first:after]))
-            shown[y] = row
+            shown[start:stop] = cells
         self._layers = layers
         return changes
 
 
+@lru_cache(maxsize=4096)
+def _stretches(differs: bytes) -> list[tuple[int, int]]:
+    return [stretch.span() for stretch in re.finditer(b"\1+", differs)]
+
+
 def _touched(old: list[Layer], new: list[Layer]) -> dict[int, tuple[int, int]]:
-    """By row, the columns under the layers that came, went or changed places."""
-    if len(old) == len(new):
-        differing = list(map(ne, old, new))
-        moved = [*compress(old, differing), *compress(new, differing)]
-    else:
-        odd = set(old).symmetric_difference(new)
-        in_order = [one for one in old if one not in odd] == [one for one in new if one not in odd]
-        moved = list(odd) if in_order else old + new
+    """By row, the columns that may have changed."""
     rows: dict[int, tuple[int, int]] = {}
-    for left, top, picture in moved:
-        for y, start, stop in picture.extents:
-            y, start, stop = y + top, start + left, stop + left
-            if y not in rows:
-                rows[y] = start, stop
-            elif start < (known := rows[y])[0] or stop > known[1]:
-                rows[y] = min(start, known[0]), max(stop, known[1])
+    for (left, top, picture), replacement in _moved(old, new):
+        same = replacement[2].rows if replacement[:2] == (left, top) else {}
+        for y, row in picture.rows.items():
+            if same.get(y) is not row:
+                # One more each side, for the other half of a wide glyph.
+                y, start, stop = top + y, (left + row[0] or 1) - 1, left + row[1] + 1
+                if y not in rows:
+                    rows[y] = start, stop
+                elif start < (known := rows[y])[0] or stop > known[1]:
+                    rows[y] = min(start, known[0]), max(stop, known[1])
     return rows
+
+
+def _moved(old: list[Layer], new: list[Layer]) -> list[tuple[Layer, Layer]]:
+    """The layers that came, went or changed places, each with its match in the other frame."""
+    if len(old) == len(new):
+        pairs = [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]]
+        return pairs + [(after, before) for before, after in pairs]
+    odd = set(old).symmetric_difference(new)
+    in_order = [one for one in old if one not in odd] == [one for one in new if one not in odd]
+    return [(layer, _NOTHING) for layer in (odd if in_order else old + new)]
