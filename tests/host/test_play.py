@@ -58,7 +58,8 @@ def test_split_screen_with_two_keys_held(host):
     with host.terminal("jo", "play tetris --players 2", replies=KITTY) as terminal:
         terminal.until(lambda: b"\x1b[>31u" in terminal.output)
         terminal.send("\x1b[97;1:1u", "\x1b[1;1:1C")
-        terminal.expect(r"│\[\].*\n?.*\[\]│")  # a ghost piece at each outer wall
+        terminal.expect(r"(?m)^ *│\[\]")  # a ghost piece at each outer wall
+        terminal.expect(r"(?m)\[\]│[^│\n]*$")
         terminal.send("\x1b[97;1:3u", "\x1b[1;1:3C", "\x1b[99;5u")
         assert terminal.wait() == 0
         assert b"\x1b[<u" in terminal.output
@@ -148,3 +149,9 @@ def test_seek_take_over_and_race(start_host):
     assert len(seeds) == 3 and len(set(seeds)) == 1
     assert original.read_bytes() == recorded and not host.scores("bob")
     assert until(lambda: len(re.findall(r"game \S+ finished", host.log)) == 3)
+
+
+def test_no_filler_packets_are_sent(host):
+    log = host.run("guest", "scores", keys=[], flags=["-vvv"]).stderr.decode()
+    kinds = re.findall(r"receive packet: type (\d+)", log)
+    assert "91" in kinds and "2" not in kinds  # the session's opening, and SSH_MSG_IGNORE

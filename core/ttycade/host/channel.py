@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 import asyncssh
 import trio
 
-from ttycade.runtime.alarm import Alarm
+from ttycade.runtime.alarm import Doorbell
 
 HELD_INPUT = 4096
 HELD_OUTPUT = 32 * 1024  # unsent, in asyncssh or in the kernel
@@ -36,7 +36,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self.command = ""
         self.on_resize: Callable[[], None] = lambda: None
         self.closed = False
-        self._input, self._arrival = bytearray(), Alarm()
+        self._input, self._arrival = bytearray(), Doorbell()
         self._input_ended = self._reading_paused = self._stuck = False
         self._unlooked = 0
         self._heard_at = trio.current_time()

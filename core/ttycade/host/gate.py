@@ -25,6 +25,7 @@ from ttycade.storage.players import GUEST
 MAX_KEY_TRIES = 40
 MAX_NAME = 200
 UNUSED = "idle for {} s with no session, so the connection is closed"
+SSH_MSG_IGNORE = 2
 MAX_TURNING_AWAY = 32  # saying why takes a key exchange; past this many, we just hang up
 
 
@@ -40,6 +41,7 @@ class Gate(asyncssh.SSHServer):
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection, house = conn, self._house
+        _send_no_filler(conn)
         self._address = str((conn.get_extra_info("peername") or "?")[0])
         self._refusal = house.why_full(self._address) or ""
         self._allow("login_seconds", "the login took more than {} s: try again")
@@ -179,3 +181,17 @@ class Gate(asyncssh.SSHServer):
 
     def _session_closed(self) -> None:
         self._sessions -= 1
+
+
+def _send_no_filler(connection: asyncssh.SSHServerConnection) -> None:
+    """asyncssh puts an empty packet before every frame, which doubles the cost of sending it.
+
+    That guards CBC ciphers, and the host offers none.
+    """
+    send = connection.send_packet
+
+    def send_packet(kind: int, *payload: bytes, **options: Any) -> None:
+        if kind != SSH_MSG_IGNORE:
+            send(kind, *payload, **options)
+
+    connection.send_packet = send_packet  # type: ignore[method-assign, assignment]

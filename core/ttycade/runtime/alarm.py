@@ -1,8 +1,22 @@
-"""Sleeping until a deadline that others may move."""
+"""Sleeping until somebody calls, or until a deadline that others may move."""
 
 import math
 
 import trio
+
+
+class Doorbell:
+    """Wakes one sleeper. If nobody is waiting when it rings, the next wait is short."""
+
+    def __init__(self) -> None:
+        self._rung = trio.Event()
+
+    def ring(self) -> None:
+        self._rung.set()
+
+    async def wait(self) -> None:
+        await self._rung.wait()
+        self._rung = trio.Event()
 
 
 class Alarm:
@@ -10,36 +24,12 @@ class Alarm:
 
     def __init__(self) -> None:
         self._deadline = math.inf
-        self._scope: trio.CancelScope | None = None
-        self._sleeper: trio.lowlevel.Task | None = None
-        self._rung = False
+        self._scope = trio.CancelScope()
 
     def set(self, deadline: float) -> None:
         if deadline != self._deadline:
-            self._deadline = deadline
-            if self._scope is not None:
-                self._scope.deadline = deadline
-
-    def ring(self) -> None:
-        """Wake the sleeper now; if there is none, the next wait is short."""
-        sleeper, self._sleeper = self._sleeper, None
-        if sleeper is None:
-            self._rung = self._scope is None  # otherwise it is waking already
-        else:
-            trio.lowlevel.reschedule(sleeper)
+            self._deadline = self._scope.deadline = deadline
 
     async def wait(self) -> None:
-        if self._rung:
-            await trio.lowlevel.checkpoint()
-            self._rung = False
-            return
-        self._sleeper = trio.lowlevel.current_task()
-        try:
-            with trio.CancelScope(deadline=self._deadline) as self._scope:
-                await trio.lowlevel.wait_task_rescheduled(self._abort)
-        finally:
-            self._scope = None
-
-    def _abort(self, _: object) -> trio.lowlevel.Abort:
-        self._sleeper = None
-        return trio.lowlevel.Abort.SUCCEEDED
+        with trio.CancelScope(deadline=self._deadline) as self._scope:
+            await trio.sleep_forever()

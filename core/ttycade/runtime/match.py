@@ -167,7 +167,7 @@ class Match:
     def _changed(self) -> None:
         if self.over:
             self.clock.stop(self.simulation.now_ms)
-            self._alarm.ring()
+            self._alarm.set(-math.inf)
         elif trio.current_time() < self.clock.starts_at:
             self._alarm.set(self.clock.starts_at)
         else:

@@ -10,7 +10,7 @@ import trio
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import Theme, theme_for
-from ttycade.runtime.alarm import Alarm
+from ttycade.runtime.alarm import Alarm, Doorbell
 from ttycade.runtime.display import Display
 from ttycade.runtime.scene import Scene
 from ttycade.terminal.connection import Connection
@@ -33,7 +33,8 @@ class Session:
         self.left_on_purpose = False
         self.scene: Scene[Any] | None = None
         self.theme: Theme
-        self._decoder, self._alarm, self._scope = KeyDecoder(), Alarm(), trio.CancelScope()
+        self._decoder, self._scope = KeyDecoder(), trio.CancelScope()
+        self._stale, self._animation = Doorbell(), Alarm()
         self._typed_ahead: deque[Key | Paste] = deque()
         self._notices: deque[tuple[str, float]] = deque(maxlen=4)
         self._notice_until: float | None = None
@@ -50,6 +51,7 @@ class Session:
                 async with trio.open_nursery() as nursery:
                     nursery.start_soon(self._read)
                     nursery.start_soon(self._paint)
+                    nursery.start_soon(self._animate)
                     await program()
                     self.quit()
         finally:
@@ -110,7 +112,7 @@ class Session:
         self.redraw()
 
     def redraw(self) -> None:
-        self._alarm.ring()
+        self._stale.ring()
 
     def redraw_at(self, deadline: float) -> None:
         """For a scene to call as it draws, if the picture will change by itself."""
@@ -196,16 +198,23 @@ class Session:
     async def _paint(self) -> None:
         """Draws the newest state whenever it can write. It skips frames, never changes."""
         while True:
-            await self._alarm.wait()
+            await self._stale.wait()
             if self.connection.congested:
                 await self.connection.drain()
             self._redraw_at = math.inf
             if self.scene and not self.scene.finished.is_set():
                 self.display.paint(self.frame(self.scene), self.theme, bell=self._bell)
                 self._bell = False
-            self._alarm.set(self._redraw_at)
+            self._animation.set(self._redraw_at)
             if self.connection.congested:
                 await self.connection.drain()
+
+    async def _animate(self) -> None:
+        """The painter's timer. As a task of its own, it is not set up afresh for every key."""
+        while True:
+            await self._animation.wait()
+            self._animation.set(math.inf)
+            self.redraw()
 
     def frame(self, scene: Scene[Any]) -> Canvas:
         canvas = Canvas(*self.connection.size)

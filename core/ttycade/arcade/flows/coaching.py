@@ -8,7 +8,7 @@ import trio
 from ttycade.arcade.seat import Seat
 from ttycade.arcade.visit import Visit
 from ttycade.engine.keymaps import Layout, key_label
-from ttycade.runtime.alarm import Alarm
+from ttycade.runtime.alarm import Doorbell
 from ttycade.runtime.bot_seat import plan_for
 
 ANSWER_SECONDS = 0.6  # by now a terminal that can report releases has said so
@@ -21,7 +21,7 @@ class Coach:
         self._table, self._match = seat.table, seat.match
         self._moment = self._match.simulation.game.moment()
         self._disk_error: str | None = None
-        self._hint_wanted = Alarm()
+        self._hint_wanted = Doorbell()
 
     async def run(self) -> None:
         """Runs until it is cancelled."""
