@@ -31,6 +31,7 @@ KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 1, 90  # the first also sets how fast a d
 RECEIVE_WINDOW = 32 * 1024  # all that a flooding client can make us hold
 GOODBYE_SECONDS = 0.5
 DESCRIPTORS_A_SESSION = 4
+COLLECTIONS_TO_A_FULL_ONE = 50
 # Most clients would choose ChaCha20, which asyncssh sets up afresh three times for each packet.
 CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
 
@@ -73,7 +74,9 @@ async def _serve(
         await services.catch_up(at_most=256)
         listener = await _listen(house, address, port)
         services.start(house.keep_order)
-        gc.freeze()  # so that a full collection does not walk every module
+        # A full collection stops every game, so it skips the modules and is made rare.
+        gc.freeze()
+        gc.set_threshold(*gc.get_threshold()[:2], COLLECTIONS_TO_A_FULL_ONE)
         _greet(address, listener.get_port())
         await stop.wait()
         listener.close()

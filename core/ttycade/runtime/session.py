@@ -20,6 +20,8 @@ from ttycade.terminal.keys import Event, Key, Paste, Report
 T = TypeVar("T")
 MAX_TYPED_AHEAD = 4096
 NOTICE_SECONDS = 4.0
+BUSY_SECONDS = 0.005  # a timer this late means a crowded host, where animations skip frames
+GIVE_WAY, GIVE_WAY_SECONDS = 30, 0.4  # times that lateness, and at most
 QUIT_SECONDS = 0.3  # the most that Ctrl-C waits for the keys before it to be played
 
 
@@ -213,6 +215,10 @@ class Session:
         """The painter's timer. As a task of its own, it is not set up afresh for every key."""
         while True:
             await self._animation.wait()
+            now = trio.current_time()
+            if (late := now - self._redraw_at) > BUSY_SECONDS:  # everybody's keys come first
+                self._animation.set(now + min(late * GIVE_WAY, GIVE_WAY_SECONDS))
+                await self._animation.wait()
             self._animation.set(math.inf)
             self.redraw()
 

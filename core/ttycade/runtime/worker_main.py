@@ -1,6 +1,5 @@
 """The other end of `Workers.compute`. It loads neither trio nor blessed."""
 
-import os
 import pickle
 import socket
 import sys
@@ -10,7 +9,6 @@ from ttycade.errors import BrokenGameError, UserError
 
 
 def serve(descriptor: int) -> None:
-    os.nice(5)  # players come first
     with socket.socket(fileno=descriptor) as link, link.makefile("rb") as requests:
         while requests.peek(1):
             function, arguments = pickle.load(requests)

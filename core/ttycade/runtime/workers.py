@@ -21,6 +21,7 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 Lane = Literal["database", "disk", "hashing"]
 MAX_PROCESSES = 4
+NICENESS = 10  # players come first
 
 
 class Workers:
@@ -87,8 +88,10 @@ class _Process:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                start_new_session=True,
+                process_group=0,  # in a session of its own, Linux would ignore its niceness
             )
+        with contextlib.suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, os.nice(0) + NICENESS)
         self._stream = trio.SocketStream(trio.socket.from_stdlib_socket(ours))
 
     @property
