@@ -2,10 +2,10 @@
 
 import tempfile
 
-from tests.benchmarks.host_load import UNLIMITED, load, pinned
+from tests.benchmarks.host_load import SECONDS, UNLIMITED, load, pinned
 
 TARGET_MS = 25
-MOST, STEPS = 800, 5
+MOST, STEPS = 640, 5
 
 
 def _holds(players, seconds):
@@ -16,8 +16,7 @@ def _holds(players, seconds):
             return False
 
 
-def measure(seconds: float = 20) -> dict[str, str]:
-    """Shorter runs flatter the host: they end before any game does."""
+def measure(seconds: float = SECONDS) -> dict[str, str]:
     held, too_many = 0, MOST
     for _ in range(STEPS):
         players = (held + too_many) // 2

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from tests.support.hosting import Host, asyncssh
 from tests.support.screens import key_bytes
 
+SECONDS = 60  # long enough for everybody to top out, be ranked and start again
 KEY_SECONDS = 1 / 3
 COUNTDOWN_SECONDS = 1.5  # keys do nothing yet, so they are not timed
 JOINING_AT_ONCE = 8
@@ -33,9 +34,10 @@ class Load(NamedTuple):
 
 
 class Player(asyncssh.SSHClientSession):
-    """Every key that it times changes the picture, so the next bytes to arrive are its frame.
+    """Takes the next bytes to arrive after a key for its frame.
 
-    Now and then a frame of gravity's comes first, which flatters the figures a little.
+    Now and then a frame of gravity's comes first, which flatters the figures a little. Near the
+    top of the stack a key may move nothing, and is charged the wait for the next frame.
     """
 
     def __init__(self):
@@ -145,7 +147,7 @@ def load(host, players, seconds):
     return asyncio.run(asyncio.wait_for(_crowd(host, players, seconds), seconds + 60 + players / 4))
 
 
-def measure(players: int = 200, seconds: float = 20) -> dict[str, str]:
+def measure(players: int = 200, seconds: float = SECONDS) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as folder:
         with pinned(folder, *UNLIMITED) as host:
             arcade = load(host, players, seconds)

@@ -1,5 +1,6 @@
 import contextlib
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -10,6 +11,7 @@ from tests.arcade.steps import countdown, enter_playing, match_of, replays
 from tests.support.in_memory import open_arcade
 from ttycade.replay.playback import play
 from ttycade.runtime.match import COUNTDOWN_SECONDS
+from ttycade.runtime.session import GIVE_WAY_SECONDS
 
 KITTY_ANSWER = "\x1b[?0u"
 PRESS, REPEAT, RELEASE = (f"\x1b[1;1:{edge}D" for edge in (1, 2, 3))  # of the left arrow
@@ -91,3 +93,18 @@ async def test_late_wake_ups_do_not_make_the_ticker_drift(arcade, autojump_clock
     assert match.simulation.now_ms == int(passed_ms + 0.001) and not match.paused_by
     await alice.press("q")
     assert play(replays(arcade)[0]).hash() == match.simulation.hash()
+
+
+async def test_on_a_busy_loop_animations_give_way_to_keys(arcade, autojump_clock):
+    alice = await enter_playing(arcade, "2048", options={"board": "2,0,0/0,0,0/0,0,0"})
+    await alice.press("right")
+    sliding = alice.text
+    autojump_clock.jump(0.05)
+    await trio.testing.wait_all_tasks_blocked()
+    assert alice.text == sliding
+    await alice.press("down")
+    assert re.search(r"Moves +2", alice.text)
+    sliding = alice.text
+    autojump_clock.jump(0.05)
+    await trio.sleep(GIVE_WAY_SECONDS + 0.01)
+    assert alice.text != sliding

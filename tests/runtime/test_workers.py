@@ -9,7 +9,7 @@ import trio
 import trio.testing
 
 from ttycade.errors import BrokenGameError, UserError
-from ttycade.runtime.workers import MAX_PROCESSES, Workers
+from ttycade.runtime.workers import MAX_PROCESSES, NICENESS, Workers
 from ttycade.storage import passwords
 
 
@@ -61,3 +61,8 @@ async def test_a_cancelled_call_still_finishes_in_its_turn(workers):
     assert await workers.wait_for("disk", len, done) == 0, "another lane does not wait"
     gate.set()
     assert await workers.wait_for("database", len, done) == 1
+
+
+async def test_a_worker_yields_the_processor_to_players(workers):
+    assert await workers.compute(os.nice, 0) == min(19, os.nice(0) + NICENESS)
+    assert await workers.compute(os.getsid, 0) == os.getsid(0)
