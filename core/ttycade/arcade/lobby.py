@@ -52,7 +52,6 @@ class Lobby:
         self.offers: list[Offer] = []
         self._listeners: list[Callable[[], None]] = []
         self._referees: list[Referee] = []
-        self._guests = count(1)
 
     def changed(self) -> None:
         for listener in list(self._listeners):
@@ -68,7 +67,8 @@ class Lobby:
 
     @contextlib.contextmanager
     def present(self, visit: Visit) -> Iterator[None]:
-        visit.guest_name = f"Guest {next(self._guests)}"
+        taken = {other.guest_name for other in self.visits}
+        visit.guest_name = next(name for n in count(1) if (name := f"Guest {n}") not in taken)
         self.visits[visit] = trio.Event()
         try:
             yield

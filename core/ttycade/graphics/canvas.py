@@ -133,7 +133,7 @@ def _line(text: str, style: Style) -> tuple[Picture, int]:
     return Picture({0: (0, len(run), ((0, run),))} if run else {}), len(run)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _stamped(
     draw: Callable[..., Any], width: int, height: int, arguments: Hashable
 ) -> tuple[Picture, bool]:

@@ -23,7 +23,7 @@ from ttycade.engine import catalog
 from ttycade.errors import UserError
 from ttycade.host.bridge import in_asyncio
 from ttycade.host.gate import Gate
-from ttycade.host.house import House
+from ttycade.host.house import ROUND_SECONDS, House
 from ttycade.storage import config, files
 from ttycade.storage.paths import Paths
 
@@ -31,7 +31,6 @@ KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 1, 90  # the first also sets how fast a d
 RECEIVE_WINDOW = 32 * 1024  # all that a flooding client can make us hold
 GOODBYE_SECONDS = 0.5
 DESCRIPTORS_A_SESSION = 4
-COLLECTIONS_TO_A_FULL_ONE = 50
 # Most clients would choose ChaCha20, which asyncssh sets up afresh three times for each packet.
 CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
 
@@ -74,9 +73,8 @@ async def _serve(
         await services.catch_up(at_most=256)
         listener = await _listen(house, address, port)
         services.start(house.keep_order)
-        # A full collection stops every game, so it skips the modules and is made rare.
-        gc.freeze()
-        gc.set_threshold(*gc.get_threshold()[:2], COLLECTIONS_TO_A_FULL_ONE)
+        services.start(_pace_collections, house)
+        gc.freeze()  # so that a full collection does not walk every module
         _greet(address, listener.get_port())
         await stop.wait()
         listener.close()
@@ -122,6 +120,13 @@ async def _listen(house: House, address: str, port: int) -> asyncssh.SSHAcceptor
         raise UserError(
             f"cannot listen on {address}:{port} ({cause}): try another --host or --port"
         ) from None
+
+
+async def _pace_collections(house: House) -> None:
+    """A full collection stops every game. The more players, the longer that is, and the rarer."""
+    while True:
+        gc.set_threshold(*gc.get_threshold()[:2], 1 + house.addresses.total() // 4)
+        await trio.sleep(ROUND_SECONDS)
 
 
 def _allow_descriptors(wanted: int) -> None:
