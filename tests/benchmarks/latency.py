@@ -63,7 +63,7 @@ def keys(argv, opening=(), moves=SIDEWAYS):
 
 
 def measure():
-    starts = [(start_ms(FLOOR), start_ms(TETRIS)) for _ in range(15)]
+    starts = [(start_ms(FLOOR), start_ms(TETRIS)) for _ in range(41)]
     floor_start, start = map(median, zip(*starts, strict=True))
     (floor_key, _, _), (key, size, idle) = keys(FLOOR), keys(TETRIS)
     figures = {

@@ -1,5 +1,8 @@
 """Whatever the encoder sends, a terminal that is fed it shows the canvas."""
 
+import io
+
+import blessed
 import pyte
 import pytest
 from hypothesis import given
@@ -121,3 +124,11 @@ def test_the_environment_of_the_process_does_not_decide_what_a_terminal_can_do(m
 @pytest.mark.parametrize("term", ["", "../../etc", "__init__", "x" * 999, "\x1b[2J", "a.b-"])
 def test_a_strange_term_is_taken_for_an_xterm(term):
     assert capabilities_of(term).colours == 256
+
+
+@pytest.mark.parametrize("kind", KINDS[:-1])
+@pytest.mark.parametrize("name", ["cup", "cuf", "cub", "cud", "cuu", "hpa", "vpa", "ech", "setaf"])
+def test_sequences_are_what_blessed_makes(kind, name):
+    template = getattr(blessed.Terminal(kind, io.StringIO(), force_styling=True), name)
+    for numbers in [(0, 9), (23, 119)] if name == "cup" else [(0,), (9,), (119,)]:
+        assert capabilities_of(kind).sequence(name, *numbers) == (template and template(*numbers))

@@ -18,6 +18,7 @@ from ttycade.graphics.text import printable
 @click.pass_context
 def ttycade(context: click.Context) -> None:
     """A terminal arcade. With no command, it opens the menus."""
+    gc.freeze()
     gc.enable()
     if context.invoked_subcommand is None:
         interactive.arcade()

@@ -3,14 +3,13 @@
 import contextlib
 import os
 import stat
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 GROUP_FOLDER = stat.S_ISGID | stat.S_IWGRP
 
 
-@dataclass(frozen=True)
-class Paths:
+class Paths(NamedTuple):
     data: Path
     config: Path
 

@@ -1,7 +1,7 @@
 """What can be set in config.toml, and the defaults."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ttycade.engine.keymaps import Layout, default_layouts
 from ttycade.engine.options import Option
@@ -44,11 +44,10 @@ SettingPath = tuple[str, ...]
 SettingValue = int | str | tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     """One player's changes to the defaults."""
 
-    values: Mapping[SettingPath, SettingValue] = field(default_factory=dict)
+    values: Mapping[SettingPath, SettingValue] = {}
 
     def get(self, name: str) -> str:
         return str(self.values.get((name,), PLAYER_OPTIONS[name].default))

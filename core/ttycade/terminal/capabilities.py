@@ -14,6 +14,7 @@ FALLBACK_KIND = "xterm-256color"
 # blessed obeys these, but what a terminal can do belongs to its connection, not to this process.
 _HIDDEN_VARIABLES = ("NO_COLOR", "COLORTERM", "TERM")
 _SHORTEST_ABSOLUTE_MOVE = 6
+_ONLY_PRINTS = re.compile(r"\x1b\[(%i)?%p1%d(;%p2%d)?[A-Za-z]")  # %i counts from 1
 
 
 def capabilities_of(term: str) -> "Capabilities":
@@ -53,6 +54,11 @@ class Capabilities:
     def _sequence(self, name: str, *numbers: int) -> str:
         """A terminfo string, or "" if the terminal has none."""
         template = getattr(self._terminal, name)
+        if numbers and _ONLY_PRINTS.fullmatch(template):  # blessed takes 0.1 ms over each
+            first, text = "%i" in template, str(template).replace("%i", "")
+            for place, number in enumerate(numbers, 1):
+                text = text.replace(f"%p{place}%d", str(number + first))
+            return text
         return str(template(*numbers) if numbers and template else template)
 
     def _move(self, x: int, y: int, to_x: int, to_y: int, newline: bool) -> str:

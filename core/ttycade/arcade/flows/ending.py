@@ -6,7 +6,6 @@ from functools import partial
 import trio
 
 from ttycade.arcade.flows.common import explained
-from ttycade.arcade.flows.replays import watch
 from ttycade.arcade.flows.sitting import Sitting
 from ttycade.arcade.scenes.results import Results, Verdict
 from ttycade.arcade.starts import Branch, Start
@@ -48,6 +47,8 @@ async def show_results(sitting: Sitting) -> Start | str:
     )
     visit.speaker.effect("over")
     while (answer := await _shown_or_cut_off(sitting, scene)) == "watch":
+        from ttycade.arcade.flows.replays import watch  # not loaded before a game's first screen
+
         await table.filing.done.wait()
         async with explained(visit):
             if start := await watch(visit, table.path):
