@@ -30,8 +30,9 @@ class _Field:
             self._draw_tile(*self._corner(index), rank)
 
     def draw_slide(self, move: Move, step: int) -> None:
-        self.draw_cells(bytes(len(move.before)))
-        for start, stop, _ in self._journeys(move):
+        moving = {start: stop for start, stop, _ in self._journeys(move) if start != stop}
+        self.draw_cells(bytes(0 if at in moving else rank for at, rank in enumerate(move.before)))
+        for start, stop in moving.items():
             ends = zip(self._corner(start), self._corner(stop), strict=True)
             x, y = (first + (last - first) * step // (SLIDE_FRAMES + 1) for first, last in ends)
             self._draw_tile(x, y, move.before[start])
