@@ -6,7 +6,7 @@ import tempfile
 from tests.benchmarks.host_load import UNLIMITED, pinned
 
 AT_ONCE = 4
-WARM_UP = 500  # for caches and the allocator to reach their size
+WARM_UP, FILLING = 500, 18_000  # to load everything, and then to fill the bounded caches
 VISITS = (("", b"\x1b["), ("play tetris", b"Score"), ("play 2048", b"Score"), ("scores", b"cores"))
 
 
@@ -39,9 +39,13 @@ async def churn(host, connects):
 
 def measure(connects: int = 2000) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as folder, pinned(folder, *UNLIMITED) as host:
-        before, after = (asyncio.run(churn(host, count)) for count in (WARM_UP, connects))
+        counts = WARM_UP, connects, FILLING, connects
+        marks = [asyncio.run(churn(host, count)) for count in counts]
         assert "crash" not in host.log, host.log
     return {
-        f"Host descriptors over {connects:,} connects": f"{before[0]} to {after[0]}",
-        f"Host memory over {connects:,} connects": f"{before[1]:,} KB to {after[1]:,} KB",
+        f"{connects:,} connects, {when}": f"descriptors {before[0]} to {after[0]}, memory {before[1]:,} KB to {after[1]:,} KB"
+        for when, (before, after) in {
+            "on a new host": marks[:2],
+            "with full caches": marks[2:],
+        }.items()
     }
