@@ -64,10 +64,11 @@ def keys(argv, opening=(), moves=SIDEWAYS):
 
 def measure():
     starts = [(start_ms(FLOOR), start_ms(TETRIS)) for _ in range(41)]
-    floor_start, start = map(median, zip(*starts, strict=True))
+    start = median(ours for _, ours in starts)
+    ratio = median(ours / floor for floor, ours in starts)  # in pairs: a machine's speed drifts
     (floor_key, _, _), (key, size, idle) = keys(FLOOR), keys(TETRIS)
     figures = {
-        "start over the floor's": f"{start / floor_start:.2f} ({start:.0f} to {floor_start:.0f} ms)",
+        "start over the floor's": f"{ratio:.2f} ({start:.0f} ms)",
         "key to first byte over the floor's": f"{key / floor_key:.2f} ({key:.2f} to {floor_key:.2f} ms)",
         "bytes a sideways move": f"{size:.0f}",
         "paused for 12 s": idle,
