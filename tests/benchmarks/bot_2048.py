@@ -23,8 +23,3 @@ def measure(seeds: int = 20) -> dict[str, str]:
         "2048 bot: CPU a move, mean": f"{sum(thinking_ms) / len(thinking_ms):.1f} ms",
         "2048 bot: CPU a move, worst": f"{max(thinking_ms):.0f} ms",
     }
-
-
-if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{label}: {figure}")

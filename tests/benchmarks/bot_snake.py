@@ -25,8 +25,3 @@ def measure(seeds: int = 20) -> dict[str, str]:
         "Snake bot: steps a game, mean": f"{steps // seeds:,}",
         "Snake bot: CPU a step, mean": f"{cpu_ms / steps:.2f} ms",
     }
-
-
-if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{label}: {figure}")

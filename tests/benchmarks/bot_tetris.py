@@ -27,8 +27,3 @@ def measure(seeds: int = 20) -> dict[str, str]:
         "Tetris bot: pieces a second of game time": f"{1000 * pieces / game_ms:.1f}",
         "Tetris bot: CPU a piece, mean": f"{cpu_ms / pieces:.2f} ms",
     }
-
-
-if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{label}: {figure}")

@@ -105,8 +105,3 @@ def _check_index(folder, played, finished, where):
         assert check == [("ok",)] and not list(folder.paths.data.glob("*damaged*")), where
         assert set(folder.listed()) == finished, where
         assert set(folder.read(library.all_replays)) == set(played), where
-
-
-if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{label}: {figure}")

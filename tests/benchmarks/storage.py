@@ -84,8 +84,3 @@ def _fill(sql, games, status):
         if status == "finished":
             row = replay, BOARD.key, "ann", score, played
             sql.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?)", row)
-
-
-if __name__ == "__main__":
-    for label, figure in measure().items():
-        print(f"{label}: {figure}")
