@@ -106,7 +106,7 @@ class Database:
             path.touch(0o660 if self.paths.shared else 0o600)  # it holds the passwords' hashes
         self._inode = path.stat().st_ino
         sql = sqlite3.connect(
-            path, BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=Sql
+            path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=Sql
         )
         try:
             self._migrate(sql)
