@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from tests.support.programs import ROOT, TTYCADE
-from ttycade.storage import config
-from ttycade.storage.settings import HOST_OPTIONS, PLAYER_OPTIONS
+from ttycade.config import reading
+from ttycade.config.settings import HOST_OPTIONS, PLAYER_OPTIONS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -49,7 +49,7 @@ def test_the_example_reader_agrees_with_inspect():
 
 def test_the_example_config_is_read():
     [example] = examples("settings.md", "toml")
-    assert config.parse_text(example).settings("alice").get("theme") == "colour-blind"
+    assert reading.parse_text(example).settings("alice").get("theme") == "colour-blind"
 
 
 def test_every_setting_and_limit_is_described_with_its_default():

@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.data_folders import Folder, ttycade
+from ttycade.config import editing, reading
 from ttycade.replay import resuming
-from ttycade.storage import claims, config, config_editing, daily, library, passwords, players
+from ttycade.store import claims, daily, library, passwords, players
 
 RELEASES = sorted((Path(__file__).parent / "released").iterdir())
 
@@ -100,10 +101,10 @@ def test_the_daily_game(folder, expected):
 
 def test_settings_are_read_and_survive_an_edit(folder, expected):
     for _ in range(2):
-        loaded = config.load(folder.paths.config)
+        loaded = reading.load(folder.paths.config)
         assert (loaded.require_login, loaded.host) == (expected["require_login"], expected["host"])
         assert loaded.warnings == []
         for account, wanted in expected["settings"].items():
             values = {".".join(place): v for place, v in loaded.settings(account).values.items()}
             assert json.loads(json.dumps(values)) == wanted
-        config_editing.save(folder.paths.config, "newcomer", {("theme",): "light"})
+        editing.save(folder.paths.config, "newcomer", {("theme",): "light"})

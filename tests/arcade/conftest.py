@@ -2,7 +2,7 @@ import pytest
 import trio.testing
 
 from tests.support.in_memory import open_arcade
-from ttycade.storage import passwords
+from ttycade.store import passwords
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from tests.support.in_memory import open_arcade
 from ttycade.arcade.flows import home
 from ttycade.arcade.flows.account import LoginRequiredError
 from ttycade.graphics.text import width
-from ttycade.storage import passwords, players
+from ttycade.store import passwords, players
 
 
 async def log_in(visitor, name, password):

@@ -5,9 +5,10 @@ import pytest
 from tests.arcade import steps
 from tests.simulator.world import Disk
 from tests.support.in_memory import open_arcade
+from ttycade import files
 from ttycade.arcade.services import Services
-from ttycade.storage import claims, files
-from ttycade.storage.database import StorageError
+from ttycade.store import claims
+from ttycade.store.database import StorageError
 
 
 @pytest.fixture

@@ -10,8 +10,9 @@ from pathlib import Path
 from tests.support.data_folders import Folder
 from tests.support.programs import TTYCADE
 from tests.support.real_pty import Pty
+from ttycade.config import reading
 from ttycade.replay.playback import load, play
-from ttycade.storage import claims, config, library
+from ttycade.store import claims, library
 
 ARROWS = ("left", "up", "right", "down")
 LAST_KEYS = {
@@ -55,7 +56,7 @@ def run(home, rounds, seed=0):
         counts.update(["rounds", f"rounds while {doing}"] + ["games resumed"] * bool(resumed))
         counts["games found unindexed"] += replay in claims.pending(folder.paths)
         text = folder.paths.config.read_text()
-        assert text.startswith(SETTINGS) and config.parse_text(text).players, where
+        assert text.startswith(SETTINGS) and reading.parse_text(text).players, where
         if "Saved to" in screen:
             counts["slots confirmed and found"] += 1
             _check_slot(folder, replay, moves, where)

@@ -7,9 +7,9 @@ import time
 from itertools import product
 from pathlib import Path
 
-from ttycade.storage import boards, library
-from ttycade.storage.database import Database
-from ttycade.storage.paths import Paths
+from ttycade.store import boards, library
+from ttycade.store.database import Database
+from ttycade.store.paths import Paths
 
 BOARD = boards.Leaderboard("tetris", "marathon", "", "score")
 FEW, MANY = 10_000, 100_000

@@ -9,6 +9,7 @@ import click
 
 from tests.support.recordings import GAMES, mashed, record
 from ttycade.command_options import checked_game
+from ttycade.config import reading
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
@@ -18,7 +19,6 @@ from ttycade.host import commands
 from ttycade.plain_text import decoded
 from ttycade.replay import codec, describing, playback, script
 from ttycade.replay.timeline import Timeline, survey
-from ttycade.storage import config
 from ttycade.terminal.decoder import MAX_SEQUENCE, KeyDecoder
 
 CLEAR_ERRORS = (UserError, click.UsageError)
@@ -63,7 +63,7 @@ def options(data):
 
 
 def settings(data):
-    loaded = config.parse_text(decoded(data))
+    loaded = reading.parse_text(decoded(data))
     for account in (None, *loaded.players):
         for spec in catalog.games():
             loaded.settings(account).layouts(spec)

@@ -34,7 +34,7 @@ def test_guest_needs_no_method_at_all(host):
 
 def test_no_key_claims_a_local_players_name(host):
     script = (
-        "from ttycade.storage import database, paths, players\n"
+        "from ttycade.store import database, paths, players\n"
         "database.Database(paths.Paths.find()).write(players.local, 'owner')"
     )
     assert host.run_program([host.process.args[0], "-c", script]).returncode == 0

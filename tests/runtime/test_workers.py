@@ -10,7 +10,7 @@ import trio.testing
 
 from ttycade.errors import BrokenGameError, UserError
 from ttycade.runtime.workers import MAX_PROCESSES, NICENESS, Workers
-from ttycade.storage import passwords
+from ttycade.store import passwords
 
 
 @pytest.fixture

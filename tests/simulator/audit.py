@@ -9,9 +9,9 @@ from ttycade.arcade.services import Services, log
 from ttycade.arcade.table import Table
 from ttycade.replay.playback import load, play
 from ttycade.replay.records import ReplayError
-from ttycade.storage import indexing, library
-from ttycade.storage.boards import boards_for
-from ttycade.storage.database import Database
+from ttycade.store import indexing, library
+from ttycade.store.boards import boards_for
+from ttycade.store.database import Database
 
 
 class Audit(logging.Handler):

@@ -22,8 +22,8 @@ from tests.simulator.world import DISK_FAULTS, SlowWorkers, World
 from tests.support.in_memory import open_arcade
 from ttycade.arcade.flows import home
 from ttycade.arcade.flows.account import LoginRequiredError
-from ttycade.storage.database import StorageError
-from ttycade.storage.paths import Paths
+from ttycade.store.database import StorageError
+from ttycade.store.paths import Paths
 
 STEPS = 60
 PATIENCE = 10  # seconds on the mock clock, for a scene to come or a session to end

@@ -8,7 +8,7 @@ from ttycade.arcade.scenes.menu import Menu
 from ttycade.arcade.services import Services
 from ttycade.replay.recorder import Recorder
 from ttycade.runtime.session import Session
-from ttycade.storage import indexing, players
+from ttycade.store import indexing, players
 from ttycade.terminal.encoder import Encoder
 
 # Seeds drift as the arcade changes, so each of these bugs has a test of its own as well.

@@ -12,10 +12,11 @@ from unittest.mock import patch
 import trio
 import trio.testing
 
+from ttycade.config import editing
 from ttycade.engine import bots, catalog
 from ttycade.runtime.workers import Workers
-from ttycade.storage import config_editing, passwords
-from ttycade.storage.database import Database
+from ttycade.store import passwords
+from ttycade.store.database import Database
 
 MIDNIGHT = datetime(2001, 2, 3, tzinfo=UTC).timestamp()
 DISK_FAULTS = ("writes", "new files", "database")
@@ -69,7 +70,7 @@ class SlowWorkers(Workers):
             actions = list(catalog.find(arguments[0]).actions)
             return [(chance.randrange(100, 900), chance.choice(actions)) for _ in range(3)]
         answer = pickle.loads(pickle.dumps(function(*arguments)))
-        if function is config_editing.save:
+        if function is editing.save:
             os.utime(arguments[0], (self._world.time(),) * 2)
         return answer
 
@@ -108,9 +109,9 @@ class World:
                 "trio._core._run._ALLOW_DETERMINISTIC_SCHEDULING": True,
                 "trio._core._run._r": random.Random(f"scheduler {self.seed}"),
                 "ttycade.replay.records.datetime": Calendar,
-                "ttycade.storage.daily.datetime": Calendar,
-                "ttycade.storage.files.os": self.disk,
-                "ttycade.storage.claims.os": self.disk,
+                "ttycade.store.daily.datetime": Calendar,
+                "ttycade.files.os": self.disk,
+                "ttycade.store.claims.os": self.disk,
             }.items():
                 stack.enter_context(patch(target, stand_in))
             stack.enter_context(patch.object(passwords, "COST", 2))

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from ttycade.sound import synth
-from ttycade.sound.scores import EFFECTS, TUNES, Score, tune_for
+from ttycade.sound.tunes import EFFECTS, TUNES, Score, tune_for
 
 
 def rendered(score, folder):

@@ -10,9 +10,9 @@ from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import Header
-from ttycade.storage import boards, claims, indexing, library, players
-from ttycade.storage.database import Database
-from ttycade.storage.paths import Paths
+from ttycade.store import boards, claims, indexing, library, players
+from ttycade.store.database import Database
+from ttycade.store.paths import Paths
 
 BOARD = boards.Leaderboard("2048", "standard", "", "score")
 PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f"

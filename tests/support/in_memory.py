@@ -12,10 +12,11 @@ from ttycade.arcade.flows import home
 from ttycade.arcade.lobby import Lobby
 from ttycade.arcade.services import open_services
 from ttycade.arcade.visit import Visit
+from ttycade.config import reading
 from ttycade.runtime.session import Session
 from ttycade.runtime.workers import Workers
-from ttycade.storage import config, players
-from ttycade.storage.paths import Paths
+from ttycade.store import players
+from ttycade.store.paths import Paths
 from ttycade.terminal.connection import Connection, profile_of
 
 
@@ -148,7 +149,7 @@ class Arcade:
 async def open_arcade(folder, *, hosted=False, workers=None):
     """Leaving the block ends every visit, as a signal would."""
     paths = Paths.under(folder)
-    settings, workers = config.load(paths.config), workers or InlineWorkers()
+    settings, workers = reading.load(paths.config), workers or InlineWorkers()
     async with (
         open_services(paths, settings, hosted=hosted, workers=workers) as services,
         trio.open_nursery() as nursery,

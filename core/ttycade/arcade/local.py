@@ -9,17 +9,19 @@ from functools import partial
 
 import trio
 
+from ttycade.accounts import account_of
 from ttycade.arcade.services import Services, open_services
 from ttycade.arcade.speaker import Speaker
 from ttycade.arcade.visit import Visit
+from ttycade.config import reading
 from ttycade.errors import UserError
 from ttycade.graphics.widgets import sentence
 from ttycade.runtime.session import Session
 from ttycade.sound import Jukebox
-from ttycade.storage import config, players
-from ttycade.storage.database import StorageError
-from ttycade.storage.paths import Paths
-from ttycade.storage.players import Player
+from ttycade.store import players
+from ttycade.store.database import StorageError
+from ttycade.store.paths import Paths
+from ttycade.store.players import Player
 from ttycade.terminal.local import LocalTerminal, local_profile, open_terminal
 
 Program = Callable[[Visit], Awaitable[None]]
@@ -30,7 +32,7 @@ OTHER_SIGNALS = (signal.SIGWINCH, signal.SIGTSTP, signal.SIGCONT)
 def run(program: Program) -> Visit:
     """Returns when the terminal is as it was and the games are on disk."""
     profile, paths = local_profile(), Paths.find()
-    settings = config.load(paths.config)
+    settings = reading.load(paths.config)
     over_ssh = any(os.environ.get(name) for name in ("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"))
 
     async def main() -> Visit:
@@ -85,7 +87,7 @@ async def _unix_player(services: Services, session: Session) -> Player:
         player = await services.write(players.local, user)
     except StorageError as error:
         session.notify(sentence(error))
-        return Player(players.account_of(user), user, "local")
+        return Player(account_of(user), user, "local")
     if player.banned:
         raise UserError(f"{player.name} is banned here: ask the owner")
     return player

@@ -4,12 +4,12 @@ from bisect import bisect_right
 from datetime import timedelta
 
 from ttycade.arcade.stage import Stage, stage_for
+from ttycade.config.settings import Settings
 from ttycade.engine.layout import size_needed
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import duration, padded
 from ttycade.graphics.theme import Theme
 from ttycade.replay.timeline import Timeline
-from ttycade.storage.settings import Settings
 
 CONTROLS = (
     ("pause", "Space"),

@@ -9,14 +9,15 @@ from typing import TypeVar, TypeVarTuple
 import trio
 
 from ttycade.arcade.throttle import Throttle
+from ttycade.config import reading
+from ttycade.config.reading import Config
+from ttycade.config.settings import HOST_OPTIONS
 from ttycade.errors import UserError
+from ttycade.files import Appender
 from ttycade.runtime.workers import Workers
-from ttycade.storage import claims, config, indexing
-from ttycade.storage.config import Config
-from ttycade.storage.database import Database, Sql
-from ttycade.storage.files import Appender
-from ttycade.storage.paths import Paths
-from ttycade.storage.settings import HOST_OPTIONS
+from ttycade.store import claims, indexing
+from ttycade.store.database import Database, Sql
+from ttycade.store.paths import Paths
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -68,7 +69,7 @@ class Services:
             status = self.paths.config.stat()
             stamp = status.st_mtime_ns, status.st_size  # two quick edits can share a time
             if stamp != self._config_stamp:
-                self.config = await self.workers.compute(config.load, self.paths.config)
+                self.config = await self.workers.compute(reading.load, self.paths.config)
                 self._config_stamp = stamp
         except FileNotFoundError:
             pass

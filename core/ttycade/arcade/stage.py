@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from ttycade.config.settings import Settings
 from ttycade.engine.layout import draw_game
 from ttycade.engine.simulation import Simulation
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import Hints, View, redraw_ms
-from ttycade.storage.settings import Settings
 
 NAME_COLUMNS = 12
 

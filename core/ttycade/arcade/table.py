@@ -11,14 +11,14 @@ from ttycade.engine import catalog
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
+from ttycade.files import Appender
 from ttycade.replay import resuming
 from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import Header
 from ttycade.runtime.bot_seat import play_seat
 from ttycade.runtime.match import Match
-from ttycade.storage.claims import Claim, InUseError
-from ttycade.storage.files import Appender
-from ttycade.storage.indexing import unranked_from_start
+from ttycade.store.claims import Claim, InUseError
+from ttycade.store.indexing import unranked_from_start
 
 
 class Table:

@@ -7,13 +7,14 @@ import trio
 
 from ttycade.arcade.services import Services
 from ttycade.arcade.speaker import Speaker
+from ttycade.config import editing
+from ttycade.config.settings import SettingPath, Settings, SettingValue
 from ttycade.errors import UserError
 from ttycade.graphics.widgets import sentence
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session
-from ttycade.storage import config_editing, players
-from ttycade.storage.players import Player
-from ttycade.storage.settings import SettingPath, Settings, SettingValue
+from ttycade.store import players
+from ttycade.store.players import Player
 
 if TYPE_CHECKING:
     from ttycade.arcade.lobby import Lobby
@@ -131,7 +132,7 @@ class Visit:
             with trio.CancelScope(shield=True):  # quitting straight after a change keeps it
                 async with services.editing:
                     changes = self._unsaved.pop(account)
-                    await services.workers.compute(config_editing.save, path, account, changes)
+                    await services.workers.compute(editing.save, path, account, changes)
         except UserError as error:
             cause = str(error).replace(str(path), path.name)
             self.session.announce(sentence(f"not saved: {cause}"), 8)

@@ -12,15 +12,15 @@ from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import padded, printable
 
 if TYPE_CHECKING:
-    from ttycade.storage.database import Database
+    from ttycade.store.database import Database
 
 
 @contextlib.contextmanager
 def opened() -> Iterator["Database"]:
     """The database, with every game that has been left indexed."""
-    from ttycade.storage import indexing
-    from ttycade.storage.database import Database
-    from ttycade.storage.paths import Paths
+    from ttycade.store import indexing
+    from ttycade.store.database import Database
+    from ttycade.store.paths import Paths
 
     with contextlib.closing(Database(Paths.find())) as database:
         database.refill = lambda: indexing.catch_up(database)
@@ -40,7 +40,7 @@ def admin() -> None:
 @admin.command("players")
 def list_players() -> None:
     """List the players, with their keys."""
-    from ttycade.storage import players
+    from ttycade.store import players
 
     with opened() as database:
         for player in database.read(players.everyone):
@@ -65,7 +65,7 @@ def unban(name: str) -> None:
 
 
 def _set_banned(name: str, banned: bool) -> None:
-    from ttycade.storage import players
+    from ttycade.store import players
 
     with opened() as database:
         database.write(players.set_banned, name, banned)
@@ -76,7 +76,7 @@ def _set_banned(name: str, banned: bool) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Remove a player and free the name. Their replays are moved aside."""
-    from ttycade.storage.removal import remove_player
+    from ttycade.store.removal import remove_player
 
     with opened() as database:
         account = remove_player(database, name)
@@ -89,7 +89,7 @@ def password(name: str) -> None:
     """Reset a player's password. It is asked for, or read from standard input."""
     import sys
 
-    from ttycade.storage import passwords, players
+    from ttycade.store import passwords, players
 
     with opened() as database:
         player = database.read(players.require, name)
@@ -107,7 +107,7 @@ def password(name: str) -> None:
 def add_key(name: str, file: Path) -> None:
     """Give a player the SSH public key in FILE."""
     from ttycade.plain_text import decoded
-    from ttycade.storage import players
+    from ttycade.store import players
 
     with opened() as database:
         database.write(players.add_key, name, decoded(file.read_bytes()))
@@ -119,7 +119,7 @@ def add_key(name: str, file: Path) -> None:
 @click.argument("fingerprint")
 def remove_key(name: str, fingerprint: str) -> None:
     """Take an SSH key from a player."""
-    from ttycade.storage import players
+    from ttycade.store import players
 
     with opened() as database:
         database.write(players.remove_key, name, fingerprint)
@@ -130,7 +130,7 @@ def remove_key(name: str, fingerprint: str) -> None:
 @click.argument("replay", metavar="ID")
 def remove_score(replay: str) -> None:
     """Take a game off the boards. Its replay is moved aside."""
-    from ttycade.storage import library
+    from ttycade.store import library
 
     with opened() as database:
         if not database.read(library.entry, printable(replay)):
@@ -142,7 +142,7 @@ def remove_score(replay: str) -> None:
 @admin.command()
 def rebuild() -> None:
     """Rebuild the scores by re-simulating every replay file."""
-    from ttycade.storage import indexing
+    from ttycade.store import indexing
 
     done: list[bool] = []
 
@@ -160,7 +160,7 @@ def rebuild() -> None:
 @click.argument("folder", type=FILE)
 def backup(folder: Path) -> None:
     """Copy everything to a new FOLDER, which works as a TTYCADE_HOME."""
-    from ttycade.storage.backup import back_up
+    from ttycade.store.backup import back_up
 
     with opened() as database:
         back_up(database, folder)

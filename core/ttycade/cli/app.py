@@ -8,7 +8,7 @@ from typing import NoReturn
 import click
 
 from ttycade.cli import admin, headless, hosting, interactive
-from ttycade.cli.last_words import abandon, last_words
+from ttycade.cli.closing_output import abandon, print_at_exit
 from ttycade.errors import UserError, leaves
 from ttycade.graphics.text import printable
 
@@ -48,7 +48,7 @@ def run() -> None:
 def _report(error: Exception) -> str:
     import traceback
 
-    from ttycade.storage.paths import Paths
+    from ttycade.store.paths import Paths
 
     paths = Paths.find()
     paths.prepare()
@@ -60,6 +60,6 @@ def _report(error: Exception) -> str:
 
 
 def _fail(message: str) -> NoReturn:
-    last_words(f"ttycade: {printable(message)}", err=True)
+    print_at_exit(f"ttycade: {printable(message)}", err=True)
     abandon(1)
     sys.exit(1)

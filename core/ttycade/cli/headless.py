@@ -32,10 +32,10 @@ PROGRESS_ABOVE_BYTES, PROGRESS_ABOVE_MS = 200_000, 3_600_000  # each about half 
 @click.option("--record", type=FILE, metavar="FILE", help="Write the replay here.")
 def sim(inputs: Path | None, until: int | None, record: Path | None, **request: Any) -> None:
     """Play with no terminal, and print the result as JSON."""
+    from ttycade.files import Appender
     from ttycade.replay import script
     from ttycade.replay.headless import play_script
     from ttycade.replay.playback import read_bytes, read_stream
-    from ttycade.storage.files import Appender
 
     spec, setup, _ = checked_game(**request)
     given = script.Script([], None)
@@ -133,10 +133,10 @@ def inspect(file: Path, as_json: bool, as_script: bool) -> None:
 )
 def export(file: Path, output: Path, at: int | None) -> None:
     """Turn a replay into an asciinema recording or a picture."""
+    from ttycade import files
     from ttycade.engine.layout import size_needed
     from ttycade.export import cast, svg
     from ttycade.replay.timeline import Timeline, survey_file
-    from ttycade.storage import files
 
     kind = output.suffix.lower()
     if kind not in (".cast", ".svg") or (at is not None and kind != ".svg"):
@@ -162,7 +162,7 @@ def export(file: Path, output: Path, at: int | None) -> None:
 def scores(game: str | None, as_json: bool, limit: int) -> None:
     """Print the leaderboards, with their averages."""
     from ttycade.cli.admin import opened
-    from ttycade.storage.score_report import report
+    from ttycade.store.score_report import report
 
     game = catalog.find(game).id if game else None
     with opened() as database:

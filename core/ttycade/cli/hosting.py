@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ttycade.cli.replay_files import FILE
-from ttycade.storage.settings import HOST_OPTIONS
+from ttycade.config.settings import HOST_OPTIONS
 
 
 def _limit_options(command: Callable[..., Any]) -> Callable[..., Any]:

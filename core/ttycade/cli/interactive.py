@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ttycade.cli.last_words import last_words
+from ttycade.cli.closing_output import print_at_exit
 from ttycade.cli.replay_files import FILE, about, check_destination, located
 from ttycade.command_options import checked_game, daily_option, game_options
 from ttycade.engine.options import Setup
@@ -36,11 +36,11 @@ def _run(program: "Program") -> None:
         from ttycade.arcade import local
     visit = local.run(program)
     for message in visit.services.database.messages:
-        last_words(message, err=True)
+        print_at_exit(message, err=True)
     if visit.last_game and os.path.exists(visit.services.paths.replay(visit.last_game[0])):
         replay_id, over = visit.last_game
         what, how = ("Watch it again", f"replay {replay_id}") if over else ("Continue it", "resume")
-        last_words(f"{what} with: ttycade {how}")
+        print_at_exit(f"{what} with: ttycade {how}")
 
 
 def _play(start: "Start") -> None:
@@ -82,8 +82,8 @@ def play(record: Path | None, race: Path | None, daily: bool, **request: Any) ->
 
 def _check_ghost(path: Path, spec: GameSpec, setup: Setup, given: Collection[str]) -> None:
     """A race is by the ghost's rules, so an option that differs could only be ignored."""
+    from ttycade.config.settings import personal_options
     from ttycade.replay import playback
-    from ttycade.storage.settings import personal_options
 
     ghost = playback.play(playback.load(path))
     if ghost.spec is not spec or ghost.setup.players > 1:

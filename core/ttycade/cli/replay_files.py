@@ -14,7 +14,7 @@ FILE = click.Path(path_type=Path, readable=False)
 def located(path: Path) -> Path:
     """A file, or else the stored replay with that id."""
     from ttycade.replay.codec import REPLAY_ID
-    from ttycade.storage.paths import Paths
+    from ttycade.store.paths import Paths
 
     if not path.exists() and REPLAY_ID.fullmatch(str(path)):
         stored = Paths.find().replay(str(path))

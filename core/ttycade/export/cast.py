@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 
 from ttycade.arcade.replay_view import ReplayView
+from ttycade.config.settings import Settings
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.theme import theme_for
 from ttycade.replay.timeline import Timeline
-from ttycade.storage.settings import Settings
 from ttycade.terminal.capabilities import FALLBACK_KIND, capabilities_of
 from ttycade.terminal.encoder import Encoder
 

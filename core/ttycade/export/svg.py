@@ -6,6 +6,7 @@ from itertools import groupby
 
 from ttycade.arcade.replay_view import ReplayView
 from ttycade.arcade.stage import stage_for
+from ttycade.config.settings import Settings
 from ttycade.engine import keymaps
 from ttycade.engine.resolve import mode_named
 from ttycade.graphics.canvas import Canvas, cells_of
@@ -13,7 +14,6 @@ from ttycade.graphics.style import Style, rgb
 from ttycade.graphics.text import Cell
 from ttycade.graphics.theme import theme_for
 from ttycade.replay.timeline import Timeline
-from ttycade.storage.settings import Settings
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 10, 20, 12
 INK, PAPER = "#d8d8d8", "#101010"

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 import asyncssh
 import trio
 
-from ttycade.runtime.alarm import Doorbell
+from ttycade.runtime.alarm import Wakeup
 
 HELD_INPUT = 4096
 HELD_OUTPUT = 32 * 1024  # unsent, in asyncssh or in the kernel
@@ -36,7 +36,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self.command = ""
         self.on_resize: Callable[[], None] = lambda: None
         self.closed = False
-        self._input, self._arrival = bytearray(), Doorbell()
+        self._input, self._arrival = bytearray(), Wakeup()
         self._input_ended = self._reading_paused = self._stuck = False
         self._unlooked = 0
         self._heard_at = trio.current_time()
@@ -46,7 +46,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.closed = True
-        self._arrival.ring()
+        self._arrival.wake()
         self._on_close()
 
     def pty_requested(self, term_type: str, term_size: tuple[int, ...], *_: object) -> bool:
@@ -76,11 +76,11 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         if len(self._input) > HELD_INPUT and not self._reading_paused:
             self._reading_paused = True
             self._channel.pause_reading()
-        self._arrival.ring()
+        self._arrival.wake()
 
     def eof_received(self) -> bool:
         self._input_ended = True
-        self._arrival.ring()
+        self._arrival.wake()
         return True  # or asyncssh would end our output too
 
     @property

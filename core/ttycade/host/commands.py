@@ -22,7 +22,7 @@ from ttycade.host.identity import Identity, require_still_welcome
 from ttycade.host.remote_terminal import RemoteTerminal
 from ttycade.replay.playback import read_bytes
 from ttycade.runtime.session import Session
-from ttycade.storage import access, score_report
+from ttycade.store import access, score_report
 
 MAX_COMMAND = 4096
 CHUNK_BYTES = 16 * 1024

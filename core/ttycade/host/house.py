@@ -11,7 +11,7 @@ from ttycade.arcade.lobby import Lobby
 from ttycade.arcade.services import Services, log
 from ttycade.errors import UserError
 from ttycade.plain_text import decoded
-from ttycade.storage import players
+from ttycade.store import players
 
 ROUND_SECONDS = 2.0
 CLOSING = "the host is shutting down: try again soon"

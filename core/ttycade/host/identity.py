@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from ttycade.errors import UserError
-from ttycade.storage import players
-from ttycade.storage.database import Sql
-from ttycade.storage.players import Player
+from ttycade.store import players
+from ttycade.store.database import Sql
+from ttycade.store.players import Player
 
 
 class Identity(NamedTuple):

@@ -18,14 +18,15 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # it warns about ciphers that we do not use
     import asyncssh
 
+from ttycade import files
 from ttycade.arcade.services import log, open_services
+from ttycade.config import reading
 from ttycade.engine import catalog
 from ttycade.errors import UserError
 from ttycade.host.bridge import in_asyncio
-from ttycade.host.gate import Gate
+from ttycade.host.connection import Gate
 from ttycade.host.house import ROUND_SECONDS, House
-from ttycade.storage import config, files
-from ttycade.storage.paths import Paths
+from ttycade.store.paths import Paths
 
 KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 1, 90  # the first also sets how fast a dead link is noticed
 RECEIVE_WINDOW = 32 * 1024  # all that a flooding client can make us hold
@@ -64,7 +65,7 @@ async def _serve(
     address: str, port: int, authorized_keys: Path | None, limits: dict[str, int], stop: trio.Event
 ) -> None:
     paths = Paths.find()
-    async with open_services(paths, config.load(paths.config), hosted=True) as services:
+    async with open_services(paths, reading.load(paths.config), hosted=True) as services:
         services.limits |= limits
         _allow_descriptors(services.limits["max_sessions"] * DESCRIPTORS_A_SESSION + 256)
         house = House(services, authorized_keys)

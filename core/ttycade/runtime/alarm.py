@@ -5,18 +5,18 @@ import math
 import trio
 
 
-class Doorbell:
-    """Wakes one sleeper. If nobody is waiting when it rings, the next wait is short."""
+class Wakeup:
+    """Wakes one sleeper. If nobody is waiting at the time, the next wait is short."""
 
     def __init__(self) -> None:
-        self._rung = trio.Event()
+        self._woken = trio.Event()
 
-    def ring(self) -> None:
-        self._rung.set()
+    def wake(self) -> None:
+        self._woken.set()
 
     async def wait(self) -> None:
-        await self._rung.wait()
-        self._rung = trio.Event()
+        await self._woken.wait()
+        self._woken = trio.Event()
 
 
 class Alarm:

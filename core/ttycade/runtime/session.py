@@ -10,11 +10,11 @@ import trio
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import Theme, theme_for
-from ttycade.runtime.alarm import Alarm, Doorbell
-from ttycade.runtime.display import Display
+from ttycade.runtime.alarm import Alarm, Wakeup
 from ttycade.runtime.scene import Scene
 from ttycade.terminal.connection import Connection
 from ttycade.terminal.decoder import KeyDecoder
+from ttycade.terminal.display import Display
 from ttycade.terminal.keys import Event, Key, Paste, Report
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class Session:
         self.scene: Scene[Any] | None = None
         self.theme: Theme
         self._decoder, self._scope = KeyDecoder(), trio.CancelScope()
-        self._stale, self._animation = Doorbell(), Alarm()
+        self._stale, self._animation = Wakeup(), Alarm()
         self._typed_ahead: deque[Key | Paste] = deque()
         self._notices: deque[tuple[str, float]] = deque(maxlen=4)
         self._notice_until: float | None = None
@@ -114,7 +114,7 @@ class Session:
         self.redraw()
 
     def redraw(self) -> None:
-        self._stale.ring()
+        self._stale.wake()
 
     def redraw_at(self, deadline: float) -> None:
         """For a scene to call as it draws, if the picture will change by itself."""

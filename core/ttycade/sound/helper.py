@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ttycade.sound import synth
-from ttycade.sound.scores import EFFECTS, TUNES
+from ttycade.sound.tunes import EFFECTS, TUNES
 
 SHORTEST_LOOP_S = 1.0  # every tune is far longer: a player that is done sooner did not play it
 ENDING_SIGNALS = frozenset((signal.SIGTERM, signal.SIGHUP, signal.SIGINT))

@@ -8,7 +8,7 @@ import os
 import sys
 from contextlib import suppress
 
-from ttycade.sound.scores import EFFECTS, tune_for
+from ttycade.sound.tunes import EFFECTS, tune_for
 
 PLAYERS = ("pw-play", "paplay", "aplay", "afplay")
 

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 
-from ttycade.sound.scores import Score
+from ttycade.sound.tunes import Score
 
 RATE = 22_050
 FULL_SCALE = 32_767

@@ -1,5 +1,6 @@
 """Registering, logging in and out, passwords and SSH keys."""
 
+from ttycade.accounts import account_of
 from ttycade.arcade.choices import Item
 from ttycade.arcade.flows.common import explained, tell
 from ttycade.arcade.scenes.menu import Menu
@@ -8,8 +9,8 @@ from ttycade.arcade.services import log
 from ttycade.arcade.visit import Visit
 from ttycade.errors import UserError
 from ttycade.graphics.widgets import sentence
-from ttycade.storage import passwords, players
-from ttycade.storage.players import Player
+from ttycade.store import passwords, players
+from ttycade.store.players import Player
 
 TRIES = 5
 LOG_IN = Item("login", "Log in", about="As a player who has a password")
@@ -79,7 +80,7 @@ async def _log_in(visit: Visit, tries: int) -> int:
 
 
 async def _authenticated(visit: Visit, name: str, password: str) -> Player | None:
-    services, account = visit.services, players.account_of(name)
+    services, account = visit.services, account_of(name)
     player = await services.read(players.find, name)
     logged = player and account  # only a real name: people type passwords there
     try:

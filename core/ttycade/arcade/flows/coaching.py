@@ -8,7 +8,7 @@ import trio
 from ttycade.arcade.seat import Seat
 from ttycade.arcade.visit import Visit
 from ttycade.engine.keymaps import Layout, key_label
-from ttycade.runtime.alarm import Doorbell
+from ttycade.runtime.alarm import Wakeup
 from ttycade.runtime.bot_seat import plan_for
 
 ANSWER_SECONDS = 0.6  # by now a terminal that can report releases has said so
@@ -21,7 +21,7 @@ class Coach:
         self._table, self._match = seat.table, seat.match
         self._moment = self._match.simulation.game.moment()
         self._disk_error: str | None = None
-        self._hint_wanted = Doorbell()
+        self._hint_wanted = Wakeup()
 
     async def run(self) -> None:
         """Runs until it is cancelled."""
@@ -42,7 +42,7 @@ class Coach:
     def ask_for_hint(self) -> None:
         if self._match.spec.bot:
             self._table.unrank("a hint was used")
-            self._hint_wanted.ring()
+            self._hint_wanted.wake()
 
     def _sound(self) -> None:
         speaker, match = self._visit.speaker, self._match

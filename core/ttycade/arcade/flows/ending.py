@@ -15,7 +15,7 @@ from ttycade.errors import UserError
 from ttycade.graphics.text import duration
 from ttycade.graphics.widgets import sentence
 from ttycade.replay.resuming import Place
-from ttycade.storage import boards, players
+from ttycade.store import boards, players
 
 RETRY_MS = 5000
 CUT_OFF = "cut off"  # the note that names a game which ended while its link was dead

@@ -15,8 +15,8 @@ from ttycade.engine.resolve import mode_named, player_counts, resolve
 from ttycade.engine.spec import BOT_LEVELS, GameSpec, Mode
 from ttycade.errors import UserError
 from ttycade.graphics.text import duration
-from ttycade.storage import boards, library, players
-from ttycade.storage.library import Entry, Slot
+from ttycade.store import boards, library, players
+from ttycade.store.library import Entry, Slot
 
 ALONE, TOGETHER = "one", "two"
 

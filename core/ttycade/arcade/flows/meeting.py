@@ -24,7 +24,7 @@ from ttycade.arcade.visit import Visit
 from ttycade.engine import catalog, keymaps
 from ttycade.errors import UserError
 from ttycade.runtime.match import COUNTDOWN_SECONDS
-from ttycade.storage import access
+from ttycade.store import access
 
 Row = Offer | Visit | None
 """None is the row that opens a table."""

@@ -6,7 +6,7 @@ from ttycade.arcade.flows.sitting import Sitting
 from ttycade.arcade.seat import Seat
 from ttycade.arcade.starts import Start
 from ttycade.arcade.visit import Visit
-from ttycade.storage.indexing import RESTARTED
+from ttycade.store.indexing import RESTARTED
 
 
 async def play(visit: Visit, start: Start) -> None:

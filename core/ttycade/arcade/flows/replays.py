@@ -13,8 +13,8 @@ from ttycade.engine import catalog
 from ttycade.errors import UserError
 from ttycade.graphics.text import duration
 from ttycade.replay.timeline import Survey, Timeline, survey_file
-from ttycade.storage import access, library
-from ttycade.storage.library import Entry
+from ttycade.store import access, library
+from ttycade.store.library import Entry
 
 PAGE = 200
 COLUMNS = (

@@ -8,8 +8,8 @@ from ttycade.arcade.scenes.listing import Column, Listing
 from ttycade.arcade.starts import Start
 from ttycade.arcade.visit import Visit
 from ttycade.graphics.text import duration
-from ttycade.storage import boards
-from ttycade.storage.boards import Leaderboard, Score, Standings
+from ttycade.store import boards
+from ttycade.store.boards import Leaderboard, Score, Standings
 
 PAGE = 100
 CHART_RESULTS = 200

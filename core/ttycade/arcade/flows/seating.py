@@ -11,18 +11,18 @@ from ttycade.arcade.ghost import Ghost
 from ttycade.arcade.starts import Branch, Continue, NewGame, Outside, Start
 from ttycade.arcade.table import Table
 from ttycade.arcade.visit import Visit
+from ttycade.config.settings import personal_options
 from ttycade.engine.bots import bot_of, name_of
 from ttycade.engine.options import Setup
 from ttycade.engine.resolve import mode_named, resolve
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
+from ttycade.files import Appender
 from ttycade.replay import resuming
 from ttycade.replay.playback import load, read_bytes
 from ttycade.replay.records import Header
 from ttycade.replay.timeline import Timeline, survey_file
-from ttycade.storage import daily, library
-from ttycade.storage.files import Appender
-from ttycade.storage.settings import personal_options
+from ttycade.store import daily, library
 
 
 async def open_table(visit: Visit, start: Start) -> tuple[Table, Ghost | None]:

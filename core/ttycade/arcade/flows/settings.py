@@ -5,12 +5,12 @@ from ttycade.arcade.flows.common import explained
 from ttycade.arcade.scenes.key_capture import KeyCapture
 from ttycade.arcade.scenes.menu import Menu
 from ttycade.arcade.visit import Visit
+from ttycade.config.settings import PLAYER_OPTIONS, SettingPath, SettingValue, personal_options
 from ttycade.engine import catalog, keymaps
 from ttycade.engine.keymaps import Layout
 from ttycade.engine.options import Option
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
-from ttycade.storage.settings import PLAYER_OPTIONS, SettingPath, SettingValue, personal_options
 
 LABELS = {"ascii": "ASCII only", "ghost": "Ghost piece", "bell": "Terminal bell"}
 LAYOUT_LABELS = {"solo": "Keys", "left": "Left player's keys", "right": "Right player's keys"}

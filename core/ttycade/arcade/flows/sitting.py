@@ -17,7 +17,7 @@ from ttycade.engine.keymaps import Layout
 from ttycade.engine.resolve import mode_named
 from ttycade.errors import UserError
 from ttycade.graphics.view import Hints
-from ttycade.storage import boards
+from ttycade.store import boards
 
 RECHECK_SECONDS = 0.25  # for a silent link to come back
 SOLO_ONLY = ("hint", "save")

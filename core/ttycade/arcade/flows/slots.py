@@ -13,9 +13,9 @@ from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 from ttycade.graphics.text import shortened
 from ttycade.replay import resuming
-from ttycade.storage import library
-from ttycade.storage.indexing import storable
-from ttycade.storage.library import Slot
+from ttycade.store import library
+from ttycade.store.indexing import storable
+from ttycade.store.library import Slot
 
 SLOTS = 5
 NAME_COLUMNS = 14

@@ -9,7 +9,7 @@ from ttycade.graphics.style import Style
 from ttycade.graphics.widgets import page
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session
-from ttycade.storage.boards import Leaderboard
+from ttycade.store.boards import Leaderboard
 from ttycade.terminal.keys import Key
 
 AXIS_COLUMNS = 10

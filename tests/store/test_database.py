@@ -11,9 +11,9 @@ import pytest
 from tests.support.data_folders import PUBLIC_KEY, Folder
 from tests.support.programs import ROOT
 from ttycade.errors import UserError
-from ttycade.storage import database, library, players, score_report
-from ttycade.storage.database import StorageError
-from ttycade.storage.schema import MIGRATIONS
+from ttycade.store import database, library, players, score_report
+from ttycade.store.database import StorageError
+from ttycade.store.schema import MIGRATIONS
 
 ADDED_STEP = "CREATE TABLE novelties (name TEXT); INSERT INTO novelties SELECT name FROM players"
 
@@ -154,7 +154,8 @@ PLAYER = """
 import os, sys, tomlkit, tomllib
 from pathlib import Path
 from tests.support.data_folders import Folder, catalog, players
-from ttycade.storage import config_editing, daily
+from ttycade.config import editing
+from ttycade.store import daily
 home, name, uid = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
 catalog.games()
 if uid:
@@ -165,7 +166,7 @@ folder.write(players.local, name)
 for game in range(8):
     folder.record(name)
     folder.catch_up()
-    config_editing.save(folder.paths.config, name, {("games", "tetris", "das"): game})
+    editing.save(folder.paths.config, name, {("games", "tetris", "das"): game})
 folder.rebuild()
 print(daily.seed(folder.paths, "2048", "2030-01-01"))
 """

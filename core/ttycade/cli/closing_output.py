@@ -6,7 +6,7 @@ import os
 import click
 
 
-def last_words(line: str, *, err: bool = False) -> None:
+def print_at_exit(line: str, *, err: bool = False) -> None:
     try:
         click.echo(line, err=err)
     except OSError:

@@ -2,8 +2,8 @@ import json
 
 from tests.support.data_folders import BOARD
 from ttycade.engine import bots
-from ttycade.storage import boards, indexing, score_report
-from ttycade.storage.library import Entry
+from ttycade.store import boards, indexing, score_report
+from ttycade.store.library import Entry
 
 SPRINT = boards.Leaderboard("tetris", "sprint", "", "time")
 

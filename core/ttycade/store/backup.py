@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 
 from ttycade.errors import UserError
-from ttycade.storage import claims, library
-from ttycade.storage.database import Database, StorageError
-from ttycade.storage.paths import Paths
+from ttycade.store import claims, library
+from ttycade.store.database import Database, StorageError
+from ttycade.store.paths import Paths
 
 CLOCK_SLACK_SECONDS = 60  # between this machine's clock and its file server's
 

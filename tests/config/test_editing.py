@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from ttycade.accounts import account_of
+from ttycade.config import editing, reading
 from ttycade.errors import UserError
-from ttycade.storage import config, config_editing
-from ttycade.storage.players import account_of
 
 CHANGES = {
     ("theme",): "light",
@@ -78,33 +78,33 @@ def path(tmp_path):
 @layouts
 def test_saving_changes_nothing_else(path, text):
     path.write_text(text)
-    expected = config.load(path)
+    expected = reading.load(path)
     for place, value in CHANGES.items():
-        config_editing.save(path, "ann", {place: value})
+        editing.save(path, "ann", {place: value})
         expected.players.setdefault("ann", {})[place] = value
-        assert config.load(path) == expected
+        assert reading.load(path) == expected
     for comment in re.findall(r"# (?!two of).*", text):  # one inside a changed value goes with it
         assert comment in path.read_text()
     one_by_one = path.read_text()
     path.write_text(text)
-    config_editing.save(path, "ann", CHANGES)
+    editing.save(path, "ann", CHANGES)
     assert path.read_text() == one_by_one
 
 
 @layouts
 def test_forgetting_a_player_leaves_the_others(path, text):
     path.write_text(text)
-    expected = config.load(path)
+    expected = reading.load(path)
     expected.players.pop("ann", None)
-    config_editing.forget(path, "ann")
-    assert config.load(path) == expected
+    editing.forget(path, "ann")
+    assert reading.load(path) == expected
     for comment in re.findall(r"(?m)^#.*", text):
         assert comment in path.read_text()
 
 
 def test_a_new_file_is_laid_out_as_a_person_would(path):
-    config_editing.save(path, "ann", {("theme",): "dark", ("games", "tetris", "das"): 90})
-    config_editing.save(path, "ann", {("theme",): "light", ("ghost",): "off"})
+    editing.save(path, "ann", {("theme",): "dark", ("games", "tetris", "das"): 90})
+    editing.save(path, "ann", {("theme",): "light", ("ghost",): "off"})
     assert path.read_text() == (
         'version = 1\n\n[players.ann]\ntheme = "light"\nghost = false\n\n'
         "[players.ann.games.tetris]\ndas = 90\n"
@@ -115,8 +115,8 @@ def test_odd_names(path):
     names = ["李雷", "Zoë", "👩‍🚀", "a.b", 'q"=\\', "o'neil #1", "[x]", "games", "true", "ẞ"]
     for das, name in enumerate(names):
         for value in (500, das):
-            config_editing.save(path, account_of(name), {("games", "tetris", "das"): value})
-    assert config.load(path).players == {
+            editing.save(path, account_of(name), {("games", "tetris", "das"): value})
+    assert reading.load(path).players == {
         account_of(name): {("games", "tetris", "das"): das} for das, name in enumerate(names)
     }
 
@@ -124,7 +124,7 @@ def test_odd_names(path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_notepads_line_ends_are_kept(path, encoding):
     path.write_bytes("# 李雷\r\nbell = true\r\n".encode(encoding))
-    config_editing.save(path, "ann", {("ghost",): "off"})
+    editing.save(path, "ann", {("ghost",): "off"})
     expected = "# 李雷\r\nbell = true\r\n\r\n[players.ann]\r\nghost = false\r\n"
     assert path.read_bytes().decode() == expected
 
@@ -132,15 +132,15 @@ def test_notepads_line_ends_are_kept(path, encoding):
 def test_a_bad_file_is_never_overwritten(path):
     path.write_text(text := "[players.ann]\ntheme = 'pink'\n")
     with pytest.raises(UserError, match="line 2"):
-        config_editing.save(path, "ann", {("theme",): "dark"})
+        editing.save(path, "ann", {("theme",): "dark"})
     with pytest.raises(UserError, match="line 2"):
-        config_editing.forget(path, "ann")
+        editing.forget(path, "ann")
     assert path.read_text() == text
 
 
 def test_a_clash_is_never_written(path):
     with pytest.raises(UserError, match="cannot be both"):
-        config_editing.save(path, "ann", {("games", "tetris", "keys", "solo", "hold"): ("z",)})
+        editing.save(path, "ann", {("games", "tetris", "keys", "solo", "hold"): ("z",)})
     assert not path.exists()
 
 
@@ -151,7 +151,7 @@ def test_a_full_disk_leaves_the_file(path, monkeypatch):
     path.write_text("bell = true\n")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(UserError, match="No space"):
-        config_editing.save(path, "ann", CHANGES)
+        editing.save(path, "ann", CHANGES)
     assert path.read_text() == "bell = true\n"
     assert sorted(os.listdir(path.parent)) == [".config.toml.lock", "config.toml"]
 
@@ -159,13 +159,13 @@ def test_a_full_disk_leaves_the_file(path, monkeypatch):
 def test_a_link_stays_a_link_and_its_file_keeps_its_mode(path, tmp_path):
     (real := tmp_path / "dotfile").touch(0o600)
     path.symlink_to(real)
-    config_editing.save(path, "ann", CHANGES)
+    editing.save(path, "ann", CHANGES)
     assert path.is_symlink() and real.stat().st_mode & 0o777 == 0o600
-    assert config.load(real).players == {"ann": CHANGES}
+    assert reading.load(real).players == {"ann": CHANGES}
 
 
 def test_editors_at_once_lose_nothing(path):
     names = [f"p{number}" for number in range(12)]
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda name: config_editing.save(path, name, {("bell",): "on"}), names))
-    assert set(config.load(path).players) == set(names)
+        list(pool.map(lambda name: editing.save(path, name, {("bell",): "on"}), names))
+    assert set(reading.load(path).players) == set(names)

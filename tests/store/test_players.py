@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.support.data_folders import PUBLIC_KEY
 from ttycade.errors import UserError
-from ttycade.storage import passwords, players
+from ttycade.store import passwords, players
 
 GOOD = [
     "李雷",

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ttycade import files
+from ttycade.config import reading, toml_text
+from ttycade.config.reading import place_of
+from ttycade.config.settings import SettingPath, SettingValue
+from ttycade.config.toml_text import KeyPath, Statement
 from ttycade.errors import UserError
-from ttycade.storage import config, files, toml_text
-from ttycade.storage.config import place_of
-from ttycade.storage.settings import SettingPath, SettingValue
-from ttycade.storage.toml_text import KeyPath, Statement
 
 NEW_FILE = "version = 1\n"
 
@@ -25,7 +26,7 @@ def save(path: Path, account: str, changes: Mapping[SettingPath, SettingValue]) 
 
 def forget(path: Path, account: str) -> None:
     """Take out all of one player's settings. Lines of comment stay: they may be about others."""
-    if account not in config.load(path).players:
+    if account not in reading.load(path).players:
         return
     place = ("players", account)
     with _editing(path) as statements:
@@ -42,12 +43,12 @@ def _editing(path: Path) -> Iterator[list[Statement]]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with open(path.with_name(f".{path.name}.lock"), "ab") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            text = toml_text.tidied(config.read_text(path)) or NEW_FILE
-            config.parse_file(path, text)
+            text = toml_text.tidied(reading.read_text(path)) or NEW_FILE
+            reading.parse_file(path, text)
             statements = list(toml_text.statements(text))
             yield statements
             text = "".join(statement.text for statement in statements)
-            config.parse_text(text)  # never write what cannot be read back
+            reading.parse_text(text)  # never write what cannot be read back
             if path.exists() and b"\r\n" in path.read_bytes().replace(b"\0", b""):  # or UTF-16's
                 text = text.replace("\n", "\r\n")
             files.replace(path, text.encode())

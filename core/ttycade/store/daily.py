@@ -4,9 +4,10 @@ import hmac
 import os
 from datetime import UTC, datetime
 
-from ttycade.storage import files, library
-from ttycade.storage.database import Sql, StorageError
-from ttycade.storage.paths import Paths
+from ttycade import files
+from ttycade.store import library
+from ttycade.store.database import Sql, StorageError
+from ttycade.store.paths import Paths
 
 SEED_BYTES = 6  # exact in every JSON reader
 

@@ -13,11 +13,11 @@ from ttycade.errors import UserError
 from ttycade.graphics.text import printable
 from ttycade.replay.playback import load, play
 from ttycade.replay.records import VERSION, Header, Replay
-from ttycade.storage import claims, daily, headers, library
-from ttycade.storage.boards import Leaderboard, boards_for
-from ttycade.storage.database import Database, Sql
-from ttycade.storage.library import Entry, Status
-from ttycade.storage.paths import Paths
+from ttycade.store import claims, daily, headers, library
+from ttycade.store.boards import Leaderboard, boards_for
+from ttycade.store.database import Database, Sql
+from ttycade.store.library import Entry, Status
+from ttycade.store.paths import Paths
 
 RESTARTED = "restart"  # the text of the quit mark of a game that its player gave up for a new one
 LARGEST = (1 << 63) - 1  # that SQLite holds

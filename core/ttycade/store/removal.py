@@ -3,9 +3,10 @@
 import contextlib
 import time
 
+from ttycade.config import editing, reading
 from ttycade.errors import UserError
-from ttycade.storage import claims, config, config_editing, headers, indexing, library, players
-from ttycade.storage.database import Database
+from ttycade.store import claims, headers, indexing, library, players
+from ttycade.store.database import Database
 
 LEAVING_SECONDS = 10.0  # a host closes a banned player's sessions well within this
 
@@ -13,14 +14,14 @@ LEAVING_SECONDS = 10.0  # a host closes a banned player's sessions well within t
 def remove_player(database: Database, name: str) -> str:
     """Returns the account. A game that they shared stays with the other player."""
     paths, account = database.paths, database.read(players.require, name).account
-    config.load(paths.config)  # a bad file stops this before anything has changed
+    reading.load(paths.config)  # a bad file stops this before anything has changed
     database.write(players.set_banned, account, True)
     give_up = time.monotonic() + LEAVING_SECONDS
     while not _discard_games(database, account):
         if time.monotonic() > give_up:
             raise UserError(f"{account} is banned, but still playing: try again when they leave")
         time.sleep(0.2)
-    config_editing.forget(paths.config, account)
+    editing.forget(paths.config, account)
     database.write(players.remove, account)
     return account
 

@@ -5,9 +5,9 @@ import json
 from datetime import UTC, datetime
 
 from ttycade.graphics.text import duration, padded
-from ttycade.storage import boards, indexing
-from ttycade.storage.database import Database, Sql
-from ttycade.storage.paths import Paths
+from ttycade.store import boards, indexing
+from ttycade.store.database import Database, Sql
+from ttycade.store.paths import Paths
 
 
 def report_from(paths: Paths, game: str | None, as_json: bool, limit: int) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 from ttycade.errors import UserError
 from ttycade.replay.codec import REPLAY_ID
-from ttycade.storage.paths import Paths
+from ttycade.store.paths import Paths
 
 
 class InUseError(UserError):

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TypeVar, TypeVarTuple
 
 from ttycade.errors import UserError
-from ttycade.storage import claims
-from ttycade.storage.paths import Paths
-from ttycade.storage.schema import IRREPLACEABLE, MIGRATIONS
+from ttycade.store import claims
+from ttycade.store.paths import Paths
+from ttycade.store.schema import IRREPLACEABLE, MIGRATIONS
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")

@@ -2,10 +2,10 @@ import codecs
 
 import pytest
 
+from ttycade.config import reading
+from ttycade.config.settings import HOST_OPTIONS, PLAYER_OPTIONS, personal_options
 from ttycade.engine import catalog
 from ttycade.errors import UserError
-from ttycade.storage import config
-from ttycade.storage.settings import HOST_OPTIONS, PLAYER_OPTIONS, personal_options
 
 TETRIS = catalog.find("tetris")
 SAMPLE = """\
@@ -26,7 +26,7 @@ games.tetris = { arr = 0, keys.solo.hard = ["v", "enter"] }
 
 
 def test_a_players_settings_lie_over_everyones_and_those_over_the_defaults():
-    loaded, options = config.parse_text(SAMPLE), personal_options(TETRIS)
+    loaded, options = reading.parse_text(SAMPLE), personal_options(TETRIS)
     own, other = loaded.settings("zoë"), loaded.settings("bob")
     assert (loaded.require_login, loaded.host) == (True, {"max_sessions": 12})
     assert [own.personal(TETRIS, option) for option in options.values()] == [100, 0, 20]
@@ -41,7 +41,7 @@ def test_a_players_settings_lie_over_everyones_and_those_over_the_defaults():
 def test_every_value_of_every_setting(option):
     for value in option.accepts:
         for table in ("", "[players.ann]\n"):
-            loaded = config.parse_text(f'{table}{option.name} = "{value}"')
+            loaded = reading.parse_text(f'{table}{option.name} = "{value}"')
             assert loaded.settings("ann").get(option.name) == value
 
 
@@ -49,10 +49,10 @@ def test_every_value_of_every_setting(option):
 def test_every_host_limit_has_bounds(option):
     low, high = option.accepts[0], option.accepts[-1]
     for value in (low, high):
-        assert config.parse_text(f"[host]\n{option.name} = {value}").host == {option.name: value}
+        assert reading.parse_text(f"[host]\n{option.name} = {value}").host == {option.name: value}
     for value in (low - 1, high + 1):
         with pytest.raises(UserError, match=f"line 2: .*{option.name}.*{low} to {high}"):
-            config.parse_text(f"[host]\n{option.name} = {value}")
+            reading.parse_text(f"[host]\n{option.name} = {value}")
 
 
 @pytest.mark.parametrize(
@@ -83,11 +83,11 @@ def test_every_host_limit_has_bounds(option):
 )
 def test_a_file_as_people_save_it(tmp_path, data):
     (tmp_path / "config.toml").write_bytes(data)
-    assert config.load(tmp_path / "config.toml") == config.parse_text(SAMPLE)
+    assert reading.load(tmp_path / "config.toml") == reading.parse_text(SAMPLE)
 
 
 def test_capital_booleans_in_an_inline_table():
-    loaded = config.parse_text("players = { 'a=TRUE' = { ghost = False, ascii = TRUE } }")
+    loaded = reading.parse_text("players = { 'a=TRUE' = { ghost = False, ascii = TRUE } }")
     assert loaded.players == {"a=true": {("ghost",): "off", ("ascii",): "on"}}
 
 
@@ -96,7 +96,7 @@ def test_capital_booleans_in_an_inline_table():
     [('"v Return"', ("v", "enter")), ('" "', ("space",)), ('""', ()), ("[]", ()), ("5", ("5",))],
 )
 def test_ways_to_write_keys(value, keys):
-    loaded = config.parse_text(f"games.tetris.keys.solo.hard = {value}")
+    loaded = reading.parse_text(f"games.tetris.keys.solo.hard = {value}")
     assert loaded.settings(None).layouts(TETRIS)["solo"]["hard"] == keys
 
 
@@ -134,18 +134,18 @@ def test_ways_to_write_keys(value, keys):
 def test_a_fault_is_named_with_its_line(tmp_path, text, complaint):
     (tmp_path / "config.toml").write_text(text)
     with pytest.raises(UserError, match=f"config.toml, {complaint}"):
-        config.load(tmp_path / "config.toml")
+        reading.load(tmp_path / "config.toml")
 
 
 def test_two_keys_may_change_places():
-    loaded = config.parse_text("[games.tetris.keys.solo]\nhold = 'z'\nccw = 'c'")
+    loaded = reading.parse_text("[games.tetris.keys.solo]\nhold = 'z'\nccw = 'c'")
     assert loaded.settings(None).layouts(TETRIS)["solo"]["ccw"] == ("c",)
 
 
 def test_settings_for_a_missing_game_wait_with_one_warning():
-    (warning,) = config.parse_text("[games.pong]\nspeed = 3\nspin = 1").warnings
+    (warning,) = reading.parse_text("[games.pong]\nspeed = 3\nspin = 1").warnings
     assert "pong" in warning
 
 
 def test_no_file_means_the_defaults(tmp_path):
-    assert config.load(tmp_path / "config.toml") == config.Config()
+    assert reading.load(tmp_path / "config.toml") == reading.Config()

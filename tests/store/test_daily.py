@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.data_folders import BOARD, Folder
 from ttycade.errors import UserError
-from ttycade.storage import access, daily, library
+from ttycade.store import access, daily, library
 
 DAY = "2030-01-01"
 

@@ -4,10 +4,10 @@ import contextlib
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ttycade.storage import headers
-from ttycade.storage.claims import Claim, InUseError
-from ttycade.storage.database import Sql
-from ttycade.storage.paths import Paths
+from ttycade.store import headers
+from ttycade.store.claims import Claim, InUseError
+from ttycade.store.database import Sql
+from ttycade.store.paths import Paths
 
 Status = Literal["finished", "unfinished", "abandoned"]
 ORDERS = {"date": "played", "score": "score", "length": "ms"}

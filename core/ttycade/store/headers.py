@@ -7,8 +7,8 @@ from typing import Any
 
 import msgpack
 
+from ttycade import files
 from ttycade.replay.records import FORMAT
-from ttycade.storage import files
 
 MAX_HEADER_BYTES = 1 << 20
 

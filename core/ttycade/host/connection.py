@@ -20,7 +20,7 @@ from ttycade.host.channel import Channel
 from ttycade.host.commands import attend
 from ttycade.host.house import CLOSING, House
 from ttycade.host.identity import Identity
-from ttycade.storage.players import GUEST
+from ttycade.store.players import GUEST
 
 MAX_KEY_TRIES = 40
 MAX_NAME = 200

@@ -6,13 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ttycade.engine import catalog, keymaps
-from ttycade.engine.options import Option, parse
-from ttycade.errors import UserError, quoted
-from ttycade.plain_text import decoded
-from ttycade.storage import toml_text
-from ttycade.storage.players import account_of
-from ttycade.storage.settings import (
+from ttycade.accounts import account_of
+from ttycade.config import toml_text
+from ttycade.config.settings import (
     HOST_OPTIONS,
     PLAYER_OPTIONS,
     REQUIRE_LOGIN,
@@ -21,6 +17,10 @@ from ttycade.storage.settings import (
     SettingValue,
     personal_options,
 )
+from ttycade.engine import catalog, keymaps
+from ttycade.engine.options import Option, parse
+from ttycade.errors import UserError, quoted
+from ttycade.plain_text import decoded
 
 T = TypeVar("T")
 VERSION = Option("version", 1, range(1, 2))

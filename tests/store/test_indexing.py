@@ -6,7 +6,7 @@ import msgpack
 import pytest
 
 from tests.support.data_folders import BOARD
-from ttycade.storage import boards, claims, headers, indexing, library
+from ttycade.store import boards, claims, headers, indexing, library
 
 
 def rewrite_header(path, **changes):

@@ -1,4 +1,4 @@
-"""Who plays here. An account is a name with its case, width and invisible parts folded away."""
+"""Who plays here."""
 
 import base64
 import contextlib
@@ -9,18 +9,14 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Literal, NamedTuple
 
+from ttycade.accounts import account_of
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import glyphs, printable, shortened
-from ttycade.storage.database import Sql
+from ttycade.store.database import Sql
 
 NAME_COLUMNS = 16
 MAX_KEYS = 16
 GUEST = "guest"
-# Joiners, fillers and variation selectors: they pass for printable, but cannot be seen.
-INVISIBLE = re.compile(
-    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200d\u2800\u3164\ufe00-\ufe0f\uffa0"
-    "\U000e0100-\U000e01ef]"
-)
 LOOK_ALIKE_SCRIPTS = {"LATIN", "GREEK", "CYRILLIC"}
 Kind = Literal["local", "password", "key"]
 
@@ -32,12 +28,6 @@ class Player(NamedTuple):
     password: str | None = None
     banned: bool = False
     unix_user: str | None = None
-
-
-def account_of(name: str) -> str:
-    """Accounts are stored in replays, so this must never change."""
-    plain = unicodedata.normalize("NFKC", INVISIBLE.sub("", name))
-    return " ".join(unicodedata.normalize("NFKC", plain.casefold()).split())
 
 
 def checked_name(text: str) -> str:

@@ -6,7 +6,7 @@ from ttycade.engine.options import Setup
 from ttycade.engine.resolve import mode_named
 from ttycade.engine.spec import GameSpec
 from ttycade.graphics.text import duration
-from ttycade.storage.database import Sql
+from ttycade.store.database import Sql
 
 
 class Leaderboard(NamedTuple):

@@ -7,9 +7,10 @@ from click.testing import CliRunner
 
 from tests.support.data_folders import PUBLIC_KEY, Folder, ttycade
 from ttycade.cli import app
+from ttycade.config import reading
 from ttycade.errors import UserError
 from ttycade.graphics.text import width
-from ttycade.storage import claims, config, daily, library, passwords, players, removal
+from ttycade.store import claims, daily, library, passwords, players, removal
 
 
 def run(*arguments, stdin=None):
@@ -76,7 +77,7 @@ def test_removing_a_player_leaves_others_their_games_and_the_next_owner_nothing(
         assert run("admin", "rebuild") == "2 of 2 replays are indexed\n"
     assert folder.read(library.entry, shared).kept
     assert folder.read(players.keys_of, "ann") == []
-    assert list(config.load(folder.paths.config).players) == ["bob"]
+    assert list(reading.load(folder.paths.config).players) == ["bob"]
     assert {path.stem for path in folder.paths.removed.iterdir()} == {own, waiting}
 
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from ttycade.errors import UserError, quoted
 from ttycade.replay.codec import REPLAY_ID
-from ttycade.storage import daily, library
-from ttycade.storage.database import Sql
-from ttycade.storage.library import Entry
-from ttycade.storage.paths import Paths
+from ttycade.store import daily, library
+from ttycade.store.database import Sql
+from ttycade.store.library import Entry
+from ttycade.store.paths import Paths
 
 
 def is_secret(entry: Entry) -> bool:

@@ -1,7 +1,7 @@
 import pytest
 
-from ttycade.storage import claims, library
-from ttycade.storage.library import Slot
+from ttycade.store import claims, library
+from ttycade.store.library import Slot
 
 
 def slot(name, replay, saved=1.0, account="ann"):
