@@ -2,7 +2,7 @@ import pytest
 
 from ttycade import Canvas, Style
 from ttycade.graphics import text, widgets
-from ttycade.graphics.canvas import sheet_of
+from ttycade.graphics.canvas import fields_of, has_clickable, hit_test, mark_clickable, sheet_of
 from ttycade.graphics.style import BLACK, WHITE, contrast, reduced
 from ttycade.graphics.theme import COLOURS, theme_for
 from ttycade.graphics.view import View, redraw_ms
@@ -31,6 +31,48 @@ def test_a_region_cuts_off_what_leaves_it_even_half_a_wide_glyph():
     canvas.text(0, 0, "........")
     canvas.region(2, 0, 4, 1).text(-1, 0, "漢字文")
     assert canvas.lines() == [".. 字 .."] and sheet_of(canvas).clipped
+
+
+@pytest.mark.parametrize("part", [Canvas.region, Canvas.field])
+def test_a_region_that_sticks_out_is_cut_and_not_moved(part):
+    canvas = Canvas(6, 3)
+    part(canvas, -2, 0, 10, 1).text(0, 0, "0123456789")
+    part(canvas.region(1, 1, 4, 1).region(-1, -1, 9, 2), -1, 1, 10, 1).text(0, 0, "0123456789")
+    wide = part(canvas, 2, 2, 6, 5)
+    wide.text(wide.width, 0, "abcd", align="right")
+    assert canvas.lines() == ["234567", " 2345", "  abcd"]
+    shown = [field.lines() for field in fields_of(canvas)]
+    assert shown == ([["234567"], ["2345"], ["abcd"]] if part is Canvas.field else [])
+
+
+@pytest.mark.parametrize(("x", "line"), [(0, "01234"), (5, "34567"), (9, "56789"), (99, "56789")])
+def test_a_camera_follows_a_point_as_far_as_the_edge_of_the_world(x, line):
+    canvas = Canvas(5, 3)
+    canvas.camera(10, 1, x, 0).text(0, 0, "0123456789")
+    assert canvas.lines() == ["", line, ""] and sheet_of(canvas).overflow is None
+
+
+def test_only_what_leaves_the_whole_canvas_is_an_overflow():
+    canvas = Canvas(6, 2)
+    canvas.region(0, 0, 6, 1).text(0, 0, "a long name")
+    assert sheet_of(canvas).overflow is None
+    canvas.text(4, 1, "Score")
+    canvas.region(0, 2, 1, 1)
+    assert sheet_of(canvas).overflow == (4, 1, 5, 1)
+
+
+def test_a_click_finds_the_topmost_mark_also_in_a_stamp_that_is_reused():
+    def rows(canvas):
+        for y in range(2):
+            mark_clickable(canvas.region(0, y, 4, 1), f"row {y}")
+
+    for _ in range(2):
+        canvas = Canvas(8, 4)
+        assert not has_clickable(canvas)
+        canvas.region(0, 0, 5, 4).stamp(2, 1, 4, 2, rows)
+        mark_clickable(canvas.region(0, 1, 3, 1), None)
+        hits = [hit_test(canvas, x, y) for x, y in ((3, 1), (4, 2), (2, 1), (5, 2))]
+        assert has_clickable(canvas) and hits == [("row 0", 1, 0), ("row 1", 2, 0), None, None]
 
 
 def test_covering_half_of_a_wide_glyph_wipes_out_the_other_half():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
-from typing import Any, Literal, TypeVarTuple
+from typing import Any, Literal, NamedTuple, TypeVarTuple
 
 from ttycade.graphics import text as texts
 from ttycade.graphics.picture import Layer, Picture, cropped, flattened, rasterised
@@ -12,38 +12,85 @@ from ttycade.graphics.theme import Theme
 
 Args = TypeVarTuple("Args")
 
+Edges = tuple[int, int, int, int]
+"""On the whole canvas: the first column and row, and the column and row after the last."""
+
+GRID = "grid"
+"""The target of a clickable `Grid`."""
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Target(NamedTuple):
+    """Something that can be clicked: the part of it that shows, its corner, and a cell's size."""
+
+    target: object
+    visible: Edges
+    left: int
+    top: int
+    cell_size: tuple[int, int]
+
+
+class Hit(NamedTuple):
+    """What lies at a position, and in which of its cells."""
+
+    target: object
+    x: int
+    y: int
+
 
 class Sheet:
-    """What a canvas shares with its regions."""
+    """What a canvas shares with its regions.
 
-    __slots__ = ("clipped", "fields", "layers")
+    `clipped` says that something was cut off. `overflow` is the first thing that left the whole
+    canvas without a region, a stamp or a camera to cut it, which is probably a mistake.
+    """
+
+    __slots__ = ("clipped", "fields", "layers", "overflow", "targets")
 
     def __init__(self) -> None:
         self.layers: list[Layer] = []
-        self.fields: list[tuple[int, int, int, int]] = []  # not canvases: that would be a cycle
+        self.fields: list[Edges] = []  # not canvases: that would be a cycle
+        self.targets: list[Target] = []
         self.clipped = False
+        self.overflow: Box | None = None
 
 
 class Canvas:
     """A rectangle of cells, with (0, 0) at its top left. What falls outside is cut off."""
 
-    __slots__ = ("_left", "_sheet", "_top", "height", "width")
+    __slots__ = ("_is_whole", "_left", "_sheet", "_top", "_visible", "height", "width")
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self._left = self._top = 0
-        self._sheet = Sheet()
+        self._visible: Edges = 0, 0, width, height
+        self._sheet, self._is_whole = Sheet(), True
 
     def region(self, x: int, y: int, width: int, height: int) -> "Canvas":
-        """A part of this canvas, with its own origin."""
-        if x < 0 or y < 0 or x + width > self.width or y + height > self.height:
-            self._sheet.clipped = True
-            right, bottom = min(self.width, x + width), min(self.height, y + height)
-            x, y = max(0, x), max(0, y)
-            width, height = max(0, right - x), max(0, bottom - y)
+        """A part of this canvas, with its origin at (x, y). What sticks out is cut off.
+
+        One that starts inside this canvas ends at its edge, and has that smaller size.
+        """
         part = Canvas.__new__(Canvas)
-        part.width, part.height, part._sheet = width, height, self._sheet
-        part._left, part._top = self._left + x, self._top + y
+        part.width = width = width if width > 0 else 0
+        part.height = height = height if height > 0 else 0
+        part._left, part._top = left, top = self._left + x, self._top + y
+        part._sheet, part._is_whole = self._sheet, False
+        part._visible = left, top, left + width, top + height
+        first_x, first_y, after_x, after_y = self._visible
+        if left < first_x or top < first_y or left + width > after_x or top + height > after_y:
+            self._note_cut(x, y, width, height)
+            part._visible = _overlap(part._visible, self._visible)
+            if x >= 0:
+                part.width = max(0, min(width, self.width - x))
+            if y >= 0:
+                part.height = max(0, min(height, self.height - y))
         return part
 
     def centred(self, width: int, height: int) -> "Canvas":
@@ -52,8 +99,19 @@ class Canvas:
     def field(self, x: int, y: int, width: int, height: int) -> "Canvas":
         """A region where play happens. A pause hides it, and a ghost may be drawn into it."""
         part = self.region(x, y, width, height)
-        self._sheet.fields.append((part._left, part._top, part.width, part.height))
+        self._sheet.fields.append(part._visible)
         return part
+
+    def camera(self, width: int, height: int, x: int, y: int) -> "Canvas":
+        """A world of this size, seen through this canvas.
+
+        Its point (x, y) is as near the middle as its edges allow. A small world is centred.
+        """
+        window = self.region(0, 0, self.width, self.height)
+        left, top = _scrolled(self.width, width, x), _scrolled(self.height, height, y)
+        world = window.region(left, top, width, height)
+        world.width, world.height = width, height
+        return world
 
     def text(
         self,
@@ -93,38 +151,92 @@ class Canvas:
 
         The arguments must be hashable, and all that the drawing depends on.
         """
-        picture, clipped = _stamped(draw, width, height, arguments)
-        if clipped:
-            self._sheet.clipped = True
+        picture, notes = _stamped(draw, width, height, arguments)
         self._place(x, y, width, height, picture)
+        if notes:
+            self._copy_notes(notes, self._left + x, self._top + y)
 
     def lines(self) -> list[str]:
         """What has been drawn, as plain text."""
         return ["".join(glyph for glyph, _ in row).rstrip() for row in cells_of(self)]
 
     def _place(self, x: int, y: int, width: int, height: int, picture: Picture) -> None:
-        if x < 0 or y < 0 or x + width > self.width or y + height > self.height:
-            self._sheet.clipped = True
-            picture = cropped(picture, -x, -y, self.width - x, self.height - y)
-        self._sheet.layers.append((self._left + x, self._top + y, picture))
+        left, top = self._left + x, self._top + y
+        first_x, first_y, after_x, after_y = self._visible
+        if left < first_x or top < first_y or left + width > after_x or top + height > after_y:
+            self._note_cut(x, y, width, height)
+            picture = cropped(picture, first_x - left, first_y - top, after_x - left, after_y - top)
+        self._sheet.layers.append((left, top, picture))
+
+    def _note_cut(self, x: int, y: int, width: int, height: int) -> None:
+        self._sheet.clipped = True
+        if self._is_whole and width and height and not self._sheet.overflow:
+            self._sheet.overflow = Box(x, y, width, height)
+
+    def _copy_notes(self, stamped: Sheet, x: int, y: int) -> None:
+        """Take over what a stamp at (x, y) of the sheet recorded besides its picture."""
+
+        def moved(edges: Edges) -> Edges:
+            return _overlap((edges[0] + x, edges[1] + y, edges[2] + x, edges[3] + y), self._visible)
+
+        self._sheet.clipped |= stamped.clipped
+        self._sheet.fields += map(moved, stamped.fields)
+        self._sheet.targets += [
+            Target(target, moved(visible), left + x, top + y, cell_size)
+            for target, visible, left, top, cell_size in stamped.targets
+        ]
 
 
 def sheet_of(canvas: Canvas) -> Sheet:
     return canvas._sheet
 
 
+def place(canvas: Canvas, width: int, height: int, picture: Picture) -> None:
+    """Lay a picture of this size at the canvas's origin."""
+    canvas._place(0, 0, width, height, picture)
+
+
 def fields_of(canvas: Canvas) -> list[Canvas]:
-    """The fields that have been drawn on a whole canvas."""
-    return [canvas.region(*box) for box in canvas._sheet.fields]
+    """What shows of the fields that have been drawn on a whole canvas."""
+    return [canvas.region(x, y, right - x, end - y) for x, y, right, end in canvas._sheet.fields]
 
 
 def cells_of(canvas: Canvas) -> list[list[Cell]]:
-    layers, left, top = canvas._sheet.layers, canvas._left, canvas._top
+    """The rows of the part of a canvas that shows."""
+    layers, (left, top, right, bottom) = canvas._sheet.layers, canvas._visible
     ends = [x + stop for x, _, picture in layers for _, stop, _ in picture.rows.values()]
-    width = max([left + canvas.width, *ends])
-    wanted = dict.fromkeys(range(top, top + canvas.height), (left, left + canvas.width))
-    rows = rasterised(layers, wanted, width).values()
-    return [row[left : left + canvas.width] for row in rows]
+    wanted = dict.fromkeys(range(top, bottom), (left, right))
+    return [row[left:right] for row in rasterised(layers, wanted, max([right, *ends])).values()]
+
+
+def mark_clickable(canvas: Canvas, target: object, cell_size: tuple[int, int] = (1, 1)) -> None:
+    """Have `hit_test` find the target anywhere on this canvas. None hides what is under it."""
+    mark = Target(target, canvas._visible, canvas._left, canvas._top, cell_size)
+    canvas._sheet.targets.append(mark)
+
+
+def has_clickable(canvas: Canvas) -> bool:
+    return any(mark.target is not None for mark in canvas._sheet.targets)
+
+
+def hit_test(canvas: Canvas, x: int, y: int) -> Hit | None:
+    """What was last marked clickable at a position on the screen."""
+    for target, visible, left, top, (width, height) in reversed(canvas._sheet.targets):
+        if visible[0] <= x < visible[2] and visible[1] <= y < visible[3]:
+            return None if target is None else Hit(target, (x - left) // width, (y - top) // height)
+    return None
+
+
+def _overlap(one: Edges, other: Edges) -> Edges:
+    left, top = max(one[0], other[0]), max(one[1], other[1])
+    return left, top, max(left, min(one[2], other[2])), max(top, min(one[3], other[3]))
+
+
+def _scrolled(window: int, world: int, focus: int) -> int:
+    """Where the world starts, along one axis of the window."""
+    if world <= window:
+        return (window - world) // 2
+    return max(window - world, min(0, window // 2 - focus))
 
 
 @lru_cache(maxsize=4096)
@@ -136,11 +248,14 @@ def _line(text: str, style: Style) -> tuple[Picture, int]:
 @lru_cache(maxsize=2048)
 def _stamped(
     draw: Callable[..., Any], width: int, height: int, arguments: Hashable
-) -> tuple[Picture, bool]:
+) -> tuple[Picture, Sheet | None]:
+    """The picture, and its sheet if that has anything else on record."""
     assert isinstance(arguments, tuple)
     canvas = Canvas(width, height)
     draw(canvas, *arguments)
-    return flattened(canvas._sheet.layers), canvas._sheet.clipped
+    sheet = canvas._sheet
+    has_notes = sheet.clipped or sheet.fields or sheet.targets
+    return flattened(sheet.layers), sheet if has_notes else None
 
 
 def _draw_fill(canvas: Canvas, style: Style) -> None:
