@@ -7,14 +7,14 @@ from tests.simulator.world import Disk
 from tests.support.in_memory import open_arcade
 from ttycade import files
 from ttycade.arcade.services import Services
-from ttycade.store import claims
+from ttycade.store import leases
 from ttycade.store.database import StorageError
 
 
 @pytest.fixture
 def disk(monkeypatch):
     disk = Disk()
-    for module in (claims, files):
+    for module in (leases, files):
         monkeypatch.setattr(module, "os", disk)
     return disk
 
@@ -64,5 +64,5 @@ async def test_a_game_is_locked_once_there_is_room(arcade, alice, disk, autojump
     match = await steps.start(alice, "2048")
     disk.refused = set()
     await alice.press("left")
-    with pytest.raises(claims.InUseError):
-        claims.Claim(arcade.services.paths, match.header.id)
+    with pytest.raises(leases.InUseError):
+        leases.ReplayLease(arcade.services.paths, match.header.id)

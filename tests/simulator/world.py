@@ -111,7 +111,7 @@ class World:
                 "ttycade.replay.records.datetime": Calendar,
                 "ttycade.store.daily.datetime": Calendar,
                 "ttycade.files.os": self.disk,
-                "ttycade.store.claims.os": self.disk,
+                "ttycade.store.leases.os": self.disk,
             }.items():
                 stack.enter_context(patch(target, stand_in))
             stack.enter_context(patch.object(passwords, "COST", 2))

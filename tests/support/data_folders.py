@@ -6,17 +6,38 @@ import subprocess
 from itertools import count
 
 from tests.support.programs import TTYCADE
+from ttycade.config import reading
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import Header
 from ttycade.store import boards, claims, indexing, library, players
+from ttycade.store.backend import InlineWorkers
 from ttycade.store.database import Database
 from ttycade.store.paths import Paths
+from ttycade.store.store import open_store
 
 BOARD = boards.Leaderboard("2048", "standard", "", "score")
 PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f"
 _numbers = count(1)
+
+
+def header_for(*names, game="2048", seed=1, options=None, **fields):
+    """The spec and the header of a game by these players; None is a guest."""
+    spec = catalog.find(game)
+    return spec, Header.new(
+        spec,
+        resolve(spec, seed, len(names), options),
+        names=tuple(name or "Guest" for name in names),
+        accounts=tuple(name and players.account_of(name) for name in names),
+        **fields,
+    )
+
+
+def move(recorder, moves=12):
+    actions = list(recorder.simulation.spec.actions)[:4]
+    for number in range(moves):
+        recorder.apply(recorder.simulation.now_ms + bool(number), 0, actions[number % 4])
 
 
 class Folder:
@@ -26,20 +47,13 @@ class Folder:
         self.database = Database(self.paths)
         self.read, self.write = self.database.read, self.database.write
 
-    def record(self, *names, game="2048", moves=12, seed=1, options=None, end="stop", **header):
-        """A pending game by these players; None is a guest. `end` may be a function or None."""
-        spec = catalog.find(game)
-        fields = Header.new(
-            spec,
-            resolve(spec, seed, len(names), options),
-            names=tuple(name or "Guest" for name in names),
-            accounts=tuple(name and players.account_of(name) for name in names),
-            **header,
-        )
-        data = bytearray()
-        recorder, actions = Recorder.start(fields, spec, data.extend), list(spec.actions)[:4]
-        for move in range(moves):
-            recorder.apply(move, 0, actions[move % 4])
+    def store(self, **how):
+        return open_store(self.paths, reading.load(self.paths.config), InlineWorkers(), **how)
+
+    def record(self, *names, moves=12, end="stop", **how):
+        """A pending game by these players. `end` may be a function or None."""
+        (spec, fields), data = header_for(*names, **how), bytearray()
+        move(recorder := Recorder.start(fields, spec, data.extend), moves)
         if end:
             recorder.stop() if end == "stop" else end(recorder)
         self.paths.replay(fields.id).write_bytes(data)

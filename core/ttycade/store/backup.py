@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from ttycade.errors import UserError
-from ttycade.store import claims, library
+from ttycade.store import leases, library
 from ttycade.store.database import Database, StorageError
 from ttycade.store.paths import Paths
 
@@ -33,7 +33,7 @@ def _copy(database: Database, copy: Paths) -> None:
     copy.database.touch()
     shutil.copymode(source.database, copy.database)
     # The index goes first; every game that may have changed since is left for the copy to index.
-    changed = set(claims.pending(source))
+    changed = set(leases.pending(source))
     database.back_up(copy.database)
     with contextlib.closing(Database(copy)) as copied:
         missing = set(copied.read(library.all_replays))
@@ -43,7 +43,7 @@ def _copy(database: Database, copy: Paths) -> None:
             missing.discard(replay.stem)
             if replay.stat().st_ctime > since:
                 changed.add(replay.stem)
-    claims.mark_pending(copy, changed | missing)
+    leases.mark_pending(copy, changed | missing)
     for path in (source.config, source.daily_secret, source.host_key):
         if path.exists():
             shutil.copy2(path, copy.data)

@@ -5,11 +5,10 @@ import os
 from datetime import UTC, datetime
 
 from ttycade import files
+from ttycade.ranking import SEED_BYTES as SEED_BYTES
 from ttycade.store import library
 from ttycade.store.database import Sql, StorageError
 from ttycade.store.paths import Paths
-
-SEED_BYTES = 6  # exact in every JSON reader
 
 
 def today() -> str:

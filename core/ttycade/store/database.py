@@ -10,18 +10,15 @@ from pathlib import Path
 from typing import TypeVar, TypeVarTuple
 
 from ttycade.errors import UserError
-from ttycade.store import claims
+from ttycade.store import leases
 from ttycade.store.paths import Paths
+from ttycade.store.records import StorageError as StorageError
 from ttycade.store.schema import IRREPLACEABLE, MIGRATIONS
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 BUSY_SECONDS = 10.0
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
-class StorageError(UserError):
-    """The disk is full, read-only or busy. What was stored before is still there."""
 
 
 class Sql(sqlite3.Connection):
@@ -39,7 +36,7 @@ class Database:
         self.refill: Callable[[], object] = lambda: None
         """Called when a damaged database has been replaced, before the query is tried again."""
         self._sql: Sql | None = None
-        self._inode = 0
+        self._inode, self._replaced = 0, False
 
     def read(self, query: Callable[[Sql, *Args], T], *arguments: *Args) -> T:
         return self._run("BEGIN", query, *arguments)
@@ -51,6 +48,11 @@ class Database:
     def back_up(self, target: Path) -> None:
         with contextlib.closing(sqlite3.connect(target)) as copy:
             self._run("SELECT 1", lambda sql: sql.backup(copy))
+
+    def take_replaced(self) -> bool:
+        """Whether the file has been replaced by an empty one since this was last asked."""
+        replaced, self._replaced = self._replaced, False
+        return replaced
 
     def close(self) -> None:
         if self._sql is not None:
@@ -65,6 +67,7 @@ class Database:
                 if not _is_damage(error):
                     raise
             self._set_aside()
+            self._replaced = True
             self.refill()
             return self._transact(begin, call, *arguments)
         except (sqlite3.OperationalError, OSError) as error:
@@ -74,6 +77,7 @@ class Database:
     def _transact(self, begin: str, call: Callable[[Sql, *Args], T], *arguments: *Args) -> T:
         if self._sql is not None and self._moved():
             self.close()
+            self._replaced = True
             self.messages.append(
                 "The database was set aside or deleted by another program. "
                 "Scores are rebuilt from the replays."
@@ -117,7 +121,7 @@ class Database:
 
     def _migrate(self, sql: Sql) -> None:
         if (version := _version(sql)) == 0:
-            claims.mark_all_pending(self.paths)  # replays that outlived their index
+            leases.mark_all_pending(self.paths)  # replays that outlived their index
             sql.execute("PRAGMA synchronous = OFF")  # there is nothing to lose yet
             sql.execute("PRAGMA journal_mode = WAL")
         if steps := MIGRATIONS[version:]:

@@ -6,20 +6,21 @@ from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from ttycade import ranking
 from ttycade.engine import catalog
-from ttycade.engine.resolve import why_unranked
 from ttycade.engine.simulation import Simulation
+from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 from ttycade.graphics.text import printable
+from ttycade.ranking import Leaderboard
 from ttycade.replay.playback import load, play
 from ttycade.replay.records import VERSION, Header, Replay
-from ttycade.store import claims, daily, headers, library
-from ttycade.store.boards import Leaderboard, boards_for
+from ttycade.store import daily, headers, leases, library
 from ttycade.store.database import Database, Sql
-from ttycade.store.library import Entry, Status
 from ttycade.store.paths import Paths
+from ttycade.store.records import Entry, InUseError
 
-RESTARTED = "restart"  # the text of the quit mark of a game that its player gave up for a new one
+RESTARTED = ranking.RESTARTED
 LARGEST = (1 << 63) - 1  # that SQLite holds
 
 
@@ -35,27 +36,33 @@ class Summary(NamedTuple):
 
 
 def unranked_from_start(header: Header, simulation: Simulation) -> str | None:
-    if any(header.bots):
-        return "a bot played"
-    reason = header.unranked or why_unranked(simulation.spec, simulation.setup)
-    return reason or (None if header.accounts[0] else "guests are not ranked")
+    return ranking.why_unranked(simulation.spec, header, simulation.setup)
 
 
-def summarise(paths: Paths, replay_id: str) -> Summary:
+def spec_for(path: Path) -> GameSpec | None:
+    """The installed game that a replay names, if there is one."""
+    try:
+        return catalog.find(headers.read(path)[0].get("game"))
+    except (OSError, UserError):
+        return None
+
+
+def summarise(paths: Paths, replay_id: str, spec: GameSpec | None = None) -> Summary:
     """Re-simulates the file, which can take seconds."""
     path = paths.replay(replay_id)
     try:
         replay = load(path)
         if replay.header.id != replay_id:  # or a copy would be listed beside its original
             raise UserError(f"it is not under its own name, {replay.header.id}.replay")
-        return _summary(replay_id, replay, play(replay), path.stat().st_mtime)
+        spec = spec or catalog.find(replay.header.game)
+        return _summary(replay_id, replay, play(replay, spec), path.stat().st_mtime)
     except Exception as error:  # the game may be what crashed; that must not stop the others
         fault = str(error) if isinstance(error, UserError) else repr(error)
-        retry = isinstance(error, MemoryError | OSError) or not _can_judge(path)
+        retry = isinstance(error, MemoryError | OSError) or not _can_judge(path, spec)
         return Summary(replay_id, [], {}, fault, retry)
 
 
-def _can_judge(path: Path) -> bool:
+def _can_judge(path: Path, spec: GameSpec | None) -> bool:
     """Whether a fault is the file's own: it can be read, and all that it needs is installed.
 
     Only then does a game lose its rows. Otherwise they stay, and it is tried again later.
@@ -72,27 +79,20 @@ def _can_judge(path: Path) -> bool:
         return False
     if not isinstance(fields.get("game"), str):
         return True
-    try:
-        return not newer("rules", catalog.find(fields["game"]).rules_version)
-    except UserError:
-        return False
+    spec = spec or spec_for(path)
+    return spec is not None and not newer("rules", spec.rules_version)
 
 
 def _summary(replay_id: str, replay: Replay, simulation: Simulation, written: float) -> Summary:
     header, seats = replay.header, simulation.game.facts()
     unranked = unranked_from_start(header, simulation) or replay.unranked()
-    status: Status = "finished" if simulation.outcome is not None else "unfinished"
-    last = replay.marks[-1] if replay.marks else None
-    if status == "unfinished" and last and (last.name, last.text) == ("quit", RESTARTED):
-        status = "abandoned"
+    status = ranking.status_of(simulation.outcome is not None, replay.marks)
     values = {}
     if status == "finished" and not unranked:
-        for board in boards_for(simulation.spec, simulation.setup, header.daily):
-            if board.ranking != "time":
-                values[board] = storable(seats[0][board.ranking])
-            elif seats[0].get("won"):
-                values[board] = simulation.now_ms
-        unranked = None if values else "the goal was not reached"
+        leaderboards = ranking.leaderboards_for(simulation.spec, simulation.setup, header.daily)
+        scored = ranking.values(leaderboards, seats[0], simulation.now_ms)
+        values = {leaderboard: storable(value) for leaderboard, value in scored.items()}
+        unranked = None if values else ranking.GOAL_MISSED
     since_ms, since = replay.clock_marks()[-1]
     played = (since + timedelta(milliseconds=simulation.now_ms - since_ms)).timestamp()
     if abs(written - played) < 2:
@@ -139,29 +139,35 @@ def store(sql: Sql, summary: Summary) -> None:
         )
         if summary.attempt and entry.account:
             daily.begin(sql, entry.account, entry.game, entry.daily, entry.replay)
-        for board, value in summary.values.items():
-            row = entry.replay, board.key, entry.account, board.merit(value), entry.played
+        for leaderboard, value in summary.values.items():
+            row = (
+                entry.replay,
+                leaderboard.key,
+                entry.account,
+                leaderboard.merit(value),
+                entry.played,
+            )
             sql.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?)", row)
 
 
 def catch_up(database: Database, report: Callable[[Summary], None] = lambda _: None) -> None:
     """Index every game that was left without being indexed. For commands with no event loop."""
     database.read(lambda sql: None)  # opening a new database makes every replay pending
-    for replay_id in claims.pending(database.paths):
-        with contextlib.suppress(claims.InUseError):
-            claim, indexed = claims.Claim(database.paths, replay_id), False
+    for replay_id in leases.pending(database.paths):
+        with contextlib.suppress(InUseError):
+            lease, indexed = leases.ReplayLease(database.paths, replay_id), False
             try:
                 summary = summarise(database.paths, replay_id)
                 database.write(store, summary)
                 indexed = not summary.retry
             finally:
-                claim.release(indexed=indexed)
+                lease.release(indexed=indexed)
             report(summary)
 
 
 def rebuild(database: Database, report: Callable[[Summary], None]) -> None:
     """Index every file again, and drop the rows of files that have gone."""
     indexed = database.read(library.all_replays)
-    claims.mark_all_pending(database.paths)
-    claims.mark_pending(database.paths, indexed)
+    leases.mark_all_pending(database.paths)
+    leases.mark_pending(database.paths, indexed)
     catch_up(database, report)

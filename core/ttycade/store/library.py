@@ -2,50 +2,18 @@
 
 import contextlib
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
 
 from ttycade.store import headers
-from ttycade.store.claims import Claim, InUseError
 from ttycade.store.database import Sql
+from ttycade.store.leases import ReplayLease
 from ttycade.store.paths import Paths
+from ttycade.store.records import Entry as Entry
+from ttycade.store.records import InUseError
+from ttycade.store.records import Slot as Slot
 
-Status = Literal["finished", "unfinished", "abandoned"]
 ORDERS = {"date": "played", "score": "score", "length": "ms"}
 FILTERS = {"all": "1", "kept": "kept", "unfinished": "status != 'finished'"}
 EVICTIONS = 50  # at one go: each holds a lock, and a player is waiting
-
-
-class Entry(NamedTuple):
-    replay: str
-    account: str
-    name: str
-    game: str
-    mode: str
-    difficulty: str
-    daily: str
-    players: int
-    status: Status
-    unranked: str | None
-    score: int
-    level: int | None
-    ms: int
-    played: float
-    bytes: int
-    kept: bool = False
-
-
-class Slot(NamedTuple):
-    """A named place in a replay."""
-
-    account: str
-    game: str
-    name: str
-    replay: str
-    inputs: int
-    ms: int
-    score: int
-    moves: int
-    saved: float
 
 
 def entry(sql: Sql, replay: str) -> Entry | None:
@@ -74,8 +42,8 @@ def keep(sql: Sql, replay: str, account: str, kept: bool) -> None:
 
 def discard(sql: Sql, paths: Paths, replay: str, account: str | None, aside: bool = False) -> None:
     """Take a game from one player's list, or from everyone's. Its file goes with the last."""
-    claim, path = Claim(paths, replay), paths.replay(replay)
-    sql.on_exit.callback(claim.release)  # still pending, so the index will follow the file
+    lease, path = ReplayLease(paths, replay), paths.replay(replay)
+    sql.on_exit.callback(lease.release)  # still pending, so the index will follow the file
     for table in ("games", "scores", "slots"):
         mine = "replay = ? AND account = coalesce(?, account)"
         sql.execute(f"DELETE FROM {table} WHERE {mine}", (replay, account))
@@ -91,7 +59,7 @@ def discard(sql: Sql, paths: Paths, replay: str, account: str | None, aside: boo
                 path.replace(paths.removed / path.name)
             else:
                 path.unlink()
-        claim.release(indexed=not shared)
+        lease.release(indexed=not shared)
 
     sql.on_commit.append(change_file)
 

@@ -1,4 +1,4 @@
-"""Passwords, stored with scrypt. Both functions block for about a tenth of a second."""
+"""Passwords, stored with scrypt. Hashing one blocks for about a tenth of a second."""
 
 import hashlib
 import hmac
@@ -9,11 +9,16 @@ from ttycade.errors import UserError
 
 COST, BLOCK_SIZE, PASSES = 1 << 15, 8, 1  # 32 MiB; each hash records its own
 MIN_LENGTH = 4
+WINDOW_SECONDS = 600
+
+
+def require_long_enough(password: str) -> None:
+    if len(password) < MIN_LENGTH:
+        raise UserError(f"a password has at least {MIN_LENGTH} characters: choose a longer one")
 
 
 def hashed(password: str) -> str:
-    if len(password) < MIN_LENGTH:
-        raise UserError(f"a password has at least {MIN_LENGTH} characters: choose a longer one")
+    require_long_enough(password)
     return _hash(password, COST, BLOCK_SIZE, PASSES, os.urandom(16))
 
 
@@ -30,3 +35,25 @@ def _hash(password: str, cost: int, block_size: int, passes: int, salt: bytes) -
     text = unicodedata.normalize("NFKC", password).encode(errors="replace")
     key = hashlib.scrypt(text, salt=salt, n=cost, r=block_size, p=passes, maxmem=1 << 28, dklen=32)
     return f"scrypt${cost}${block_size}${passes}${salt.hex()}${key.hex()}"
+
+
+class Throttle:
+    """Counts wrong passwords by name and by address, across connections."""
+
+    def __init__(self) -> None:
+        self._tries: list[tuple[float, str, str]] = []
+
+    def count(self, now: float, account: str, address: str, most: int) -> None:
+        """Call before the password is checked, so that tries made all at once count too."""
+        self._tries = [one for one in self._tries if one[0] > now - WINDOW_SECONDS]
+        by_name = sum(one[1] == account for one in self._tries)
+        by_address = sum(one[2] == address for one in self._tries)
+        if max(by_name, by_address) >= most:
+            raise UserError("too many wrong passwords: try again in ten minutes")
+        self._tries.append((now, account, address))
+
+    def forgive(self, account: str, address: str) -> None:
+        """The last try was right."""
+        own = [one for one in self._tries if one[1:] == (account, address)]
+        if own:
+            self._tries.remove(own[-1])

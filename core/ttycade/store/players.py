@@ -7,27 +7,18 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import count
-from typing import Literal, NamedTuple
 
 from ttycade.accounts import account_of
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import glyphs, printable, shortened
 from ttycade.store.database import Sql
+from ttycade.store.records import GUEST as GUEST
+from ttycade.store.records import Identity, Kind, Visitor
+from ttycade.store.records import Player as Player
 
 NAME_COLUMNS = 16
 MAX_KEYS = 16
-GUEST = "guest"
 LOOK_ALIKE_SCRIPTS = {"LATIN", "GREEK", "CYRILLIC"}
-Kind = Literal["local", "password", "key"]
-
-
-class Player(NamedTuple):
-    account: str
-    name: str
-    kind: Kind
-    password: str | None = None
-    banned: bool = False
-    unix_user: str | None = None
 
 
 def checked_name(text: str) -> str:
@@ -107,7 +98,7 @@ def set_banned(sql: Sql, name: str, ban: bool) -> None:
 
 
 def remove(sql: Sql, account: str) -> None:
-    for table in ("players", "keys", "notes", "slots", "attempts"):
+    for table in ("players", "keys", "notes", "settings", "slots", "attempts"):
         sql.execute(f"DELETE FROM {table} WHERE account = ?", [account])
 
 
@@ -147,6 +138,41 @@ def remove_key(sql: Sql, name: str, key_fingerprint: str) -> None:
             f"{account} has no key {quoted(key_fingerprint)}: see ttycade admin players"
         )
     sql.execute("DELETE FROM keys WHERE account = ? AND key = ?", (account, keys[key_fingerprint]))
+
+
+def could_be(sql: Sql, name: str, key: str) -> bool:
+    """Whether this key, once proved, would make the client that player."""
+    if player := find(sql, name):
+        return key in keys_of(sql, player.account)
+    try:
+        require_free(sql, name)
+    except UserError:
+        return False
+    return True
+
+
+def identify(sql: Sql, name: str, proved_key: str | None) -> Identity:
+    """The first key to prove itself claims an unused name."""
+    player = find(sql, name)
+    if proved_key and could_be(sql, name, proved_key):
+        if player:
+            return Identity(player, key=proved_key)
+        player = register(sql, name, "key")
+        add_key(sql, name, proved_key)
+        return Identity(player, f"The name {player.name} is now yours, by your SSH key", proved_key)
+    why = "that name is another's" if player else "no SSH key of your own named you"
+    return Identity(None, f"You are a guest ({why}): see Player to register")
+
+
+def why_unwelcome(sql: Sql, visitor: Visitor) -> str | None:
+    """A visitor may stay long after logging in; the name may be another's by then."""
+    if not visitor.account:
+        return None
+    if not (player := find(sql, visitor.account)):
+        return "the host has banned or removed you"
+    if visitor.key and visitor.key not in keys_of(sql, player.account):
+        return f"your key is no longer {player.name}'s: connect again"
+    return f"{player.name} is banned here: ask the host" if player.banned else None
 
 
 def notes(sql: Sql, account: str) -> dict[str, str]:

@@ -5,8 +5,9 @@ import time
 
 from ttycade.config import editing, reading
 from ttycade.errors import UserError
-from ttycade.store import claims, headers, indexing, library, players
+from ttycade.store import headers, indexing, leases, library, players
 from ttycade.store.database import Database
+from ttycade.store.records import InUseError
 
 LEAVING_SECONDS = 10.0  # a host closes a banned player's sessions well within this
 
@@ -31,8 +32,8 @@ def _discard_games(database: Database, account: str) -> bool:
     paths = database.paths
     indexing.catch_up(database)
     # A game in play has no row yet, and nor has one that cannot be simulated here.
-    waiting = [r for r in claims.pending(paths) if account in headers.accounts(paths.replay(r))]
-    with contextlib.suppress(claims.InUseError):
+    waiting = [r for r in leases.pending(paths) if account in headers.accounts(paths.replay(r))]
+    with contextlib.suppress(InUseError):
         for replay in dict.fromkeys(waiting + database.read(library.replays_of, account)):
             database.write(library.discard, paths, replay, account, True)
         return True

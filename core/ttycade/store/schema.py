@@ -2,7 +2,7 @@
 
 # What the replays cannot give back, and so is worth rescuing from a damaged database.
 IRREPLACEABLE = {
-    **dict.fromkeys(("players", "keys", "notes", "slots", "attempts"), "1"),
+    **dict.fromkeys(("players", "keys", "notes", "settings", "slots", "attempts"), "1"),
     "games": "kept",
 }
 
@@ -50,5 +50,10 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE INDEX scores_by_board ON scores (board, merit DESC, played, replay, account);
     CREATE INDEX scores_by_date ON scores (board, account, played, merit);
     CREATE INDEX scores_by_player ON scores (board, account, merit DESC, played)
+    """,
+    """
+    CREATE TABLE settings (
+        account TEXT NOT NULL, path TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (account, path)
+    ) WITHOUT ROWID
     """,
 )

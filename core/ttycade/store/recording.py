@@ -1,0 +1,94 @@
+"""A game in play, and the files that it is written to."""
+
+import contextlib
+from collections.abc import Sequence
+
+from ttycade import ranking
+from ttycade.engine.simulation import Simulation
+from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError
+from ttycade.files import Appender
+from ttycade.replay.recorder import Recorder
+from ttycade.replay.records import Header
+from ttycade.replay.resuming import Resumption
+from ttycade.store import leaderboards
+from ttycade.store.backend import Backend, IndexJob, log
+from ttycade.store.leases import ReplayLease
+from ttycade.store.records import InUseError, Result
+
+
+class Recording:
+    """Made by `Store.games`. Play through `recorder`, and always `close` it.
+
+    The first appender is the store's own file. Any other is a copy that the user asked for.
+    """
+
+    def __init__(
+        self,
+        backend: Backend,
+        lease: ReplayLease,
+        appenders: Sequence[Appender],
+        spec: GameSpec,
+        start: Header | Resumption,
+    ) -> None:
+        self._backend, self._lease, self._appenders = backend, lease, appenders
+        self.id, self.path = lease.id, backend.paths.replay(lease.id)
+        self.held: set[tuple[int, str]] = set()
+        """The seats and actions whose keys were down when the game was left."""
+        self._open, marked = True, None
+        if isinstance(start, Header):
+            self.recorder = Recorder.start(start, spec, self._write)
+        else:
+            simulation = Simulation(spec, start.setup, start.snapshot)
+            self.recorder = Recorder(start.header, simulation, self._write, start.size)
+            self.recorder.inputs, self.held, marked = start.inputs, start.held, start.unranked
+        header, setup = self.recorder.header, self.recorder.simulation.setup
+        self.unranked = ranking.why_unranked(spec, header, setup) or marked
+        self._job = IndexJob(header.accounts)
+        backend.playing.add(self.id)
+
+    @property
+    def disk_error(self) -> str | None:
+        return next((appender.error for appender in self._appenders if appender.error), None)
+
+    def unrank(self, reason: str) -> None:
+        if self.unranked is None:
+            self.unranked = reason
+            self.recorder.mark("unranked", reason)
+
+    def close(self) -> None:
+        """The game is synced and indexed in the background. It does no harm to close it twice."""
+        if self._open:
+            self._open = False
+            self._backend.playing.discard(self.id)
+            self._backend.index(self._lease, self._job, self._appenders)
+            state = "finished" if self.recorder.ended else "saved"
+            log.info("game %s %s by %a", self.id, state, list(self.recorder.header.names))
+
+    async def closed(self) -> None:
+        """Wait until the game has been closed, synced and indexed."""
+        await self._job.done.wait()
+
+    async def result(self) -> Result:
+        await self.closed()
+        summary, fault = self._job.summary, self._job.fault
+        if not summary:
+            return Result(note=f"not listed yet: {fault or 'it is still pending'}")
+        if fault:
+            return Result(note=f"not ranked: {fault}")
+        if not summary.values:
+            return Result(note=f"unranked: {summary.entries[0].unranked}")
+        try:
+            first = next(iter(summary.values))
+            return Result(await self._backend.read(leaderboards.placing, first, self.id))
+        except UserError as error:
+            return Result(note=str(error))
+
+    def _write(self, record: bytes) -> None:
+        if not self._open:
+            return  # the files are closed, and the lease may be another's
+        if not self._lease.held:  # as soon as there is room for the replay, there is for its lease
+            with contextlib.suppress(InUseError):
+                self._lease = ReplayLease(self._backend.paths, self.id)
+        for appender in self._appenders:
+            appender.write(record)

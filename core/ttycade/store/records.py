@@ -1,0 +1,112 @@
+"""The plain values that the store takes and gives."""
+
+from typing import Literal, NamedTuple
+
+from ttycade.errors import UserError
+from ttycade.ranking import Leaderboard, Status
+
+GUEST = "guest"
+FILTERS = ("all", "kept", "unfinished")
+ORDERS = ("date", "score", "length")
+Kind = Literal["local", "password", "key"]
+
+
+class StorageError(UserError):
+    """The disk is full, read-only or busy. What was stored before is still there."""
+
+
+class InUseError(UserError):
+    """The game is being played, by this process or another."""
+
+
+class Player(NamedTuple):
+    account: str
+    name: str
+    kind: Kind
+    password: str | None = None
+    banned: bool = False
+    unix_user: str | None = None
+
+
+class Identity(NamedTuple):
+    """Who an SSH client is, what to tell them, and the key that they proved."""
+
+    player: Player | None
+    greeting: str = ""
+    key: str = ""
+
+
+class Visitor(NamedTuple):
+    """Somebody who is connected. With an account, the key is the one that logged it in."""
+
+    account: str | None = None
+    key: str = ""
+    address: str = ""
+
+
+class Entry(NamedTuple):
+    """One player's part in a recorded game. Guests share the account ""."""
+
+    replay: str
+    account: str
+    name: str
+    game: str
+    mode: str
+    difficulty: str
+    daily: str
+    players: int
+    status: Status
+    unranked: str | None
+    score: int
+    level: int | None
+    ms: int
+    played: float
+    bytes: int
+    kept: bool = False
+
+
+class Slot(NamedTuple):
+    """A named place in a replay."""
+
+    account: str
+    game: str
+    name: str
+    replay: str
+    inputs: int
+    ms: int
+    score: int
+    moves: int
+    saved: float
+
+
+class Score(NamedTuple):
+    replay: str
+    name: str
+    value: int
+    score: int
+    level: int | None
+    ms: int
+    played: float
+
+
+class Standings(NamedTuple):
+    scores: list[Score]
+    records: int
+    average: float
+
+
+class Placing(NamedTuple):
+    leaderboard: Leaderboard
+    rank: int
+    personal_best: bool
+
+    @property
+    def board(self) -> Leaderboard:
+        return self.leaderboard
+
+
+class Result(NamedTuple):
+    """Where a game stands on its first leaderboard, or else a note on why it is on none."""
+
+    placing: Placing | None = None
+    note: str = ""

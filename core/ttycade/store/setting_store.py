@@ -1,0 +1,85 @@
+"""Each player's settings. Locally they are in config.toml; a host adds its database on top."""
+
+import contextlib
+import json
+from collections import ChainMap
+from collections.abc import Mapping
+
+import trio
+
+from ttycade.config import editing, reading
+from ttycade.config.reading import Config
+from ttycade.config.settings import HOST_OPTIONS, SettingPath, Settings, SettingValue
+from ttycade.errors import UserError
+from ttycade.store.backend import Backend, log
+from ttycade.store.database import Sql
+
+Changes = Mapping[SettingPath, SettingValue]
+
+
+class SettingStore:
+    def __init__(self, backend: Backend, config: Config, limits: Mapping[str, int]) -> None:
+        """`limits` come from the command line, and win over the file's."""
+        self._backend, self._path, self.config = backend, backend.paths.config, config
+        defaults = {name: int(option.default) for name, option in HOST_OPTIONS.items()}
+        self.limits = ChainMap(dict(limits), config.host, defaults)
+        self._stamp = self._file_stamp()
+        self._saving = trio.StrictFIFOLock()  # keeps changes in the order that they were made
+        self._unsaved: dict[str, dict[SettingPath, SettingValue]] = {}
+
+    async def load(self, account: str | None) -> Settings:
+        if not self._backend.hosted:
+            async with self._saving:
+                await self.reload()
+            return self.config.settings(account)
+        settings = self.config.settings(account)
+        if account:
+            with contextlib.suppress(UserError):  # play goes on without a database
+                settings = settings.changed(await self._backend.read(_stored, account))
+        return settings.changed(self._unsaved.get(account or "", {}))
+
+    async def save(self, account: str, changes: Changes) -> None:
+        """It cannot be cancelled, so that quitting straight after a change keeps it."""
+        self._unsaved.setdefault(account, {}).update(changes)
+        with trio.CancelScope(shield=True):
+            async with self._saving:
+                if not (batch := self._unsaved.pop(account, None)):
+                    return  # an earlier call took these changes along
+                if self._backend.hosted:
+                    await self._backend.write(_store, account, batch)
+                    return
+                try:
+                    await self._backend.workers.compute(editing.save, self._path, account, batch)
+                except UserError as error:
+                    raise UserError(str(error).replace(str(self._path), self._path.name)) from None
+
+    async def reload(self) -> None:
+        """Take up edits to the file. If it has gone bad, the last good one stands."""
+        if (stamp := self._file_stamp()) and stamp != self._stamp:
+            self._stamp = stamp
+            try:
+                self.config = await self._backend.workers.compute(reading.load, self._path)
+                self.limits.maps[1] = self.config.host
+            except UserError as error:
+                log.warning("failure %a", str(error))
+            except BaseException:
+                self._stamp = None
+                raise
+
+    def _file_stamp(self) -> tuple[int, ...] | None:
+        try:
+            status = self._path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size, status.st_ino  # quick edits can share a time
+
+
+def _stored(sql: Sql, account: str) -> Changes:
+    rows = sql.execute("SELECT path, value FROM settings WHERE account = ?", [account])
+    pairs = ((json.loads(path), json.loads(value)) for path, value in rows)
+    return {tuple(path): tuple(v) if isinstance(v, list) else v for path, v in pairs}
+
+
+def _store(sql: Sql, account: str, changes: Changes) -> None:
+    rows = [(account, json.dumps(path), json.dumps(value)) for path, value in changes.items()]
+    sql.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?, ?)", rows)
