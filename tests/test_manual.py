@@ -33,9 +33,10 @@ def test_the_readme_lists_every_page():
     )
 
 
-def test_the_api_example_runs():
-    [example] = examples("api.md", "python")
-    subprocess.run([sys.executable, "-c", example], check=True)
+@pytest.mark.parametrize("number", range(2))
+def test_the_api_examples_run(number, tmp_path):
+    example = examples("api.md", "python")[number]
+    subprocess.run([sys.executable, "-c", example], check=True, cwd=tmp_path)
 
 
 def test_the_example_reader_agrees_with_inspect():

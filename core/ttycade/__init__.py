@@ -3,17 +3,30 @@
 The names exported here and by `ttycade.testing` are the public API. The rest may change.
 """
 
+import os
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ttycade.engine import catalog, program
 from ttycade.engine.auto_repeat import AutoRepeat
 from ttycade.engine.game import Edge, Facts, Game, Moment, Outcome
 from ttycade.engine.generator import Generator
 from ttycade.engine.options import Option, OptionError, Setup
+from ttycade.engine.resolve import resolve
 from ttycade.engine.simulate import simulate
+from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec, Mode, Plan
 from ttycade.engine.versus import Board, SideBySide
+from ttycade.errors import UserError, quoted
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.style import Style
 from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import View
+from ttycade.replay.playback import load
+from ttycade.replay.recorder import check_destination
+from ttycade.replay.records import SIMULATED, Header
+from ttycade.replay.run import RecordedGame, Run, checked_path
 
 __all__ = [
     "AutoRepeat",
@@ -30,10 +43,88 @@ __all__ = [
     "OptionError",
     "Outcome",
     "Plan",
+    "Run",
     "Setup",
     "SideBySide",
     "Style",
     "Theme",
     "View",
+    "main",
+    "play",
+    "read_replay",
     "simulate",
+    "start",
 ]
+
+
+def start(
+    game: str | GameSpec,
+    *,
+    seed: int = 0,
+    players: int = 1,
+    options: Mapping[str, object] | None = None,
+) -> Run:
+    """A game at time 0, for a program to step. A bad game or option raises ValueError."""
+    spec = catalog.find(game)
+    setup = resolve(spec, seed, players, options)
+    return Run(Header.new(spec, setup, unranked=SIMULATED), Simulation(spec, setup))
+
+
+def read_replay(
+    path: str | os.PathLike[str], *, game: str | GameSpec | None = None
+) -> RecordedGame:
+    """Read and verify a replay. `game` is its spec, if that game is not installed.
+
+    A file that cannot be read, or does not come out as recorded, raises ValueError.
+    """
+    try:
+        replay = load(checked_path(path))
+        spec = catalog.for_replay(replay.header.game) if game is None else catalog.find(game)
+        return RecordedGame(replay, spec)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+async def play(
+    game: str | GameSpec,
+    *,
+    seed: int | None = None,
+    players: int = 1,
+    options: Mapping[str, object] | None = None,
+    record: str | os.PathLike[str] | None = None,
+) -> dict[str, Any]:
+    """Take the terminal for one game inside a trio program, and return the result.
+
+    The terminal is given back when this is cancelled, too. Nothing is written but `record`.
+    """
+    spec = catalog.find(game)
+    Simulation(spec, resolve(spec, 0 if seed is None else seed, players, options))
+    path = None if record is None else checked_path(record)
+    if path:
+        check_destination(path)
+    with catalog.including(spec):
+        from ttycade.gameplay import standalone  # type: ignore[import-not-found, unused-ignore]
+
+        result: dict[str, Any] = await standalone.play(
+            spec, seed=seed, players=players, options=options, record=path
+        )
+    return result
+
+
+def main(*specs: str | GameSpec, name: str | None = None, argv: Sequence[str] | None = None) -> int:
+    """Run the whole `ttycade` command for just these games, and return its exit status.
+
+    `name` is the command's and its data folder's; by default it is the first game's id.
+    """
+    games = tuple(catalog.checked(catalog.find(spec)) for spec in specs)
+    if not games or len({spec.id for spec in games}) < len(games):
+        raise UserError("main needs one game or more, with different ids")
+    name = games[0].id if name is None else name
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w .+-]{0,63}", name):
+        raise UserError(f"the name cannot be {quoted(name)}: use one that a folder could have")
+    if argv is not None and (isinstance(argv, str) or not all(isinstance(w, str) for w in argv)):
+        raise UserError(f"argv cannot be {quoted(argv)}: use a list of strings")
+    from ttycade.cli.app import run
+
+    with catalog.selected(catalog.Selection(games, installed_too=False)), program.named(name):
+        return run(argv)

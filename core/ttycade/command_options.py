@@ -59,7 +59,7 @@ def game_options(command: F) -> F:
             multiple=True,
             metavar="KEY=VALUE",
             callback=_pairs,
-            help="A rule option; `ttycade games` lists them.",
+            help="A rule option; the games command lists them.",
         ),
         click.option(
             "--bot",
@@ -91,7 +91,7 @@ daily_option = click.option(
 
 
 def checked_game(
-    game: str,
+    game: str | GameSpec,
     mode: str | None,
     players: int | None,
     seed: int | None,

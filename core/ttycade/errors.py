@@ -20,3 +20,28 @@ def leaves(error: BaseException) -> list[BaseException]:
     if isinstance(error, BaseExceptionGroup):
         return [leaf for inner in error.exceptions for leaf in leaves(inner)]
     return [error]
+
+
+def described(error: BaseException) -> str:
+    """One line that starts with the last place in an author's own code that the error passed."""
+    import sysconfig
+    import traceback
+    from pathlib import Path
+
+    def is_authors(file: str) -> bool:
+        path = Path(file)
+        standard = path.is_relative_to(sysconfig.get_path("stdlib"))
+        if standard and "site-packages" not in path.parts:
+            return False
+        return not (file.startswith("<frozen") or path.is_relative_to(Path(__file__).parent))
+
+    places = [
+        f"{frame.filename}:{frame.lineno}, in {frame.name}: "
+        for frame in traceback.extract_tb(error.__traceback__)
+        if is_authors(frame.filename)
+    ]
+    cause = str(error)
+    if isinstance(error, SyntaxError) and error.filename:
+        places, cause = [f"{error.filename}:{error.lineno}: "], error.msg
+    place = places[-1] if places else ""
+    return place + " ".join(f"{type(error).__name__}: {cause}".split())

@@ -17,7 +17,7 @@ BROKEN_PLUGINS = """\
 [ttycade.games]
 absent = no_such_module:SPEC
 nonsense = os:sep
-misnamed = ttycade_catch:SPEC
+misnamed = catch:SPEC
 """
 
 
@@ -102,6 +102,10 @@ def test_the_tutorials_game_works_beside_an_install_from_git(tmp_path, source):
     (tmp_path / "catch").mkdir()
     for name, text in tutorial_files().items():
         (tmp_path / "catch" / name).write_text(text)
+    played = environment.run("ttycade", "sim", "catch/catch.py", "--until", "600000")
+    assert json.loads(played.stdout)["over"] and not environment.home.exists()
+    own_command = environment.run("python", "catch/catch_arcade.py", "games")
+    assert re.findall(r"^(\w+): ", own_command.stdout, re.M) == ["catch"]
     environment.pip("install", "./catch")
     tests = environment.run("python", "-m", "pytest", "--import-mode=importlib", "catch")
     assert "3 passed" in tests.stdout

@@ -3,12 +3,13 @@
 import contextlib
 import gc
 import sys
-from typing import NoReturn
+from collections.abc import Sequence
 
 import click
 
 from ttycade.cli import admin, headless, hosting, interactive
-from ttycade.cli.closing_output import abandon, print_at_exit
+from ttycade.cli.closing_output import flush_at_exit, print_at_exit
+from ttycade.engine import program
 from ttycade.errors import UserError, leaves
 from ttycade.graphics.text import printable
 
@@ -28,21 +29,31 @@ for command in (*interactive.COMMANDS, *headless.COMMANDS, hosting.serve, admin.
     ttycade.add_command(command)
 
 
-def run() -> None:
+def run(argv: Sequence[str] | None = None) -> int:
+    """Returns the exit status."""
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(AttributeError):
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        ttycade(prog_name="ttycade")
+        ttycade(argv, prog_name=program.name())
+    except SystemExit as request:
+        if isinstance(request.code, str):
+            raise
+        return request.code or 0
     except Exception as error:
-        errors = leaves(error)
-        if all(isinstance(leaf, UserError) for leaf in errors):
-            _fail(str(errors[0]))
-        if isinstance(error, OSError):
-            _fail(
-                f"{error.filename or 'the output'}: {error.strerror}: check the path and the disk"
-            )
-        _fail(f"crashed ({errors[0]!r}); any game is saved; {_report(error)}")
+        print_at_exit(f"{program.name()}: {printable(_explained(error))}", err=True)
+        flush_at_exit()
+        return 1
+    return 0
+
+
+def _explained(error: Exception) -> str:
+    errors = leaves(error)
+    if all(isinstance(leaf, UserError) for leaf in errors):
+        return str(errors[0])
+    if isinstance(error, OSError):
+        return f"{error.filename or 'the output'}: {error.strerror}: check the path and the disk"
+    return f"crashed ({errors[0]!r}); any game is saved; {_report(error)}"
 
 
 def _report(error: Exception) -> str:
@@ -57,9 +68,3 @@ def _report(error: Exception) -> str:
     except OSError:
         return "please report it"
     return f"please report it with {paths.data / 'crash.log'}"
-
-
-def _fail(message: str) -> NoReturn:
-    print_at_exit(f"ttycade: {printable(message)}", err=True)
-    abandon(1)
-    sys.exit(1)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 
 import click
 
@@ -11,6 +12,14 @@ def print_at_exit(line: str, *, err: bool = False) -> None:
         click.echo(line, err=err)
     except OSError:
         abandon(2 if err else 1)
+
+
+def flush_at_exit() -> None:
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        abandon(1)
 
 
 def abandon(descriptor: int) -> None:

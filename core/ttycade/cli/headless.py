@@ -7,9 +7,17 @@ from typing import Any
 
 import click
 
-from ttycade.cli.replay_files import FILE, about, check_destination, located
+from ttycade.cli.replay_files import (
+    FILE,
+    FILE_OR_STREAM,
+    about,
+    contents,
+    game_file_option,
+    located,
+    read,
+)
 from ttycade.command_options import checked_game, game_options, score_options
-from ttycade.engine import catalog
+from ttycade.engine import catalog, program
 from ttycade.engine.options import accepted
 from ttycade.engine.resolve import player_counts
 from ttycade.errors import UserError
@@ -22,7 +30,7 @@ PROGRESS_ABOVE_BYTES, PROGRESS_ABOVE_MS = 200_000, 3_600_000  # each about half 
 @game_options
 @click.option(
     "--inputs",
-    type=FILE,
+    type=FILE_OR_STREAM,
     metavar="FILE",
     help="A script of MS SEAT ACTION [EDGE] lines; - for stdin.",
 )
@@ -30,37 +38,35 @@ PROGRESS_ABOVE_BYTES, PROGRESS_ABOVE_MS = 200_000, 3_600_000  # each about half 
     "--until", type=click.IntRange(0), metavar="MS", help="Run to this time, not the last input."
 )
 @click.option("--record", type=FILE, metavar="FILE", help="Write the replay here.")
-def sim(inputs: Path | None, until: int | None, record: Path | None, **request: Any) -> None:
+def sim(
+    game: str, inputs: Path | None, until: int | None, record: Path | None, **request: Any
+) -> None:
     """Play with no terminal, and print the result as JSON."""
-    from ttycade.files import Appender
     from ttycade.replay import script
     from ttycade.replay.headless import play_script
-    from ttycade.replay.playback import read_bytes, read_stream
+    from ttycade.replay.recorder import check_destination, save
 
-    spec, setup, _ = checked_game(**request)
+    spec, setup, _ = checked_game(catalog.from_command_line(game), **request)
     given = script.Script([], None)
     if inputs:
         with about(inputs):
-            data = read_stream(sys.stdin.buffer) if str(inputs) == "-" else read_bytes(inputs)
-            given = script.parse(data, spec, setup.players)
+            given = script.parse(contents(inputs), spec, setup.players)
     if record:
         check_destination(record)
     recording = bytearray()
     until = given.until_ms if until is None else until
     simulation = play_script(spec, setup, given.inputs, until, request["bot"], recording.extend)
     if record:
-        (file := Appender(record)).write(bytes(recording))
-        file.close()
-        if file.error:
-            raise UserError(f"{record}: it cannot be written ({file.error}): check the disk")
+        save(record, bytes(recording))
     click.echo(json.dumps(simulation.result()))
 
 
 @click.command()
-@click.argument("paths", type=FILE, nargs=-1, required=True, metavar="PATH...")
+@click.argument("paths", type=FILE_OR_STREAM, nargs=-1, required=True, metavar="PATH...")
+@game_file_option
 def verify(paths: tuple[Path, ...]) -> None:
     """Re-simulate replay files, or folders of them."""
-    from ttycade.replay.playback import load, play
+    from ttycade.replay.playback import play
 
     files = [
         file
@@ -79,10 +85,10 @@ def verify(paths: tuple[Path, ...]) -> None:
         slow = False
         try:
             with about(file):
-                replay = load(file)
+                replay, spec = read(file)
                 long = total > PROGRESS_ABOVE_BYTES or replay.end_ms > PROGRESS_ABOVE_MS
                 slow = long and sys.stderr.isatty()
-                simulation = play(replay, progress=show if slow else None)
+                simulation = play(replay, spec, progress=show if slow else None)
             scores = " to ".join(str(seat["score"]) for seat in simulation.game.facts())
             game = f"{replay.header.game} {simulation.setup.mode}"
             length = duration(simulation.now_ms)
@@ -103,18 +109,20 @@ def verify(paths: tuple[Path, ...]) -> None:
 
 
 @click.command()
-@click.argument("file", type=FILE)
+@click.argument("file", type=FILE_OR_STREAM)
+@game_file_option
 @click.option("--json", "as_json", is_flag=True, help="Print the result object.")
 @click.option("--script", "as_script", is_flag=True, help="Print the inputs, for sim --inputs.")
 def inspect(file: Path, as_json: bool, as_script: bool) -> None:
     """Describe a replay."""
     from ttycade.replay import describing, script
-    from ttycade.replay.playback import load, play
+    from ttycade.replay.playback import play
 
     if as_json and as_script:
         raise click.UsageError("use --json or --script, not both")
     with about(file := located(file)):
-        simulation = play(replay := load(file))
+        replay, spec = read(file)
+        simulation = play(replay, spec)
     if as_json:
         click.echo(json.dumps(describing.as_json(replay, simulation)))
     elif as_script:
@@ -124,7 +132,8 @@ def inspect(file: Path, as_json: bool, as_script: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=FILE)
+@click.argument("file", type=FILE_OR_STREAM)
+@game_file_option
 @click.option(
     "-o", "--output", type=FILE, required=True, metavar="OUT", help="A .cast or .svg file."
 )
@@ -136,13 +145,13 @@ def export(file: Path, output: Path, at: int | None) -> None:
     from ttycade import files
     from ttycade.engine.layout import size_needed
     from ttycade.export import cast, svg
-    from ttycade.replay.timeline import Timeline, survey_file
+    from ttycade.replay.timeline import Timeline, survey
 
     kind = output.suffix.lower()
     if kind not in (".cast", ".svg") or (at is not None and kind != ".svg"):
         raise click.UsageError("OUT ends in .cast or .svg, and --at is for .svg")
     with about(file := located(file)):
-        timeline = Timeline(survey_file(file))
+        timeline = Timeline(survey(*read(file)))
     width, height = size_needed(timeline.spec, timeline.simulation.game)
     size = max(80, width), max(24, height)
     if kind == ".svg":
@@ -173,7 +182,7 @@ def scores(game: str | None, as_json: bool, limit: int) -> None:
 def games() -> None:
     """List the installed games, with their modes, options and actions."""
     for problem in catalog.problems():
-        click.echo(f"ttycade: {printable(problem)}", err=True)
+        click.echo(f"{program.name()}: {printable(problem)}", err=True)
     for spec in catalog.games():
         click.echo(f"{spec.id}: {spec.title}\n  modes")
         for mode in spec.modes:

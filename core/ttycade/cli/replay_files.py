@@ -1,14 +1,72 @@
-"""Replay files that are named on the command line."""
+"""Files that are named on the command line."""
 
 import contextlib
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from ttycade.engine import catalog
 from ttycade.errors import UserError
 
-FILE = click.Path(path_type=Path, readable=False)
+if TYPE_CHECKING:
+    from ttycade.engine.spec import GameSpec
+    from ttycade.replay.records import Replay
+
+STREAM = Path("-")
+
+
+class _File(click.Path):
+    """A path. `-` is the standard stream where that makes sense, and never a file of that name."""
+
+    def __init__(self, *, allow_stream: bool) -> None:
+        super().__init__(path_type=Path, readable=False)
+        self._allow_stream = allow_stream
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "-":
+            if not self._allow_stream:
+                self.fail("- cannot be used here: name a file", param, ctx)
+            return STREAM
+        path = super().convert(value, param, ctx)
+        return STREAM.absolute() if path == STREAM else path  # it was typed as ./-
+
+
+FILE, FILE_OR_STREAM = _File(allow_stream=False), _File(allow_stream=True)
+
+
+def is_stream(path: Path) -> bool:
+    return path == STREAM
+
+
+def _add_games(_context: click.Context, _parameter: click.Parameter, words: Sequence[str]) -> None:
+    for word in words:
+        catalog.from_command_line(word)
+
+
+game_file_option = click.option(
+    "--game",
+    multiple=True,
+    metavar="FILE.py",
+    expose_value=False,
+    callback=_add_games,
+    help="The file of a game that is not installed.",
+)
+
+
+def contents(path: Path) -> bytes:
+    from ttycade.replay.playback import read_bytes, read_stream
+
+    return read_stream(sys.stdin.buffer) if is_stream(path) else read_bytes(path)
+
+
+def read(path: Path) -> "tuple[Replay, GameSpec]":
+    from ttycade.replay.codec import decode
+
+    replay = decode(contents(path))
+    return replay, catalog.for_replay(replay.header.game)
 
 
 def located(path: Path) -> Path:
@@ -32,16 +90,6 @@ def about(path: Path) -> Iterator[None]:
 
 
 def check_destination(path: Path) -> None:
-    """An earlier recording may be replaced; any other file is somebody's work."""
-    from ttycade.replay.codec import looks_like_replay
+    from ttycade.replay import recorder
 
-    if path.is_dir() or not path.parent.is_dir():
-        raise UserError(
-            f"{path}: a replay cannot be written there: name a file in a folder that exists"
-        )
-    if path.is_file():
-        with path.open("r+b") as file:
-            if (start := file.read(64)) and not looks_like_replay(start):
-                raise UserError(
-                    f"{path}: it is not a replay, so it is not replaced: name another file"
-                )
+    recorder.check_destination(path)

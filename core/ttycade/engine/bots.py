@@ -33,7 +33,7 @@ def think(simulation: Simulation, seat: int, level: str) -> Plan:
     return plan
 
 
-def think_from(game: str, setup: Setup, snapshot: bytes, seat: int, level: str) -> Plan:
+def think_from(game: str | GameSpec, setup: Setup, snapshot: bytes, seat: int, level: str) -> Plan:
     """`think`, with arguments that can be sent to another process."""
     return think(Simulation(catalog.find(game), setup, snapshot), seat, level)
 

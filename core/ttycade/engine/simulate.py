@@ -36,7 +36,7 @@ def run(
     inputs: Iterable[Sequence[object]],
     until_ms: int | None,
 ) -> Simulation:
-    spec = game if isinstance(game, GameSpec) else catalog.find(game)
+    spec = catalog.find(game)
     simulation = Simulation(spec, resolve(spec, seed, players, options))
     end_ms = MAX_GAME_MS if until_ms is None else checked_time(until_ms)
     for item in sorted((checked_input(spec, players, row) for row in inputs), key=lambda i: i.ms):
@@ -52,15 +52,20 @@ def checked_time(ms: object) -> int:
     return ms
 
 
+def checked_seat(players: int, seat: object) -> int:
+    if type(seat) is not int or not 0 <= seat < players:
+        seats = " or ".join(map(str, range(players)))
+        raise UserError(f"there is no seat {quoted(seat)}: use {seats}")
+    return seat
+
+
 def checked_input(spec: GameSpec, players: int, row: object) -> Input:
     if not isinstance(row, tuple | list) or len(row) not in (3, 4):
         raise UserError(f"an input is MS SEAT ACTION [EDGE], not {quoted(row)}")
     ms, (seat, action, edge) = checked_time(row[0]), (*row, "tap")[1:4]
     if ms > MAX_GAME_MS:
         raise UserError(f"the time {quoted(ms)} is past the limit of 24 hours")
-    if type(seat) is not int or not 0 <= seat < players:
-        seats = " or ".join(map(str, range(players)))
-        raise UserError(f"there is no seat {quoted(seat)}: use {seats}")
+    seat = checked_seat(players, seat)
     if not isinstance(action, str) or action not in spec.actions:
         raise UserError(f"{spec.id} has no action {quoted(action)}: use {', '.join(spec.actions)}")
     if edge not in EDGES:

@@ -18,6 +18,7 @@ from ttycade.errors import BrokenGameError
 
 MAX_GAME_MS = 24 * 60 * 60 * 1000
 MAX_FIRINGS = 1000  # at one instant; more is a timer that never moves on
+_STATE = ("game", "now_ms", "due_ms", "outcome", "listed_options")
 
 
 class Simulation:
@@ -29,14 +30,20 @@ class Simulation:
         self.now_ms: int
         self.due_ms: int
         """The next instant at which something happens without an input."""
+        self.listed_options: tuple[str, ...]
+        """Those that the result shows. An old replay leaves out the options added since."""
         if snapshot is None:
             self.game, self.now_ms = _create(spec, setup), 0
+            self.listed_options = tuple(setup.options)
             self._settle()
         else:
-            self.game, self.now_ms, self.due_ms, self.outcome = pickle.loads(snapshot)
+            vars(self).update(pickle.loads(snapshot))
 
     def snapshot(self) -> bytes:
-        return pickle.dumps((self.game, self.now_ms, self.due_ms, self.outcome))
+        return pickle.dumps({name: getattr(self, name) for name in _STATE})
+
+    def copy(self) -> "Simulation":
+        return Simulation(self.spec, self.setup, self.snapshot())
 
     def advance(self, to_ms: int) -> None:
         """Let time pass. It stops at the end of the game, and never runs backwards."""
@@ -95,7 +102,7 @@ class Simulation:
         return {
             "game": self.spec.id,
             "seed": self.setup.seed,
-            "options": dict(self.setup.options),
+            "options": {name: self.setup.options[name] for name in self.listed_options},
             "ms": self.now_ms,
             "over": self.outcome is not None,
             "winner": None if self.outcome is None else self.outcome.winner,

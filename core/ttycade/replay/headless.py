@@ -9,7 +9,7 @@ from ttycade.engine.options import Setup
 from ttycade.engine.simulation import MAX_GAME_MS, Simulation
 from ttycade.engine.spec import GameSpec
 from ttycade.replay.recorder import Recorder, Write
-from ttycade.replay.records import Header
+from ttycade.replay.records import SIMULATED, Header
 
 
 def play_script(
@@ -21,7 +21,7 @@ def play_script(
     write: Write,
 ) -> Simulation:
     """Time runs to `until_ms`; else to the last input or, with a bot, to the end of the game."""
-    header = Header.new(spec, setup, unranked="it was simulated")
+    header = Header.new(spec, setup, unranked=SIMULATED)
     if bot:
         names, levels = (*header.names[:-1], bots.name_of(bot)), (*header.bots[:-1], bot)
         header = header._replace(names=names, bots=levels)

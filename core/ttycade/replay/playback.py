@@ -47,9 +47,11 @@ def load(path: Path) -> Replay:
 def opening(header: Header, spec: GameSpec | None = None) -> Simulation:
     """The game before its first input."""
     try:
-        spec = spec or catalog.find(header.game)
+        spec = spec or catalog.for_replay(header.game)
     except UserError as error:
-        raise ReplayError(f"it needs the game {quoted(header.game)}, but {error}") from None
+        raise ReplayError(str(error)) from None
+    if header.game != spec.id:
+        raise ReplayError(f"it is a replay of {quoted(header.game)}, not of {spec.id}")
     seed, players, options, rules_version = header.setup
     if rules_version > spec.rules_version:
         raise ReplayError(f"it is from a newer {spec.id} (rules version {rules_version}): upgrade")
@@ -57,9 +59,11 @@ def opening(header: Header, spec: GameSpec | None = None) -> Simulation:
         if unknown := set(header.actions) - set(spec.actions):
             raise UserError(f"{spec.id} has no action {quoted(min(unknown))}")
         setup = resolve(spec, seed, players, options)._replace(rules_version=rules_version)
-        return Simulation(spec, setup)
+        simulation = Simulation(spec, setup)
     except UserError as error:
         raise ReplayError(f"it is damaged: {error}") from None
+    simulation.listed_options = tuple(name for name in setup.options if name in options)
+    return simulation
 
 
 def apply_inputs(replay: Replay, simulation: Simulation, start: int, stop: int) -> None:

@@ -1,10 +1,14 @@
 """A Simulation that writes down everything that is done to it."""
 
+import copy
 from collections.abc import Callable
+from pathlib import Path
 
 from ttycade.engine.game import Edge
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError
+from ttycade.files import Appender
 from ttycade.replay import codec
 from ttycade.replay.playback import check_text, end_text
 from ttycade.replay.records import MAX_FILE_BYTES, Header, Replay
@@ -29,9 +33,18 @@ class Recorder:
     @staticmethod
     def start(header: Header, spec: GameSpec, write: Write) -> "Recorder":
         recorder = Recorder(header, Simulation(spec, header.setup), write)
-        recorder._append(codec.encode_header(header))
-        recorder._follow_up()
+        recorder.write_header()
         return recorder
+
+    def write_header(self) -> None:
+        self._append(codec.encode_header(self.header))
+        self._follow_up()
+
+    def continued(self, simulation: Simulation, write: Write) -> "Recorder":
+        """A recorder that goes on from here, for copies of the simulation and of the records."""
+        twin = copy.copy(self)
+        twin.simulation, twin._write = simulation, write
+        return twin
 
     def advance(self, to_ms: int) -> None:
         self.simulation.advance(to_ms)
@@ -82,6 +95,28 @@ class Recorder:
     def _append(self, record: bytes) -> None:
         self.size += len(record)
         self._write(record)
+
+
+def check_destination(path: Path) -> None:
+    """An earlier recording may be replaced; any other file is somebody's work."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise UserError(
+            f"{path}: a replay cannot be written there: name a file in a folder that exists"
+        )
+    if path.is_file():
+        with path.open("r+b") as file:
+            if (start := file.read(64)) and not codec.looks_like_replay(start):
+                raise UserError(
+                    f"{path}: it is not a replay, so it is not replaced: name another file"
+                )
+
+
+def save(path: Path, data: bytes) -> None:
+    check_destination(path)
+    (file := Appender(path)).write(data)
+    file.close()
+    if file.error:
+        raise UserError(f"{path}: it cannot be written ({file.error}): check the disk")
 
 
 def excerpt(replay: Replay, header: Header, inputs: int, until_ms: int) -> bytes:

@@ -14,6 +14,7 @@ from ttycade.errors import UserError
 
 FORMAT, VERSION = "ttycade-replay", 1
 MAX_FILE_BYTES = 64 * 1024 * 1024
+SIMULATED = "it was simulated"  # why a game that a program played is unranked
 Status = Literal["finished", "unfinished", "torn"]
 
 
@@ -85,6 +86,15 @@ class Replay:
     def inputs(self, start: int = 0, stop: int | None = None) -> Iterator[Input]:
         for ms, code in zip(self.times[start:stop], self.codes[start:stop], strict=True):
             yield Input(ms, *self.meanings[code])
+
+    def records(self) -> Iterator[Input | Mark]:
+        """Inputs and marks, in the order of the file."""
+        done = 0
+        for mark in self.marks:
+            yield from self.inputs(done, mark.inputs)
+            yield mark
+            done = mark.inputs
+        yield from self.inputs(done)
 
     def unranked(self) -> str | None:
         reasons = (mark.text for mark in self.marks if mark.name == "unranked")

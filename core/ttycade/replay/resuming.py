@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ttycade.engine.options import Setup
+from ttycade.engine.spec import GameSpec
 from ttycade.replay.codec import decode
 from ttycade.replay.playback import load, play
 from ttycade.replay.recorder import excerpt
@@ -38,17 +39,24 @@ def header_of(path: Path) -> Header:
     return load(path).header
 
 
-def from_end(path: Path) -> Resumption:
-    return _resumption(load(path))
+def from_end(path: Path, spec: GameSpec | None = None) -> Resumption:
+    return resumption(load(path), spec)
 
 
-def from_place(path: Path, place: Place, changes: Mapping[str, Any]) -> Resumption:
-    """A new replay, whose header has these changes. The original is only read."""
-    replay = load(path)
+def from_place(
+    path: Path, place: Place, changes: Mapping[str, Any], spec: GameSpec | None = None
+) -> Resumption:
+    return branch(load(path), spec, place, changes)
+
+
+def branch(
+    replay: Replay, spec: GameSpec | None, place: Place, changes: Mapping[str, Any]
+) -> Resumption:
+    """A new replay, whose header has these changes."""
     inputs = bisect_right(replay.times, place.ms) if place.inputs is None else place.inputs
     header = replay.header._replace(id=new_id(replay.header.game, local_time()))._replace(**changes)
     data = excerpt(replay, header, min(inputs, len(replay.times)), min(place.ms, replay.end_ms))
-    return _resumption(decode(data))._replace(data=data)
+    return resumption(decode(data), spec)._replace(data=data)
 
 
 def played_past(path: Path, place: Place, timed: bool) -> bool:
@@ -62,8 +70,8 @@ def after_last_input(path: Path) -> Place:
     return Place(times[-1] if times else 0)
 
 
-def _resumption(replay: Replay) -> Resumption:
-    simulation = play(replay)
+def resumption(replay: Replay, spec: GameSpec | None) -> Resumption:
+    simulation = play(replay, spec)
     if simulation.outcome is not None:
         raise ReplayError("that game is over: watch its replay, and take over before the end")
     edges = {(seat, action): edge for _, seat, action, edge in replay.inputs() if edge != "tap"}

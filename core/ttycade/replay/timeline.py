@@ -4,10 +4,10 @@ from bisect import bisect_right
 from pathlib import Path
 from typing import NamedTuple
 
-from ttycade.engine import catalog
 from ttycade.engine.game import Input, Moment
 from ttycade.engine.options import Setup
 from ttycade.engine.simulation import Simulation
+from ttycade.engine.spec import GameSpec
 from ttycade.replay.playback import apply_inputs, apply_mark, load, opening
 from ttycade.replay.records import Mark, Replay
 
@@ -26,14 +26,15 @@ class Survey(NamedTuple):
     """What one pass through a replay finds. It can be made in another process."""
 
     replay: Replay
+    spec: GameSpec
     setup: Setup
     snapshots: list[Snapshot]
     highlights: list[Moment]
 
 
-def survey(replay: Replay) -> Survey:
+def survey(replay: Replay, spec: GameSpec | None = None) -> Survey:
     """Raises ReplayError if the replay does not come out as recorded."""
-    simulation, done = opening(replay.header), 0
+    simulation, done = opening(replay.header, spec), 0
     snapshots, highlights = [Snapshot(0, 0, simulation.snapshot())], list[Moment]()
     spacing_ms = max(LEAST_SPACING_MS, replay.end_ms // SNAPSHOTS)
     spacing_inputs = max(LEAST_SPACING_INPUTS, len(replay.times) // SNAPSHOTS)
@@ -62,9 +63,8 @@ def survey(replay: Replay) -> Survey:
             apply_mark(simulation, mark)
     simulation.advance(replay.end_ms)
     end = Snapshot(done, simulation.now_ms, simulation.snapshot())
-    return Survey(
-        replay, simulation.setup, [s for s in snapshots if s[:2] != end[:2]] + [end], highlights
-    )
+    snapshots = [snapshot for snapshot in snapshots if snapshot[:2] != end[:2]] + [end]
+    return Survey(replay, simulation.spec, simulation.setup, snapshots, highlights)
 
 
 def survey_file(path: Path) -> Survey:
@@ -75,8 +75,7 @@ class Timeline:
     """A place in a replay: so many inputs played, and the time run on to an instant."""
 
     def __init__(self, surveyed: Survey) -> None:
-        self.replay, self._setup, self._snapshots, self.highlights = surveyed
-        self.spec = catalog.find(self.replay.header.game)
+        self.replay, self.spec, self._setup, self._snapshots, self.highlights = surveyed
         self.end_ms = self._snapshots[-1].ms
         self.simulation: Simulation
         self.inputs: int

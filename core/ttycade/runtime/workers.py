@@ -9,19 +9,23 @@ import pickle
 import socket
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, TypeVar, TypeVarTuple
 
 import trio
 
+from ttycade.engine import catalog, program
 from ttycade.errors import UserError
+from ttycade.runtime import worker_games
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
-Lane = Literal["database", "disk", "hashing"]
+Lane = Literal["database", "reading", "disk", "hashing"]
 MAX_PROCESSES = 4
 NICENESS = 10  # players come first
+# Not -m: that would fill `__main__`, which is kept for the names of a script's game.
+_WORKER = "from ttycade.runtime.worker_main import serve; serve({})"
 
 
 class Workers:
@@ -45,19 +49,22 @@ class Workers:
         await done.wait()
         return future.result()
 
-    async def compute(self, function: Callable[[*Args], T], *arguments: *Args) -> T:
+    async def compute(
+        self, function: Callable[[*Args], T], *arguments: *Args, who: Hashable = None
+    ) -> T:
         """Call a module's function in another process. If cancelled, that process is ended."""
-        request = pickle.dumps((function, arguments))
+        job, games = worker_games.dumps((catalog.selection(), program.name(), function, arguments))
         async with self._limit:
             process = self._take_process()
             try:
-                succeeded, answer = pickle.loads(await process.ask(request))
+                succeeded, answer = pickle.loads(await process.ask(job, games))
             except BaseException:
                 process.close()
                 raise
             self._idle.append(process)
         if not succeeded:
             raise answer
+        process.games |= games
         result: T = answer
         return result
 
@@ -82,7 +89,7 @@ class _Process:
         ours, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "ttycade.runtime.worker_main", str(theirs.fileno())],
+                [sys.executable, "-P", "-c", _WORKER.format(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
@@ -92,13 +99,16 @@ class _Process:
             )
         with contextlib.suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, self._process.pid, os.nice(0) + NICENESS)
+        self.games: set[int] = set()
         self._stream = trio.SocketStream(trio.socket.from_stdlib_socket(ours))
 
     @property
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    async def ask(self, request: bytes) -> bytearray:
+    async def ask(self, job: bytes, games: set[int]) -> bytearray:
+        new_games = {number: worker_games.packed(number) for number in games - self.games}
+        request = pickle.dumps((new_games, job))
         try:
             await self._stream.send_all(request)
             return await self._receive(int.from_bytes(await self._receive(8)))
