@@ -32,6 +32,10 @@ def parse(text):
         PLAIN.replace("250", "250.0"),
         PLAIN + "\x1a",
         'MS;Seat;Action;Edge\n"0";"0";"left";"press"\n250;1;wall_right;\n;;;\n',
+        'ms,seat,action,edge,notes\n0,0,left,press,"go, #1\nnow"\n250,1,wall_right,,to the wall\n',
+        "My notes\tAction\tEdge\tSeat\tms\nfirst try\tleft\tpress\t0\t0\n\twall_right\t\t1\t250",
+        "seat ms action\n0 0 left press\n1 250 wall_right  # why",
+        '# a, "b\nms,seat,action,edge\n# c, "d\n0 0 left press\n250,1,wall_right # why, oh why',
     ],
     ids=repr,
 )
@@ -60,6 +64,26 @@ def test_scripts_as_people_save_them(text):
 def test_a_bad_line_is_named_by_number(line, cause):
     with pytest.raises(UserError, match=f"^line 4: .*{cause}"):
         parse(f"# first\r\n\r\n0 0 hard\r\n{line}\r\n")
+
+
+def test_a_column_of_notes_is_not_an_edge():
+    assert parse("ms,seat,action,notes\n250,1,wall_right,tap it now\n").inputs == INPUTS[1:]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("time,seat,action\n0,0,left", "line 1: the heading 'time, seat, action' needs .* ms"),
+        ("ms,seat,action,seat\n0,0,left,1", "line 1: .* needs one column called seat"),
+        ("ms,seat,action,egde\n0,0,left,press", "line 2: call the column 'egde' edge"),
+        ("ms,seat,action\n\n,0,left", "line 3: a time cannot be ''"),
+        ("ms,seat,action\n#N/A,0,left", "line 2: a time cannot be '#n/a'"),
+        ('ms,seat,action,notes\n0,0,left,"oh\n5,0,left,', "line 2: check its quotation marks"),
+    ],
+)
+def test_a_table_that_cannot_be_read_is_refused_by_name(text, cause):
+    with pytest.raises(UserError, match=cause):
+        parse(text)
 
 
 def test_until_never_cuts_off_a_line_that_was_added():

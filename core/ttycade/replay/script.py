@@ -1,8 +1,10 @@
 """Inputs as text: `MS SEAT ACTION [EDGE]` on each line, and `#` for comments.
 
+Under a heading, columns are read by name, in any order, and others (notes, say) are left out.
 The comment `# until: MS` says how far time runs on after the last input.
 """
 
+import csv
 import re
 import shlex
 import unicodedata
@@ -12,7 +14,7 @@ from typing import NamedTuple
 from ttycade.engine.game import Input
 from ttycade.engine.simulate import checked_input
 from ttycade.engine.spec import GameSpec
-from ttycade.errors import UserError
+from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable
 from ttycade.plain_text import decoded
 from ttycade.replay.codec import looks_like_replay
@@ -21,7 +23,12 @@ from ttycade.replay.records import Replay
 _UNTIL = re.compile(r"#\s*until:\s*([0-9]{1,12})[\s,;]*")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(\.00?)?")  # but 1.000 could be a thousand
 _COMMENT = re.compile(r"#(?!(n/a|div/0!|(value|ref|num|null)!|name\?)[\t,;]).*")  # not a bad cell
-_HEADINGS = (["ms", "seat", "action"], ["ms", "seat", "action", "edge"])
+_WORD = re.compile(r'[^\s,;"]+')
+_NEEDED_COLUMNS = ("ms", "seat", "action")
+_COLUMNS = (*_NEEDED_COLUMNS, "edge")
+
+_Row = tuple[int, list[str]]
+"""A line's number, and its words in the order of _COLUMNS."""
 
 
 class Script(NamedTuple):
@@ -33,24 +40,75 @@ def parse(data: bytes, spec: GameSpec, players: int) -> Script:
     """Takes a script as an editor or a spreadsheet saves it. A bad line is named by number."""
     if looks_like_replay(data):
         raise UserError("it is a replay, not a script: make one with ttycade inspect --script")
-    inputs: list[Input] = []
-    until_ms = None
+    text = unicodedata.normalize("NFKC", decoded(data)).lower().split("\n")
     actions = {action.lower(): action for action in spec.actions}
-    for number, line in enumerate(decoded(data).split("\n"), 1):
-        line = unicodedata.normalize("NFKC", line).lower().strip()
-        if until := _UNTIL.fullmatch(line):
-            until_ms = int(until[1])
-        words = re.findall(r'[^\s,;"]+', _COMMENT.sub("", line))
-        if words and (inputs or words not in _HEADINGS):
-            row = [int(m[1]) if (m := _WHOLE_NUMBER.fullmatch(w)) else w for w in words[:2]]
-            row += [actions.get(word, word) for word in words[2:3]] + words[3:]
-            try:
-                inputs.append(checked_input(spec, players, row))
-            except UserError as error:
-                raise UserError(f"line {number}: {error}") from None
-    if until_ms is not None:  # lines added by hand may go past it
-        until_ms = max([until_ms, *(item.ms for item in inputs)])
-    return Script(inputs, until_ms)
+    inputs: list[Input] = []
+    for number, words in _rows(text):
+        row = [int(m[1]) if (m := _WHOLE_NUMBER.fullmatch(w)) else w for w in words[:2]]
+        row += [actions.get(word, word) for word in words[2:3]] + words[3:]
+        try:
+            inputs.append(checked_input(spec, players, row))
+        except UserError as error:
+            raise UserError(f"line {number}: {error}") from None
+    untils = [int(until[1]) for line in text if (until := _UNTIL.fullmatch(line.strip()))]
+    # Lines added by hand may go past it.
+    return Script(inputs, max([untils[-1], *(item.ms for item in inputs)]) if untils else None)
+
+
+def _words(line: str) -> list[str]:
+    return _WORD.findall(_COMMENT.sub("", line))
+
+
+def _rows(text: list[str]) -> Iterator[_Row]:
+    rows = [(number, words) for number, line in enumerate(text, 1) if (words := _words(line))]
+    if rows and set(rows[0][1]) & set(_COLUMNS) and not any(map(str.isdigit, rows[0][1])):
+        return _rows_by_heading(text, rows[0][0])
+    return iter(rows)
+
+
+def _rows_by_heading(text: list[str], heading_number: int) -> Iterator[_Row]:
+    table = _cells(text, heading_number)
+    heading = [name.strip() for name in next(table)[1]]
+    for name in _COLUMNS:
+        if heading.count(name) > 1 or (name in _NEEDED_COLUMNS and name not in heading):
+            raise UserError(
+                f"line {heading_number}: the heading {quoted(', '.join(heading), 60)} needs one "
+                f"column called {name}"
+            )
+    for number, cells in table:
+        row: dict[str, str] = {}
+        # An edge may follow the last column with no heading of its own.
+        for name, cell in zip([*heading, "edge"], cells, strict=False):
+            if name in _COLUMNS:
+                comment = _COMMENT.search(f"{cell},")
+                row.setdefault(name, cell[: comment.start() if comment else None].strip())
+                if comment:
+                    break
+            elif cell.strip() in ("press", "release") and "edge" not in heading:
+                raise UserError(f"line {number}: call the column {quoted(name)} edge")
+        if any(row.values()):
+            needed = [row.get(name, "") for name in _NEEDED_COLUMNS]
+            yield number, needed + row.get("edge", "").split()
+
+
+def _cells(text: list[str], first_number: int) -> Iterator[tuple[int, list[str]]]:
+    """From the heading on, split at what the heading is split at."""
+    heading, *rest = text[first_number - 1 :]
+    heading = _COMMENT.sub("", heading)
+    rest = ["" if _COMMENT.match(line.lstrip()) else line for line in rest]
+    delimiter = next((mark for mark in "\t;," if mark in heading.strip()), None)
+    if delimiter is None:
+        yield from enumerate(map(_words, [heading, *rest]), first_number)
+        return
+    reader = csv.reader([heading, *rest], delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = first_number
+    try:
+        for cells in reader:
+            # A line added by hand may have only spaces between its words.
+            yield number, _words(cells[0]) if len(cells) == 1 else cells
+            number = first_number + reader.line_num
+    except csv.Error as error:
+        raise UserError(f"line {number}: check its quotation marks ({error})") from None
 
 
 def lines(replay: Replay, until_ms: int) -> Iterator[str]:
