@@ -1,13 +1,13 @@
 """Reading config.toml. Names and values may be in any letter case. A fault is named by its line."""
 
 import re
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ttycade.accounts import account_of
-from ttycade.config import toml_text
 from ttycade.config.settings import (
     HOST_OPTIONS,
     PLAYER_OPTIONS,
@@ -24,6 +24,8 @@ from ttycade.plain_text import decoded
 
 T = TypeVar("T")
 VERSION = Option("version", 1, range(1, 2))
+MAX_DEPTH = 8
+_STRING = r"""(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
 
 
 @dataclass
@@ -78,9 +80,9 @@ def parse_text(text: str) -> Config:
     config = Config()
     if not text:
         return config
-    text, written = toml_text.tidied(text), {}
+    text, written = tidied(text), {}
     # The version goes first: it explains any setting that is not known here.
-    found = toml_text.leaves(_document(text))
+    found = leaves(_document(text))
     for path, value in sorted(found, key=lambda leaf: folded(leaf[0][0]) != "version"):
         try:
             if (place := place_of(path)) in written:
@@ -88,15 +90,51 @@ def parse_text(text: str) -> Config:
             _take(config, place, value)
             written[place] = path
         except UserError as error:
-            raise ConfigError(f"line {toml_text.line_of(text, path)}: {error}") from None
+            raise ConfigError(f"line {_line_of(text, path)}: {error}") from None
     for account in ("", *config.players):
         if clash := _clash(config.settings(account)):
             places, sentence = clash
             own = [("players", account, *place) for place in places]
             path = next(written[place] for place in (*own, *places) if place in written)
-            line = toml_text.line_of(text, path)
+            line = _line_of(text, path)
             raise ConfigError(f"line {line}: {sentence}: choose another key")
     return config
+
+
+def tidied(text: str) -> str:
+    """As TOML wants it: people also write True, and paste the odd spaces of web pages."""
+
+    def mended(match: re.Match[str]) -> str:
+        if match["word"]:
+            return re.sub(r"\s", " ", match[0].lower())
+        return " " if match["space"] else match[0]
+
+    pattern = rf"{_STRING}|#.*|(?P<word>=[^\S\n]*(?i:true|false)\b)|(?P<space>[^\S\n\r\t ])"
+    return re.sub(pattern, mended, text)
+
+
+def leaves(table: Mapping[str, Any], above: SettingPath = ()) -> Iterator[tuple[SettingPath, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict) and len(above) < MAX_DEPTH:
+            yield from leaves(value, (*above, name))
+        else:
+            yield (*above, name), value
+
+
+def _line_of(text: str, path: SettingPath) -> int:
+    """tomllib keeps no positions, so this looks for the most lines that parse without the path."""
+    import tomllib
+
+    lines = text.split("\n")
+
+    def has_path(count: int) -> bool:
+        while True:
+            try:
+                return path in dict(leaves(tomllib.loads("\n".join(lines[:count]) + "\n")))
+            except tomllib.TOMLDecodeError:
+                count += 1  # the cut fell inside a value
+
+    return bisect_left(range(len(lines)), True, key=has_path)
 
 
 def _document(text: str) -> dict[str, Any]:
