@@ -10,7 +10,7 @@ from ttycade.cli import app
 from ttycade.config import reading
 from ttycade.errors import UserError
 from ttycade.graphics.text import width
-from ttycade.store import claims, daily, library, passwords, players, removal
+from ttycade.store import admin_store, claims, daily, library, passwords, players
 
 
 def run(*arguments, stdin=None):
@@ -82,7 +82,7 @@ def test_removing_a_player_leaves_others_their_games_and_the_next_owner_nothing(
 
 
 def test_a_player_is_not_removed_from_under_a_game(folder, monkeypatch):
-    monkeypatch.setattr(removal, "LEAVING_SECONDS", 0)
+    monkeypatch.setattr(admin_store, "LEAVING_SECONDS", 0)
     claim = claims.Claim(folder.paths, folder.record("ann"))
     with pytest.raises(UserError, match="still playing"):
         run("admin", "remove", "ann")

@@ -1,18 +1,41 @@
 """Looking after players and scores. All of it is safe while a host is running."""
 
 import contextlib
-from collections.abc import Iterator
+import sys
+from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 from ttycade.cli.replay_files import FILE
-from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import padded, printable
 
 if TYPE_CHECKING:
     from ttycade.store.database import Database
+    from ttycade.store.store import Store
+
+T = TypeVar("T")
+
+
+def with_store(call: Callable[["Store"], Awaitable[T]]) -> T:
+    """Open the data folder for one call. A fault in config.toml does not stop it."""
+    import trio
+
+    from ttycade.config.reading import Config
+    from ttycade.store.backend import InlineWorkers
+    from ttycade.store.paths import Paths
+    from ttycade.store.store import open_store
+
+    async def main() -> T:
+        async with open_store(Paths.find(), Config(), InlineWorkers()) as store:
+            try:
+                return await call(store)
+            finally:
+                for message in store.messages:
+                    click.echo(f"ttycade: {message}", err=True)
+
+    return trio.run(main)
 
 
 @contextlib.contextmanager
@@ -32,6 +55,25 @@ def opened() -> Iterator["Database"]:
                 click.echo(f"ttycade: {message}", err=True)
 
 
+def print_scores(game: str | None, as_json: bool, limit: int, best: bool = False) -> None:
+    async def show(store: "Store") -> None:
+        await store.catch_up()
+        async for text in store.scores.report(game, as_json, limit, best):
+            click.echo(text, nl=False)
+
+    with_store(show)
+
+
+def _say(text: str) -> None:
+    click.echo(printable(text))
+
+
+def _removed_folder() -> Path:
+    from ttycade.store.paths import Paths
+
+    return Paths.find().removed
+
+
 @click.group()
 def admin() -> None:
     """Players, keys, passwords, bans, backup, and rebuilding the scores."""
@@ -40,65 +82,51 @@ def admin() -> None:
 @admin.command("players")
 def list_players() -> None:
     """List the players, with their keys."""
-    from ttycade.store import players
-
-    with opened() as database:
-        for player in database.read(players.everyone):
-            marks = ("password" * bool(player.password), "banned" * player.banned)
-            keys = map(players.fingerprint, database.read(players.keys_of, player.account))
-            kind = "local" if player.kind == "local" else ""
-            click.echo(f"{padded(player.name, 17)}{' '.join(filter(None, (kind, *marks, *keys)))}")
+    for player, keys in with_store(lambda store: store.admin.players()):
+        marks = {
+            "local": player.kind == "local",
+            "password": player.password,
+            "banned": player.banned,
+        }
+        words = [word for word, applies in marks.items() if applies]
+        click.echo(f"{padded(player.name, 17)}{' '.join(words + keys)}")
 
 
 @admin.command()
 @click.argument("name")
 def ban(name: str) -> None:
     """Keep a player out, and close their sessions."""
-    _set_banned(name, True)
+    with_store(lambda store: store.admin.set_banned(name, True))
+    _say(f"{name} is banned")
 
 
 @admin.command()
 @click.argument("name")
 def unban(name: str) -> None:
     """Let a player back in."""
-    _set_banned(name, False)
-
-
-def _set_banned(name: str, banned: bool) -> None:
-    from ttycade.store import players
-
-    with opened() as database:
-        database.write(players.set_banned, name, banned)
-    click.echo(f"{printable(name)} is {'banned' if banned else 'no longer banned'}")
+    with_store(lambda store: store.admin.set_banned(name, False))
+    _say(f"{name} is no longer banned")
 
 
 @admin.command()
 @click.argument("name")
 def remove(name: str) -> None:
     """Remove a player and free the name. Their replays are moved aside."""
-    from ttycade.store.removal import remove_player
-
-    with opened() as database:
-        account = remove_player(database, name)
-    click.echo(printable(f"{account} is removed; any replays are in {database.paths.removed}"))
+    account = with_store(lambda store: store.admin.remove_player(name))
+    _say(f"{account} is removed; any replays are in {_removed_folder()}")
 
 
 @admin.command()
 @click.argument("name")
 def password(name: str) -> None:
     """Reset a player's password. It is asked for, or read from standard input."""
-    import sys
-
-    from ttycade.store import passwords, players
-
-    with opened() as database:
-        player = database.read(players.require, name)
-        if sys.stdin.isatty():
-            text = click.prompt("New password", hide_input=True, confirmation_prompt=True)
-        else:
-            text = sys.stdin.readline().rstrip("\r\n")
-        database.write(players.set_password, name, passwords.hashed(text))
-    click.echo(f"{player.name} has a new password")
+    player = with_store(lambda store: store.players.require(name))
+    if sys.stdin.isatty():
+        text = click.prompt("New password", hide_input=True, confirmation_prompt=True)
+    else:
+        text = sys.stdin.readline().rstrip("\r\n")
+    with_store(lambda store: store.players.set_password(name, text))
+    _say(f"{player.name} has a new password")
 
 
 @admin.command()
@@ -107,11 +135,10 @@ def password(name: str) -> None:
 def add_key(name: str, file: Path) -> None:
     """Give a player the SSH public key in FILE."""
     from ttycade.plain_text import decoded
-    from ttycade.store import players
 
-    with opened() as database:
-        database.write(players.add_key, name, decoded(file.read_bytes()))
-    click.echo("The key is added")
+    line = decoded(file.read_bytes())
+    with_store(lambda store: store.players.add_key(name, line))
+    _say("The key is added")
 
 
 @admin.command()
@@ -119,49 +146,35 @@ def add_key(name: str, file: Path) -> None:
 @click.argument("fingerprint")
 def remove_key(name: str, fingerprint: str) -> None:
     """Take an SSH key from a player."""
-    from ttycade.store import players
-
-    with opened() as database:
-        database.write(players.remove_key, name, fingerprint)
-    click.echo("The key is removed")
+    with_store(lambda store: store.admin.remove_key(name, fingerprint))
+    _say("The key is removed")
 
 
 @admin.command()
 @click.argument("replay", metavar="ID")
 def remove_score(replay: str) -> None:
-    """Take a game off the boards. Its replay is moved aside."""
-    from ttycade.store import library
-
-    with opened() as database:
-        if not database.read(library.entry, printable(replay)):
-            raise UserError(f"there is no replay {quoted(replay)}: ttycade scores lists the ids")
-        database.write(library.discard, database.paths, replay, None, True)
-    click.echo(f"The score is removed; its replay is in {database.paths.removed}")
+    """Take a game off the leaderboards. Its replay is moved aside."""
+    with_store(lambda store: store.admin.remove_score(replay))
+    _say(f"The score is removed; its replay is in {_removed_folder()}")
 
 
 @admin.command()
 def rebuild() -> None:
     """Rebuild the scores by re-simulating every replay file."""
-    from ttycade.store import indexing
-
     done: list[bool] = []
 
-    def report(summary: indexing.Summary) -> None:
-        done.append(summary.fault is None)
-        if summary.fault:
-            click.echo(printable(f"{summary.replay}: left out, {summary.fault}"))
+    def report(replay: str, fault: str | None) -> None:
+        done.append(fault is None)
+        if fault:
+            _say(f"{replay}: left out, {fault}")
 
-    with opened() as database:
-        indexing.rebuild(database, report)
-    click.echo(f"{sum(done)} of {len(done)} replays are indexed")
+    with_store(lambda store: store.admin.rebuild(report))
+    _say(f"{sum(done)} of {len(done)} replays are indexed")
 
 
 @admin.command()
 @click.argument("folder", type=FILE)
 def backup(folder: Path) -> None:
     """Copy everything to a new FOLDER, which works as a TTYCADE_HOME."""
-    from ttycade.store.backup import back_up
-
-    with opened() as database:
-        back_up(database, folder)
-    click.echo(printable(f"Backed up to {folder}"))
+    with_store(lambda store: store.admin.back_up(folder))
+    _say(f"Backed up to {folder}")

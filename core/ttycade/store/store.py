@@ -7,6 +7,7 @@ import trio
 
 from ttycade.config.reading import Config
 from ttycade.runtime.workers import Workers
+from ttycade.store.admin_store import AdminStore
 from ttycade.store.backend import Backend
 from ttycade.store.game_store import GameStore
 from ttycade.store.paths import Paths
@@ -26,7 +27,7 @@ class Store:
         self.limits: Mapping[str, int] = self.settings.limits
         self.players = PlayerStore(backend, self.limits)
         self.games = GameStore(backend, self.limits)
-        self.scores = ScoreStore(backend)
+        self.scores, self.admin = ScoreStore(backend), AdminStore(backend)
 
     @property
     def config(self) -> Config:

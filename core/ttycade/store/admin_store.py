@@ -1,0 +1,85 @@
+"""What the owner of an arcade can do. All of it is safe while a host is running."""
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+import trio
+
+from ttycade.config import editing, reading
+from ttycade.errors import UserError, quoted
+from ttycade.graphics.text import printable
+from ttycade.store import backup, headers, leases, library, players
+from ttycade.store.backend import Backend
+from ttycade.store.records import InUseError, Player
+
+LEAVING_SECONDS = 10.0  # a host closes a banned player's sessions well within this
+
+
+class AdminStore:
+    def __init__(self, backend: Backend) -> None:
+        self._backend, self._paths = backend, backend.paths
+        self._read, self._write = backend.read, backend.write
+
+    async def players(self) -> list[tuple[Player, list[str]]]:
+        """Everyone, with the fingerprints of their keys."""
+        return await self._read(
+            lambda sql: [
+                (player, list(map(players.fingerprint, players.keys_of(sql, player.account))))
+                for player in players.everyone(sql)
+            ]
+        )
+
+    async def set_banned(self, name: str, banned: bool) -> None:
+        await self._write(players.set_banned, name, banned)
+
+    async def remove_key(self, name: str, fingerprint: str) -> None:
+        await self._write(players.remove_key, name, fingerprint)
+
+    async def remove_player(self, name: str) -> str:
+        """Whoever takes the name next inherits nothing. A shared game stays with the others."""
+        account = (await self._read(players.require, name)).account
+        compute = self._backend.workers.compute
+        await compute(reading.load, self._paths.config)  # a bad file stops this before any change
+        await self.set_banned(account, True)
+        give_up = trio.current_time() + LEAVING_SECONDS
+        while not await self._discard_games(account):
+            if trio.current_time() > give_up:
+                raise UserError(
+                    f"{account} is banned, but still playing: try again when they leave"
+                )
+            await trio.sleep(0.2)
+        await compute(editing.forget, self._paths.config, account)
+        await self._write(players.remove, account)
+        return account
+
+    async def remove_score(self, replay_id: str) -> None:
+        await self._backend.catch_up()
+        if not await self._read(library.entry, printable(replay_id)):
+            raise UserError(f"there is no replay {quoted(replay_id)}: ttycade scores lists the ids")
+        await self._write(library.discard, self._paths, replay_id, None, True)
+
+    async def rebuild(self, report: Callable[[str, str | None], object]) -> None:
+        """Index every file again, and drop the rows of any that have gone.
+
+        `report` is called with each game's id, and its fault or None.
+        """
+        leases.mark_pending(self._paths, await self._read(library.all_replays))
+        leases.mark_all_pending(self._paths)
+        await self._backend.catch_up(None, lambda summary: report(summary.replay, summary.fault))
+
+    async def back_up(self, folder: Path) -> None:
+        database = self._backend.database
+        await self._backend.workers.wait_for("database", backup.back_up, database, folder)
+
+    async def _discard_games(self, account: str) -> bool:
+        """False if one is being played."""
+        paths = self._paths
+        await self._backend.catch_up()
+        # A game in play has no row yet, and nor has one that cannot be simulated here.
+        waiting = [r for r in leases.pending(paths) if account in headers.accounts(paths.replay(r))]
+        with contextlib.suppress(InUseError):
+            for replay in dict.fromkeys(waiting + await self._read(library.replays_of, account)):
+                await self._write(library.discard, paths, replay, account, True)
+            return True
+        return False
