@@ -29,6 +29,7 @@ TAKEN_OVER = "it was taken over from a replay"
 OLD_SLOT = "it was loaded from a slot that had been played past"
 CUT_OFF = "it was played on after a lost connection"
 FROM_A_FILE = "it was continued from a file"
+NOT_KEPT = "it was played outside the arcade"
 SECOND_ATTEMPT = "only the first attempt at a daily game is ranked"
 GOAL_MISSED = "the goal was not reached"
 

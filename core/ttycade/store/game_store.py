@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ttycade import ranking
+from ttycade import ranking, replay_files
 from ttycade.engine import catalog
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
@@ -60,7 +60,7 @@ class GameStore:
         await self._backend.indexed(replay_id)
         lease, path = ReplayLease(self._paths, replay_id), self._paths.replay(replay_id)
         try:
-            place = await self._compute(resuming.from_end, path)
+            place = await self._compute(replay_files.from_end, path)
             if not lease.held:  # two writers would ruin the file
                 raise UserError("the disk is full or read-only: the game is kept until it is not")
             appenders = [Appender(each, place.size) for each in (path, also) if each]
@@ -77,15 +77,18 @@ class GameStore:
             return await self.resume(header.id)
         if own.exists() and await self._compute(_same_bytes, own, path):
             return await self.resume(header.id, path)
-        await self._compute(resuming.from_end, path)  # refuses a game that was ended by choice too
+        await self._compute(
+            replay_files.from_end, path
+        )  # refuses a game that was ended by choice too
         changes = {"accounts": _first_seat(header, account), "unranked": ranking.FROM_A_FILE}
-        copy = await self._compute(resuming.from_place, path, end, changes)
+        copy = await self._compute(replay_files.from_place, path, end, changes)
         return self._copied(copy, Appender(path, size))
 
     async def branch(
         self, path: Path, place: Place, reason: str, name: str, account: str | None
     ) -> Recording:
         """A new, unranked game from a place in a replay, with this player in the first seat."""
+        await self._backend.indexed(path.stem)
         await self.make_room(account)
         header = await self._compute(resuming.header_of, path)
         changes: dict[str, Any] = {
@@ -94,7 +97,7 @@ class GameStore:
             "bots": (None, *header.bots[1:]),
             "unranked": reason,
         }
-        return self._copied(await self._compute(resuming.from_place, path, place, changes))
+        return self._copied(await self._compute(replay_files.from_place, path, place, changes))
 
     async def make_room(self, account: str | None) -> None:
         """On a host, delete a player's spare games until the rest are within the limit."""
@@ -117,7 +120,7 @@ class GameStore:
         """The file, for watching or racing. Raises UserError if this player may not see it yet."""
         entry = None
         if REPLAY_ID.fullmatch(replay_id):
-            await self._backend.settled(account)
+            await self._backend.indexed(replay_id)
             entry = await self._backend.read(library.entry, replay_id)
         if replay_id in self.playing:
             raise UserError(ranking.IN_PLAY)

@@ -54,7 +54,7 @@ def summarise(paths: Paths, replay_id: str, spec: GameSpec | None = None) -> Sum
         replay = load(path)
         if replay.header.id != replay_id:  # or a copy would be listed beside its original
             raise UserError(f"it is not under its own name, {replay.header.id}.replay")
-        spec = spec or catalog.find(replay.header.game)
+        spec = spec or catalog.for_replay(replay.header.game)
         return _summary(replay_id, replay, play(replay, spec), path.stat().st_mtime)
     except Exception as error:  # the game may be what crashed; that must not stop the others
         fault = str(error) if isinstance(error, UserError) else repr(error)

@@ -6,6 +6,8 @@ import stat
 from pathlib import Path
 from typing import NamedTuple
 
+from ttycade.engine import program
+
 GROUP_FOLDER = stat.S_ISGID | stat.S_IWGRP
 
 
@@ -23,7 +25,7 @@ class Paths(NamedTuple):
             return Paths.under(Path(home).expanduser().absolute())
         import platformdirs
 
-        places = platformdirs.PlatformDirs("ttycade")
+        places = platformdirs.PlatformDirs(program.name())
         return Paths(places.user_data_path, places.user_config_path / "config.toml")
 
     @property
@@ -53,7 +55,9 @@ class Paths(NamedTuple):
     @property
     def shared(self) -> bool:
         """Whether the data folder was made for a Unix group."""
-        return self.data.stat().st_mode & GROUP_FOLDER == GROUP_FOLDER
+        return self.data.stat().st_mode & from ttycade.engine import program
+
+GROUP_FOLDER == GROUP_FOLDER
 
     def replay(self, replay_id: str) -> Path:
         return self.replays / f"{replay_id}.replay"

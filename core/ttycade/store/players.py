@@ -10,24 +10,15 @@ from itertools import count
 
 from ttycade.accounts import account_of
 from ttycade.errors import UserError, quoted
-from ttycade.graphics.text import glyphs, printable, shortened
+from ttycade.graphics.text import printable, shortened
 from ttycade.store.database import Sql
 from ttycade.store.records import GUEST as GUEST
-from ttycade.store.records import Identity, Kind, Visitor
+from ttycade.store.records import NAME_COLUMNS, Identity, Kind, Visitor
 from ttycade.store.records import Player as Player
+from ttycade.store.records import checked_name as checked_name
 
-NAME_COLUMNS = 16
 MAX_KEYS = 16
 LOOK_ALIKE_SCRIPTS = {"LATIN", "GREEK", "CYRILLIC"}
-
-
-def checked_name(text: str) -> str:
-    name = unicodedata.normalize("NFC", text.strip())
-    if printable(name) != name or "".join(glyphs(name[:200])) != name[:200]:
-        raise UserError("a name cannot hold control or invisible characters: choose another")
-    if not account_of(name) or len(glyphs(name[:200])) > NAME_COLUMNS or len(name) > 200:
-        raise UserError(f"a name is 1 to {NAME_COLUMNS} columns wide: choose another")
-    return name
 
 
 def find(sql: Sql, name: str) -> Player | None:

@@ -1,10 +1,14 @@
 """The plain values that the store takes and gives."""
 
+import unicodedata
 from typing import Literal, NamedTuple
 
+from ttycade.accounts import account_of
 from ttycade.errors import UserError
+from ttycade.graphics.text import glyphs, printable
 from ttycade.ranking import Leaderboard, Status
 
+NAME_COLUMNS = 16
 GUEST = "guest"
 FILTERS = ("all", "kept", "unfinished")
 ORDERS = ("date", "score", "length")
@@ -17,6 +21,15 @@ class StorageError(UserError):
 
 class InUseError(UserError):
     """The game is being played, by this process or another."""
+
+
+def checked_name(text: str) -> str:
+    name = unicodedata.normalize("NFC", text.strip())
+    if printable(name) != name or "".join(glyphs(name[:200])) != name[:200]:
+        raise UserError("a name cannot hold control or invisible characters: choose another")
+    if not account_of(name) or len(glyphs(name[:200])) > NAME_COLUMNS or len(name) > 200:
+        raise UserError(f"a name is 1 to {NAME_COLUMNS} columns wide: choose another")
+    return name
 
 
 class Player(NamedTuple):
