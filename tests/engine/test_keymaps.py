@@ -6,13 +6,30 @@ TETRIS = catalog.find("tetris")
 
 
 @pytest.mark.parametrize("spec", catalog.games(), ids=lambda spec: spec.id)
-@pytest.mark.parametrize("preset", keymaps.PRESETS)
-def test_no_preset_makes_a_clash(spec, preset):
-    layouts = keymaps.default_layouts(spec)
-    assert (
-        keymaps.clash({name: keymaps.with_preset(keys, preset) for name, keys in layouts.items()})
-        is None
-    )
+def test_no_preset_makes_a_clash(spec):
+    for name in keymaps.default_layouts(spec):
+        for layouts in keymaps.presets(spec, name).values():
+            assert keymaps.clash(layouts) is None
+
+
+def test_azerty_moves_with_zqsd_and_q_does_not_leave():
+    snake = catalog.find("snake")
+    solo = keymaps.presets(snake, "solo")["AZERTY"]["solo"]
+    assert (solo["up"][1], solo["left"][1], solo["leave"]) == ("z", "q", ("a",))
+    solo = keymaps.presets(TETRIS, "solo")["ZQSD"]["solo"]
+    assert [solo[action][0] for action in ("cw", "left", "soft", "right")] == list("zqsd")
+    left = keymaps.presets(snake, "left")["AZERTY"]["left"]
+    assert keymaps.hints(snake, left)[0] == ("move", "ZQSD")
+
+
+def test_azerty_gives_the_right_player_keys_that_need_no_shift():
+    right = keymaps.presets(TETRIS, "right")["AZERTY"]["right"]
+    assert [right[action][0] for action in ("hold", "wall_left", "wall_right", "ccw")] == [*",;:!"]
+
+
+def test_shift_and_ctrl_are_keys():
+    names = [keymaps.key_named(text) for text in ("Shift", "control", "right_ctrl", "_")]
+    assert list(map(keymaps.key_label, names)) == ["Shift", "Ctrl", "RCtrl", "_"]
 
 
 def test_the_two_sides_share_a_keyboard_but_solo_does_not():

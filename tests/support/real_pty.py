@@ -11,6 +11,7 @@ import time
 from tests.support.screens import Emulator, key_bytes
 
 KITTY = {b"\x1b[?u": b"\x1b[?0u"}
+IDENTITY = {b"\x1b[c": b"\x1b[?62c"}
 PATIENCE = 20.0  # only ever used up by a failure, so a slow machine does no harm
 
 
@@ -19,7 +20,8 @@ class Pty:
 
     def __init__(self, argv, home, *, env=None, size=(80, 24), replies=None):
         self._master, self.tty = os.openpty()
-        self._replies, self._parsed, self._emulator = replies or {}, 0, Emulator(*size)
+        replies = {**(replies or {}), **IDENTITY}
+        self._replies, self._parsed, self._emulator = replies, 0, Emulator(*size)
         self.output, self.status = bytearray(), None
         self.resize(*size)
         self.modes_before = termios.tcgetattr(self.tty)

@@ -5,8 +5,8 @@ import re
 import pyte
 
 # pyte prints or misreads device strings, keyboard modes and colour queries.
-UNKNOWN_TO_PYTE = re.compile(rb"\x1b[P\]].*?\x1b\\|\x1b\[[<>=?][0-9;]*[um]")
-UNFINISHED = re.compile(rb"\x1b(\[[<>=?0-9;]*|[P\]][^\x1b]*\x1b?)?\Z")
+UNKNOWN_TO_PYTE = re.compile(rb"\x1b[P\]].*?\x1b\\|\x1b\[[<>=?][0-9;]*(?:[um]|\$p)")
+UNFINISHED = re.compile(rb"\x1b(\[[<>=?0-9;$]*|[P\]][^\x1b]*\x1b?)?\Z")
 KEYS = {
     "up": "\x1b[A",
     "down": "\x1b[B",

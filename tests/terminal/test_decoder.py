@@ -65,7 +65,7 @@ NOT_KEYS = [
     b"\x1bP>|tmux 3.4\x1b\\",
     b"\x1b]10;rgb:0000/0000/0000\x07",
     b"\x1b_Gi=1;OK\x1b\\",
-    b"\x1b[57441;2u",  # Shift by itself
+    b"\x1b[57443;3u",  # Alt by itself
     b"\x1b[" + b"1;" * 2000 + b"A",
     b"\x1b]52;c;" + b"w" * 5000 + b"\x07",
     b"\xff\xfe",
@@ -89,7 +89,7 @@ def decode(data, *, releases=False):
 
 
 def names(data):
-    return [event.name for event in decode(data)]
+    return [event.name for event in decode(data) if isinstance(event, Key)]
 
 
 @pytest.mark.parametrize(("data", "name"), LEGACY.items())
@@ -99,7 +99,7 @@ def test_keys_are_taps_where_there_are_no_releases(data, name):
 
 @pytest.mark.parametrize(("data", "key"), KITTY.items())
 def test_the_kitty_protocol(data, key):
-    assert decode(data, releases=True) == [key]
+    assert [got[:3] for got in decode(data, releases=True)] == [key[:3]]
 
 
 @pytest.mark.parametrize("data", NOT_KEYS, ids=lambda data: repr(data[:20]))

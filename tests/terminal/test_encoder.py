@@ -122,8 +122,9 @@ def test_the_environment_of_the_process_does_not_decide_what_a_terminal_can_do(m
 
 
 @pytest.mark.parametrize("term", ["", "../../etc", "__init__", "x" * 999, "\x1b[2J", "a.b-"])
-def test_a_strange_term_is_taken_for_an_xterm(term):
-    assert capabilities_of(term).colours == 256
+def test_a_strange_term_is_taken_for_an_xterm_with_eight_colours(term):
+    capabilities = capabilities_of(term)
+    assert (capabilities.colours, capabilities.sequence("cup", 1, 2)) == (8, "\x1b[2;3H")
 
 
 @pytest.mark.parametrize("kind", KINDS[:-1])

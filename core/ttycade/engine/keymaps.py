@@ -15,13 +15,22 @@ SHARED_COMMANDS = {"pause": "p escape", "mute": "f2"}
 SOLO_COMMANDS = {**SHARED_COMMANDS, "restart": "r", "leave": "q"}
 COMMANDS = (*SOLO_COMMANDS, "hint", "save")  # what a keymap may bind besides actions
 ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+MODIFIER_KEYS = ("shift", "left_shift", "right_shift", "ctrl", "left_ctrl", "right_ctrl")
 NAMED_KEYS = (
     *ARROWS,
     *("space", "enter", "escape", "tab", "backspace", "insert", "delete"),
     *("home", "end", "pageup", "pagedown", *(f"f{number}" for number in range(1, 13))),
+    *MODIFIER_KEYS,
 )
 PRESETS = {"default": "", "WASD": "adws", "HJKL": "hlkj"}  # what changes places with the arrows
-_SPELLINGS = {"esc": "escape", "return": "enter", " ": "space"}
+_QWERTY = "qwertyuiop[]asdfghjkl;'zxcvbnm,./-=:!"
+# What other keyboards have in the places of _QWERTY. Each has the same characters, once each.
+_KEYBOARDS = {
+    "AZERTY": "azertyuiop[]qsdfghjklm'wxcvbn,;:!-=./",
+    "QWERTZ": "qwertzuiop[]asdfghjkl;'yxcvbnm,.-/=:!",
+    "Dvorak": "',.pyfgcrl/=aoeuidhtns-;qjkxbmwvz[]:!",
+}
+_SPELLINGS = {"control": "ctrl", "esc": "escape", "return": "enter", " ": "space"}
 
 
 def key_named(text: str) -> str:
@@ -34,6 +43,9 @@ def key_named(text: str) -> str:
 
 
 def key_label(name: str) -> str:
+    side, _, modifier = name.partition("_")
+    if modifier and side:
+        return side[0].upper() + modifier.capitalize()
     return ARROWS.get(name) or ("Esc" if name == "escape" else name.capitalize())
 
 
@@ -77,8 +89,39 @@ def clash(layouts: Mapping[str, Layout]) -> tuple[str, str] | None:
 def with_preset(layout: Layout, preset: str) -> Layout:
     """Keys only change places, so a preset cannot make a clash."""
     pairs = list(zip(ARROWS, PRESETS[preset], strict=False))
-    swap = dict(pairs) | {letter: arrow for arrow, letter in pairs}
-    return {action: tuple(swap.get(key, key) for key in keys) for action, keys in layout.items()}
+    return _with_keys(layout, dict(pairs) | {letter: arrow for arrow, letter in pairs})
+
+
+def presets(spec: GameSpec, name: str) -> dict[str, dict[str, Layout]]:
+    """The presets for one layout. One for a shared keyboard sets the layouts of both sides."""
+    defaults = default_layouts(spec)
+    if name in SIDES:
+        default = {side: defaults[side] for side in SIDES}
+        swapped = {
+            side: defaults[side] | {action: defaults[other][action] for action in spec.actions}
+            for side, other in zip(SIDES, reversed(SIDES), strict=True)
+        }
+        found = {"default": default, "swapped": swapped}
+        extra = {"AZERTY swapped": _on_keyboard(swapped, "AZERTY")}
+    else:
+        found = {preset: {name: with_preset(defaults[name], preset)} for preset in PRESETS}
+        extra = {"ZQSD": _on_keyboard(found["WASD"], "AZERTY")}
+    found |= {keyboard: _on_keyboard(found["default"], keyboard) for keyboard in _KEYBOARDS}
+    distinct: dict[str, dict[str, Layout]] = {}
+    for preset, layouts in (found | extra).items():
+        if layouts not in distinct.values():
+            distinct[preset] = layouts
+    return distinct
+
+
+def _on_keyboard(layouts: Mapping[str, Layout], keyboard: str) -> dict[str, Layout]:
+    """The keys that another keyboard has in the same places."""
+    places = dict(zip(_QWERTY, _KEYBOARDS[keyboard], strict=True))
+    return {name: _with_keys(layout, places) for name, layout in layouts.items()}
+
+
+def _with_keys(layout: Layout, new: Mapping[str, str]) -> Layout:
+    return {action: tuple(new.get(key, key) for key in keys) for action, keys in layout.items()}
 
 
 def hints(spec: GameSpec, layout: Layout) -> Hints:
@@ -95,7 +138,7 @@ def hints(spec: GameSpec, layout: Layout) -> Hints:
 
 def _compact(keys: list[str]) -> str:
     together = "".join(keys)
-    for cluster in ("WASD", "HJKL", "←↑↓→"):
+    for cluster in ("WASD", "ZQSD", "HJKL", "←↑↓→"):
         if sorted(together) == sorted(cluster):
             return cluster
     return " ".join(keys)

@@ -18,7 +18,8 @@ _ONLY_PRINTS = re.compile(r"\x1b\[(%i)?%p1%d(;%p2%d)?[A-Za-z]")  # %i counts fro
 
 
 def capabilities_of(term: str) -> "Capabilities":
-    """For any value of TERM. One that is unknown is taken for a plain xterm."""
+    """For any value of TERM. An unknown one is an xterm, with the colours that its name says."""
+    term = term.lower()
     return _capabilities(term if re.fullmatch(r"[a-z][\w.-]{0,40}", term, re.A) else "unknown")
 
 
@@ -28,18 +29,33 @@ def _capabilities(kind: str) -> "Capabilities":
     try:
         # On a real tty a Terminal sends queries, and blocks until they are answered.
         terminal = blessed.Terminal(kind=kind, stream=io.StringIO(), force_styling=True)
-        return Capabilities(terminal, known=terminal.kind == kind)
+        return Capabilities(terminal, kind)
     finally:
         os.environ.update(hidden)
+
+
+def _colours_by_name(kind: str) -> int:
+    """By terminfo's conventions for names."""
+    suffixes = set(kind.split("-")[1:])
+    if suffixes & {"m", "mono"} or is_dec_terminal(kind):
+        return 0
+    return 256 if suffixes & {"256color", "256", "direct", "truecolor", "24bit"} else 8
+
+
+def is_dec_terminal(term: str) -> bool:
+    """A vt100 or one of its successors, which know no UTF-8."""
+    return bool(re.match(r"vt[0-9]", term, re.IGNORECASE))
 
 
 class Capabilities:
     """Shared by every connection of its kind, and so are its caches."""
 
-    def __init__(self, terminal: blessed.Terminal, *, known: bool) -> None:
+    def __init__(self, terminal: blessed.Terminal, kind: str) -> None:
         self._terminal = terminal
         flag = jinxed.Terminal(terminal.kind).tigetflag
-        self.colours = next((n for n in (256, 8) if terminal.number_of_colors >= n), 0)
+        known = terminal.kind == kind
+        colours = terminal.number_of_colors if known else _colours_by_name(kind)
+        self.colours = next((n for n in (256, 8) if colours >= n), 0)
         # Guessing this wrongly makes blocks invisible, as under GNU screen's screen.xterm-256color.
         self.erases_in_colour = known and flag("bce") == 1
         self.last_cell_scrolls = flag("am") == 1 and flag("xenl") != 1

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ttycade.errors import UserError
-from ttycade.terminal.capabilities import Capabilities, capabilities_of
+from ttycade.terminal.capabilities import Capabilities, capabilities_of, is_dec_terminal
 
 DEFAULT_SIZE = (80, 24)
 
@@ -25,9 +25,16 @@ def profile_of(term: str, environment: Mapping[str, str], *, unicode: bool) -> P
     capabilities = capabilities_of(term)
     locale = next(filter(None, map(environment.get, ("LC_ALL", "LC_CTYPE", "LANG"))), None)
     if locale:
-        unicode = "utf8" in locale.lower().replace("-", "")
+        unicode = _may_be_utf8(locale)
     colours = 0 if environment.get("NO_COLOR") else capabilities.colours
-    return Profile(capabilities, colours, unicode and not term.startswith("vt"))
+    return Profile(capabilities, colours, unicode and not is_dec_terminal(term))
+
+
+def _may_be_utf8(locale: str) -> bool:
+    """A name such as en_IN does not say. The terminal will: see `Display`."""
+    if "utf8" in locale.lower().replace("-", ""):
+        return True
+    return locale not in ("C", "POSIX") and "." not in locale and not locale.endswith("@euro")
 
 
 def usable_size(width: int, height: int, most: tuple[int, int]) -> tuple[int, int]:

@@ -9,7 +9,9 @@ but a paste.
 
 import re
 
-from ttycade.terminal.keys import Event, Key, Paste, csi_event, plain_key, ss3_key, string_report
+from ttycade.terminal.keyboard import Keyboard, KittyKey
+from ttycade.terminal.keys import Event, Key, Mouse, Paste, Report
+from ttycade.terminal.sequences import csi_meaning, ss3_key, string_report
 
 ESCAPE_WAIT = 0.05  # an arrow split by 20 ms is still an arrow, and Esc still feels instant
 SEQUENCE_WAIT = 0.5
@@ -43,6 +45,7 @@ class KeyDecoder:
     def __init__(self) -> None:
         self.releases = False
         """Whether the terminal has been told to report them."""
+        self._keyboard = Keyboard()
         self._pending = b""
         self._pasted: bytes | None = None
 
@@ -58,7 +61,7 @@ class KeyDecoder:
     def give_up(self) -> list[Event]:
         events: list[Event] = []
         if self._pasted is None and self._pending in (b"\x1b", b"\x1bP", b"\x1bO"):
-            events += filter(None, map(plain_key, self._pending.decode()))
+            events += filter(None, map(self._keyboard.typed, self._pending.decode()))
         self._pending, self._pasted = b"", None
         return events
 
@@ -71,7 +74,9 @@ class KeyDecoder:
                 at = self._take_paste(data, at, events)
             elif match := _WHOLE.match(data, at):
                 at = match.end()
-                if match.lastgroup and (event := self._meaning(match.lastgroup, match)):
+                if match.lastgroup == "csi":
+                    events += self._csi_events(match["csi"])
+                elif match.lastgroup and (event := self._meaning(match.lastgroup, match)):
                     events.append(event)
             else:
                 begun = _BEGUN.match(data, at)
@@ -83,16 +88,24 @@ class KeyDecoder:
                     events.append(Key("escape"))
         return events
 
+    def _csi_events(self, body: bytes) -> list[Event]:
+        meaning = csi_meaning(body.decode()) if len(body) <= MAX_SEQUENCE else None
+        if isinstance(meaning, KittyKey):
+            return [self._as_sent(key) for key in self._keyboard.reported(meaning)]
+        if isinstance(meaning, Key):
+            return [self._as_sent(meaning)]
+        if meaning == Report("focus", False):
+            self._keyboard.release_all()
+        return [meaning] if meaning and not isinstance(meaning, Mouse) else []
+
+    def _as_sent(self, key: Key) -> Key:
+        return key if self.releases or key.edge == "release" else key._replace(edge="tap")
+
     def _meaning(self, kind: str, match: re.Match[bytes]) -> Event | None:
         body = match[kind]
-        if kind == "csi" and len(body) <= MAX_SEQUENCE:
-            event = csi_event(body[:-1].decode(), chr(body[-1]))
-            if isinstance(event, Key) and not self.releases and event.edge != "release":
-                return Key(event.name, event.text)
-            return event
         if kind in ("ascii", "utf8"):
             char = body.decode(errors="ignore")
-            return plain_key(char) if char else None
+            return self._keyboard.typed(char) if char else None
         if kind == "ss3":
             return ss3_key(body.decode())
         if kind == "console":

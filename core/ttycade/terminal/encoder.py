@@ -13,6 +13,7 @@ from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.diff import Change, Screen
 from ttycade.graphics.style import PLAIN, Style, reduced
 from ttycade.graphics.text import NARROW, Cell, in_ascii
+from ttycade.terminal.ambiguous_width import WideScreen
 from ttycade.terminal.capabilities import Capabilities
 
 SHORTEST_ERASE = 4
@@ -33,6 +34,7 @@ class Look(NamedTuple):
     capabilities: Capabilities
     colours: int
     ascii: bool
+    wide: bool = False
 
 
 class Encoder:
@@ -47,11 +49,15 @@ class Encoder:
         """Assume nothing: the next frame starts from a cleared screen."""
         self._screen = Screen(0, 0)
 
-    def encode(self, canvas: Canvas, colours: int = 256, ascii: bool = False) -> bytes:
+    def encode(
+        self, canvas: Canvas, colours: int = 256, ascii: bool = False, *, wide: bool = False
+    ) -> bytes:
+        """`wide` is for a terminal that draws characters of ambiguous width in two columns."""
         out: list[str] = []
-        screen, look = self._screen, (self._capabilities, colours, ascii)
+        screen, look = self._screen, (self._capabilities, colours, ascii, wide)
         if look != self._look or (screen.width, screen.height) != (canvas.width, canvas.height):
-            self._screen, self._look = Screen(canvas.width, canvas.height), Look(*look)
+            self._screen = (WideScreen if wide else Screen)(canvas.width, canvas.height)
+            self._look = Look(*look)
             self._pen, self._x, self._y = PLAIN, UNKNOWN, UNKNOWN
             out.append(self._capabilities.clear)
         self._draw(self._by_pen(self._screen.update(canvas)), out)

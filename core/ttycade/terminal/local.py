@@ -4,11 +4,11 @@ import contextlib
 import os
 import select
 import signal
-import sys
 import termios
 import time
 import tty
 from collections.abc import Iterator
+from pathlib import Path
 
 import trio
 
@@ -91,9 +91,17 @@ def local_profile() -> Profile:
     if not (os.isatty(0) and os.isatty(1)):
         raise UserError("this needs a terminal: run it in one, or over SSH with ssh -t")
     environment = dict(os.environ)
-    if sys.flags.utf8_mode and environment.get("LC_CTYPE") == "C.UTF-8":
+    if environment.get("LC_CTYPE") == "C.UTF-8" and not _started_with(b"LC_CTYPE=C.UTF-8"):
         del environment["LC_CTYPE"]  # Python's own stand-in for the C locale
     return profile_of(environment.get("TERM", ""), environment, unicode=False)
+
+
+def _started_with(variable: bytes) -> bool:
+    """Only Linux keeps the environment as it was before Python changed it."""
+    try:
+        return variable in Path("/proc/self/environ").read_bytes().split(b"\0")
+    except OSError:
+        return True
 
 
 @contextlib.contextmanager
