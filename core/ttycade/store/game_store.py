@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ttycade import ranking, replay_files
+from ttycade import ranking
 from ttycade.engine import catalog
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
@@ -16,6 +16,7 @@ from ttycade.replay.codec import REPLAY_ID
 from ttycade.replay.playback import load, read_bytes
 from ttycade.replay.records import Header
 from ttycade.replay.resuming import Place, Resumption
+from ttycade.runtime import replay_jobs
 from ttycade.store import daily, library
 from ttycade.store.backend import Backend
 from ttycade.store.indexing import storable
@@ -60,7 +61,7 @@ class GameStore:
         await self._backend.indexed(replay_id)
         lease, path = ReplayLease(self._paths, replay_id), self._paths.replay(replay_id)
         try:
-            place = await self._compute(replay_files.from_end, path)
+            place = await self._compute(replay_jobs.from_end, path)
             if not lease.held:  # two writers would ruin the file
                 raise UserError("the disk is full or read-only: the game is kept until it is not")
             appenders = [Appender(each, place.size) for each in (path, also) if each]
@@ -78,10 +79,10 @@ class GameStore:
         if own.exists() and await self._compute(_same_bytes, own, path):
             return await self.resume(header.id, path)
         await self._compute(
-            replay_files.from_end, path
+            replay_jobs.from_end, path
         )  # refuses a game that was ended by choice too
         changes = {"accounts": _first_seat(header, account), "unranked": ranking.FROM_A_FILE}
-        copy = await self._compute(replay_files.from_place, path, end, changes)
+        copy = await self._compute(replay_jobs.from_place, path, end, changes)
         return self._copied(copy, Appender(path, size))
 
     async def branch(
@@ -97,7 +98,7 @@ class GameStore:
             "bots": (None, *header.bots[1:]),
             "unranked": reason,
         }
-        return self._copied(await self._compute(replay_files.from_place, path, place, changes))
+        return self._copied(await self._compute(replay_jobs.from_place, path, place, changes))
 
     async def make_room(self, account: str | None) -> None:
         """On a host, delete a player's spare games until the rest are within the limit."""
@@ -205,7 +206,7 @@ class GameStore:
 
 
 def _spec_of(header: Header) -> GameSpec:
-    return catalog.find(header.game)
+    return catalog.for_replay(header.game)
 
 
 def _first_seat(header: Header, account: str | None) -> tuple[str | None, ...]:

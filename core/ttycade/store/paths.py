@@ -55,9 +55,7 @@ class Paths(NamedTuple):
     @property
     def shared(self) -> bool:
         """Whether the data folder was made for a Unix group."""
-        return self.data.stat().st_mode & from ttycade.engine import program
-
-GROUP_FOLDER == GROUP_FOLDER
+        return self.data.stat().st_mode & GROUP_FOLDER == GROUP_FOLDER
 
     def replay(self, replay_id: str) -> Path:
         return self.replays / f"{replay_id}.replay"
