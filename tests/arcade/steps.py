@@ -2,23 +2,19 @@
 
 import trio
 
-from ttycade.arcade.flows import home, playing
-from ttycade.arcade.scenes.results import DEAF_SECONDS
+from ttycade.arcade import home, playing
 from ttycade.arcade.starts import NewGame
 from ttycade.engine import catalog
+from ttycade.gameplay.results import DEAF_SECONDS
+from ttycade.match.match import COUNTDOWN_SECONDS
 from ttycade.replay.playback import load
-from ttycade.runtime.match import COUNTDOWN_SECONDS
 
 MOVES = ("left", "down", "right", "up")
 HOME = "Leaderboards"
 
 
-def match_of(visitor):
-    return visitor.visit.table.match
-
-
 def replays(arcade):
-    return [load(path) for path in arcade.services.paths.replays.iterdir()]
+    return [load(path) for path in arcade.store.paths.replays.iterdir()]
 
 
 def lines_with(visitor, text):
@@ -34,15 +30,15 @@ async def start(visitor, game, item="Play"):
     await visitor.choose(game)
     await visitor.choose(item)
     await countdown()
-    return match_of(visitor)
+    return visitor.match
 
 
 async def enter_playing(arcade, game, name="alice", **choices):
     """A visitor who starts in a game, as from the command line, and then gets the arcade."""
 
-    async def program(visit):
-        await playing.play(visit, NewGame(catalog.find(game), **choices))
-        await home.arcade(visit)
+    async def program(*where):
+        await playing.play(*where, NewGame(catalog.find(game), **choices))
+        await home.arcade(*where)
 
     visitor = await arcade.enter(name, program)
     await countdown()
@@ -60,14 +56,14 @@ async def end_game(visitor):
 
 
 async def top_out(visitor, drop="space"):
-    match = match_of(visitor)
+    match = visitor.match
     while not match.over:
         await visitor.press(drop)
 
 
 async def score_some(visitor, points=8):
     """In 2048. Returns the score."""
-    game = match_of(visitor).simulation.game
+    game = visitor.match.simulation.game
     while game.facts()[0]["score"] < points:
         await visitor.press(*MOVES)
     return game.facts()[0]["score"]

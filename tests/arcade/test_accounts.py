@@ -4,10 +4,9 @@ import pytest
 
 from tests.arcade.steps import HOME, finish_2048, lines_with, register
 from tests.support.in_memory import open_arcade
-from ttycade.arcade.flows import home
-from ttycade.arcade.flows.account import LoginRequiredError
+from ttycade.arcade import home
+from ttycade.arcade.account import LoginRequiredError
 from ttycade.graphics.text import width
-from ttycade.store import passwords, players
 
 
 async def log_in(visitor, name, password):
@@ -56,13 +55,13 @@ async def test_five_wrong_tries_end_the_attempt(alice, autojump_clock):
 
 
 async def test_require_login_comes_first_and_counts_across_attempts(tmp_path, autojump_clock):
-    async def program(visit):
+    async def program(*where):
         with pytest.raises(LoginRequiredError):
-            await home.arcade(visit)
+            await home.arcade(*where)
 
     (tmp_path / "config.toml").write_text("require_login = true")
     async with open_arcade(tmp_path, hosted=True) as arcade:
-        await arcade.services.write(players.register, "bob", "password", passwords.hashed("sesame"))
+        await arcade.store.players.register("bob", "sesame")
         bob, stranger = await arcade.enter(None), await arcade.enter(None, program)
         await bob.choose("Log in")
         await log_in(bob, "bob", "sesame")
@@ -77,7 +76,9 @@ async def test_require_login_comes_first_and_counts_across_attempts(tmp_path, au
         assert stranger.gone.is_set()
 
 
-async def test_a_password_reaches_no_screen_file_or_log(alice, tmp_path, caplog, autojump_clock):
+async def test_a_password_reaches_no_screen_file_or_log(
+    arcade, alice, tmp_path, caplog, autojump_clock
+):
     caplog.set_level(logging.DEBUG)
     await register(alice, "bob", "zq7zq7")
     await finish_2048(alice)
@@ -87,7 +88,7 @@ async def test_a_password_reaches_no_screen_file_or_log(alice, tmp_path, caplog,
     stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert b"scrypt$" in stored and "wrong password" in caplog.text
     assert b"zq7" not in stored + alice.terminal.output + caplog.text.encode()
-    alice.visit.services.limits["password_tries"] = 2
+    arcade.store.limits["password_tries"] = 2
     for _ in range(2):
         await log_in(alice, "zq7zq7", "typed in the wrong order")
     await alice.expect("Too many wrong")

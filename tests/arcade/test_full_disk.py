@@ -6,8 +6,8 @@ from tests.arcade import steps
 from tests.simulator.world import Disk
 from tests.support.in_memory import open_arcade
 from ttycade import files
-from ttycade.arcade.services import Services
 from ttycade.store import leases
+from ttycade.store.backend import Backend
 from ttycade.store.database import StorageError
 
 
@@ -34,7 +34,7 @@ async def test_a_game_begun_on_a_full_disk_is_listed_in_the_end(
         disk.refused = set()
         await steps.score_some(alice)
         with monkeypatch.context() as patched:
-            patched.setattr(Services, "write", refuse)
+            patched.setattr(Backend, "write", refuse)
             await steps.end_game(alice)
             await alice.expect("Not listed yet")
     async with open_arcade(tmp_path) as arcade:
@@ -65,4 +65,4 @@ async def test_a_game_is_locked_once_there_is_room(arcade, alice, disk, autojump
     disk.refused = set()
     await alice.press("left")
     with pytest.raises(leases.InUseError):
-        leases.ReplayLease(arcade.services.paths, match.header.id)
+        leases.ReplayLease(arcade.store.paths, match.header.id)

@@ -12,6 +12,7 @@ from tests.support.remote_play import (
     top_out,
     under_way,
 )
+from ttycade.match.messages import State
 from ttycade.replay.playback import play
 
 
@@ -112,10 +113,10 @@ async def test_anybody_joins_an_open_table_and_only_the_first(arcade):
     guest.terminal.send("enter")
     carol.terminal.send("enter")
     await trio.sleep(0.1)
-    (joined,) = [visitor for visitor in (guest, carol) if visitor.visit.table]
+    (joined,) = [visitor for visitor in (guest, carol) if visitor.match]
     match = await under_way(alice, joined)
     assert match.header.setup.mode == "duel"
-    assert match.header.names == ("alice", joined.visit.name)
+    assert match.header.names == ("alice", joined.user.name)
 
 
 @hosted
@@ -182,11 +183,11 @@ async def test_a_watcher_never_plays_pauses_or_holds_up_a_game(arcade):
     await carol.expect("too small")
     carol.terminal.stall(True)
     carol.terminal.heard_at = trio.current_time()
-    before = match.clock.now_ms()
+    before = match.clock.ms_at(trio.current_time())
     await trio.sleep(5)
     carol.terminal.hang_up()
     await carol.gone.wait()
-    assert match.clock.running and match.clock.now_ms() - before >= 4999
+    assert match.state is State.RUNNING and match.clock.ms_at(trio.current_time()) - before >= 4999
     assert match.recorder.inputs == 0
 
 

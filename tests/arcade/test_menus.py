@@ -1,20 +1,21 @@
 import pytest
 import trio
 
-from tests.arcade.steps import HOME, countdown, match_of, replays, start
+from tests.arcade.steps import HOME, countdown, replays, start
 from tests.support.in_memory import open_arcade
-from ttycade.arcade.flows import demo, home
-from ttycade.arcade.scenes.watch import Watch
+from ttycade.arcade import demo, home
 from ttycade.engine.spec import BOT_LEVELS
 from ttycade.errors import UserError
-from ttycade.runtime import bot_seat
+from ttycade.gameplay.watching import Watching
+from ttycade.match.messages import State
+from ttycade.runtime.ticker import Ticker
 
 
 async def test_two_keys_lead_into_a_game(arcade, autojump_clock):
     alice = await arcade.enter()
     await alice.expect("WELCOME")
     await alice.press("enter", "enter")
-    assert match_of(alice).spec.id == "tetris"
+    assert alice.match.spec.id == "tetris"
 
 
 async def test_the_key_that_skips_the_welcome_is_not_lost(arcade, autojump_clock):
@@ -71,13 +72,13 @@ async def test_choices_are_remembered_after_a_restart(tmp_path, autojump_clock):
         await alice.expect(r"(?s)‹ hard ›.*‹ two ›")
         assert "WASD" in alice.text
         await alice.press("enter")
-        setup = match_of(alice).header.setup
+        setup = alice.match.header.setup
         assert (setup.players, setup.options["difficulty"]) == (2, "hard")
 
 
 async def test_help_is_pointed_to_once_and_is_in_the_pause_menu(alice, autojump_clock):
     match = await start(alice, "Tetris")
-    assert "New here? P pauses, and has Help" in alice.text and match.clock.running
+    assert "New here? P pauses, and has Help" in alice.text and match.state is State.RUNNING
     await alice.press("p")
     await alice.choose("Help")
     await alice.expect("(?s)drop +Space.*Move and turn")
@@ -105,15 +106,16 @@ async def test_a_bot_takes_the_second_seat(arcade, alice, game, level, autojump_
     await alice.press(*["right"] * (2 + BOT_LEVELS.index(level)))
     await alice.expect(f"{level} bot")
     await alice.press("escape", "enter", "enter")
-    match = match_of(alice)
     await countdown()
-    while not (match.recorder.inputs or match.over):
-        await trio.sleep(0.1)
+    if game == "Snake":  # circle, so that the game lasts until the bot has to turn
+        for key in ("down", "left", "up", "right") * 10:
+            await alice.press(key)
+            await trio.sleep(0.22)
+    await trio.sleep(3)
     await alice.press("ctrl+c")
     (replay,) = replays(arcade)
     assert replay.header.bots == (None, level)
-    assert {seat for _, seat, _, _ in replay.inputs()} <= {1}
-    assert match.recorder.inputs or game == "Snake"  # whose bot may have no need to turn yet
+    assert {item.seat for item in replay.inputs()} == ({0, 1} if game == "Snake" else {1})
 
 
 async def test_the_demo_plays_when_idle_but_not_for_ever(
@@ -132,7 +134,7 @@ async def test_the_demo_plays_when_idle_but_not_for_ever(
 
 async def test_any_key_ends_the_demo(alice, autojump_clock):
     await trio.sleep(home.IDLE_SECONDS + 0.1)
-    assert isinstance(alice.visit.session.scene, Watch)
+    assert isinstance(alice.session.scene, Watching)
     await alice.press("enter")
     await alice.expect(HOME, seconds=0)
 
@@ -141,7 +143,7 @@ async def test_a_demo_that_fails_leaves_the_arcade_open(alice, monkeypatch, auto
     async def fail(*_):
         raise UserError("a worker process was ended from outside")
 
-    monkeypatch.setattr(bot_seat, "plan_for", fail)
+    monkeypatch.setattr(Ticker, "plan", fail)
     await trio.sleep(home.IDLE_SECONDS + 1)
     await alice.expect(HOME)
 

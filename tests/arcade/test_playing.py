@@ -2,7 +2,7 @@ import pytest
 import trio
 
 from tests.arcade import steps
-from tests.arcade.steps import HOME, MOVES, countdown, enter_playing, match_of, replays, start
+from tests.arcade.steps import HOME, MOVES, countdown, enter_playing, replays, start
 from ttycade.replay.playback import play
 
 
@@ -30,9 +30,9 @@ async def test_play_resumes_after_a_countdown(alice, autojump_clock):
     await trio.sleep(100)
     await alice.press("escape", "space")
     await trio.sleep(1)
-    assert (match.clock.now_ms(), match.recorder.inputs) == (paused_at, 0)
+    assert (match.clock.ms_at(trio.current_time()), match.recorder.inputs) == (paused_at, 0)
     await trio.sleep(0.5)
-    assert match.clock.now_ms() == paused_at + 300
+    assert match.clock.ms_at(trio.current_time()) == paused_at + 300
 
 
 async def test_a_small_window_pauses(alice, autojump_clock):
@@ -48,7 +48,7 @@ async def test_a_small_window_pauses(alice, autojump_clock):
 async def test_restart_gives_a_new_game_and_nothing_to_continue(alice, autojump_clock):
     first = await start(alice, "2048")
     await alice.press(*MOVES, "r")
-    assert match_of(alice).header.setup.seed != first.header.setup.seed
+    assert alice.match.header.setup.seed != first.header.setup.seed
     await steps.end_game(alice)
     await alice.press("n")
     assert HOME in alice.text and "Continue" not in alice.text
@@ -128,7 +128,7 @@ async def win_2048(arcade):
 
 async def test_keys_typed_ahead_do_not_answer_the_win_dialog(arcade, autojump_clock):
     alice = await win_2048(arcade)
-    match = match_of(alice)
+    match = alice.match
     await trio.sleep(0.5)
     await alice.press("y")
     won_after = match.recorder.inputs
@@ -146,7 +146,7 @@ async def test_a_won_2048_can_be_ended(arcade, autojump_clock):
 async def test_moves_typed_ahead_of_2048_are_all_played(alice, autojump_clock):
     alice.terminal.send("down", "down", "enter", "enter", *MOVES * 3)
     await alice.expect("Score")
-    assert match_of(alice).recorder.inputs == 12
+    assert alice.match.recorder.inputs == 12
 
 
 async def test_a_hint_is_shown_and_costs_the_ranking(alice, autojump_clock):
@@ -155,7 +155,7 @@ async def test_a_hint_is_shown_and_costs_the_ranking(alice, autojump_clock):
     advice = (await alice.expect(r"Hint: (\w+)"))[1]
     await trio.sleep(0.1)
     await alice.press(advice)
-    assert match_of(alice).simulation.game.facts()[0]["moves"] == 1 and "Hint:" not in alice.text
+    assert alice.match.simulation.game.facts()[0]["moves"] == 1 and "Hint:" not in alice.text
     await steps.end_game(alice)
     await alice.expect("Unranked: a hint was used")
 
@@ -166,10 +166,10 @@ async def test_retry_goes_back_five_seconds_and_leaves_the_original(arcade, alic
     await trio.sleep(8)
     await steps.top_out(alice)
     await steps.results(alice)
-    path = arcade.services.paths.replay(first.header.id)
+    path = arcade.store.paths.replay(first.header.id)
     before = path.read_bytes()
     await alice.press("t")
-    second = match_of(alice)
+    second = alice.match
     assert (second.simulation.now_ms, second.recorder.inputs) == (first.simulation.now_ms - 5000, 1)
     await steps.end_game(alice)
     await alice.expect("Unranked: it was retried")
@@ -188,7 +188,7 @@ async def test_however_a_game_is_left_it_continues_exactly(
     await alice.press(way_out)
     alice = await arcade.enter("alice")
     await alice.press("enter")
-    second = match_of(alice)
+    second = alice.match
     assert second.simulation.result() == first.simulation.result()
     await countdown()
     await alice.press("right")
@@ -200,7 +200,7 @@ async def test_however_a_game_is_left_it_continues_exactly(
 async def save_slot(visitor, name):
     await visitor.press("i", "enter", name, "enter")
     await visitor.expect(f"Saved to {name}")
-    return match_of(visitor).simulation.game.facts()[0]
+    return visitor.match.simulation.game.facts()[0]
 
 
 @pytest.mark.parametrize(("slot", "verdict"), [("late", "Number 1"), ("early", "played past")])
@@ -217,7 +217,7 @@ async def test_only_a_slot_that_was_not_played_past_stays_ranked(
     await alice.choose("Load a slot")
     await alice.expect(rf"{slot} +score {saved[slot]['score']}  moves {saved[slot]['moves']}  20")
     await alice.choose(slot)
-    assert match_of(alice).simulation.game.facts()[0] == saved[slot]
+    assert alice.match.simulation.game.facts()[0] == saved[slot]
     await steps.end_game(alice)
     await alice.expect(verdict.replace(" ", r"[\s│]+"))
 

@@ -5,9 +5,9 @@ import re
 import trio
 
 from tests.arcade import steps
-from tests.arcade.steps import finish_2048, lines_with, match_of, replays, start
+from tests.arcade.steps import finish_2048, lines_with, replays, start
 from tests.support.in_memory import open_arcade
-from ttycade.arcade.scenes.viewer import Viewer
+from ttycade.gameplay.viewer import Viewer
 
 
 def listed_scores(visitor):
@@ -35,11 +35,11 @@ async def test_enter_on_a_row_plays_it_and_it_can_be_taken_over(alice, autojump_
     await alice.press("n")
     await alice.choose("Leaderboards")
     await alice.press("enter")
-    assert isinstance(alice.visit.session.scene, Viewer)
+    assert isinstance(alice.session.scene, Viewer)
     await alice.press("end", "t")
     await alice.expect("The game is over here")
     await alice.press("5", "t")
-    assert match_of(alice).simulation.now_ms == 1505
+    assert alice.match.simulation.now_ms == 1505
     await steps.end_game(alice)
     await alice.expect("Unranked: it was taken over")
 
@@ -49,7 +49,7 @@ async def test_one_key_races_a_row(arcade, alice, autojump_clock):
     (rival,) = replays(arcade)
     await alice.choose("Leaderboards")
     await alice.press("r")
-    assert match_of(alice).header.setup == rival.header.setup
+    assert alice.match.header.setup == rival.header.setup
     await alice.expect(f"{score} behind")
     await steps.end_game(alice)
     await alice.expect("Unranked: it was a race")
@@ -94,7 +94,7 @@ async def test_an_unfinished_ranked_game_can_be_continued_but_not_watched_or_rac
     await alice.press("r")
     await alice.expect("hidden until it")
     await alice.press("enter", "enter", "y")
-    assert match_of(alice).header.id == first.header.id
+    assert alice.match.header.id == first.header.id
 
 
 async def test_only_the_first_daily_attempt_is_ranked(alice, autojump_clock):
@@ -105,7 +105,7 @@ async def test_only_the_first_daily_attempt_is_ranked(alice, autojump_clock):
     await steps.end_game(alice)
     await alice.expect("Number 1(?s:.*)daily")
     await alice.press("y")
-    assert match_of(alice).header.setup.seed == first.header.setup.seed
+    assert alice.match.header.setup.seed == first.header.setup.seed
     await steps.end_game(alice)
     await alice.expect("Unranked: only the first attempt")
 
@@ -113,7 +113,7 @@ async def test_only_the_first_daily_attempt_is_ranked(alice, autojump_clock):
 async def test_restarting_the_daily_game_uses_up_the_attempt(alice, autojump_clock):
     await start(alice, "2048", "Daily challenge")
     await alice.press("left", "r")
-    assert "first attempt" in alice.visit.table.unranked
+    assert "first attempt" in alice.match.unranked
 
 
 async def test_a_daily_game_is_hidden_until_you_have_played_it(arcade, alice, autojump_clock):
@@ -128,7 +128,7 @@ async def test_a_daily_game_is_hidden_until_you_have_played_it(arcade, alice, au
     await alice.choose("Leaderboards")
     await alice.expect("▸ +1 bob")
     await alice.press("enter")
-    assert isinstance(alice.visit.session.scene, Viewer)
+    assert isinstance(alice.session.scene, Viewer)
     assert len({replay.header.setup.seed for replay in replays(arcade)}) == 1
 
 

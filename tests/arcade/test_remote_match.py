@@ -13,6 +13,7 @@ from tests.support.remote_play import (
     top_out,
     under_way,
 )
+from ttycade.match.messages import State
 from ttycade.replay.playback import play
 
 
@@ -29,7 +30,7 @@ def scores(match):
 async def test_each_player_has_their_own_solo_keys_and_handling(arcade):
     alice, bob = await in_lobby(arcade, "alice", "bob")
     tetris = "games", "tetris"
-    bob.visit.change_settings({(*tetris, "das"): 80, (*tetris, "keys", "solo", "hard"): ("g",)})
+    bob.user.preferences.change({(*tetris, "das"): 80, (*tetris, "keys", "solo", "hard"): ("g",)})
     await challenge(alice, "bob")
     await accept(bob, "alice")
     match = await under_way(alice, bob)
@@ -53,15 +54,15 @@ async def test_each_player_pauses_for_a_minute_in_all(arcade):
     await under_way(alice, bob)
     await alice.press("p")
     await trio.sleep(14.9)
-    assert match.paused_by
+    assert match.state is State.PAUSED
     await under_way(alice, bob)
     assert "Paused" not in alice.text
     await alice.press("p")
     await alice.expect("No pause left")
-    assert match.clock.running
+    assert match.state is State.RUNNING
     await bob.press("p")
     await trio.sleep(59)
-    assert not match.clock.running
+    assert match.state is not State.RUNNING
 
 
 @hosted
@@ -70,7 +71,7 @@ async def test_a_window_that_is_too_small_uses_up_the_pause(arcade):
     alice.terminal.resize(40, 10)
     await bob.expect("alice has paused")
     await trio.sleep(59.9)
-    assert match.paused_by
+    assert match.state is State.PAUSED
     await under_way(alice, bob)
     assert "too small" in alice.text
     alice.terminal.resize(80, 24)
@@ -103,7 +104,7 @@ async def test_a_drop_is_a_forfeit_after_twenty_seconds(arcade):
     bob.terminal.hang_up()
     await alice.expect("bob has lost the connection: forfeit in 20 s")
     await trio.sleep(19.5)
-    assert not match.over and not match.clock.running
+    assert not match.over and match.state is not State.RUNNING
     await alice.expect("alice wins by forfeit", seconds=1)
     assert recorded_winner(arcade) == "alice"
 
@@ -113,7 +114,7 @@ async def test_coming_back_within_the_grace_period(arcade):
     alice, bob, match = await battle(arcade)
     bob.terminal.hang_up()
     await trio.sleep(15)
-    assert not (await arcade.enter("carol")).visit.table
+    assert not (await arcade.enter("carol")).match
     bob = await arcade.enter("bob")
     assert await under_way(alice, bob) is match
     await trio.sleep(10)
@@ -153,7 +154,7 @@ async def test_when_both_drop_the_first_to_go_forfeits(arcade):
     bob.terminal.hang_up()
     await trio.sleep(30)
     assert recorded_winner(arcade) == "bob"
-    assert not arcade.services.playing
+    assert not arcade.store.games.playing
 
 
 @hosted
@@ -175,7 +176,7 @@ async def test_a_match_goes_on_after_a_restart_once_both_are_back(tmp_path, auto
         alice, bob, first = await battle(arcade)
         await alice.press("space")
     async with open_arcade(tmp_path, hosted=True) as arcade:
-        await arcade.services.catch_up()
+        await arcade.store.catch_up()
         bob = await arcade.enter("bob")
         await bob.choose("Continue")
         await bob.expect("Waiting for alice")
@@ -202,4 +203,4 @@ async def test_a_game_that_crashes_ends_only_its_own_match(arcade):
         await visitor.expect("match has crashed")
         await visitor.press("enter")
         await visitor.expect("Lobby: 3 online")
-    assert arcade.services.playing == {(await under_way(carol)).header.id}
+    assert arcade.store.games.playing == {(await under_way(carol)).header.id}

@@ -3,6 +3,7 @@
 import trio
 
 from tests.support.remote_play import hosted, replays, under_way
+from ttycade.match.messages import State
 
 
 async def playing(arcade, game):
@@ -16,7 +17,7 @@ async def continued(arcade):
     alice = await arcade.enter("alice")
     await alice.choose("Continue")
     await under_way(alice)
-    return alice.visit.table
+    return alice.match
 
 
 @hosted
@@ -25,9 +26,9 @@ async def test_a_dropped_game_is_offered_at_the_next_login_and_still_ranked(arca
     await alice.press("space")
     alice.terminal.hang_up()
     await trio.sleep(600)
-    table = await continued(arcade)
-    assert (table.id, table.unranked) == (match.header.id, None)
-    (before,), (after,) = (each.simulation.game.facts() for each in (match, table.match))
+    continuing = await continued(arcade)
+    assert (continuing.header.id, continuing.unranked) == (match.header.id, None)
+    (before,), (after,) = (each.simulation.game.facts() for each in (match, continuing))
     assert after["board"] == before["board"] != []
 
 
@@ -36,10 +37,10 @@ async def test_a_silent_link_pauses_within_three_seconds_and_stays_paused(arcade
     alice, match = await playing(arcade, "Tetris")
     alice.terminal.heard_at = trio.current_time()
     await trio.sleep(3)
-    assert match.paused_by
+    assert match.state is State.PAUSED
     alice.terminal.heard_at = None
     await trio.sleep(10)
-    assert not match.clock.running and "Paused" in alice.text
+    assert match.state is not State.RUNNING and "Paused" in alice.text
 
 
 @hosted
@@ -47,7 +48,7 @@ async def test_a_new_login_takes_over_even_before_the_silence_is_noticed(arcade)
     dead, match = await playing(arcade, "Tetris")
     dead.terminal.heard_at = trio.current_time()
     await trio.sleep(0.5)
-    assert (await continued(arcade)).id == match.header.id
+    assert (await continued(arcade)).header.id == match.header.id
     assert dead.gone.is_set()
 
 
@@ -71,8 +72,7 @@ async def test_a_game_that_ended_in_the_silence_is_played_on_unranked(arcade):
     assert match.over
     alice = await arcade.enter("alice")
     await alice.choose("Play on from your last key")
-    table = alice.visit.table
-    assert table.unranked and table.match.simulation.now_ms == last_key_ms
+    assert alice.match.unranked and alice.match.simulation.now_ms == last_key_ms
     assert len(replays(arcade)) == 2
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from tests.arcade import steps
 from tests.arcade.steps import replays, start
-from ttycade.arcade.speaker import Speaker
 from ttycade.engine import catalog
+from ttycade.gameplay.preferences import Speaker
 
 
 class Jukebox:
@@ -19,8 +19,8 @@ class Jukebox:
 
 @pytest.fixture
 def jukebox(alice):
-    alice.visit.speaker = Speaker(jukebox := Jukebox(), alice.visit.session.bell)
-    alice.visit.speaker.switch(True)
+    alice.user.preferences.speaker = Speaker(jukebox := Jukebox(), alice.session.bell)
+    alice.user.preferences.speaker.switch(True)
     return jukebox
 
 
@@ -30,7 +30,7 @@ async def open_keys(visitor, layout="Keys…"):
 
 
 def keys_of(visitor, layout="solo"):
-    return visitor.visit.settings.layouts(catalog.find("tetris"))[layout]
+    return visitor.user.preferences.settings.layouts(catalog.find("tetris"))[layout]
 
 
 async def test_a_setting_applies_at_once_and_stays_with_its_player(arcade, alice, autojump_clock):
@@ -38,12 +38,12 @@ async def test_a_setting_applies_at_once_and_stays_with_its_player(arcade, alice
     await alice.choose("ASCII only")
     assert alice.text.isascii()
     await alice.press("escape")
-    await alice.visit.become(None)
+    await alice.user.become(None)
     await alice.press("down")
     assert not alice.text.isascii()
-    await alice.visit.become(alice.visit.usual_player)
+    await alice.user.become(alice.user.usual_player)
     await alice.press("down")
-    assert alice.text.isascii() and "ascii" in arcade.services.paths.config.read_text()
+    assert alice.text.isascii() and "ascii" in arcade.store.paths.config.read_text()
 
 
 async def test_handling_reaches_the_game(alice, autojump_clock):
@@ -51,7 +51,7 @@ async def test_handling_reaches_the_game(alice, autojump_clock):
         await alice.choose(label)
     await alice.press("escape", "escape")
     match = await start(alice, "Tetris")
-    assert str(match.header.setup.options["arr"]) == "35" and not alice.visit.table.unranked
+    assert str(match.header.setup.options["arr"]) == "35" and not alice.match.unranked
 
 
 async def test_a_rebound_key_plays_and_is_shown(arcade, alice, autojump_clock):
@@ -95,11 +95,11 @@ async def test_the_two_players_can_swap_sides(alice, autojump_clock):
 async def test_a_config_that_has_gone_bad_is_named_and_never_overwritten(
     arcade, alice, autojump_clock
 ):
-    arcade.services.paths.config.write_text("\ntheme = = dark")
+    arcade.store.paths.config.write_text("\ntheme = = dark")
     await alice.choose("Settings")
     await alice.press("right")
     await alice.expect("Not saved: config.toml, line 2")
-    assert arcade.services.paths.config.read_text() == "\ntheme = = dark"
+    assert arcade.store.paths.config.read_text() == "\ntheme = = dark"
 
 
 async def test_music_follows_the_game_and_stops_with_a_pause(alice, jukebox, autojump_clock):

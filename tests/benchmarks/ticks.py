@@ -7,9 +7,12 @@ import trio
 
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
+from ttycade.match.match import Match
+from ttycade.match.messages import Start
 from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import Header
-from ttycade.runtime.match import Match
+from ttycade.runtime.ticker import Ticker
+from ttycade.runtime.workers import Workers
 
 STEP_MS = 110
 
@@ -21,7 +24,8 @@ def measure(seconds=600):
         spec = catalog.find("snake")
         options = {"wrap": "on", "food": "0,0"}  # so that it goes round for ever
         match = Match(Recorder.start(Header.new(spec, resolve(spec, 1, 1, options)), spec, len))
-        match.resume()
+        ticker = Ticker(match, Workers())
+        ticker.send(Start())
         # Against another clock than trio's, and by counting steps, so that drift would show.
         zero = time.monotonic() + match.clock.starts_at - trio.current_time()
 
@@ -29,9 +33,9 @@ def measure(seconds=600):
             while (len(lateness) + 1) * STEP_MS < match.simulation.due_ms:
                 lateness.append((time.monotonic() - zero) * 1e3 - (len(lateness) + 1) * STEP_MS)
 
-        match.viewers.append(stepped)
-        with trio.move_on_after(seconds):
-            await match.run()
+        with ticker.following(stepped):
+            async with ticker.running():
+                await trio.sleep(seconds)
 
     trio.run(main)
     tenth, percentiles = len(lateness) // 10, quantiles(lateness, n=100)

@@ -1,6 +1,18 @@
 """Which keys a random player presses. They look at the scene, or they would never get far."""
 
 from tests.support.screens import KEYS
+from ttycade.arcade.settings import KeyCapture
+from ttycade.arcade.welcome import Welcome
+from ttycade.gameplay.controls import Controls
+from ttycade.gameplay.help import Help
+from ttycade.gameplay.results import Results
+from ttycade.gameplay.viewer import Viewer
+from ttycade.gameplay.watching import Watching
+from ttycade.widgets.chart import Chart
+from ttycade.widgets.dialog import Dialog
+from ttycade.widgets.listing import Listing
+from ttycade.widgets.menu import Menu
+from ttycade.widgets.prompt import Prompt
 
 NAMES = ("alice", "bob", "张伟", "Zoë 🎮")
 TEXTS = (*NAMES, "secret", "secret", "secret", "", "x" * 40, "\x1b[200~a\x1b[2Jb\x07\x1b[201~")
@@ -10,13 +22,15 @@ NOISE = (
     *("\x1b", "\x1b[5~", "\x1b[6~", "\x1b[3~", "\x1b[O", "\x1b[I", "\x1b[Z", b"\xff"),
 )
 KITTY_ARROWS = {"up": "A", "down": "B", "right": "C", "left": "D"}
+# By class, so that a renamed scene is an import error, and a new one is a KeyError.
 SCENE_KEYS = {
-    "Results": ("y", "y", "n", "n", "n", "t", "v", "v", "tab"),
-    "Viewer": ("t", "t", "t", "escape", "space", "up", "left", "right", *",.[]159", "end"),
-    "Listing": (*["enter"] * 5, "down", "down", "up", "right", "escape", "escape", *"rrmfopxc"),
-    "Watch": ("escape", "x", "x"),
-    "Chart": ("escape", "right"),
-    "KeyCapture": ("escape", "enter", "f2", "up", *"bgpw"),
+    Results: ("y", "y", "n", "n", "n", "t", "v", "v", "tab"),
+    Viewer: ("t", "t", "t", "escape", "space", "up", "left", "right", *",.[]159", "end"),
+    Listing: (*["enter"] * 5, "down", "down", "up", "right", "escape", "escape", *"rrmfopxc"),
+    Watching: ("escape", "x", "x"),
+    Chart: ("escape", "right"),
+    KeyCapture: ("escape", "enter", "f2", "up", *"bgpw"),
+    **dict.fromkeys((Help, Welcome, type(None)), ("escape",)),
 }
 LIKINGS = {"Play": 8, "Continue": 2, "End game": 4, "Accept": 5, "Load a slot": 5, "Quit": 0.1}
 LIKINGS |= {"Tetris": 2, "Snake": 2, "2048": 2, "Cancel": 0.2, "Help": 0.4}
@@ -40,19 +54,18 @@ class Habits:
     def keys(self, session):
         """They arrive together, as from a quick typist on a slow link."""
         chance, scene = self._chance, session.scene
-        kind = type(scene).__name__
         if chance.random() < 0.06:
             return chance.choices(NOISE, k=chance.choice((1, 1, 2, 6)))
-        if kind in ("Menu", "Dialog"):
+        if isinstance(scene, Menu | Dialog):
             return self._choose(scene.choices)
-        if kind == "Play":
+        if isinstance(scene, Controls):
             return self._play(scene, session.display.releases)
-        if kind == "Prompt":
-            text = "secret" if scene._secret and chance.random() < 0.8 else chance.choice(TEXTS)
+        if isinstance(scene, Prompt):
+            text = "secret" if scene.secret and chance.random() < 0.8 else chance.choice(TEXTS)
             return [text, "escape" if chance.random() < 0.1 else "enter"]
-        if kind == "Listing" and scene._title.startswith("Lobby"):
+        if isinstance(scene, Listing) and scene.title.startswith("Lobby"):
             return [*["down"] * chance.randrange(3), chance.choice(["enter"] * 7 + ["c", "escape"])]
-        return [chance.choice(SCENE_KEYS.get(kind, ("escape",)))]
+        return [chance.choice(SCENE_KEYS[type(scene)])]
 
     def _choose(self, choices):
         chance, items = self._chance, choices.items
@@ -70,11 +83,11 @@ class Habits:
         return [*["down"] * ((at - choices.index) % len(items)), last]
 
     def _play(self, scene, releases):
-        chance, actions = self._chance, scene._match.spec.actions
+        chance, actions = self._chance, scene.match.spec.actions
         if chance.random() < 0.3:
             return [chance.choice(("p", "p", "p", "p", "escape", *"qri?"))]
-        moves = [key for key, (_, action) in scene._meanings.items() if action in actions]
-        drops = [key for key, (_, action) in scene._meanings.items() if action == "hard"]
+        moves = [key for key, (_, action) in scene.bindings.items() if action in actions]
+        drops = [key for key, (_, action) in scene.bindings.items() if action == "hard"]
         if drops and chance.random() < 0.4:
             return [chance.choice(drops)] * 12
         keys = chance.choices(moves, k=chance.choice((1, 3, 8)))

@@ -20,10 +20,10 @@ from tests.simulator.habits import NAMES, Habits
 from tests.simulator.screen import QuickTerminal
 from tests.simulator.world import DISK_FAULTS, SlowWorkers, World
 from tests.support.in_memory import open_arcade
-from ttycade.arcade.flows import home
-from ttycade.arcade.flows.account import LoginRequiredError
-from ttycade.store.database import StorageError
+from ttycade.gameplay.controls import Controls
+from ttycade.gameplay.results import Results
 from ttycade.store.paths import Paths
+from ttycade.store.records import StorageError
 
 STEPS = 60
 PATIENCE = 10  # seconds on the mock clock, for a scene to come or a session to end
@@ -93,9 +93,8 @@ def _watchdog(seconds):
         signal.signal(signal.SIGALRM, before)
 
 
-async def _program(visit):
-    with contextlib.suppress(LoginRequiredError):
-        await home.arcade(visit)
+def scene_event(kind):
+    return f"scene {kind.__name__}"
 
 
 class Person:
@@ -111,26 +110,31 @@ class Person:
 
     def sit(self, visitor):
         self.visitor, self.painted = visitor, None
-        display, paint = visitor.visit.session.display, visitor.visit.session.display.paint
+        session = visitor.session
+        display, paint = session.display, session.display.paint
 
         def noted_paint(canvas, theme, **options):
-            self.painted = canvas, theme
+            _, frame = session.draw(session.scene, trio.current_time())
+            self.painted, self.painted_one_that_moves = (
+                (canvas, theme),
+                frame.out_of_date_at < math.inf,
+            )
             paint(canvas, theme, **options)
 
         display.paint = noted_paint
 
     @property
     def scene(self):
-        scene = self.visitor.visit.session.scene
+        scene = self.visitor.session.scene
         return scene if self.present and scene and not scene.finished.is_set() else None
 
     def check_screen(self):
-        session, terminal = self.visitor.visit.session, self.visitor.terminal
+        session, terminal = self.visitor.session, self.visitor.terminal
         if self.scene and self.painted and not terminal.congested:
             # A picture that is not due to change must be up to date, too.
-            still = session._redraw_at == math.inf and not session._notices
-            canvas, theme = (session.frame(self.scene), session.theme) if still else self.painted
-            terminal.emulator.compare(canvas, theme)
+            canvas, frame = session.draw(self.scene, trio.current_time())
+            still = frame.out_of_date_at == math.inf and not self.painted_one_that_moves
+            terminal.emulator.compare(*((canvas, session.theme) if still else self.painted))
 
 
 class Run:
@@ -160,7 +164,7 @@ class Run:
             self._note("start")
             async with self._open(hosted=True) as self._host, trio.open_nursery() as self._locals:
                 with contextlib.suppress(StorageError):
-                    await self._host.services.catch_up()
+                    await self._host.store.catch_up()
                 for _ in range(share):
                     await self._step(self._chance.choice(self._people))
                 self._locals.cancel_scope.cancel()
@@ -190,21 +194,19 @@ class Run:
 
     async def _press_keys(self, person):
         chance, terminal = self._chance, person.visitor.terminal
-        session = person.visitor.visit.session
+        session = person.visitor.session
         if chance.random() < 0.4:
             self._recover(terminal)
         if chance.random() < 0.9:  # the others type ahead
             await _until(lambda: person.scene or not person.present, "no scene came")
-        kind = type(session.scene).__name__
-        if kind == "Results":
+        if isinstance(session.scene, Results):
             await trio.sleep(chance.choice((0, 0.5, 0.5)))
-        elif kind == "Play" and chance.random() < 0.9:
-            countdown = session.scene._match.clock.starts_at - trio.current_time()
+        elif isinstance(session.scene, Controls) and chance.random() < 0.9:
+            countdown = session.scene.match.clock.starts_at - trio.current_time()
             await trio.sleep(countdown if 0 < countdown < math.inf else 0)
         if terminal.heard_at is None:
             keys = self._habits.keys(session)
-            kind = type(session.scene).__name__ if session.scene else "to come"
-            self._note(f"scene {kind}", f"{person.name} {keys}")
+            self._note(scene_event(type(session.scene)), f"{person.name} {keys}")
             if keys:
                 terminal.send(*keys)
 
@@ -253,9 +255,9 @@ class Run:
     async def _enter(self, arcade, person, terminal):
         name = person.name or (None if person.remote else "carol")
         try:
-            person.sit(await arcade.enter(name, _program, terminal=terminal))
+            person.sit(await arcade.enter(name, terminal=terminal))
         except StorageError:
-            person.sit(await arcade.enter(None, _program, terminal=terminal))
+            person.sit(await arcade.enter(None, terminal=terminal))
 
     async def _run_locally(self, person, terminal, task_status):
         async with self._open(hosted=False) as arcade:

@@ -3,13 +3,15 @@ from unittest.mock import patch
 import pytest
 import trio
 
-from tests.simulator.run import SeedFailedError, simulate
-from ttycade.arcade.scenes.menu import Menu
-from ttycade.arcade.services import Services
+from tests.simulator.run import SeedFailedError, scene_event, simulate
+from ttycade.arcade.key_test import KeyTest
 from ttycade.replay.recorder import Recorder
+from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session
 from ttycade.store import indexing, players
+from ttycade.store.backend import Backend
 from ttycade.terminal.encoder import Encoder
+from ttycade.widgets.menu import Menu
 
 # Seeds drift as the arcade changes, so each of these bugs has a test of its own as well.
 FOUND_BUGS = (346, 8774)
@@ -23,6 +25,16 @@ def test_a_seed_passes(seed):
 @pytest.mark.parametrize("seed", range(20, 23))
 def test_a_seed_repeats_exactly(seed):
     assert simulate(seed) == simulate(seed)
+
+
+def test_the_seeds_reach_every_screen_and_every_check():
+    """Otherwise a change to the arcade could leave the simulator testing less, unnoticed."""
+    wanted = {scene_event(kind) for kind in (*Scene.__subclasses__(),) if kind is not KeyTest}
+    wanted |= {"replays verified", "scores listed", "daily games", "finished tetris remote"}
+    for seed in range(200):
+        if not (wanted := wanted - set(simulate(seed).tally)):
+            break
+    assert not wanted
 
 
 def crash(*_):
@@ -65,7 +77,7 @@ def press_without_redrawing(session, *arguments, deliver=Session._deliver):
     [
         (Menu, "press", crash, "ZeroDivisionError"),
         (players, "note", crash, "crash: only logged"),
-        (Services, "settled", never, "hang: no scene came"),
+        (Backend, "settled", never, "hang: no scene came"),
         (Encoder, "encode", lose_the_marker, "screen: row"),
         (Encoder, "encode", drop_the_colours, "screen: row"),
         (Session, "_deliver", press_without_redrawing, "screen: row"),

@@ -13,7 +13,7 @@ import trio
 import trio.testing
 
 from ttycade.config import editing
-from ttycade.engine import bots, catalog
+from ttycade.engine import bots
 from ttycade.runtime.workers import Workers
 from ttycade.store import passwords
 from ttycade.store.database import Database
@@ -62,12 +62,12 @@ class SlowWorkers(Workers):
         finally:
             await trio.sleep(self._world.chance.choice(LATENCIES))
 
-    async def compute(self, function, *arguments):
+    async def compute(self, function, *arguments, who=None):
         chance = self._world.chance
         function, arguments = pickle.loads(pickle.dumps((function, arguments)))
         await trio.sleep(chance.choice(LATENCIES))
         if function is bots.think_from:  # real thought would take most of the run
-            actions = list(catalog.find(arguments[0]).actions)
+            actions = list(arguments[0].actions)
             return [(chance.randrange(100, 900), chance.choice(actions)) for _ in range(3)]
         answer = pickle.loads(pickle.dumps(function(*arguments)))
         if function is editing.save:

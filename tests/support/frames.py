@@ -8,7 +8,7 @@ import trio
 import trio.testing
 
 from tests.support.in_memory import open_arcade
-from ttycade.arcade.flows.playing import play
+from ttycade.arcade.playing import play
 from ttycade.arcade.starts import NewGame
 from ttycade.engine import catalog
 
@@ -36,8 +36,8 @@ def played(game, gap, keys, size=(80, 24), seed=1):
     async def main(folder):
         start = NewGame(catalog.find(game), seed=seed)
         async with open_arcade(folder) as arcade:
-            player = await arcade.enter(program=lambda visit: play(visit, start), size=size)
-            display, output = player.visit.session.display, player.terminal.output
+            player = await arcade.enter(program=lambda *where: play(*where, start), size=size)
+            display, output = player.session.display, player.terminal.output
             paint = display.paint
 
             def spy(canvas, *arguments, **more):

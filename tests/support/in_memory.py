@@ -8,15 +8,18 @@ import trio
 import trio.testing
 
 from tests.support.screens import Emulator, key_bytes
-from ttycade.arcade.flows import home
-from ttycade.arcade.lobby import Lobby
-from ttycade.arcade.services import open_services
-from ttycade.arcade.visit import Visit
+from ttycade.arcade import home
+from ttycade.arcade.account import LoginRequiredError
+from ttycade.arcade.lobby import LobbyScreens
+from ttycade.arcade.user import User
 from ttycade.config import reading
+from ttycade.gameplay.preferences import Preferences
+from ttycade.rooms.lobby import Lobby
+from ttycade.runtime.background import open_background
 from ttycade.runtime.session import Session
 from ttycade.runtime.workers import Workers
-from ttycade.store import players
 from ttycade.store.paths import Paths
+from ttycade.store.store import open_store
 from ttycade.terminal.connection import Connection, profile_of
 
 
@@ -29,7 +32,7 @@ class InlineWorkers(Workers):
         finally:
             await trio.lowlevel.checkpoint()
 
-    async def compute(self, function, *arguments):
+    async def compute(self, function, *arguments, who=None):
         await trio.lowlevel.checkpoint()
         function, arguments = pickle.loads(pickle.dumps((function, arguments)))
         return pickle.loads(pickle.dumps(function(*arguments)))
@@ -83,8 +86,13 @@ class MemoryTerminal(Connection):
 class Visitor:
     """Somebody at a MemoryTerminal."""
 
-    def __init__(self, visit, terminal):
-        self.visit, self.terminal, self.gone = visit, terminal, trio.Event()
+    def __init__(self, session, user, terminal):
+        self.session, self.user, self.terminal, self.gone = session, user, terminal, trio.Event()
+
+    @property
+    def match(self):
+        """The one being played, if any."""
+        return self.user.playing and self.user.playing.ticker.match
 
     @property
     def text(self):
@@ -119,25 +127,34 @@ class Visitor:
 
 
 class Arcade:
-    def __init__(self, services, nursery):
-        self.services, self._nursery = services, nursery
-        self.lobby = Lobby() if services.hosted else None
+    def __init__(self, store, workers, lobby, nursery):
+        self.store, self.workers, self.lobby, self._nursery = store, workers, lobby, nursery
 
-    async def enter(self, name="alice", program=home.arcade, *, terminal=None, **terminal_options):
-        """A visitor who runs `program(visit)`. With no name, a guest."""
-        terminal = terminal or MemoryTerminal(remote=self.services.hosted, **terminal_options)
-        visit = Visit(self.services, Session(terminal), lobby=self.lobby)
-        visitor = Visitor(visit, terminal)
-        player = name and await self.services.write(players.local, name)
-        visit.usual_player = None if self.lobby else player
+    async def enter(self, name="alice", program=None, *, terminal=None, jukebox=None, **options):
+        """Somebody in the menus, or in `program(session, store, user)`. With no name, a guest."""
+        store = self.store
+        terminal = terminal or MemoryTerminal(remote=store.hosted, **options)
+        player = name and await store.players.local(name)
+        session = Session(terminal)
+        preferences = Preferences(session, store.config.settings(None), jukebox)
+        user = User(session, store, self.workers, preferences)
+        user.usual_player = None if self.lobby else player
+        visitor = Visitor(session, user, terminal)
+        lobby = self.lobby and LobbyScreens(session, store, user, self.lobby)
 
         async def stay():
-            await visit.become(player)
-            await program(visit)
+            await user.become(player)
+            if program:
+                await program(session, store, user)
+            else:
+                with contextlib.suppress(LoginRequiredError):
+                    await home.arcade(session, store, user, lobby)
 
         async def run():
-            with self.lobby.present(visit) if self.lobby else contextlib.nullcontext():
-                await visit.session.run(stay)
+            with lobby.present() if lobby else contextlib.nullcontext():
+                await session.run(
+                    stay, user.keep_settings, *([lobby.read_messages] if lobby else [])
+                )
             visitor.gone.set()
 
         self._nursery.start_soon(run)
@@ -147,12 +164,13 @@ class Arcade:
 
 @contextlib.asynccontextmanager
 async def open_arcade(folder, *, hosted=False, workers=None):
-    """Leaving the block ends every visit, as a signal would."""
+    """Leaving the block ends every session, as a signal would."""
     paths = Paths.under(folder)
-    settings, workers = reading.load(paths.config), workers or InlineWorkers()
+    config, workers = reading.load(paths.config), workers or InlineWorkers()
     async with (
-        open_services(paths, settings, hosted=hosted, workers=workers) as services,
+        open_store(paths, config, workers, hosted=hosted) as store,
+        open_background() as background,
         trio.open_nursery() as nursery,
     ):
-        yield Arcade(services, nursery)
+        yield Arcade(store, workers, Lobby(background) if hosted else None, nursery)
         nursery.cancel_scope.cancel()

@@ -4,6 +4,7 @@ import trio
 import trio.testing
 
 from tests.support.in_memory import open_arcade
+from ttycade.match.messages import State
 from ttycade.replay.playback import load
 
 
@@ -41,8 +42,8 @@ async def accept(visitor, name):
 async def under_way(*visitors):
     """Wait out the countdown. Returns their match."""
     await trio.sleep(1.5)
-    (match,) = {visitor.visit.table.match for visitor in visitors}
-    assert match.clock.running
+    (match,) = {visitor.match for visitor in visitors}
+    assert match.state is State.RUNNING
     return match
 
 
@@ -55,11 +56,11 @@ async def battle(arcade):
 
 
 async def top_out(visitor):
-    match = visitor.visit.table.match
+    match = visitor.match
     while not match.over:
         await visitor.press("space")
     await trio.sleep(1)  # the end of a game ignores keys at first
 
 
 def replays(arcade):
-    return [load(path) for path in sorted(arcade.services.paths.replays.iterdir())]
+    return [load(path) for path in sorted(arcade.store.paths.replays.iterdir())]

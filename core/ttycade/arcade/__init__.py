@@ -1,1 +1,1 @@
-"""The arcade: scenes show and take keys, flows lead from scene to scene."""
+"""The menus: one module for each screen, with what leads on from it."""

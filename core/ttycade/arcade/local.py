@@ -1,106 +1,73 @@
-"""Running a visit in the terminal that the program was started in."""
+"""The arcade in the terminal that the program was started in."""
 
 import contextlib
 import os
 import pwd
-import signal
-from collections.abc import AsyncIterator, Awaitable, Callable
-from functools import partial
+from collections.abc import Awaitable, Callable
 
 import trio
 
 from ttycade.accounts import account_of
-from ttycade.arcade.services import Services, open_services
-from ttycade.arcade.speaker import Speaker
-from ttycade.arcade.visit import Visit
+from ttycade.arcade.user import User
 from ttycade.config import reading
 from ttycade.errors import UserError
-from ttycade.graphics.widgets import sentence
+from ttycade.gameplay.preferences import local_preferences
+from ttycade.runtime.local import caught_signals, run_in_terminal
 from ttycade.runtime.session import Session
-from ttycade.sound import Jukebox
-from ttycade.store import players
-from ttycade.store.database import StorageError
+from ttycade.runtime.workers import Workers
 from ttycade.store.paths import Paths
-from ttycade.store.players import Player
-from ttycade.terminal.local import LocalTerminal, local_profile, open_terminal
+from ttycade.store.records import Player, StorageError
+from ttycade.store.store import Store, open_store
+from ttycade.terminal.local import local_profile
+from ttycade.widgets.page import sentence
 
-Program = Callable[[Visit], Awaitable[None]]
-ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
-OTHER_SIGNALS = (signal.SIGWINCH, signal.SIGTSTP, signal.SIGCONT)
+Program = Callable[[Session, Store, User], Awaitable[None]]
 
 
-def run(program: Program) -> Visit:
+def run(program: Program, paths: Paths, *, as_guest: bool = False) -> tuple[Store, User | None]:
     """Returns when the terminal is as it was and the games are on disk."""
-    profile, paths = local_profile(), Paths.find()
-    settings = reading.load(paths.config)
-    over_ssh = any(os.environ.get(name) for name in ("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"))
+    local_profile()  # with no terminal, no data folder is made
+    config, user = reading.load(paths.config), None
 
-    async def main() -> Visit:
-        # Signals left unread are raised again when the receiver closes, so it closes last.
-        with trio.open_signal_receiver(*ENDING_SIGNALS, *OTHER_SIGNALS) as signals:
-            async with open_services(paths, settings) as services:
-                with open_terminal(profile) as terminal, contextlib.closing(Jukebox()) as jukebox:
-                    visit = Visit(
-                        services, Session(terminal), jukebox=None if over_ssh else jukebox
-                    )
-                    terminal.suspend = partial(_suspend_in_silence, terminal, visit.speaker)
-                    await visit.session.run(lambda: _attend(visit, terminal, signals, program))
-            with trio.move_on_after(0.001):
+    async def attend(store: Store, workers: Workers, session: Session) -> None:
+        nonlocal user
+        with local_preferences(session, config.settings(None)) as preferences:
+            user = User(session, store, workers, preferences)
+            user.guest_name = "Player 1" if as_guest else user.guest_name
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(user.keep_settings)
+                if as_guest or await _sign_in(session, store, user):
+                    await program(session, store, user)
+                nursery.cancel_scope.cancel()
+
+    async def main() -> Store:
+        with caught_signals() as signals, contextlib.closing(Workers()) as workers:
+            async with open_store(paths, config, workers) as store:
+                await run_in_terminal(lambda session: attend(store, workers, session), signals)
+            with trio.move_on_after(0.001):  # those that came while the games were being saved
                 async for _ in signals:
                     pass
-        return visit
+        return store
 
-    return trio.run(main)
-
-
-def _suspend_in_silence(terminal: LocalTerminal, speaker: Speaker) -> None:
-    """The sound comes from a process of its own, which would play on over the shell."""
-    was_on = speaker.on
-    speaker.switch(False)
-    terminal.yield_to_shell()
-    speaker.switch(was_on)
+    return trio.run(main), user
 
 
-async def _attend(
-    visit: Visit, terminal: LocalTerminal, signals: AsyncIterator[int], program: Program
-) -> None:
-    async with trio.open_nursery() as nursery:
-        nursery.start_soon(_obey, signals, visit.session, terminal)
-        if visit.services.config.require_login:
-            from ttycade.arcade.flows.account import require_login
+async def _sign_in(session: Session, store: Store, user: User) -> bool:
+    if store.config.require_login:
+        from ttycade.arcade.account import require_login
 
-            await require_login(visit)
-        else:
-            visit.usual_player = await _unix_player(visit.services, visit.session)
-            await visit.become(visit.usual_player)
-        if visit.player:
-            await program(visit)
-        nursery.cancel_scope.cancel()
-
-
-async def _unix_player(services: Services, session: Session) -> Player:
+        return await require_login(session, store, user)
     try:
-        user = pwd.getpwuid(os.getuid()).pw_name
+        name = pwd.getpwuid(os.getuid()).pw_name
     except KeyError:
-        user = os.environ.get("USER") or "player"
+        name = os.environ.get("USER") or "player"
     try:
-        player = await services.write(players.local, user)
+        player = await store.players.local(name)
     except StorageError as error:
         session.notify(sentence(error))
-        return Player(account_of(user), user, "local")
+        player = Player(account_of(name), name, "local")
     if player.banned:
         raise UserError(f"{player.name} is banned here: ask the owner")
-    return player
-
-
-async def _obey(signals: AsyncIterator[int], session: Session, terminal: LocalTerminal) -> None:
-    async for number in signals:
-        if number in ENDING_SIGNALS:
-            session.quit()
-        elif number == signal.SIGTSTP:
-            session.suspend()
-        elif number == signal.SIGCONT:  # after SIGSTOP, the shell has had the terminal
-            session.interrupt()
-            terminal.take()
-        if number in OTHER_SIGNALS:
-            terminal.resized()
+    user.usual_player = player
+    await user.become(player)
+    return True

@@ -37,6 +37,6 @@ def _limit_options(command: Callable[..., Any]) -> Callable[..., Any]:
 @_limit_options
 def serve(host: str, port: int, authorized_keys: Path | None, **limits: int | None) -> None:
     """Host the arcade over SSH."""
-    from ttycade.host.main import run
+    from ttycade.host.server import run
 
     run(host, port, authorized_keys, {name: n for name, n in limits.items() if n is not None})

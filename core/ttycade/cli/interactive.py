@@ -4,14 +4,16 @@ import contextlib
 import gc
 import os
 from collections.abc import Collection, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ttycade.cli.closing_output import print_at_exit
-from ttycade.cli.replay_files import FILE, about, check_destination, located
+from ttycade.cli.replay_files import FILE, about, check_destination, game_file_option, located, read
 from ttycade.command_options import checked_game, daily_option, game_options
+from ttycade.engine import catalog, program
 from ttycade.engine.options import Setup
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
@@ -19,7 +21,9 @@ from ttycade.errors import UserError
 if TYPE_CHECKING:
     from ttycade.arcade.local import Program
     from ttycade.arcade.starts import Start
-    from ttycade.arcade.visit import Visit
+    from ttycade.arcade.user import User
+    from ttycade.runtime.session import Session
+    from ttycade.store.store import Store
 
 
 @contextlib.contextmanager
@@ -31,27 +35,38 @@ def _loading() -> Iterator[None]:
     gc.enable()
 
 
-def _run(program: "Program") -> None:
+def _run(screens: "Program") -> None:
     with _loading():
         from ttycade.arcade import local
-    visit = local.run(program)
-    for message in visit.services.database.messages:
+        from ttycade.store.paths import Paths
+    paths = Paths.find()
+    if any(map(catalog.is_from_file, catalog.selection().added)):
+        import tempfile
+
+        # Retrying and watching read the replay back, so it is kept, but only until the end.
+        with tempfile.TemporaryDirectory(prefix="ttycade-") as folder:
+            local.run(screens, paths._replace(data=Path(folder)), as_guest=True)
+        return
+    store, user = local.run(screens, paths)
+    for message in store.messages:
         print_at_exit(message, err=True)
-    if visit.last_game and os.path.exists(visit.services.paths.replay(visit.last_game[0])):
-        replay_id, over = visit.last_game
-        what, how = ("Watch it again", f"replay {replay_id}") if over else ("Continue it", "resume")
-        print_at_exit(f"{what} with: ttycade {how}")
+    match = user and user.last_game and user.last_game.ticker.match
+    if match and os.path.exists(paths.replay(match.header.id)):
+        if match.over:
+            print_at_exit(f"Watch it again with: {program.name()} replay {match.header.id}")
+        else:
+            print_at_exit(f"Continue it with: {program.name()} resume")
 
 
 def _play(start: "Start") -> None:
     with _loading():
-        from ttycade.arcade.flows.playing import play
-    _run(lambda visit: play(visit, start))
+        from ttycade.arcade.playing import play
+    _run(partial(play, start=start))
 
 
 def arcade() -> None:
     with _loading():
-        from ttycade.arcade.flows import home
+        from ttycade.arcade import home
     _run(home.arcade)
 
 
@@ -63,8 +78,10 @@ def arcade() -> None:
 def play(record: Path | None, race: Path | None, daily: bool, **request: Any) -> None:
     """Go straight into a game."""
     with _loading():
+        from ttycade import ranking
         from ttycade.arcade.starts import NewGame
 
+    request["game"] = catalog.from_command_line(request["game"])
     spec, setup, options = checked_game(**request, daily=daily)
     if race:
         race = located(race)
@@ -77,7 +94,12 @@ def play(record: Path | None, race: Path | None, daily: bool, **request: Any) ->
     if record:
         check_destination(record)
     seed, bot = request["seed"], request["bot"]
-    _play(NewGame(spec, setup.players, options, seed, bot, daily=daily, race=race, record=record))
+    start = NewGame(spec, setup.players, options, seed, bot, daily=daily, race=race, record=record)
+    if catalog.is_from_file(spec):
+        if daily:
+            raise UserError("a game file keeps no scores, so it has no daily game: install it")
+        start = start._replace(unranked=ranking.NOT_KEPT)
+    _play(start)
 
 
 def _check_ghost(path: Path, spec: GameSpec, setup: Setup, given: Collection[str]) -> None:
@@ -85,8 +107,8 @@ def _check_ghost(path: Path, spec: GameSpec, setup: Setup, given: Collection[str
     from ttycade.config.settings import personal_options
     from ttycade.replay import playback
 
-    ghost = playback.play(playback.load(path))
-    if ghost.spec is not spec or ghost.setup.players > 1:
+    ghost = playback.play(*read(path))
+    if ghost.spec.id != spec.id or ghost.setup.players > 1:
         raise UserError(f"it is not of a solo game of {spec.id}: race one that is")
     for name, value in ghost.setup.options.items():
         if name in given and name not in personal_options(spec) and value != setup.options[name]:
@@ -95,39 +117,41 @@ def _check_ghost(path: Path, spec: GameSpec, setup: Setup, given: Collection[str
 
 @click.command()
 @click.argument("file", type=FILE, required=False)
+@game_file_option
 def resume(file: Path | None) -> None:
     """Continue the latest unfinished game, or the one in FILE."""
-    from ttycade.arcade.flows import game_menu, playing
-    from ttycade.arcade.starts import Continue, Outside
-    from ttycade.replay.resuming import from_end
+    from ttycade.arcade import playing
+    from ttycade.arcade.starts import Continue, ContinueFile
+    from ttycade.runtime.replay_jobs import from_end
 
-    async def latest(visit: "Visit") -> None:
-        await visit.services.catch_up()
-        if not (entry := await game_menu.latest_unfinished(visit)):
+    async def latest(session: "Session", store: "Store", user: "User") -> None:
+        await store.catch_up()
+        if not (entry := await store.games.latest_unfinished(user.account)):
             raise UserError("there is no unfinished game: start one with ttycade play")
-        await playing.play(visit, Continue(entry.replay))
+        await playing.play(session, store, user, Continue(entry.replay))
 
     if file is None:
         _run(latest)
         return
     with about(file := located(file)):
         from_end(file)
-    _play(Outside(file))
+    _play(ContinueFile(file))
 
 
 @click.command()
 @click.argument("file", type=FILE)
+@game_file_option
 def replay(file: Path) -> None:
     """Watch a replay. FILE may also be an id from the scores."""
-    from ttycade.arcade.flows import playing, replays
-    from ttycade.replay.timeline import survey_file
+    from ttycade.arcade import playing, replays
+    from ttycade.runtime.replay_jobs import survey_file
 
     with about(file := located(file)):
         surveyed = survey_file(file)
 
-    async def watch(visit: "Visit") -> None:
-        if start := await replays.watch(visit, file, surveyed):
-            await playing.play(visit, start)
+    async def watch(session: "Session", store: "Store", user: "User") -> None:
+        if start := await replays.watch(session, user, file, surveyed):
+            await playing.play(session, store, user, start)
 
     _run(watch)
 
@@ -135,11 +159,10 @@ def replay(file: Path) -> None:
 @click.command()
 def keys() -> None:
     """Show what this terminal sends, and whether two held keys work."""
-    from ttycade.arcade.scenes.key_test import KeyTest
+    from ttycade.arcade.key_test import KeyTest
 
-    async def show(visit: "Visit") -> None:
-        visit.session.hotkeys.clear()
-        await visit.show(KeyTest(visit.session))
+    async def show(session: "Session", store: "Store", user: "User") -> None:
+        await session.show(KeyTest(session))
 
     _run(show)
 

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from ttycade.arcade.replay_view import ReplayView
 from ttycade.config.settings import Settings
+from ttycade.gameplay.replay_view import ReplayView
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.theme import theme_for
 from ttycade.replay.timeline import Timeline

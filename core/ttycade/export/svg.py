@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 
-from ttycade.arcade.replay_view import ReplayView
-from ttycade.arcade.stage import stage_for
 from ttycade.config.settings import Settings
 from ttycade.engine import keymaps
 from ttycade.engine.resolve import mode_named
+from ttycade.gameplay.drawing import base_view
+from ttycade.gameplay.replay_view import ReplayView
 from ttycade.graphics.canvas import Canvas, cells_of
 from ttycade.graphics.style import Style, rgb
 from ttycade.graphics.text import Cell
@@ -38,7 +38,7 @@ def still(timeline: Timeline, size: tuple[int, int], at_ms: int) -> str:
     people = [bot for bot in header.bots if not bot]
     names = keymaps.layout_names(mode_named(spec, header.setup.mode), len(people))
     keys = [keymaps.hints(spec, keymaps.default_layouts(spec)[name]) for name in names]
-    view.stage = stage_for(Settings(), header.names, keys)
+    view.base = base_view(Settings(), header.names, keys)
     timeline.seek(at_ms)
     canvas = Canvas(*size)
     view.draw_game(canvas, theme_for(), running=False)

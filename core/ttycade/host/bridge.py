@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import trio
 
-from ttycade.arcade.services import Services
+from ttycade.runtime.background import Background
 
 T = TypeVar("T")
 
@@ -19,7 +19,7 @@ async def in_asyncio(awaitable: Awaitable[T]) -> T:
     return task.result()
 
 
-async def in_trio(services: Services, task: Callable[[], Awaitable[T]], otherwise: T) -> T:
+async def in_trio(background: Background, task: Callable[[], Awaitable[T]], otherwise: T) -> T:
     """From asyncio. If the task fails, that is logged and the answer is `otherwise`."""
     future = asyncio.Future[T]()
 
@@ -31,5 +31,5 @@ async def in_trio(services: Services, task: Callable[[], Awaitable[T]], otherwis
             if not future.done():
                 future.set_result(result)
 
-    services.start(run)
+    background.start(run)
     return await future

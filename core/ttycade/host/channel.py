@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 import asyncssh
 import trio
 
-from ttycade.runtime.alarm import Wakeup
+from ttycade.runtime.waking import Wakeup
 
 HELD_INPUT = 4096
 HELD_OUTPUT = 32 * 1024  # unsent, in asyncssh or in the kernel

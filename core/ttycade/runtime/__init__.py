@@ -1,1 +1,1 @@
-"""The trio tasks: a match and its ticker, a session with its reader and painter."""
+"""The trio tasks: the reader and painter of a session, the ticker of a match, and workers."""

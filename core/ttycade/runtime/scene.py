@@ -1,17 +1,30 @@
 """One screen of the program."""
 
+import math
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Generic, TypeVar
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import trio
 
 from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.theme import Theme
 from ttycade.terminal.keys import Key
 
-if TYPE_CHECKING:
-    from ttycade.runtime.session import Session
-
 T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Frame:
+    """What a scene is drawn with, besides its own state."""
+
+    theme: Theme
+    now: float
+    out_of_date_at: float = math.inf
+
+    def redraw_at(self, deadline: float) -> None:
+        """For a picture that will change by itself."""
+        self.out_of_date_at = min(self.out_of_date_at, deadline)
 
 
 class Scene(ABC, Generic[T]):
@@ -20,8 +33,10 @@ class Scene(ABC, Generic[T]):
     A scene never opens another, and never waits: whoever shows it does both.
     """
 
-    def __init__(self, session: "Session") -> None:
-        self.session = session
+    takes_every_key = False
+    """Whether it has its own meaning for the session's hotkeys."""
+
+    def __init__(self) -> None:
         self.finished = trio.Event()
         self.result: T
 
@@ -31,11 +46,15 @@ class Scene(ABC, Generic[T]):
             self.finished.set()
 
     @abstractmethod
-    def draw(self, canvas: Canvas) -> None: ...
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        """Changes no state."""
 
     @abstractmethod
     def press(self, key: Key) -> None:
         """A tap, a press or a repeat."""
+
+    def update(self, now: float, size: tuple[int, int]) -> None:
+        """Called before each frame, for state that follows the time or the window."""
 
     def size(self) -> tuple[int, int]:
         """The smallest window that will do."""
@@ -52,6 +71,3 @@ class Scene(ABC, Generic[T]):
 
     def interrupt(self) -> None:
         """The player cannot see the screen: it is too small, or the program is being suspended."""
-
-    async def accompany(self) -> None:
-        """Runs while the scene is shown, and is cancelled when it finishes."""

@@ -10,14 +10,15 @@ import trio
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import Theme, theme_for
-from ttycade.runtime.alarm import Alarm, Wakeup
-from ttycade.runtime.scene import Scene
+from ttycade.runtime.scene import Frame, Scene
+from ttycade.runtime.waking import Alarm, Wakeup
 from ttycade.terminal.connection import Connection
 from ttycade.terminal.decoder import KeyDecoder
 from ttycade.terminal.display import Display
 from ttycade.terminal.keys import Event, Key, Paste, Report
 
 T = TypeVar("T")
+Task = Callable[[], Awaitable[object]]
 MAX_TYPED_AHEAD = 4096
 NOTICE_SECONDS = 4.0
 BUSY_SECONDS = 0.005  # a timer this late means a crowded host, where animations skip frames
@@ -30,6 +31,7 @@ class Session:
         self.connection, self.display = connection, Display(connection)
         self.hotkeys: dict[str, Callable[[], None]] = {}
         """Keys that work in every scene."""
+        self.on_suspend: Callable[[bool], None] = lambda suspended: None
         self.last_key_at = trio.current_time()
         self.last_received = b""
         self.left_on_purpose = False
@@ -42,18 +44,21 @@ class Session:
         self._notice_until: float | None = None
         self._redraw_at = math.inf
         self._bell = False
+        self._said: set[str] = set()
         self.set_look("auto", ascii=False)
 
-    async def run(self, program: Callable[[], Awaitable[None]]) -> None:
-        """Run until the program returns, the player presses Ctrl-C, or the terminal goes away."""
-        self.connection.on_resize = self.repaint
+    async def run(self, program: Task, *beside: Task) -> None:
+        """Run until the program returns, the player presses Ctrl-C, or the terminal goes away.
+
+        The tasks `beside` it are cancelled then.
+        """
+        self.connection.on_resize = self._resized
         self.display.enter()
         try:
             with self._scope:
                 async with trio.open_nursery() as nursery:
-                    nursery.start_soon(self._read)
-                    nursery.start_soon(self._paint)
-                    nursery.start_soon(self._animate)
+                    for task in (self._read, self._paint, self._animate, *beside):
+                        nursery.start_soon(task)
                     await program()
                     self.quit()
         finally:
@@ -62,12 +67,18 @@ class Session:
     def quit(self) -> None:
         self._scope.cancel()
 
-    async def show(self, scene: Scene[T]) -> T:
-        """Keys typed between two scenes are kept for the second."""
+    async def show(self, scene: Scene[T], *beside: Task) -> T:
+        """Wait for a scene's result. The tasks `beside` it are cancelled when it finishes.
+
+        Keys typed between two scenes are kept for the second.
+        """
         self.scene, scene.finished = scene, trio.Event()
         try:
             async with trio.open_nursery() as nursery:
-                nursery.start_soon(scene.accompany)
+                for task in beside:
+                    nursery.start_soon(task)
+                if self._too_small(scene):
+                    scene.interrupt()
                 self.redraw()
                 while self._typed_ahead and not scene.finished.is_set():
                     self._deliver(scene, self._typed_ahead.popleft())
@@ -103,6 +114,11 @@ class Session:
             self._notices.append((text, seconds))
             self.redraw()
 
+    def notify_once(self, text: str, seconds: float = 6.0) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            self.notify(text, seconds)
+
     def announce(self, text: str, seconds: float = 2.0) -> None:
         """A notice that answers a key, and so replaces any others."""
         self._notices.clear()
@@ -115,10 +131,6 @@ class Session:
 
     def redraw(self) -> None:
         self._stale.wake()
-
-    def redraw_at(self, deadline: float) -> None:
-        """For a scene to call as it draws, if the picture will change by itself."""
-        self._redraw_at = min(self._redraw_at, deadline)
 
     def repaint(self) -> None:
         """Start again from a cleared screen."""
@@ -133,10 +145,17 @@ class Session:
         if self.connection.suspend:
             self.interrupt()
             self.display.leave()
+            self.on_suspend(True)
             self.connection.suspend()
+            self.on_suspend(False)
             self.display.enter()
             self._decoder.releases = False
             self.redraw()
+
+    def _resized(self) -> None:
+        if self.scene and self._too_small(self.scene):
+            self.interrupt()
+        self.repaint()
 
     async def _read(self) -> None:
         while True:
@@ -177,7 +196,6 @@ class Session:
             scene.paste(event.text)
         elif event.edge == "release":
             scene.release(event)
-            return
         elif event.name == "ctrl+c":
             self.left_on_purpose = True
             self.quit()
@@ -187,7 +205,7 @@ class Session:
             self.repaint()
         elif self._too_small(scene):
             scene.interrupt()
-        elif event.name in self.hotkeys:
+        elif event.name in self.hotkeys and not scene.takes_every_key:
             self.hotkeys[event.name]()
         else:
             scene.press(event)
@@ -205,8 +223,12 @@ class Session:
                 await self.connection.drain()
             self._redraw_at = math.inf
             if self.scene and not self.scene.finished.is_set():
-                self.display.paint(self.frame(self.scene), self.theme, bell=self._bell)
-                self._bell = False
+                now = trio.current_time()
+                self.scene.update(now, self.connection.size)
+                self._expire_notice(now)
+                canvas, frame = self.draw(self.scene, now)
+                self.display.paint(canvas, self.theme, bell=self._bell)
+                self._bell, self._redraw_at = False, frame.out_of_date_at
             self._animation.set(self._redraw_at)
             if self.connection.congested:
                 await self.connection.drain()
@@ -222,29 +244,25 @@ class Session:
             self._animation.set(math.inf)
             self.redraw()
 
-    def frame(self, scene: Scene[Any]) -> Canvas:
-        canvas = Canvas(*self.connection.size)
+    def draw(self, scene: Scene[Any], now: float) -> tuple[Canvas, Frame]:
+        """The whole screen as it should be. Changes no state."""
+        canvas, frame = Canvas(*self.connection.size), Frame(self.theme, now)
         if self._too_small(scene):
-            scene.interrupt()
             lines = ("Window too small", "Needs {}x{}".format(*scene.size()))
             for y, line in enumerate(lines, max(0, canvas.height // 2 - 1)):
                 line = line if len(line) <= canvas.width else line.partition(" ")[2]
                 canvas.text(canvas.width // 2, y, line, self.theme.strong, "centre")
-            return canvas
-        scene.draw(canvas)
-        if self._notices and (text := self._current_notice()):
-            text = f" {shortened(text, canvas.width - 2)} "
+            return canvas, frame
+        scene.draw(canvas, frame)
+        if self._notices:
+            text = f" {shortened(self._notices[0][0], canvas.width - 2)} "
             row = scene.notice_row(canvas.height)
             canvas.text(canvas.width // 2, row, text, self.theme.fill("yellow"), "centre")
-        return canvas
+        return canvas, frame
 
-    def _current_notice(self) -> str | None:
-        now = trio.current_time()
+    def _expire_notice(self, now: float) -> None:
         if self._notice_until is not None and now >= self._notice_until:
             self._notices.popleft()
             self._notice_until = None
-        if not self._notices:
-            return None
-        text, seconds = self._notices[0]
-        self._notice_until = self._notice_until or now + seconds
-        return text
+        if self._notices and self._notice_until is None:
+            self._notice_until = now + self._notices[0][1]

@@ -1,0 +1,42 @@
+"""A bot plays on the idle title screen. It is nobody's game, so it is not recorded."""
+
+import random
+
+import trio
+
+from ttycade.config.settings import Settings
+from ttycade.engine import catalog
+from ttycade.engine.layout import size_needed
+from ttycade.engine.resolve import resolve
+from ttycade.errors import UserError
+from ttycade.gameplay.drawing import base_view
+from ttycade.gameplay.watching import watch_match
+from ttycade.match.match import Match
+from ttycade.replay.recorder import Recorder
+from ttycade.replay.records import Header
+from ttycade.runtime.session import Session
+from ttycade.runtime.ticker import Ticker
+from ttycade.runtime.workers import Workers
+
+DEMO_SECONDS = 40
+
+
+async def show(session: Session, workers: Workers, settings: Settings) -> None:
+    specs = [spec for spec in catalog.games() if spec.bot and 1 in spec.modes[0].players]
+    if not specs:
+        return
+    spec = random.choice(specs)
+    header = Header.new(spec, resolve(spec, random.getrandbits(32)), bots=("best",))
+    recorder = Recorder.start(header, spec, lambda record: None)
+    # As a remote match, it starts again by itself after a stall.
+    ticker = Ticker(Match(recorder, unranked="it is a demo", remote=True), workers)
+    needed, size = size_needed(spec, recorder.simulation.game), session.connection.size
+    if needed[0] > size[0] or needed[1] > size[1]:
+        return
+    base = base_view(settings, ["Demo"], [(("menu", "any key"),)])
+    try:
+        with trio.move_on_after(DEMO_SECONDS):
+            async with ticker.running():
+                await watch_match(session, ticker, base, any_key_leaves=True)
+    except* UserError:
+        pass  # nobody asked for a demo, so nobody is told that it failed

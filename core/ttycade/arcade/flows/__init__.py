@@ -1,1 +1,0 @@
-"""What leads from one scene to the next, and all the waiting in between."""

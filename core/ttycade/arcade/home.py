@@ -1,0 +1,138 @@
+"""The main menu."""
+
+import contextlib
+
+from ttycade import ranking
+from ttycade.arcade import account, demo, game_menu, replays, scores, settings
+from ttycade.arcade.ending import CUT_OFF
+from ttycade.arcade.lobby import LobbyScreens
+from ttycade.arcade.playing import play
+from ttycade.arcade.starts import Branch, Continue, Start
+from ttycade.arcade.user import User
+from ttycade.arcade.welcome import welcome
+from ttycade.engine import catalog, program
+from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError
+from ttycade.runtime.session import Session
+from ttycade.store.store import Store
+from ttycade.widgets.banner import Banner
+from ttycade.widgets.choices import Item, Pick
+from ttycade.widgets.dialog import confirm, explained, tell
+from ttycade.widgets.menu import Menu
+from ttycade.widgets.page import sentence
+
+IDLE_SECONDS = 30
+DEMOS = 3  # and then the title screen is left in peace
+
+
+async def arcade(
+    session: Session, store: Store, user: User, lobby: LobbyScreens | None = None
+) -> None:
+    preferences, demos = user.preferences, 0
+    preferences.speaker.music("title")
+    if not (lobby and await lobby.sign_in()):
+        await welcome(session, user.name, animated=preferences.animated)
+    for line in (*catalog.problems(), *store.config.warnings):
+        session.notify_once(sentence(line))
+    if not store.hosted:
+        with contextlib.suppress(UserError):
+            await store.catch_up(at_most=20)
+    banner = Banner(program.name(), animated=preferences.animated)
+    choice: object = None
+
+    async def show_demo_when_idle() -> None:
+        if demos < DEMOS and not store.hosted:
+            await session.idle_for(IDLE_SECONDS)
+            menu.finish(Pick("demo"))
+
+    while not store.config.require_login or await account.require_login(session, store, user):
+        while store.messages and not store.hosted:
+            await tell(session, "Database", store.messages.pop())
+        async with explained(session):
+            if start := await _interrupted_game(session, store, user, lobby):
+                await play(session, store, user, start)
+        preferences.speaker.music("title")
+        items = await _items(store, user)
+        if choice is None and not isinstance(items[0].id, Continue):
+            choice = next((s for s in catalog.games() if s.id == user.notes.get("game")), None)
+        menu = Menu(banner, items, choice, back=("quit", "Q"))
+        picked = (await session.show(menu, show_demo_when_idle)).id
+        choice = "quit" if picked is None else menu.choices.selected.id
+        if picked == "quit":
+            return
+        demos += picked == "demo"
+        async with explained(session):
+            if start := await _follow(session, store, user, lobby, picked):
+                await play(session, store, user, start)
+
+
+async def _items(store: Store, user: User) -> list[Item]:
+    entry = await store.games.latest_unfinished(user.account)
+    items = [game_menu.continue_item(entry, replays.title_of(entry.game))] if entry else []
+    items += [
+        Item(spec, spec.title, about=spec.help.partition(". ")[0].partition("\n")[0])
+        for spec in catalog.games()
+    ]
+    if store.hosted:
+        items.append(Item("lobby", "Lobby", about="Challenge the others here, or watch them"))
+    who = "Log in, register, or switch" if user.player else "Guests keep no settings, saves or rank"
+    return [
+        *items,
+        Item("scores", "Leaderboards", about="The best games: watch them, or race them"),
+        Item("replays", "Replays", about="Every game that you have played"),
+        Item("statistics", "Statistics", about="Your results over time"),
+        Item("settings", "Settings", about="Theme, sound, keys and handling"),
+        Item("player", "Player", user.name, who),
+        Item("quit", "Quit", keys=["q"]),
+    ]
+
+
+async def _follow(
+    session: Session, store: Store, user: User, lobby: LobbyScreens | None, choice: object
+) -> Start | None:
+    """Returns a game to play at this keyboard."""
+    start: Start | None = None
+    match choice:
+        case Continue():
+            start = choice
+        case GameSpec():
+            user.remember("game", choice.id)
+            start = await game_menu.choose(session, store, user, choice)
+        case "lobby" if lobby:
+            start = await lobby.browse()
+        case "scores":
+            start = await scores.leaderboards(session, store, user)
+        case "replays":
+            start = await replays.browse(session, store, user)
+        case "statistics":
+            await scores.statistics(session, store, user)
+        case "settings":
+            await settings.edit(session, user)
+        case "player":
+            await account.manage(session, store, user)
+        case "demo":
+            await demo.show(session, user.workers, user.preferences.settings)
+    if isinstance(start, Continue) and lobby:
+        header = await store.games.header(start.replay)
+        if rival := next((a for a in header.accounts if a not in (user.account, None)), None):
+            return await lobby.continue_match(start.replay, replays.title_of(header.game), rival)
+    return start
+
+
+async def _interrupted_game(
+    session: Session, store: Store, user: User, lobby: LobbyScreens | None
+) -> Start | None:
+    """Plays a match that waits for this player, or offers a game that they were cut off from."""
+    if lobby and (game := await lobby.sign_in()):
+        return await lobby.play(game)
+    if not (replay := user.notes.get(CUT_OFF)):
+        return None
+    question, yes = (
+        "Your last game ended while your connection was down.",
+        "Play on from your last key, unranked",
+    )
+    wanted = await confirm(session, "Cut off", question, yes, "Let it go", safe=True)
+    user.remember(CUT_OFF, "")
+    if not wanted:
+        return None
+    return Branch(store.paths.replay(replay), await store.games.last_input(replay), ranking.CUT_OFF)

@@ -1,1 +1,0 @@
-"""One screen each. They know nothing of each other."""

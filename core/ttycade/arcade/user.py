@@ -1,0 +1,95 @@
+"""The person at one screen: who they are, and what the arcade remembers of them."""
+
+from collections.abc import Callable
+
+import trio
+
+from ttycade.config.settings import SettingPath, SettingValue
+from ttycade.errors import UserError
+from ttycade.gameplay.preferences import Changes, Preferences
+from ttycade.rooms.lobby import LiveGame
+from ttycade.runtime.session import Session
+from ttycade.runtime.waking import Wakeup
+from ttycade.runtime.workers import Workers
+from ttycade.store.records import Player
+from ttycade.store.store import Store
+from ttycade.widgets.page import sentence
+
+
+class User:
+    def __init__(
+        self,
+        session: Session,
+        store: Store,
+        workers: Workers,
+        preferences: Preferences,
+        address: str = "local",
+    ) -> None:
+        self._session, self._store = session, store
+        self.workers, self.preferences, self.address = workers, preferences, address
+        self.player: Player | None = None
+        self.usual_player: Player | None = None
+        """Who is left after logging out: the Unix user, or nobody."""
+        self.guest_name = "Guest"
+        self.notes: dict[str, str] = {}
+        self.playing: LiveGame | None = None
+        self.last_game: LiveGame | None = None
+        self.on_change: Callable[[], None] = lambda: None
+        """Called when they become somebody else, and when they start or leave a game."""
+        self._unsaved: dict[str, dict[SettingPath, SettingValue]] = {}
+        self._changed_settings = Wakeup()
+        preferences.on_change = self._note_changes
+
+    @property
+    def account(self) -> str | None:
+        return self.player.account if self.player else None
+
+    @property
+    def name(self) -> str:
+        return self.player.name if self.player else self.guest_name
+
+    async def become(self, player: Player | None) -> None:
+        await self._save_settings()
+        self.player, self.notes = player, {}
+        self.preferences.use(await self._store.settings.load(self.account))
+        self.on_change()
+        if player:
+            try:
+                self.notes = await self._store.players.notes(player.account)
+            except UserError as error:
+                self._session.notify(sentence(error))
+
+    def set_playing(self, game: LiveGame | None) -> None:
+        self.playing, self.last_game = game, game or self.last_game
+        self.on_change()
+
+    def remember(self, name: str, value: str) -> None:
+        """For a guest, only as long as they stay."""
+        if self.notes.get(name) != value:
+            self.notes[name] = value
+            if self.account:
+                self._store.players.remember(self.account, name, value)
+
+    async def keep_settings(self) -> None:
+        """Stores changes as they are made. If cancelled, it stores the last ones first."""
+        try:
+            while True:
+                await self._changed_settings.wait()
+                await self._save_settings()
+        finally:
+            await self._save_settings()
+
+    def _note_changes(self, changes: Changes) -> None:
+        if self.account:
+            self._unsaved.setdefault(self.account, {}).update(changes)
+            self._changed_settings.wake()
+
+    async def _save_settings(self) -> None:
+        while self._unsaved:
+            try:
+                with trio.CancelScope(shield=True):
+                    await self._store.settings.save(*self._unsaved.popitem())
+            except UserError as error:
+                path = self._store.paths.config
+                cause = str(error).replace(str(path), path.name)
+                self._session.announce(sentence(f"not saved: {cause}"), 8)

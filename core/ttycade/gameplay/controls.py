@@ -1,0 +1,134 @@
+"""The screen on which a game is played: keys become commands for the match."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, cast, get_args
+
+from ttycade.config.settings import Settings
+from ttycade.engine import keymaps
+from ttycade.engine.keymaps import Layout
+from ttycade.engine.resolve import mode_named
+from ttycade.gameplay.match_view import MatchView
+from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.view import Hints
+from ttycade.match.match import Match
+from ttycade.match.messages import Act, Pause, PauseCause, State
+from ttycade.runtime.scene import Frame, Scene
+from ttycade.runtime.ticker import Ticker
+from ttycade.terminal.keys import Key
+from ttycade.widgets.page import box
+
+Request = Literal["pause", "restart", "leave", "save"]
+"""A command of the keymap that stops play."""
+
+SOLO_ONLY = ("hint", "save")
+
+
+def layouts_of(match: Match, seats: Sequence[int], settings: Settings) -> dict[int, Layout]:
+    """The keys of each seat at this keyboard. Somebody who only watches a bot has the first's."""
+    spec, setup = match.spec, match.header.setup
+    names = keymaps.layout_names(mode_named(spec, setup.mode), len(seats))
+    bound, unwanted = settings.layouts(spec), SOLO_ONLY if setup.players > 1 else ()
+    return {
+        number: {action: keys for action, keys in bound[name].items() if action not in unwanted}
+        for number, name in zip(seats or [0], names, strict=True)
+    }
+
+
+def key_hints(match: Match, seats: Sequence[int], layouts: Mapping[int, Layout]) -> list[Hints]:
+    keys: list[Hints] = [()] * len(match.seats)
+    for number, layout in layouts.items():
+        keys[number] = keymaps.hints(match.spec, layout if seats else {"pause": layout["pause"]})
+    return keys
+
+
+class Controls(Scene[Request]):
+    """It has paused the match when it finishes. Other commands go to `handlers`."""
+
+    takes_every_key = True
+
+    def __init__(
+        self,
+        ticker: Ticker,
+        seats: Sequence[int],
+        view: MatchView,
+        layouts: Mapping[int, Layout],
+        handlers: Mapping[str, Callable[[], None]],
+    ) -> None:
+        super().__init__()
+        self.match, self._send, self._seats = ticker.match, ticker.send, seats
+        self._view, self._handlers = view, handlers
+        self._pausing_seat = min(layouts)
+        self.bindings = {
+            key: (seat, action)
+            for seat, layout in layouts.items()
+            for action, keys in layout.items()
+            for key in keys
+        }
+        self._down: dict[str, tuple[int, str]] = {}
+
+    def size(self) -> tuple[int, int]:
+        return self._view.size()
+
+    def notice_row(self, height: int) -> int:
+        return self._view.notice_row(height)
+
+    def update(self, now: float, size: tuple[int, int]) -> None:
+        self._view.update(now)
+
+    def press(self, key: Key) -> None:
+        if key.name not in self.bindings:
+            return
+        (seat, action), spec = self.bindings[key.name], self.match.spec
+        if action not in spec.actions:
+            if key.edge != "repeat":
+                self._command(action)
+        elif seat not in self._seats:
+            return  # a bot's
+        elif action in spec.held and key.edge != "tap":
+            # A repeat of a key that is not down has been held through a pause.
+            if key.edge == "press" or not self.match.is_held(seat, action):
+                self._down[key.name] = seat, action
+                self._send(Act(seat, action, "press"))
+        elif key.edge != "repeat" or not spec.held:
+            # A game with no repeat of its own gets the keyboard's.
+            self._send(Act(seat, action))
+
+    def release(self, key: Key | None) -> None:
+        for name in [key.name] if key else list(self._down):
+            if name in self._down:
+                self._send(Act(*self._down.pop(name), "release"))
+
+    def interrupt(self) -> None:
+        if self.match.seats[self._pausing_seat].pause_time.left:
+            self._stop("pause", "interruption")
+
+    def _command(self, command: str) -> None:
+        if command in self._handlers:
+            self._handlers[command]()
+        elif command in get_args(Request):
+            # Leaving a remote match is a forfeit, so it is only ever chosen from the menu.
+            self._stop("pause" if self.match.remote else cast(Request, command), "choice")
+
+    def _stop(self, request: Request, cause: PauseCause) -> None:
+        self.finish(request)
+        self.release(None)
+        self._send(Pause(self._pausing_seat, cause))
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        self._view.draw(canvas, frame)
+        if self.match.state is State.PAUSED and (reason := self._waiting_for(frame.now)):
+            inside = box(canvas, len(reason) + 8, 1, "Waiting", frame.theme)
+            inside.text(inside.width // 2, 0, reason, align="centre")
+            frame.redraw_at(frame.now + 0.5)
+
+    def _waiting_for(self, now: float) -> str | None:
+        """Why the game is standing still, if that is somebody else's doing."""
+        for number, seat in enumerate(self.match.seats):
+            name = self.match.header.names[number]
+            if number != self._pausing_seat and not seat.connected:
+                return (
+                    f"{name} has lost the connection: forfeit in {seat.grace_time.ends - now:.0f} s"
+                )
+            if number != self._pausing_seat and seat.paused:
+                return f"{name} has paused: at most {seat.pause_time.ends - now:.0f} s more"
+        return None

@@ -1,0 +1,46 @@
+"""A game as one viewer sees it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from ttycade.config.settings import Settings
+from ttycade.engine.layout import draw_game
+from ttycade.engine.simulation import Simulation
+from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.text import shortened
+from ttycade.graphics.theme import Theme
+from ttycade.graphics.view import Hints, View, redraw_ms
+
+NAME_COLUMNS = 12
+
+
+def base_view(
+    settings: Settings, names: Sequence[str], keys: Sequence[Hints], wins: Sequence[int] = ()
+) -> View:
+    """What stays the same from frame to frame. Seats beyond the last of `keys` show none."""
+    marks = [f" ({count})" for count in wins] if any(wins) else [""] * len(names)
+    shown = (shortened(n, NAME_COLUMNS - len(m)) + m for n, m in zip(names, marks, strict=True))
+    return View(
+        names=tuple(shown),
+        keys=(*keys, *[()] * (len(names) - len(keys))),
+        effects=settings.on("effects"),
+        ghost=settings.on("ghost"),
+    )
+
+
+def draw_simulation(
+    canvas: Canvas,
+    simulation: Simulation,
+    base: View,
+    theme: Theme,
+    started: datetime,
+    running_ms: int | None,
+) -> int | None:
+    """`running_ms` is the time now, if it is passing. Returns when to draw again unasked."""
+    now_ms = simulation.now_ms if running_ms is None else running_ms
+    view = replace(
+        base, now_ms=now_ms, theme=theme, running=running_ms is not None, _started=started
+    )
+    draw_game(simulation.spec, simulation.game, canvas, view)
+    return redraw_ms(view)

@@ -1,0 +1,105 @@
+"""The dialogs that stand over a paused game."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Literal, NamedTuple
+
+from ttycade.engine.keymaps import Layout
+from ttycade.engine.resolve import mode_named
+from ttycade.gameplay.help import Help
+from ttycade.gameplay.match_view import MatchView
+from ttycade.gameplay.results import DEAF_SECONDS
+from ttycade.match.match import PAUSE_SECONDS, Match
+from ttycade.runtime.session import Session
+from ttycade.widgets.choices import Backdrop, Item
+from ttycade.widgets.dialog import Dialog, explained
+
+Decision = Literal["restart", "leave", "end"]
+Step = Literal["pause", "milestone", "help", "save"] | Decision
+
+
+class MenuOffers(NamedTuple):
+    """What the program around a game adds to its pause menu."""
+
+    restart: bool = False
+    leave: str = "Leave"
+    save: Callable[[Backdrop], Awaitable[None]] | None = None
+
+
+class PauseMenu:
+    def __init__(
+        self,
+        session: Session,
+        match: Match,
+        view: MatchView,
+        layouts: Mapping[int, Layout],
+        offers: MenuOffers,
+    ) -> None:
+        self._session, self._match, self._view = session, match, view
+        self._seat, self._layouts, self._offers = min(layouts), list(layouts.values()), offers
+
+    async def follow(self, step: Step | None) -> Decision | None:
+        """Show dialogs until the player decides. None is to play on."""
+        while self._match.live:
+            match step:
+                case "pause":
+                    step = await self._pause()
+                case "milestone":
+                    step = await self._milestone()
+                case "help":
+                    step = await self._help()
+                case "save":
+                    step = await self._save()
+                case "restart" if not self._offers.restart:
+                    step = "pause"
+                case _:
+                    return step
+        return None
+
+    async def _pause(self) -> Step | None:
+        # The game's own keys work here too, unless they are those that choose in every menu.
+        keys = {
+            command: [key for key in bound if key not in ("space", "enter")]
+            for command, bound in self._layouts[0].items()
+        }
+        go_on = Item(None, "Continue", keys=keys["pause"])
+        get_help = Item("help", "Help", keys=["?", "f1"])
+        if self._match.remote:
+            paused = self._match.seats[self._seat].paused
+            title = "Paused" if paused else "No pause left: the game goes on"
+            rule = f"Each player may pause for {PAUSE_SECONDS:.0f} s in all."
+            return await self._ask(title, [go_on, get_help, Item("end", "Forfeit")], rule)
+        items = [go_on]
+        if self._offers.restart:
+            items.append(Item("restart", "Restart", keys=keys.get("restart", ())))
+        items.append(get_help)
+        if self._offers.save:
+            items.append(Item("save", "Save to a slot", keys=keys.get("save", ())))
+        items.append(Item("leave", self._offers.leave, keys=keys.get("leave", ["q"])))
+        return await self._ask("Paused", [*items, Item("end", "End game")])
+
+    async def _milestone(self) -> Step | None:
+        items = [Item(None, "Play on", keys=["y"]), Item("end", "End game", keys=["n"])]
+        title = self._match.simulation.game.milestone() or ""
+        # It comes unasked, so the next few keys are still meant for the game.
+        return await self._ask(title, items, deaf_seconds=DEAF_SECONDS)
+
+    async def _help(self) -> Step:
+        spec = self._match.spec
+        headings = ["Keys"] if len(self._layouts) == 1 else ["Left player", "Right player"]
+        layouts = dict(zip(headings, self._layouts, strict=True))
+        mode = mode_named(spec, self._match.header.setup.mode)
+        await self._session.show(Help(spec, mode, layouts))
+        return "pause"
+
+    async def _save(self) -> Step | None:
+        if self._offers.save:
+            async with explained(self._session, self._view):
+                await self._offers.save(self._view)
+        return "pause" if self._match.spec.timed else None
+
+    async def _ask(
+        self, title: str, items: list[Item], *text: str, deaf_seconds: float = 0.0
+    ) -> Step | None:
+        dialog = Dialog(title, items, text, self._view, deaf_seconds=deaf_seconds)
+        answer: Step | None = (await self._session.show(dialog)).id
+        return answer

@@ -1,0 +1,82 @@
+"""The settings in force at one screen, and the sound that they allow."""
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Mapping
+
+from ttycade.config.settings import SettingPath, Settings, SettingValue
+from ttycade.runtime.session import Session
+from ttycade.sound import Jukebox
+
+Changes = Mapping[SettingPath, SettingValue]
+MUTE_KEY = "f2"
+WORTH_A_BELL = ("highlight", "over", "record")
+
+
+class Speaker:
+    """What one player hears: music on this machine, or the terminal's bell over SSH."""
+
+    def __init__(self, jukebox: Jukebox | None, bell: Callable[[], None]) -> None:
+        self._jukebox, self._bell = jukebox, bell
+        self.setting = "sound" if jukebox else "bell"
+        self._on = False
+        self._tune: str | None = None
+        self._audible: str | None = None
+
+    def switch(self, on: bool) -> None:
+        self._on = on
+        self.music(self._tune)
+
+    def music(self, tune: str | None) -> None:
+        self._tune, audible = tune, tune if self._on else None
+        if self._jukebox and audible != self._audible:
+            self._audible = audible
+            self._jukebox.music(audible)
+
+    def effect(self, name: str) -> None:
+        if self._on and self._jukebox:
+            self._jukebox.effect(name)
+        elif self._on and name in WORTH_A_BELL:
+            self._bell()
+
+
+class Preferences:
+    def __init__(self, session: Session, settings: Settings, jukebox: Jukebox | None) -> None:
+        """With no jukebox, the player is somewhere else."""
+        self._session, self.speaker = session, Speaker(jukebox, session.bell)
+        self.on_change: Callable[[Changes], None] = lambda changes: None
+        session.hotkeys[MUTE_KEY] = self.toggle_sound
+        session.on_suspend = self._silence  # the sound's process would play on over the shell
+        self.use(settings)
+
+    @property
+    def animated(self) -> bool:
+        return self.settings.on("effects")
+
+    def use(self, settings: Settings) -> None:
+        self.settings = settings
+        self._session.set_look(settings.get("theme"), ascii=settings.on("ascii"))
+        self._silence(False)
+
+    def change(self, changes: Changes) -> None:
+        self.use(self.settings.changed(changes))
+        self.on_change(changes)
+
+    def toggle_sound(self) -> None:
+        name = self.speaker.setting
+        value = "off" if self.settings.on(name) else "on"
+        self.change({(name,): value})
+        self._session.announce(f"{name.capitalize()} {value}")
+
+    def _silence(self, silent: bool) -> None:
+        self.speaker.switch(not silent and self.settings.on(self.speaker.setting))
+
+
+def is_under_sshd() -> bool:
+    return any(os.environ.get(name) for name in ("SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"))
+
+
+@contextlib.contextmanager
+def local_preferences(session: Session, settings: Settings) -> Iterator[Preferences]:
+    with contextlib.closing(Jukebox()) as jukebox:
+        yield Preferences(session, settings, None if is_under_sshd() else jukebox)

@@ -1,0 +1,69 @@
+"""One game inside somebody else's trio program: `ttycade.play`."""
+
+import contextlib
+import os
+import signal
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import trio
+
+from ttycade import ranking
+from ttycade.config.settings import Settings
+from ttycade.engine.resolve import resolve
+from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError, leaves
+from ttycade.files import Appender
+from ttycade.gameplay.gameplay import Gameplay
+from ttycade.gameplay.pause_menu import MenuOffers
+from ttycade.gameplay.preferences import local_preferences
+from ttycade.gameplay.results import Results
+from ttycade.match.match import Match
+from ttycade.replay.recorder import Recorder
+from ttycade.replay.records import Header
+from ttycade.runtime.local import caught_signals, run_in_terminal
+from ttycade.runtime.session import Session
+from ttycade.runtime.ticker import Ticker
+from ttycade.runtime.workers import Workers
+from ttycade.terminal.local import local_profile
+
+RESULTS_SECONDS = 3.0
+
+
+async def play(
+    spec: GameSpec,
+    *,
+    seed: int | None = None,
+    players: int = 1,
+    options: Mapping[str, object] | None = None,
+    record: Path | None = None,
+) -> dict[str, Any]:
+    seed = int.from_bytes(os.urandom(ranking.SEED_BYTES)) if seed is None else seed
+    setup = resolve(spec, seed, players, options)
+    local_profile()  # with no terminal, the file is not touched
+    file = Appender(record or Path(os.devnull))
+    header = Header.new(spec, setup, unranked=ranking.NOT_KEPT)
+    with contextlib.closing(file), contextlib.closing(Workers()) as workers:
+        match = Match(Recorder.start(header, spec, file.write), unranked=header.unranked)
+        if file.error:
+            raise UserError(f"{record}: it cannot be written ({file.error}): check the path")
+
+        async def program(session: Session) -> None:
+            with local_preferences(session, Settings()) as preferences:
+                ticker = Ticker(match, workers)
+                gameplay = Gameplay(session, preferences, ticker, range(players))
+                async with ticker.running():
+                    await gameplay.run(MenuOffers(), lambda: file.error)
+                if match.over:
+                    with trio.move_on_after(RESULTS_SECONDS):
+                        await session.show(Results(match, gameplay.seats, gameplay.view, None))
+
+        try:
+            with caught_signals() as signals:
+                ended_by = await run_in_terminal(program, signals)
+        except ExceptionGroup as group:
+            raise leaves(group)[0] from None  # the caller started no tasks of its own
+    if ended_by:  # the terminal is back, so the program can now meet it as it usually would
+        signal.raise_signal(ended_by)
+    return match.simulation.result()

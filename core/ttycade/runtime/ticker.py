@@ -1,0 +1,104 @@
+"""The task that keeps time for a match, and the bots that play in it."""
+
+import contextlib
+import math
+from collections.abc import AsyncIterator, Callable, Iterator
+
+import trio
+
+from ttycade.engine.bots import think_from
+from ttycade.engine.spec import Plan
+from ttycade.match.match import Match
+from ttycade.match.messages import Act, Close, Command, Event, Start, Tick
+from ttycade.runtime.waking import Alarm
+from ttycade.runtime.workers import Workers
+
+
+class Ticker:
+    """Drives a match by trio's clock, and tells its followers what happens.
+
+    Followers are only woken, and read their events in tasks of their own. So none can re-enter the
+    match, and the match waits for none.
+    """
+
+    def __init__(self, match: Match, workers: Workers) -> None:
+        self.match, self._workers = match, workers
+        self._alarm = Alarm()
+        self._followers: dict[trio.MemorySendChannel[Event], Callable[[], None]] = {}
+        self._crash: Exception | None = None
+
+    def send(self, command: Command) -> None:
+        """Takes effect at once. If the game crashes, it is `running` that raises the error."""
+        if self._crash and not isinstance(command, Close):
+            return
+        try:
+            self.match.update(command, trio.current_time())
+        except Exception as error:
+            self._crash = self._crash or error
+        events = self.match.take_events()
+        self._alarm.set(-math.inf if self._crash else self.match.deadline)
+        for channel, wake in self._followers.items():
+            for event in events:
+                channel.send_nowait(event)
+            wake()
+
+    @contextlib.contextmanager
+    def following(self, wake: Callable[[], None]) -> Iterator[trio.MemoryReceiveChannel[Event]]:
+        """The match's events. `wake` is called after every change, and must only wake a task."""
+        channel, events = trio.open_memory_channel[Event](math.inf)
+        self._followers[channel] = wake
+        try:
+            yield events
+        finally:
+            del self._followers[channel]
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Starts the match. However the block ends, the match is then over or closed."""
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._keep_time)
+                for seat, level in enumerate(self.match.header.bots):
+                    if level:
+                        nursery.start_soon(self._play_bot, seat, level)
+                self.send(Start())
+                yield
+                nursery.cancel_scope.cancel()
+        finally:
+            self.send(Close())
+        if self._crash:
+            raise self._crash
+
+    async def ended(self) -> None:
+        """Wait until the match is over or closed."""
+        with self.following(lambda: None) as events:
+            while self.match.live:
+                await events.receive()
+
+    async def plan(self, seat: int, level: str) -> Plan:
+        """What a bot would do now. It thinks in another process, so it never delays a frame."""
+        simulation = self.match.simulation
+        return await self._workers.compute(
+            think_from, simulation.spec, simulation.setup, simulation.snapshot(), seat, level
+        )
+
+    async def _keep_time(self) -> None:
+        while not self._crash:
+            await self._alarm.wait()
+            self.send(Tick())
+        raise self._crash
+
+    async def _play_bot(self, seat: int, level: str) -> None:
+        match = self.match
+        with self.following(lambda: None) as events:
+            while match.live:
+                at_ms = match.simulation.now_ms
+                for wait_ms, action in await self.plan(seat, level):
+                    at_ms += wait_ms
+                    while not self._has_reached(at_ms):
+                        with trio.move_on_at(match.clock.time_of(at_ms)):
+                            await events.receive()  # a pause moves that time
+                    self.send(Tick() if action is None else Act(seat, action))
+
+    def _has_reached(self, ms: int) -> bool:
+        return trio.current_time() >= self.match.clock.time_of(ms)

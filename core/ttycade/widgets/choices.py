@@ -1,0 +1,102 @@
+"""A list to choose from, and the keys that move through every menu."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.text import padded, shortened, width
+from ttycade.graphics.theme import Theme
+from ttycade.runtime.scene import Frame
+from ttycade.terminal.keys import Key
+from ttycade.widgets.page import window
+
+MOVES = {
+    **dict.fromkeys(("up", "w", "k", "8", "shift+tab"), "up"),
+    **dict.fromkeys(("down", "s", "j", "2", "tab"), "down"),
+    **dict.fromkeys(("left", "a", "h", "4"), "left"),
+    **dict.fromkeys(("right", "d", "l", "6"), "right"),
+    **dict.fromkeys(("enter", "space"), "choose"),
+    **dict.fromkeys(("escape", "backspace", "q"), "back"),
+}
+
+
+def move_of(key: Key) -> str | None:
+    """A held key moves on, but chooses only once."""
+    move = MOVES.get(key.name)
+    return None if key.edge == "repeat" and move in ("choose", "back") else move
+
+
+class Backdrop(Protocol):
+    """What a dialog is drawn over."""
+
+    def size(self) -> tuple[int, int]: ...
+    def draw(self, canvas: Canvas, frame: Frame) -> None: ...
+
+
+class Item(NamedTuple):
+    id: Any
+    label: str
+    value: str = ""
+    about: str = ""
+    adjustable: bool = False
+    keys: Sequence[str] = ()
+    """Keys that choose it from anywhere in the list."""
+
+
+class Pick(NamedTuple):
+    """`id` is None for going back. `step` is -1 or 1 for an adjustable item."""
+
+    id: Any
+    step: int = 1
+
+
+def cycled(values: Sequence[Any], current: Any, step: int) -> Any:
+    return values[(values.index(current) + step) % len(values)] if current in values else values[0]
+
+
+def draw_row(canvas: Canvas, y: int, text: str, selected: bool, theme: Theme) -> None:
+    """The selected row has a marker as well as a highlight."""
+    text = padded(("▸ " if selected else "  ") + text, canvas.width)
+    canvas.text(0, y, text, theme.fill("cyan") if selected else theme.text)
+
+
+class Choices:
+    def __init__(self, items: Sequence[Item], start: Any = None) -> None:
+        self.items = items
+        self.index = next((at for at, item in enumerate(items) if item.id == start), 0)
+
+    @property
+    def selected(self) -> Item:
+        return self.items[self.index]
+
+    @property
+    def columns(self) -> int:
+        return max(width(item.label) + width(self._value(item)) + 6 for item in self.items)
+
+    def press(self, key: Key) -> Pick | None:
+        for item in self.items if key.edge != "repeat" else ():
+            if key.name in item.keys:
+                return Pick(item.id)
+        match move_of(key):
+            case "up" | "down" as move:
+                self.index = (self.index + (1 if move == "down" else -1)) % len(self.items)
+            case "left" | "right" as move if self.selected.adjustable:
+                return Pick(self.selected.id, 1 if move == "right" else -1)
+            case "choose":
+                return Pick(self.selected.id)
+            case "back":
+                return Pick(None)
+        return None
+
+    def draw(self, canvas: Canvas, theme: Theme) -> None:
+        shown = window(self.index, len(self.items), canvas.height)
+        for y, at in enumerate(shown):
+            item = self.items[at]
+            value = shortened(self._value(item), max(0, canvas.width - width(item.label) - 5))
+            label = padded(item.label, canvas.width - width(value) - 3)
+            draw_row(canvas, y, label + value, at == self.index, theme)
+        if shown.stop < len(self.items):
+            canvas.text(canvas.width - 1, canvas.height - 1, "↓", theme.accent)
+
+    def _value(self, item: Item) -> str:
+        return f"‹ {item.value} ›" if item.adjustable else item.value
