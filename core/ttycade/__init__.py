@@ -16,10 +16,12 @@ from ttycade.engine.options import Option, OptionError, Setup
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulate import simulate
 from ttycade.engine.simulation import Simulation
-from ttycade.engine.spec import GameSpec, Mode, Plan
+from ttycade.engine.spec import GameSpec, Mode, Plan, Ranking
+from ttycade.engine.tune import Tune
 from ttycade.engine.versus import Board, SideBySide
-from ttycade.errors import UserError, quoted
+from ttycade.errors import UserError, quoted, with_games_own_errors
 from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.grid import Grid
 from ttycade.graphics.style import Style
 from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import View
@@ -37,17 +39,20 @@ __all__ = [
     "Game",
     "GameSpec",
     "Generator",
+    "Grid",
     "Mode",
     "Moment",
     "Option",
     "OptionError",
     "Outcome",
     "Plan",
+    "Ranking",
     "Run",
     "Setup",
     "SideBySide",
     "Style",
     "Theme",
+    "Tune",
     "View",
     "main",
     "play",
@@ -57,6 +62,7 @@ __all__ = [
 ]
 
 
+@with_games_own_errors
 def start(
     game: str | GameSpec,
     *,
@@ -103,12 +109,9 @@ async def play(
     if path:
         check_destination(path)
     with catalog.including(spec):
-        from ttycade.gameplay import standalone  # type: ignore[import-not-found, unused-ignore]
+        from ttycade.gameplay.standalone import play as play_alone
 
-        result: dict[str, Any] = await standalone.play(
-            spec, seed=seed, players=players, options=options, record=path
-        )
-    return result
+        return await play_alone(spec, seed=seed, players=players, options=options, record=path)
 
 
 def main(*specs: str | GameSpec, name: str | None = None, argv: Sequence[str] | None = None) -> int:

@@ -5,13 +5,13 @@ from typing import Any, TypeVar
 
 import click
 
-from ttycade.engine import catalog
-from ttycade.engine.bots import bot_of
+from ttycade.engine import bots, catalog
 from ttycade.engine.options import Setup
-from ttycade.engine.resolve import mode_named, player_counts, resolve, why_unranked
+from ttycade.engine.resolve import mode_named, player_counts, resolve
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import BOT_LEVELS, GameSpec
 from ttycade.errors import UserError, quoted
+from ttycade.ranking import why_setup_unranked
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -36,6 +36,16 @@ def _pairs(
     return {key.strip().lower(): value for key, _, value in (text.partition("=") for text in texts)}
 
 
+def _note_bot_speed(context: click.Context, _: click.Parameter, speed: float | None) -> None:
+    context.meta["bot_speed"] = speed
+
+
+def _bot_with_speed(context: click.Context, _: click.Parameter, level: str | None) -> str | None:
+    """A speed alone asks for the best bot."""
+    speed = context.meta.get("bot_speed")
+    return level if speed is None else bots.with_speed(level or BOT_LEVELS[-1], speed)
+
+
 def _all_of(*decorators: Callable[[F], F]) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         for decorator in reversed(decorators):
@@ -51,7 +61,7 @@ def game_options(command: F) -> F:
         click.option(
             "--mode", metavar="M", shell_complete=_complete_mode, help="Short for --set mode=M."
         ),
-        click.option("--players", type=int, metavar="N", help="1, or 2 for split-screen."),
+        click.option("--players", type=int, metavar="N", help="Up to 6, where the mode allows."),
         click.option("--seed", type=int, metavar="N", help="The same seed deals the same game."),
         click.option(
             "--set",
@@ -64,7 +74,17 @@ def game_options(command: F) -> F:
         click.option(
             "--bot",
             type=click.Choice(BOT_LEVELS, case_sensitive=False),
-            help="A bot takes the last seat.",
+            callback=_bot_with_speed,
+            help="A bot plays alone, or takes the other seats.",
+        ),
+        click.option(
+            "--bot-speed",
+            type=click.FloatRange(*bots.SPEEDS),
+            metavar="N",
+            is_eager=True,
+            expose_value=False,
+            callback=_note_bot_speed,
+            help="How fast the bot plays; in Tetris, pieces a second.",
         ),
     )
     return decorate(command)
@@ -74,12 +94,13 @@ def score_options(command: F) -> F:
     decorate: Callable[[F], F] = _all_of(
         click.argument("game", required=False, shell_complete=_complete_game),
         click.option("--json", "as_json", is_flag=True, help="Print a list of objects."),
+        click.option("--best", is_flag=True, help="Each player's best only."),
         click.option(
             "--limit",
             type=click.IntRange(1, 1000),
             default=100,
             show_default=True,
-            help="Rows for each board.",
+            help="Rows for each leaderboard.",
         ),
     )
     return decorate(command)
@@ -108,8 +129,10 @@ def checked_game(
     setup = resolve(spec, seed or 0, players, given)
     Simulation(spec, setup)
     if bot:
-        bot_of(spec)
-    if daily and (seed is not None or bot or why_unranked(spec, setup)):
+        bots.bot_of(spec)
+        if bots.level_and_speed(bot)[1] and not spec.bot_speed:
+            raise UserError(f"the bot of {spec.id} has no speed: leave out --bot-speed")
+    if daily and (seed is not None or bot or why_setup_unranked(spec, setup)):
         raise UserError(
             "the daily game is played alone by the usual rules: leave out other options"
         )

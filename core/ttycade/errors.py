@@ -1,12 +1,55 @@
 """Bad input and programmer error are different exceptions."""
 
+import functools
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
 
 class UserError(ValueError):
     """Something that the user can put right. The message is one line: the cause, and what to do."""
 
 
 class BrokenGameError(RuntimeError):
-    """A game broke its contract with the engine."""
+    """A game raised an error, or broke its contract with the engine. The message is one line."""
+
+
+class blaming:
+    """Inside this context, an error is the game's fault: it comes out as a BrokenGameError."""
+
+    def __init__(self, game: str) -> None:
+        self._game = game
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, Exception):
+            raise blamed(self._game, error)
+
+
+def blamed(game: str, error: Exception) -> Exception:
+    if isinstance(error, UserError | BrokenGameError):
+        return error
+    broken = BrokenGameError(f"{game}: {described(error)}")
+    broken.__cause__ = error
+    return broken
+
+
+def with_games_own_errors(function: Callable[P, T]) -> Callable[P, T]:
+    """For the public API: a program gets the very error that its game raised."""
+
+    @functools.wraps(function)
+    def call(*arguments: P.args, **keywords: P.kwargs) -> T:
+        try:
+            return function(*arguments, **keywords)
+        except BrokenGameError as error:
+            own = error.__cause__ or error
+        raise own
+
+    return call
 
 
 def quoted(value: object, limit: int = 40) -> str:

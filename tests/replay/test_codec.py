@@ -30,7 +30,7 @@ def test_a_header_comes_back_as_it_was_written():
 
 
 def test_inputs_come_back_as_they_were_written():
-    assert list(codec.decode(record("tetris", MOVES)).inputs()) == MOVES
+    assert [item.row() for item in codec.decode(record("tetris", MOVES)).inputs()] == MOVES
 
 
 def test_any_msgpack_library_can_read_it():
@@ -121,7 +121,7 @@ def test_marks_must_hold(records, cause):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 2, "players": "anything"}, r"newer ttycade \(format version 2\): upgrade"),
+        ({"version": 3, "players": "anything"}, r"newer ttycade \(format version 3\): upgrade"),
         ({"rules": 99}, r"newer snake \(rules version 99\): upgrade"),
         ({"game": "pong"}, "needs the game 'pong'.* not installed"),
         ({"format": "other"}, "not a ttycade replay"),

@@ -1,11 +1,12 @@
 import pytest
 
 from ttycade.engine import catalog
+from ttycade.engine.game import Input
 from ttycade.errors import UserError
 from ttycade.replay import script
 
 PLAIN = "0 0 left press\n250 1 wall_right\n"
-INPUTS = [(0, 0, "left", "press"), (250, 1, "wall_right", "tap")]
+INPUTS = [Input(0, 0, "left", "press"), Input(250, 1, "wall_right", "tap")]
 
 
 def parse(text):

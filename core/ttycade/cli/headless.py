@@ -19,7 +19,7 @@ from ttycade.cli.replay_files import (
 from ttycade.command_options import checked_game, game_options, score_options
 from ttycade.engine import catalog, program
 from ttycade.engine.options import accepted
-from ttycade.engine.resolve import player_counts
+from ttycade.engine.resolve import counts_text, player_counts
 from ttycade.errors import UserError
 from ttycade.graphics.text import duration, printable
 
@@ -115,6 +115,7 @@ def verify(paths: tuple[Path, ...]) -> None:
 @click.option("--script", "as_script", is_flag=True, help="Print the inputs, for sim --inputs.")
 def inspect(file: Path, as_json: bool, as_script: bool) -> None:
     """Describe a replay."""
+    from ttycade.ranking import why_setup_unranked
     from ttycade.replay import describing, script
     from ttycade.replay.playback import play
 
@@ -128,7 +129,11 @@ def inspect(file: Path, as_json: bool, as_script: bool) -> None:
     elif as_script:
         click.echo("\n".join(script.lines(replay, simulation.now_ms)))
     else:
-        click.echo("\n".join(describing.as_lines(replay, simulation)))
+        click.echo(
+            "\n".join(
+                describing.as_lines(replay, simulation, why_setup_unranked(spec, simulation.setup))
+            )
+        )
 
 
 @click.command()
@@ -168,14 +173,11 @@ def export(file: Path, output: Path, at: int | None) -> None:
 
 @click.command()
 @score_options
-def scores(game: str | None, as_json: bool, limit: int) -> None:
+def scores(game: str | None, as_json: bool, limit: int, best: bool) -> None:
     """Print the leaderboards, with their averages."""
-    from ttycade.cli.admin import opened
-    from ttycade.store.score_report import report
+    from ttycade.cli.admin import print_scores
 
-    game = catalog.find(game).id if game else None
-    with opened() as database:
-        click.echo(database.read(report, game, as_json, limit))
+    print_scores(catalog.find(game).id if game else None, as_json, limit, best)
 
 
 @click.command()
@@ -186,7 +188,7 @@ def games() -> None:
     for spec in catalog.games():
         click.echo(f"{spec.id}: {spec.title}\n  modes")
         for mode in spec.modes:
-            players = " or ".join(map(str, player_counts(spec, mode)))
+            players = counts_text(player_counts(spec, mode))
             click.echo(f"    {mode.name:11} {mode.about} (players: {players})")
         options = dict.fromkeys(option for mode in spec.modes for option in mode.options)
         click.echo("  options" if options else "  no options")

@@ -1,16 +1,26 @@
-"""Bots are ordinary seats: they look at the game and send ordinary inputs."""
+"""Bots are ordinary seats: they look at the game and send ordinary inputs.
 
-from collections.abc import Iterator
+A level may carry a speed, as "best@1.5", so that both are stored and sent as one word.
+"""
+
+from collections.abc import Iterator, Mapping
+from heapq import merge
+from typing import Any
 
 from ttycade.engine import catalog
 from ttycade.engine.game import Input
 from ttycade.engine.generator import Generator
+from ttycade.engine.inputs import checked_value
 from ttycade.engine.options import Setup
 from ttycade.engine.simulation import Simulation
-from ttycade.engine.spec import Bot, GameSpec, Plan
-from ttycade.errors import UserError
+from ttycade.engine.spec import Bot, GameSpec
+from ttycade.errors import BrokenGameError, UserError, blaming, quoted
 
 IDLE_MS = 100  # before a bot with nothing to do is asked again
+SPEEDS = (0.3, 5.0)
+
+Step = tuple[Any, ...]
+"""`(wait_ms, action)`, or `(wait_ms, action, value)`."""
 
 
 def bot_of(spec: GameSpec) -> Bot:
@@ -19,21 +29,44 @@ def bot_of(spec: GameSpec) -> Bot:
     return spec.bot
 
 
+def with_speed(level: str, speed: float) -> str:
+    return f"{level}@{speed:g}"
+
+
+def level_and_speed(level: str) -> tuple[str, float | None]:
+    name, at, speed = level.partition("@")
+    if not at:
+        return name, None
+    try:
+        if SPEEDS[0] <= float(speed) <= SPEEDS[1]:
+            return name, float(speed)
+    except ValueError:
+        pass
+    raise UserError(f"a bot's speed cannot be {quoted(speed)}: use {SPEEDS[0]} to {SPEEDS[1]:g}")
+
+
 def name_of(level: str) -> str:
-    return f"{level.capitalize()} bot"
+    name, speed = level_and_speed(level)
+    return f"{name.capitalize()} bot" + ("" if speed is None else f" {speed:g}")
 
 
-def think(simulation: Simulation, seat: int, level: str) -> Plan:
+def think(simulation: Simulation, seat: int, level: str) -> list[Step]:
     """A plan that depends only on the state of the game, and that always takes some time."""
-    now_ms = simulation.now_ms
+    spec, now_ms = simulation.spec, simulation.now_ms
     generator = Generator(simulation.setup.seed, f"bot {seat} {now_ms}")
-    plan = list(bot_of(simulation.spec)(simulation.game, seat, level, now_ms, generator))
-    if not any(wait_ms for wait_ms, _ in plan):
+    bot, (level, speed) = bot_of(spec), level_and_speed(level)
+    keywords = {"speed": speed} if speed and spec.bot_speed else {}
+    with blaming(spec.id):
+        steps = bot(simulation.game, seat, level, now_ms, generator, **keywords)
+        plan = [_checked_step(spec, *step) for step in steps]
+    if not any(step[0] for step in plan):
         plan.append((1 if plan else IDLE_MS, None))
     return plan
 
 
-def think_from(game: str | GameSpec, setup: Setup, snapshot: bytes, seat: int, level: str) -> Plan:
+def think_from(
+    game: str | GameSpec, setup: Setup, snapshot: bytes, seat: int, level: str
+) -> list[Step]:
     """`think`, with arguments that can be sent to another process."""
     return think(Simulation(catalog.find(game), setup, snapshot), seat, level)
 
@@ -42,6 +75,20 @@ def steps(simulation: Simulation, seat: int, level: str) -> Iterator[Input | int
     """A bot's inputs, and the times it waits for. Play each before taking the next."""
     while simulation.outcome is None:
         at_ms = simulation.now_ms
-        for wait_ms, action in think(simulation, seat, level):
+        for wait_ms, action, *value in think(simulation, seat, level):
             at_ms += wait_ms
-            yield at_ms if action is None else Input(at_ms, seat, action)
+            yield at_ms if action is None else Input(at_ms, seat, action, "tap", *value)
+
+
+def steps_of_all(simulation: Simulation, levels: Mapping[int, str]) -> Iterator[Input | int]:
+    """The steps of the bots in these seats, in the order of time."""
+    each = (steps(simulation, seat, level) for seat, level in levels.items())
+    return iter(merge(*each, key=lambda step: step if isinstance(step, int) else step.ms))
+
+
+def _checked_step(spec: GameSpec, wait_ms: int, action: str | None, value: object = None) -> Step:
+    try:
+        value = None if action is None else checked_value(spec, action, value)
+    except UserError as error:
+        raise BrokenGameError(f"{spec.id}: its bot has a bad step: {error}") from None
+    return (wait_ms, action) if value is None else (wait_ms, action, value)

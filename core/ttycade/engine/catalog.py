@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ttycade.engine import keymaps
 from ttycade.engine.game_files import load_spec
 from ttycade.engine.resolve import player_counts
-from ttycade.engine.spec import GameSpec
+from ttycade.engine.spec import MOUSE_BUTTONS, GameSpec
 from ttycade.errors import UserError, described, quoted
 
 if TYPE_CHECKING:
@@ -130,7 +130,11 @@ def fault_of(spec: object) -> str | None:
     if not GAME_ID.fullmatch(spec.id):
         return "its id is not made of small letters and digits"
     if not all(player_counts(spec, mode) for mode in spec.modes):
-        return "a mode for two players needs versus_keys"
+        return "a mode is for 1 to 6 players, and several need versus_keys or separate_screens"
+    if unknown := {*spec.clicks, *filter(None, [spec.text_action])} - set(spec.actions):
+        return f"it takes clicks or text for {quoted(min(unknown))}, which is not an action"
+    if not set(spec.clicks.values()) <= set(MOUSE_BUTTONS):
+        return f"the buttons of its clicks are not among {', '.join(MOUSE_BUTTONS)}"
     layouts = keymaps.default_layouts(spec)
     known = {*spec.actions, *keymaps.COMMANDS}
     if unknown := {action for layout in layouts.values() for action in layout} - known:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 Edge = Literal["tap", "press", "release"]
 EDGES: tuple[Edge, ...] = ("tap", "press", "release")
@@ -11,17 +11,46 @@ Facts = dict[str, Any]
 """One seat's state as JSON values, with at least an integer `score`."""
 
 
+InputValue = tuple[int, int] | str
+"""The cell that was clicked, or the line that was typed."""
+
+
 class Input(NamedTuple):
     ms: int
     seat: int
     action: str
     edge: Edge = "tap"
+    value: InputValue | None = None
+
+    def row(self) -> tuple[Any, ...]:
+        """As programs and JSON see it: with a fifth part only if it has a value."""
+        return self[:4] if self.value is None else tuple(self)
 
 
-class Outcome(NamedTuple):
-    """How a game ended. `winner` is a seat, or None for a draw or a solo game."""
-
+class _Winner(NamedTuple):
     winner: int | None = None
+
+
+class Outcome(_Winner):
+    """How a game ended. `winner` is a seat, or None for a draw or a solo game.
+
+    `places` goes by seat, from 1, and equals share one. It is not part of the tuple, which
+    programs may unpack as `(winner,)`.
+    """
+
+    places: tuple[int, ...] = ()
+
+    def __new__(cls, winner: int | None = None, places: Sequence[int] = ()) -> Self:
+        outcome = super().__new__(cls, winner)
+        outcome.places = tuple(places)
+        return outcome
+
+    @classmethod
+    def from_scores(cls, scores: Sequence[Any]) -> Self:
+        """The outcome in which higher is better. A score may be anything that compares."""
+        places = [1 + sum(other > score for other in scores) for score in scores]
+        alone_in_first = len(places) > 1 and places.count(1) == 1
+        return cls(places.index(1) if alone_in_first else None, places)
 
 
 class Moment(NamedTuple):
@@ -56,7 +85,10 @@ class Game(Rules):
 
     @abstractmethod
     def apply(self, now_ms: int, seat: int, action: str, edge: Edge) -> None:
-        """Take one input. The edge is "tap" unless the action is in `GameSpec.held`."""
+        """Take one input. The edge is "tap" unless the action is in `GameSpec.held`.
+
+        A click or a typed line comes with its cell or its text as one more argument.
+        """
 
     @abstractmethod
     def facts(self) -> list[Facts]:
@@ -65,6 +97,9 @@ class Game(Rules):
     @abstractmethod
     def outcome(self) -> Outcome | None:
         """None until the game is over."""
+
+    def forfeit(self, now_ms: int, seat: int) -> None:
+        """Take out a seat whose player has left a game of more than two. The rest play on."""
 
     def figures(self, seat: int, now_ms: int) -> dict[str, str]:
         """Labelled figures for the game-over screen, besides score and time."""

@@ -1,18 +1,105 @@
-"""A game on a canvas: its panes side by side."""
+"""A game on a canvas: drawing its panes, and finding the cell under a click."""
 
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ttycade.engine.arrangement import Panes, Size, arrange
 from ttycade.engine.game import Game
 from ttycade.engine.spec import GameSpec
-from ttycade.graphics.canvas import Canvas
+from ttycade.errors import blaming
+from ttycade.graphics.canvas import GRID, Box, Canvas, hit_test, sheet_of
+from ttycade.graphics.text import shortened
 from ttycade.graphics.view import View
 
+PADDING = 8  # columns, at most, that a pane with only a least size is given beyond it
 
-def size_needed(spec: GameSpec, game: Game) -> tuple[int, int]:
-    widths, heights = zip(*map(spec.size, game.panes()), strict=True)
-    return max(widths) * len(widths), max(heights)
+
+class _GridOf(NamedTuple):
+    """A clickable grid whose clicks are this seat's inputs."""
+
+    seat: int
+
+
+def size_needed(spec: GameSpec, game: Game, viewers: Sequence[int] = ()) -> Size:
+    """The least canvas for someone who plays these seats."""
+    with blaming(spec.id):
+        panes = _measured(spec, game.panes(), viewers)
+    width, height = panes.least
+    if len(panes.own + panes.others) > 2:  # the others give way
+        return width * max(1, len(panes.own)), height
+    return width * len(panes.own) + panes.sizes[0][0] * len(panes.others), height
 
 
 def draw_game(spec: GameSpec, game: Game, canvas: Canvas, view: View) -> None:
-    panes = game.panes()
-    width = canvas.width // len(panes)
-    for view.seat, pane in enumerate(panes):
-        spec.draw(pane, canvas.region(view.seat * width, 0, width, canvas.height), view)
+    with blaming(spec.id):
+        panes = game.panes()
+        if len(panes) == 1:
+            view.seat = 0
+            _draw_pane(spec, panes[0], canvas.region(0, 0, canvas.width, canvas.height), view, True)
+            return
+        boxes = _boxes(spec, panes, canvas, view.viewers)
+        for view.seat in sorted(boxes):
+            _draw_pane(spec, panes[view.seat], canvas.region(*boxes[view.seat]), view, False)
+        if len(boxes) < len(panes):
+            _list_the_rest(game, boxes, canvas, view)
+
+
+def clicked(
+    spec: GameSpec, canvas: Canvas, column: int, row: int, button: str
+) -> tuple[int, str, tuple[int, int]] | None:
+    """The seat, action and cell of a click on a canvas that the game has been drawn on."""
+    hit = hit_test(canvas, column, row)
+    action = next((action for action, name in spec.clicks.items() if name == button), None)
+    if action and hit and isinstance(hit.target, _GridOf):
+        return hit.target.seat, action, (hit.x, hit.y)
+    return None
+
+
+def _draw_pane(spec: GameSpec, pane: object, canvas: Canvas, view: View, shared: bool) -> None:
+    """Its grids stay clickable only for someone who plays on it."""
+    targets = sheet_of(canvas).targets
+    before = len(targets)
+    spec.draw(pane, canvas, view)
+    if len(targets) > before:
+        seats = [seat for seat in view.viewers if spec.clicks and (shared or seat == view.seat)]
+        grids = [mark for mark in targets[before:] if mark.target == GRID and seats]
+        targets[before:] = [mark._replace(target=_GridOf(seats[0])) for mark in grids]
+
+
+def _measured(spec: GameSpec, panes: Sequence[object], viewers: Sequence[int]) -> Panes:
+    least = _largest(map(spec.size, panes))
+    sizes: tuple[Size, ...] = (least,)
+    if spec.sizes and len(panes) > 1:
+        sizes = tuple(map(_largest, zip(*map(spec.sizes, panes), strict=False))) or sizes
+    indices = tuple(range(len(panes)))
+    if len(panes) > 2 and not any(count > 2 for mode in spec.modes for count in mode.players):
+        return Panes(indices, (), sizes, least)  # they are not seats, so none can be left out
+    own = tuple(index for index in indices if index in viewers)
+    return Panes(own, tuple(index for index in indices if index not in own), sizes, least)
+
+
+def _largest(sizes: Iterable[Size]) -> Size:
+    widths, heights = zip(*sizes, strict=True)
+    return max(widths), max(heights)
+
+
+def _boxes(
+    spec: GameSpec, panes: Sequence[object], canvas: Canvas, viewers: Sequence[int]
+) -> dict[int, Box]:
+    measured = _measured(spec, panes, viewers)
+    width = min(canvas.width // len(panes), measured.least[0] + PADDING)
+    if not spec.sizes and (width >= measured.least[0] or len(panes) == 2):
+        left = (canvas.width - width * len(panes)) // 2
+        return {
+            seat: Box(left + seat * width, 0, width, canvas.height) for seat in range(len(panes))
+        }
+    return arrange(measured, canvas.width, canvas.height)
+
+
+def _list_the_rest(game: Game, boxes: dict[int, Box], canvas: Canvas, view: View) -> None:
+    """The scores of those whose panes did not fit, if the last row is free."""
+    if all(box.y + box.height < canvas.height for box in boxes.values()):
+        seats = enumerate(zip(view.names, game.facts(), strict=False))
+        scores = [f"{name} {facts['score']}" for seat, (name, facts) in seats if seat not in boxes]
+        line = shortened("   ".join(scores), canvas.width)
+        canvas.text(canvas.width // 2, canvas.height - 1, line, view.theme.muted, "centre")

@@ -27,6 +27,8 @@ class Option:
     `accepts` is a range of integers, a tuple of words, or a description of text that the game
     parses itself. Leaving the default makes a game unranked, unless the option is `ranked`.
     A `personal` option is an integer that each seat has its own value of, and is always ranked.
+    A `handicap` option may differ between the seats of a match. Each value in `leaderboards` is
+    ranked on a leaderboard of its own, and `menu` has the values that the menus offer.
     """
 
     name: str
@@ -37,6 +39,9 @@ class Option:
     versus_default: Value | None = None
     ranked: bool = False
     personal: bool = False
+    handicap: bool = False
+    leaderboards: tuple[Value, ...] = ()
+    menu: tuple[Value, ...] = ()
 
     def _default_for(self, players: int) -> Value:
         return self.default if players == 1 or self.versus_default is None else self.versus_default
@@ -55,23 +60,23 @@ def refusal(option: Option, given: object, cause: str = "") -> UserError:
 
 
 def parse(option: Option, given: object, players: int = 1) -> Value:
-    """The value as it is recorded. Seats that differ in a personal option give "167,100"."""
+    """The value as it is recorded. Seats with different values give "167,100"."""
     if not isinstance(given, int | str) or len(text := str(given).strip()) > MAX_TEXT:
         raise refusal(option, given)
     if isinstance(option.accepts, str):
         return text
-    if isinstance(option.accepts, tuple):
-        words = {word.lower(): word for word in option.accepts}
-        for spelling in (text.lower(), SWITCH_WORDS.get(text.lower())):
-            if spelling in words:
-                return words[spelling]
+    parts = text.split(",") if option.personal or option.handicap else [text]
+    values = [_one_value(option.accepts, part.strip()) for part in parts]
+    if values[0] is None or None in values or len(values) not in (1, players):
         raise refusal(option, given)
-    parts = text.split(",") if option.personal else [text]
-    numbers = [int(part) for part in parts if re.fullmatch(r" *[-+]?[0-9]{1,20} *", part)]
-    in_range = all(number in option.accepts for number in numbers)
-    if not in_range or len(numbers) != len(parts) or len(parts) not in (1, players):
-        raise refusal(option, given)
-    return numbers[0] if len(set(numbers)) == 1 else ",".join(map(str, numbers))
+    return values[0] if len(set(values)) == 1 else ",".join(map(str, values))
+
+
+def _one_value(accepts: range | tuple[str, ...], text: str) -> Value | None:
+    if isinstance(accepts, tuple):
+        words = {word.lower(): word for word in accepts}
+        return words.get(text.lower(), words.get(SWITCH_WORDS.get(text.lower(), text.lower())))
+    return int(text) if re.fullmatch(r"[-+]?[0-9]{1,20}", text) and int(text) in accepts else None
 
 
 class Setup(NamedTuple):
@@ -86,9 +91,12 @@ class Setup(NamedTuple):
     def mode(self) -> str:
         return self.text("mode")
 
-    def text(self, name: str) -> str:
-        return str(self.options[name])
+    def text(self, name: str, seat: int | None = None) -> str:
+        """With a seat: that seat's own value of a personal or handicap option."""
+        if seat is None:
+            return str(self.options[name])
+        values = self.text(name).split(",")
+        return values[seat % len(values)]
 
     def number(self, name: str, seat: int = 0) -> int:
-        values = self.text(name).split(",")
-        return int(values[seat % len(values)])
+        return int(self.text(name, seat))

@@ -1,9 +1,10 @@
-"""From what a user asked for to the Setup of a game, and whether such a game is ranked."""
+"""From what a user asked for to the Setup of a game, and what a mode's declarations mean."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from ttycade.engine.options import Option, Setup, Value, parse
-from ttycade.engine.spec import GameSpec, Mode
+from ttycade.engine.spec import MAX_SEATS, GameSpec, Mode, Ranking
 from ttycade.errors import UserError, quoted
 
 SEEDS = range(1 << 64)
@@ -14,9 +15,21 @@ def mode_named(spec: GameSpec, name: object) -> Mode:
     return spec.modes[names.index(str(parse(Option("mode", names[0], names), name)))]
 
 
+def keyboard_seats(spec: GameSpec, mode: Mode) -> int:
+    """How many people may share one keyboard."""
+    return 2 if len(spec.versus_keys) >= 2 and not mode.separate_screens else 1
+
+
 def player_counts(spec: GameSpec, mode: Mode) -> list[int]:
-    """A game with no keys for a second seat is a solo game."""
-    return [count for count in mode.players if count <= max(1, len(spec.versus_keys))]
+    """A game with no keys for a second seat is a solo game, unless it is for separate screens."""
+    most = MAX_SEATS if mode.separate_screens or keyboard_seats(spec, mode) > 1 else 1
+    return [count for count in mode.players if 1 <= count <= most]
+
+
+def counts_text(counts: Sequence[int]) -> str:
+    if len(counts) > 2 and list(counts) == list(range(counts[0], counts[-1] + 1)):
+        return f"{counts[0]} to {counts[-1]}"
+    return " or ".join(map(str, counts))
 
 
 def resolve(
@@ -33,7 +46,7 @@ def resolve(
         raise UserError(f"the seed cannot be {quoted(seed)}: use 0 to {SEEDS[-1]}")
     counts = player_counts(spec, mode)
     if type(players) is not int or players not in counts:
-        allowed = " or ".join(map(str, counts))
+        allowed = counts_text(counts)
         raise UserError(
             f"players cannot be {quoted(players)} in {spec.id} mode {mode.name}: use {allowed}"
         )
@@ -48,12 +61,43 @@ def resolve(
     return Setup(seed, players, values, spec.rules_version)
 
 
-def why_unranked(spec: GameSpec, setup: Setup) -> str | None:
-    """A leaderboard is a game, a mode and a difficulty, played alone by the usual rules."""
-    if setup.players > 1:
-        return "two-player games are not ranked"
-    for option in mode_named(spec, setup.mode).options:
-        exempt = option.ranked or option.personal or option.name == "difficulty"
-        if not exempt and setup.options[option.name] != option.default:
-            return f"the option {option.name} was changed"
-    return None
+def is_handicapped(spec: GameSpec, setup: Setup) -> bool:
+    options = mode_named(spec, setup.mode).options
+    return any(option.handicap and "," in setup.text(option.name) for option in options)
+
+
+def rankings_of(mode: Mode) -> list[Ranking]:
+    """With the short forms spelt out, and every label filled in."""
+    fastest_win = Ranking("time", lowest_first=True, needs_win=True)
+    rankings = [
+        each if isinstance(each, Ranking) else fastest_win if each == "time" else Ranking(each)
+        for each in mode.rankings
+    ]
+    return [
+        replace(
+            each,
+            label=each.label or each.fact.capitalize(),
+            is_time=each.is_time or each.fact == "time",
+        )
+        for each in rankings
+    ]
+
+
+def leaderboard_modes(mode: Mode) -> dict[str, dict[str, Value]]:
+    """The names that a mode's leaderboards go by, each with the options that lead to it."""
+    found: dict[str, dict[str, Value]] = {mode.name: {}}
+    for option in mode.options:
+        found |= {
+            f"{name}-{option.name if value == 'on' else value}": {**options, option.name: value}
+            for name, options in found.items()
+            for value in option.leaderboards
+            if value != option.default
+        }
+    return found
+
+
+def leaderboard_mode(spec: GameSpec, setup: Setup) -> str:
+    """The one of those names that a game is listed under: "sprint", or "sprint-20"."""
+    named = leaderboard_modes(mode_named(spec, setup.mode))
+    matching = [name for name, options in named.items() if options.items() <= setup.options.items()]
+    return max(matching, key=lambda name: len(named[name]))

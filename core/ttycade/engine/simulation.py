@@ -10,15 +10,15 @@ import json
 import pickle
 from typing import Any
 
-from ttycade.engine.game import Edge, Game, Outcome
+from ttycade.engine.game import Edge, Facts, Game, InputValue, Outcome
 from ttycade.engine.options import OptionError, Setup, refusal
 from ttycade.engine.resolve import mode_named
 from ttycade.engine.spec import GameSpec
-from ttycade.errors import BrokenGameError
+from ttycade.errors import BrokenGameError, blamed, blaming
 
 MAX_GAME_MS = 24 * 60 * 60 * 1000
 MAX_FIRINGS = 1000  # at one instant; more is a timer that never moves on
-_STATE = ("game", "now_ms", "due_ms", "outcome", "listed_options")
+_STATE = ("game", "now_ms", "due_ms", "outcome", "forfeited", "listed_options")
 
 
 class Simulation:
@@ -30,55 +30,100 @@ class Simulation:
         self.now_ms: int
         self.due_ms: int
         """The next instant at which something happens without an input."""
+        self.forfeited: tuple[int, ...]
+        """The seats whose players have left, in order."""
         self.listed_options: tuple[str, ...]
         """Those that the result shows. An old replay leaves out the options added since."""
         if snapshot is None:
-            self.game, self.now_ms = _create(spec, setup), 0
-            self.listed_options = tuple(setup.options)
-            self._settle()
+            self.now_ms, self.forfeited, self.listed_options = 0, (), tuple(setup.options)
+            with blaming(spec.id):
+                self.game = _create(spec, setup)
+                self._settle()
         else:
-            vars(self).update(pickle.loads(snapshot))
+            with blaming(spec.id):
+                for name, value in pickle.loads(snapshot).items():
+                    setattr(self, name, value)
 
     def snapshot(self) -> bytes:
-        return pickle.dumps({name: getattr(self, name) for name in _STATE})
+        with blaming(self.spec.id):
+            return pickle.dumps({name: getattr(self, name) for name in _STATE})
 
     def copy(self) -> "Simulation":
         return Simulation(self.spec, self.setup, self.snapshot())
 
     def advance(self, to_ms: int) -> None:
         """Let time pass. It stops at the end of the game, and never runs backwards."""
-        while self.due_ms <= to_ms and self.outcome is None:
-            self.now_ms = self.due_ms
-            self._settle()
+        try:  # cheaper than `with blaming`
+            while self.due_ms <= to_ms and self.outcome is None:
+                self.now_ms = self.due_ms
+                self._settle()
+        except Exception as error:
+            raise blamed(self.spec.id, error)  # noqa: B904
         if self.outcome is None and to_ms > self.now_ms:
             self.now_ms = to_ms
 
-    def apply(self, ms: int, seat: int, action: str, edge: Edge = "tap") -> None:
+    def apply(
+        self, ms: int, seat: int, action: str, edge: Edge = "tap", value: InputValue | None = None
+    ) -> None:
         if ms >= self.due_ms:
             self.advance(ms)
         if self.outcome is not None:
             return
         if ms > self.now_ms:
             self.now_ms = ms
+        if seat in self.forfeited:
+            return
         if edge != "tap" and action not in self.spec.held:
             if edge == "release":
                 return
             edge = "tap"
-        self.game.apply(self.now_ms, seat, action, edge)
-        self.outcome = self.game.outcome()
-        if self.outcome is None:
-            due_ms = self.game.due_ms()
-            if due_ms is None or due_ms > MAX_GAME_MS:
-                self.due_ms = MAX_GAME_MS
-            elif due_ms > self.now_ms:
-                self.due_ms = due_ms
+        try:
+            if value is None:
+                self.game.apply(self.now_ms, seat, action, edge)
             else:
-                self._settle()
+                self.game.apply(self.now_ms, seat, action, edge, value)  # type: ignore[call-arg]
+            self.outcome = self.game.outcome()
+            if self.outcome is None:
+                due_ms = self.game.due_ms()
+                if due_ms is None or due_ms > MAX_GAME_MS:
+                    self.due_ms = MAX_GAME_MS
+                elif due_ms > self.now_ms:
+                    self.due_ms = due_ms
+                else:
+                    self._settle()
+        except Exception as error:
+            raise blamed(self.spec.id, error)  # noqa: B904
 
     def stop(self, winner: int | None = None) -> None:
         """End the game from outside its rules: by choice, by forfeit or at a limit."""
         if self.outcome is None:
             self.outcome = Outcome(winner)
+
+    def forfeit(self, seat: int) -> None:
+        """A player has left. The rest play on, until only one of them is there to win."""
+        if self.outcome is not None or seat in self.forfeited:
+            return
+        self.forfeited += (seat,)
+        if self.setup.players > 2:
+            with blaming(self.spec.id):
+                self.game.forfeit(self.now_ms, seat)
+                self._settle()
+        present = [seat for seat in range(self.setup.players) if seat not in self.forfeited]
+        if len(present) <= 1:
+            self.stop(*present)
+
+    def places(self) -> tuple[int, ...] | None:
+        """By seat, from 1. If the game gives none: the winner, the rest, then those who left."""
+        if self.outcome is None:
+            return None
+        left = {seat: order - len(self.forfeited) for order, seat in enumerate(self.forfeited)}
+        merits = [left.get(seat, seat == self.outcome.winner) for seat in range(self.setup.players)]
+        return self.outcome.places or Outcome.from_scores(merits).places
+
+    def irreversible(self) -> object:
+        """Changes when something happens that must never be shown and then taken back."""
+        with blaming(self.spec.id):
+            return self.outcome, self.spec.irreversible and self.spec.irreversible(self.game)
 
     def _settle(self) -> None:
         """Fire every timer of this instant, then judge."""
@@ -94,12 +139,20 @@ class Simulation:
         if now_ms >= MAX_GAME_MS:
             self.stop()
 
+    def facts(self) -> list[Facts]:
+        """A copy, made of JSON values alone."""
+        with blaming(self.spec.id):
+            facts: list[Facts] = json.loads(json.dumps(self.game.facts()))
+        return facts
+
     def hash(self) -> str:
-        state = json.dumps([self.now_ms, self.game.facts()], sort_keys=True, separators=(",", ":"))
-        return hashlib.sha256(state.encode()).hexdigest()[:16]
+        with blaming(self.spec.id):
+            state = [self.now_ms, self.game.facts()]
+            text = json.dumps(state, sort_keys=True, separators=(",", ":"))
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     def result(self) -> dict[str, Any]:
-        return {
+        result = {
             "game": self.spec.id,
             "seed": self.setup.seed,
             "options": {name: self.setup.options[name] for name in self.listed_options},
@@ -107,8 +160,12 @@ class Simulation:
             "over": self.outcome is not None,
             "winner": None if self.outcome is None else self.outcome.winner,
             "hash": self.hash(),
-            "seats": json.loads(json.dumps(self.game.facts())),
+            "seats": self.facts(),
         }
+        if self.setup.players > 2:
+            places = self.places()
+            result["places"] = places and list(places)
+        return result
 
 
 def _create(spec: GameSpec, setup: Setup) -> Game:

@@ -1,12 +1,12 @@
 """What a game tells the engine about itself."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
-from ttycade.engine.game import Game
-from ttycade.engine.generator import Generator
+from ttycade.engine.game import Game, Moment
 from ttycade.engine.options import Option, Setup
+from ttycade.engine.tune import Tune
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.view import View
 
@@ -16,33 +16,62 @@ Keymap = Mapping[str, str]
 Plan = Sequence[tuple[int, str | None]]
 """A bot's next steps: wait so many ms, then tap an action. None only waits."""
 
-Bot = Callable[[Any, int, str, int, Generator], Plan]
-"""Called with the game, the seat, the level, the time and a generator. Must not change the game."""
+Bot = Callable[..., Sequence[tuple[Any, ...]]]
+"""From the game, the seat, the level, the time and a generator to a Plan. Must not change the game.
+
+A step may have a cell or a text as a third part.
+"""
 
 BOT_LEVELS = ("easy", "normal", "best")
+MAX_SEATS = 6
+MOUSE_BUTTONS = ("left", "middle", "right")
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A leaderboard's order: by an integer fact, or by "time", the length of the game.
+
+    `needs_win` lists only the games whose `won` fact is true. `is_time` shows ms as a time.
+    """
+
+    fact: str
+    label: str = ""
+    lowest_first: bool = False
+    needs_win: bool = False
+    is_time: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Mode:
     """One way to play a game.
 
-    `rankings` names the facts that have a leaderboard, highest first; "time" ranks the games
-    whose `won` fact is true, fastest first. `progress` is the fact by which a ghost is ahead
-    or behind. `keys` replaces the game's solo keys.
+    `rankings` has a Ranking for each leaderboard. A fact's name stands for highest first, and
+    "time" for the fastest win. `progress` is the fact by which a ghost is ahead or behind. `keys`
+    replaces the game's solo keys. `separate_screens` keeps two people from sharing a keyboard.
+    `against_clock` limits the pauses of a ranked game. `ticked` names an option whose values the
+    menu ticks once the player has won with them.
     """
 
     name: str
     about: str = ""
     options: Sequence[Option] = ()
     players: Sequence[int] = (1, 2)
-    rankings: Sequence[str] = ("score",)
+    rankings: Sequence[str | Ranking] = ("score",)
     progress: str = "score"
     keys: Keymap | None = None
+    _: KW_ONLY
+    separate_screens: bool = False
+    against_clock: bool = False
+    ticked: str | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GameSpec:
-    """The object that a `ttycade.games` entry point names. The first mode is the default."""
+    """A game file's `SPEC`, or what a `ttycade.games` entry point names. See docs/api.md.
+
+    The first mode is the default. Optional hooks are functions here, not methods of Game, because
+    a game's class may already use any name.
+    """
 
     id: str
     title: str
@@ -59,3 +88,13 @@ class GameSpec:
     timed: bool = True
     bot: Bot | None = None
     rules_version: int = 1
+    sizes: Callable[[Any], Sequence[tuple[int, int]]] | None = None
+    clicks: Mapping[str, str] = field(default_factory=dict)
+    text_action: str | None = None
+    unused_actions: Callable[[Setup], Collection[str]] = field(default=lambda setup: ())
+    hidden_information: bool = False
+    fault: Callable[[Any], Moment | None] | None = None
+    irreversible: Callable[[Any], object] | None = None
+    bot_speed: str = ""
+    music: Tune | None = None
+    sounds: Mapping[str, Tune | None] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ttycade.engine.game import Edge, Facts, Game, Moment, Outcome, Rules
 
@@ -30,18 +30,28 @@ B = TypeVar("B", bound=Board)
 class SideBySide(Game, Generic[B]):
     """A board for each seat. Alone, the game ends when the board is over.
 
-    With two, the first to have won wins. Failing that the last one standing does, or, `by_score`,
-    the higher score does, once one board is over and the other is ahead or over too.
+    With more, the first to have won wins. Failing that the last one standing does, or, `by_score`,
+    the highest score does, once all the others are over and it is ahead or over too.
     """
 
     def __init__(self, boards: Iterable[B], *, by_score: bool = False) -> None:
         self.boards = list(boards)
         self._by_score = by_score
+        self.__now_ms = 0
+        self.__over_ms: dict[int, int] = {}
+        self.__forfeits: list[int] = []
 
-    def apply(self, now_ms: int, seat: int, action: str, edge: Edge) -> None:
+    def apply(self, now_ms: int, seat: int, action: str, edge: Edge, *value: Any) -> None:
+        self.__pass_time(now_ms)
         board = self.boards[seat]
         if not board.over:
-            board.apply(now_ms, action, edge)
+            board.apply(now_ms, action, edge, *value)
+
+    def forfeit(self, now_ms: int, seat: int) -> None:
+        self.__pass_time(now_ms)
+        if not self.boards[seat].over:
+            self.boards[seat].over = True
+            self.__forfeits.append(seat)
 
     def due_ms(self) -> int | None:
         earliest = None
@@ -52,6 +62,7 @@ class SideBySide(Game, Generic[B]):
         return earliest
 
     def fire(self, now_ms: int) -> None:
+        self.__pass_time(now_ms)
         for board in self.boards:
             if not board.over and (due_ms := board.due_ms()) is not None and due_ms <= now_ms:
                 board.fire(now_ms)
@@ -59,15 +70,12 @@ class SideBySide(Game, Generic[B]):
     def outcome(self) -> Outcome | None:
         if len(self.boards) == 1:
             return Outcome() if self.boards[0].over else None
-        left, right = self.boards
-        if left.won or right.won:
-            return _higher(left.won, right.won)
-        if not (left.over or right.over):
+        standing = [seat for seat, board in enumerate(self.boards) if not board.over]
+        won = any(board.won for board in self.boards)
+        if len(standing) > 1 and not won:
             return None
-        if not self._by_score:
-            return _higher(not left.over, not right.over)
-        decided = all(a.over or a.score > b.score for a, b in ((left, right), (right, left)))
-        return _higher(left.score, right.score) if decided else None
+        outcome = Outcome.from_scores([self.__merit(seat) for seat in range(len(self.boards))])
+        return outcome if won or standing in ([], [outcome.winner]) else None
 
     def facts(self) -> list[Facts]:
         return [board.facts() for board in self.boards]
@@ -84,6 +92,18 @@ class SideBySide(Game, Generic[B]):
     def panes(self) -> Sequence[object]:
         return self.boards
 
+    def __pass_time(self, now_ms: int) -> None:
+        """A board that is found to be over ended at the last instant, whatever ended it."""
+        if len(self.boards) > 2 and now_ms != self.__now_ms:
+            for seat, board in enumerate(self.boards):
+                if board.over:
+                    self.__over_ms.setdefault(seat, self.__now_ms)
+            self.__now_ms = now_ms
 
-def _higher(left: int, right: int) -> Outcome:
-    return Outcome(None if left == right else int(right > left))
+    def __merit(self, seat: int) -> tuple[int, ...]:
+        board = self.boards[seat]
+        if board.won:
+            return (2,)
+        if not board.over or (self._by_score and seat not in self.__forfeits):
+            return 1, board.score
+        return 0, self.__over_ms.get(seat, self.__now_ms)

@@ -1,5 +1,6 @@
 """All that a drawing may depend on, besides the state of the game."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -11,17 +12,23 @@ Hints = tuple[tuple[str, str], ...]
 
 @dataclass(slots=True, kw_only=True)
 class View:
-    """One frame, for one viewer. `names` and `keys` go by seat; `seat` is the pane being drawn."""
+    """One frame, for one viewer. `names` and `keys` go by seat; `seat` is the pane being drawn.
+
+    `viewers` are the seats that are played at this screen: none for a watcher or in a replay.
+    """
 
     now_ms: int = 0
     theme: Theme = field(default_factory=theme_for)
     seat: int = 0
-    names: tuple[str, ...] = ("Player 1", "Player 2")
-    keys: tuple[Hints, ...] = ((), ())
+    names: tuple[str, ...] = tuple(f"Player {number}" for number in range(1, 7))
+    keys: tuple[Hints, ...] = ((),) * 6
     best: str = "-"
     effects: bool = True
     ghost: bool = True
     running: bool = True
+    viewers: tuple[int, ...] = ()
+    typing: str = ""
+    best_figures: Mapping[str, str] = field(default_factory=dict)
     _started: datetime = datetime(2000, 1, 1)
     _redraw_ms: int | None = None
 

@@ -11,9 +11,11 @@ from typing import Any
 
 import msgpack
 
-from ttycade.engine.game import EDGES, Edge
+from ttycade.engine.game import EDGES, Edge, InputValue
+from ttycade.engine.inputs import is_cell, is_text
 from ttycade.engine.options import MAX_TEXT, Setup
 from ttycade.engine.simulation import MAX_GAME_MS
+from ttycade.engine.spec import MAX_SEATS
 from ttycade.errors import quoted
 from ttycade.replay.records import (
     FORMAT,
@@ -26,9 +28,10 @@ from ttycade.replay.records import (
 )
 
 MAX_ITEMS = 256  # in any array or map: actions, options, the fields of a later version
-MAX_SEATS = 2
 REPLAY_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
-KNOWN_MARKS = frozenset(("check", "pause", "resume", "quit", "unranked", "stop", "forfeit", "end"))
+KNOWN_MARKS = frozenset(
+    ("check", "pause", "resume", "quit", "unranked", "stop", "forfeit", "end", "facts")
+)
 _SIGNATURE = msgpack.packb("format") + msgpack.packb(FORMAT)
 _UNREADABLE = (ValueError, TypeError, msgpack.UnpackException)
 
@@ -37,7 +40,7 @@ def encode_header(header: Header) -> bytes:
     return msgpack.packb(
         {
             "format": FORMAT,
-            "version": VERSION,
+            "version": header.version,
             "game": header.game,
             "rules": header.setup.rules_version,
             "seed": header.setup.seed,
@@ -52,11 +55,16 @@ def encode_header(header: Header) -> bytes:
             "started": header.started.isoformat(),
             "id": header.id,
         }
+        | ({"values": True} if header.has_values else {})
     )
 
 
-def encode_input(delta_ms: int, seat: int, action_index: int, edge: Edge) -> bytes:
+def encode_input(
+    delta_ms: int, seat: int, action_index: int, edge: Edge, value: InputValue | None = None
+) -> bytes:
     record = (delta_ms, seat, action_index + 1, EDGES.index(edge))
+    if value is not None:  # it is not last, because a cell may end in a zero
+        return msgpack.packb((*record[:2], value, record[2]))
     return msgpack.packb(record[:3] if edge == "tap" else record)
 
 
@@ -116,7 +124,7 @@ def _read_records(unpacker: "msgpack.Unpacker", replay: Replay) -> None:
         number = replay.header.actions.index(action) + 1
         codes[seat, number, EDGES.index(edge)] = code
         codes.setdefault((seat, number), code)
-    ms = 0
+    ms, has_values = 0, replay.header.has_values
     for record in unpacker:
         if type(record) is not tuple or type(record[0]) is not int or record[0] < 0:
             raise ValueError(record)
@@ -124,6 +132,9 @@ def _read_records(unpacker: "msgpack.Unpacker", replay: Replay) -> None:
         if ms > MAX_GAME_MS:
             raise ReplayError("it is past the limit of 24 hours of game time")
         if type(record[1]) is not str:
+            if has_values and type(record[2]) is not int:
+                _, seat, value, number = record
+                replay.values[len(replay.times)], record = _value(value), (0, seat, number)
             replay.codes.append(codes[record[1:]])
             replay.times.append(ms)
         elif record[1] in KNOWN_MARKS:
@@ -132,6 +143,14 @@ def _read_records(unpacker: "msgpack.Unpacker", replay: Replay) -> None:
         if record[1] == "end":
             replay.status = "finished"
             return
+
+
+def _value(value: Any) -> InputValue:
+    if isinstance(value, str) and is_text(value):
+        return value
+    if isinstance(value, tuple) and is_cell(value):
+        return value
+    raise ValueError(value)
 
 
 def _mark(inputs: int, ms: int, name: str, text: object = "") -> Mark:
@@ -154,7 +173,8 @@ def _header(fields: dict[str, Any]) -> Header:
 
     if (version := field("version", lambda v: type(v) is int and v >= 1)) > VERSION:
         raise ReplayError(f"it is from a newer ttycade (format version {version}): upgrade")
-    players = field("players", lambda v: type(v) is int and 1 <= v <= MAX_SEATS)
+    most = MAX_SEATS if version > 1 else 2
+    players = field("players", lambda v: type(v) is int and 1 <= v <= most)
     return Header(
         id=field("id", REPLAY_ID.fullmatch),
         game=field("game", lambda v: isinstance(v, str)),
@@ -171,6 +191,7 @@ def _header(fields: dict[str, Any]) -> Header:
         bots=by_seat("bots", str | None),
         unranked=field("unranked", lambda v: isinstance(v, str | None)),
         daily=field("daily", lambda v: v is None or date.fromisoformat(v)),
+        has_values=version > 1 and bool(field("values", lambda v: isinstance(v, bool | None))),
     )
 
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ttycade.engine.resolve import why_unranked
 from ttycade.engine.simulation import Simulation
 from ttycade.graphics.text import duration, printable
 from ttycade.replay.records import Replay
@@ -14,11 +13,17 @@ def as_json(replay: Replay, simulation: Simulation) -> dict[str, Any]:
         "id": replay.header.id,
         "started": replay.header.started.isoformat(),
         "names": list(replay.header.names),
-        "inputs": [list(item) for item in replay.inputs()],
+        "inputs": [list(item.row()) for item in replay.inputs()],
     }
 
 
-def as_lines(replay: Replay, simulation: Simulation) -> list[str]:
+def _places(names: tuple[str, ...], simulation: Simulation) -> str | None:
+    if len(names) <= 2 or not (places := simulation.places()):
+        return None
+    return ", ".join(f"{place} {name}" for place, name in sorted(zip(places, names, strict=False)))
+
+
+def as_lines(replay: Replay, simulation: Simulation, unranked: str | None = None) -> list[str]:
     header, outcome, setup = replay.header, simulation.outcome, simulation.setup
     scores = zip(header.names, simulation.game.facts(), strict=True)
     rows = {
@@ -34,7 +39,8 @@ def as_lines(replay: Replay, simulation: Simulation) -> list[str]:
         "Winner": None
         if outcome is None or outcome.winner is None
         else header.names[outcome.winner],
-        "Unranked": replay.unranked() or why_unranked(simulation.spec, setup),
+        "Places": _places(header.names, simulation),
+        "Unranked": replay.unranked() or unranked,
         "Hash": simulation.hash(),
     }
     return [printable(f"{label:9}{value}") for label, value in rows.items() if value is not None]

@@ -20,15 +20,21 @@ def play_script(
     bot: str | None,
     write: Write,
 ) -> Simulation:
-    """Time runs to `until_ms`; else to the last input or, with a bot, to the end of the game."""
+    """Time runs to `until_ms`; else to the last input or, with a bot, to the end of the game.
+
+    The bot plays alone, or in every seat but the first.
+    """
     header = Header.new(spec, setup, unranked=SIMULATED)
-    if bot:
-        names, levels = (*header.names[:-1], bots.name_of(bot)), (*header.bots[:-1], bot)
-        header = header._replace(names=names, bots=levels)
+    seats = range(setup.players)
+    levels = dict.fromkeys(seats[1:] or seats, bot) if bot else {}
+    names = tuple(
+        bots.name_of(levels[seat]) if seat in levels else header.names[seat] for seat in seats
+    )
+    header = header._replace(names=names, bots=tuple(map(levels.get, seats)))
     recorder = Recorder.start(header, spec, write)
     end_ms = MAX_GAME_MS if until_ms is None else until_ms
     script = deque(sorted((item for item in inputs if item.ms <= end_ms), key=lambda item: item.ms))
-    for step in bots.steps(recorder.simulation, setup.players - 1, bot) if bot else ():
+    for step in bots.steps_of_all(recorder.simulation, levels):
         ms = step if isinstance(step, int) else step.ms
         while script and script[0].ms <= ms:
             recorder.apply(*script.popleft())

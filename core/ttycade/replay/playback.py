@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ttycade.engine import catalog
+from ttycade.engine.inputs import checked_value
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import duration
+from ttycade.replay import desync
 from ttycade.replay.codec import decode, too_large
 from ttycade.replay.records import MAX_FILE_BYTES, Header, Mark, Replay, ReplayError
 
@@ -66,11 +68,20 @@ def opening(header: Header, spec: GameSpec | None = None) -> Simulation:
     return simulation
 
 
+def apply_input(replay: Replay, simulation: Simulation, index: int) -> None:
+    seat, action, edge = replay.meanings[replay.codes[index]]
+    value = None
+    if replay.header.has_values:
+        try:
+            value = checked_value(simulation.spec, action, replay.values.get(index))
+        except UserError as error:
+            raise ReplayError(f"it is damaged: {error}") from None
+    simulation.apply(replay.times[index], seat, action, edge, value)
+
+
 def apply_inputs(replay: Replay, simulation: Simulation, start: int, stop: int) -> None:
-    apply, meanings = simulation.apply, replay.meanings
-    for ms, code in zip(replay.times[start:stop], replay.codes[start:stop], strict=True):
-        seat, action, edge = meanings[code]
-        apply(ms, seat, action, edge)
+    for index in range(start, stop):
+        apply_input(replay, simulation, index)
 
 
 def play(
@@ -84,7 +95,7 @@ def play(
         apply_inputs(replay, simulation, done, mark.inputs)
         done = mark.inputs
         if mark.name:
-            apply_mark(simulation, mark)
+            apply_mark(simulation, mark, replay)
         elif progress:
             simulation.advance(mark.ms)
             progress(mark.ms / replay.end_ms)
@@ -93,20 +104,34 @@ def play(
     return simulation
 
 
-def apply_mark(simulation: Simulation, mark: Mark) -> None:
+def apply_mark(simulation: Simulation, mark: Mark, replay: Replay | None = None) -> None:
+    """With the replay that it is from, an error can say more of where the game went astray."""
     simulation.advance(mark.ms)
-    holds = simulation.now_ms == mark.ms
-    if mark.name == "stop":
+    holds, cause = simulation.now_ms == mark.ms, None
+    if not holds:
+        cause = f"it had ended at {duration(simulation.now_ms, precise=True)}"
+    elif mark.name == "stop":
         simulation.stop()
     elif mark.name == "forfeit":
-        holds &= mark.text in ("0", "1") and simulation.setup.players == 2
-        simulation.stop(winner=int(mark.text == "0"))
+        seats = {str(seat) for seat in range(simulation.setup.players)}
+        if holds := len(seats) > 1 and mark.text in seats - set(map(str, simulation.forfeited)):
+            simulation.forfeit(int(mark.text))
+    elif mark.name == "facts":
+        cause = desync.recorded_difference(mark, simulation.facts())
+        holds = cause is None
     elif mark.name == "check":
-        holds &= mark.text == check_text(simulation)
+        holds = mark.text == check_text(simulation)
     elif mark.name == "end":
-        holds &= mark.text == end_text(simulation)
-    if not holds:
-        raise ReplayError(f"it is damaged: the game differs from its record at {duration(mark.ms)}")
+        holds = mark.text == end_text(simulation)
+    if holds:
+        return
+    where = duration(mark.ms, precise=True)
+    if replay:
+        last = next(replay.inputs(max(0, mark.inputs - 1), mark.inputs), None)
+        where += f", {desync.after_input(mark.inputs, last)}"
+        cause = cause or desync.since_last_check(replay, mark)
+    detail = f"{where}: {cause}" if cause else where
+    raise ReplayError(f"it is damaged: the game differs from its record at {detail}")
 
 
 def check_text(simulation: Simulation) -> str:

@@ -1,20 +1,23 @@
 """A Simulation that writes down everything that is done to it."""
 
 import copy
+import json
 from collections.abc import Callable
 from pathlib import Path
 
-from ttycade.engine.game import Edge
+from ttycade.engine.game import Edge, Facts, Input, InputValue
+from ttycade.engine.options import MAX_TEXT
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 from ttycade.files import Appender
-from ttycade.replay import codec
+from ttycade.replay import codec, desync
 from ttycade.replay.playback import check_text, end_text
-from ttycade.replay.records import MAX_FILE_BYTES, Header, Replay
+from ttycade.replay.records import MAX_FILE_BYTES, Header, Mark, Replay
 
 CHECK_EVERY_MS = 5000
 CLOSING_BYTES = 1024  # kept free under the file limit for the last records
+_ROUTINE_MARKS = ("pause", "resume", "check", "facts", "quit")
 
 Write = Callable[[bytes], object]
 
@@ -29,6 +32,10 @@ class Recorder:
         self._write = write
         self._actions = {action: index for index, action in enumerate(header.actions)}
         self._last_ms = self._checked_ms = simulation.now_ms
+        self._full = False
+        self._facts: list[Facts] | None = None
+        if desync.records_facts(simulation.spec):
+            self._facts = [{} for _ in range(header.setup.players)]
 
     @staticmethod
     def start(header: Header, spec: GameSpec, write: Write) -> "Recorder":
@@ -50,23 +57,31 @@ class Recorder:
         self.simulation.advance(to_ms)
         self._follow_up()
 
-    def apply(self, ms: int, seat: int, action: str, edge: Edge = "tap") -> None:
+    def apply(
+        self, ms: int, seat: int, action: str, edge: Edge = "tap", value: InputValue | None = None
+    ) -> None:
         """The input is written first, so that one which crashes the game is in its replay."""
         simulation = self.simulation
         simulation.advance(ms)
-        # A replay from before the game had this action has no number for it.
-        if simulation.outcome is None and action in self._actions:
-            self._append(codec.encode_input(self._delta_ms(), seat, self._actions[action], edge))
-            self.inputs, self.last_input_ms = self.inputs + 1, simulation.now_ms
-            simulation.apply(ms, seat, action, edge)
+        # A replay from before the game had this action, or had values, cannot hold the input.
+        recordable = action in self._actions and (value is None or self.header.has_values)
+        if simulation.outcome is None and recordable:
+            record = codec.encode_input(self._delta_ms(), seat, self._actions[action], edge, value)
+            if self._append(record, CLOSING_BYTES):
+                self.inputs, self.last_input_ms = self.inputs + 1, simulation.now_ms
+                simulation.apply(ms, seat, action, edge, value)
+                self._note_facts()
         self._follow_up()
 
     def mark(self, name: str, text: str = "") -> None:
+        """In a full file a routine mark is left out, and the game ends as soon as it moves."""
         if not self.ended:
-            self._append(codec.encode_mark(self._delta_ms(), name, text))
+            reserve = CLOSING_BYTES if name in _ROUTINE_MARKS else 0
+            self._append(codec.encode_mark(self._delta_ms(), name, text), reserve)
 
     def checkpoint(self) -> None:
         self._checked_ms = self.simulation.now_ms
+        self._note_facts()
         self.mark("check", check_text(self.simulation))
 
     def stop(self) -> None:
@@ -75,26 +90,40 @@ class Recorder:
         self._follow_up()
 
     def forfeit(self, seat: int) -> None:
-        self.mark("forfeit", str(seat))
-        self.simulation.stop(winner=1 - seat)
-        self._follow_up()
+        if seat not in self.simulation.forfeited:
+            self.mark("forfeit", str(seat))
+            self.simulation.forfeit(seat)
+            self._follow_up()
 
     def _follow_up(self) -> None:
         if self.simulation.outcome is not None:
-            self.mark("end", end_text(self.simulation) or "")
+            if not self.ended:
+                self._note_facts()
+                self.mark("end", end_text(self.simulation) or "")
             self.ended = True
-        elif self.size > MAX_FILE_BYTES - CLOSING_BYTES:
+        elif self._full:
             self.stop()
         elif self.simulation.now_ms >= self._checked_ms + CHECK_EVERY_MS:
             self.checkpoint()
 
-    def _delta_ms(self) -> int:
-        delta_ms, self._last_ms = self.simulation.now_ms - self._last_ms, self.simulation.now_ms
-        return delta_ms
+    def _note_facts(self) -> None:
+        if self._facts is not None:
+            facts = self.simulation.facts()
+            changes, self._facts = desync.changed(self._facts, facts), facts
+            if any(changes) and len(text := json.dumps(changes)) <= MAX_TEXT:
+                self.mark("facts", text)
 
-    def _append(self, record: bytes) -> None:
-        self.size += len(record)
+    def _delta_ms(self) -> int:
+        return self.simulation.now_ms - self._last_ms
+
+    def _append(self, record: bytes, reserve: int = 0) -> bool:
+        """Write it, if that leaves so many bytes free under the limit."""
+        if self.size + len(record) + reserve > MAX_FILE_BYTES:
+            self._full = True
+            return False
+        self.size, self._last_ms = self.size + len(record), self.simulation.now_ms
         self._write(record)
+        return True
 
 
 def check_destination(path: Path) -> None:
@@ -121,22 +150,23 @@ def save(path: Path, data: bytes) -> None:
 
 def excerpt(replay: Replay, header: Header, inputs: int, until_ms: int) -> bytes:
     """A new, unfinished replay of the first so many inputs of another, up to an instant."""
-    records, last_ms = [codec.encode_header(header)], 0
-    marks = [
-        mark
-        for mark in reversed(replay.marks)
-        if mark.name in ("check", "resume") and mark.inputs <= inputs and mark.ms <= until_ms
-    ]
-    for index in range(inputs + 1):
-        while marks and marks[-1].inputs == index:
-            mark = marks.pop()
-            records.append(codec.encode_mark(mark.ms - last_ms, mark.name, mark.text))
-            last_ms = mark.ms
-        if index < inputs:
-            ms, (seat, action, edge) = replay.times[index], replay.meanings[replay.codes[index]]
-            records.append(
-                codec.encode_input(ms - last_ms, seat, header.actions.index(action), edge)
-            )
-            last_ms = ms
+    records, last_ms, done = [codec.encode_header(header)], 0, 0
+    for record in replay.records():
+        if record.ms > until_ms or (isinstance(record, Input) and done == inputs):
+            break
+        if isinstance(record, Input):
+            _, seat, action, edge, value = record
+            number, done = header.actions.index(action), done + 1
+            records.append(codec.encode_input(record.ms - last_ms, seat, number, edge, value))
+        elif record.name in ("check", "resume") or _others_played_on(replay, record):
+            records.append(codec.encode_mark(record.ms - last_ms, record.name, record.text))
+        else:
+            continue
+        last_ms = record.ms
     records.append(codec.encode_mark(until_ms - last_ms, "pause"))
     return b"".join(records)
+
+
+def _others_played_on(replay: Replay, mark: Mark) -> bool:
+    ended_it = replay.status == "finished" and replay.marks[-2:-1] == [mark]
+    return mark.name == "forfeit" and replay.header.setup.players > 2 and not ended_it

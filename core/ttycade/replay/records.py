@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from ttycade.engine.game import EDGES, Edge, Input
+from ttycade.engine.game import EDGES, Edge, Input, InputValue
 from ttycade.engine.options import Setup
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 
-FORMAT, VERSION = "ttycade-replay", 1
+FORMAT = "ttycade-replay"
+VERSION = 2  # the newest that can be read
 MAX_FILE_BYTES = 64 * 1024 * 1024
 SIMULATED = "it was simulated"  # why a game that a program played is unranked
 Status = Literal["finished", "unfinished", "torn"]
@@ -30,6 +31,10 @@ def new_id(game: str, started: datetime) -> str:
     return f"{game}-{started:%Y%m%d}-{os.urandom(5).hex()}"
 
 
+def takes_values(spec: GameSpec) -> bool:
+    return bool(spec.clicks or spec.text_action)
+
+
 class Header(NamedTuple):
     id: str
     game: str
@@ -42,6 +47,13 @@ class Header(NamedTuple):
     bots: tuple[str | None, ...]
     unranked: str | None = None
     daily: str | None = None
+    has_values: bool = False
+    """Whether an input may carry a value."""
+
+    @property
+    def version(self) -> int:
+        """The oldest format that can hold the game."""
+        return 2 if self.has_values or self.setup.players > 2 else 1
 
     @staticmethod
     def new(spec: GameSpec, setup: Setup, **fields: Any) -> "Header":
@@ -49,7 +61,7 @@ class Header(NamedTuple):
         names = tuple(f"Player {seat + 1}" for seat in range(setup.players))
         game_id, actions = new_id(spec.id, started), tuple(spec.actions)
         header = Header(game_id, spec.id, setup, actions, started, names, nobody, nobody)
-        return header._replace(**fields)
+        return header._replace(has_values=takes_values(spec), **fields)
 
 
 class Mark(NamedTuple):
@@ -69,6 +81,8 @@ class Replay:
     times: "array[int]" = field(default_factory=lambda: array("I"))
     codes: "array[int]" = field(default_factory=lambda: array("H"))
     """For each input, an index into `meanings`."""
+    values: dict[int, InputValue] = field(default_factory=dict)
+    """By the index of their input."""
     marks: list[Mark] = field(default_factory=list)
     status: Status = "unfinished"
     end_ms: int = 0
@@ -84,8 +98,10 @@ class Replay:
         ]
 
     def inputs(self, start: int = 0, stop: int | None = None) -> Iterator[Input]:
-        for ms, code in zip(self.times[start:stop], self.codes[start:stop], strict=True):
-            yield Input(ms, *self.meanings[code])
+        for index in range(len(self.times))[start:stop]:
+            yield Input(
+                self.times[index], *self.meanings[self.codes[index]], self.values.get(index)
+            )
 
     def records(self) -> Iterator[Input | Mark]:
         """Inputs and marks, in the order of the file."""

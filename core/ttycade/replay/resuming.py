@@ -74,7 +74,7 @@ def resumption(replay: Replay, spec: GameSpec | None) -> Resumption:
     simulation = play(replay, spec)
     if simulation.outcome is not None:
         raise ReplayError("that game is over: watch its replay, and take over before the end")
-    edges = {(seat, action): edge for _, seat, action, edge in replay.inputs() if edge != "tap"}
+    edges = {(seat, action): edge for _, seat, action, edge, _ in replay.inputs() if edge != "tap"}
     return Resumption(
         header=replay.header,
         setup=simulation.setup,

@@ -1,21 +1,20 @@
 """A game that a program steps, and a replay that a program reads."""
 
 import copy
-import json
 import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from ttycade.engine.game import Edge, Facts, Input
-from ttycade.engine.simulate import checked_input, checked_seat, checked_time
+from ttycade.engine.game import Edge, Facts, Input, InputValue
+from ttycade.engine.inputs import checked_input, checked_seat, checked_time
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
-from ttycade.errors import UserError, quoted
+from ttycade.errors import UserError, quoted, with_games_own_errors
 from ttycade.replay.playback import opening, play
 from ttycade.replay.recorder import Recorder, save
-from ttycade.replay.records import SIMULATED, Header, Replay, local_time, new_id
+from ttycade.replay.records import SIMULATED, Header, Replay, local_time, new_id, takes_values
 
 
 class Run:
@@ -38,19 +37,24 @@ class Run:
     def over(self) -> bool:
         return self._simulation.outcome is not None
 
-    def apply(self, action: str, seat: int = 0, edge: Edge = "tap") -> None:
-        """Play an input at the present instant."""
+    @with_games_own_errors
+    def apply(
+        self, action: str, seat: int = 0, edge: Edge = "tap", value: InputValue | None = None
+    ) -> None:
+        """Play an input at the present instant. `value` is a click's cell, or a line of text."""
         spec, players = self._simulation.spec, self._simulation.setup.players
-        self._recorder.apply(*checked_input(spec, players, (self.now_ms, seat, action, edge)))
+        self._recorder.apply(
+            *checked_input(spec, players, (self.now_ms, seat, action, edge, value))
+        )
 
+    @with_games_own_errors
     def advance(self, ms: int) -> None:
         """Let so many milliseconds pass."""
         self._recorder.advance(self.now_ms + checked_time(ms))
 
     def facts(self) -> list[Facts]:
         """The facts of each seat, as JSON values that the caller may keep or change."""
-        facts: list[Facts] = json.loads(json.dumps(self._simulation.game.facts()))
-        return facts
+        return self._simulation.facts()
 
     def figures(self, seat: int = 0) -> dict[str, str]:
         seat = checked_seat(self._simulation.setup.players, seat)
@@ -86,8 +90,8 @@ class RecordedGame:
 
     @cached_property
     def inputs(self) -> Sequence[tuple[Any, ...]]:
-        """Each is `(ms, seat, action, edge)`, as `simulate` takes it."""
-        return [tuple(item) for item in self._replay.inputs()]
+        """Each is `(ms, seat, action, edge)`, with any value after it, as `simulate` takes it."""
+        return [item.row() for item in self._replay.inputs()]
 
     def result(self) -> dict[str, Any]:
         """The result at the last record, with any forfeit or stop."""
@@ -101,6 +105,7 @@ class RecordedGame:
             id=new_id(spec.id, local_time()),
             actions=tuple(spec.actions),
             accounts=(None,) * replay.header.setup.players,
+            has_values=takes_values(spec),
             unranked=SIMULATED,
             daily=None,
         )

@@ -1,18 +1,21 @@
 """Inputs as text: `MS SEAT ACTION [EDGE]` on each line, and `#` for comments.
 
 Under a heading, columns are read by name, in any order, and others (notes, say) are left out.
+A click or a typed line ends in its value, as JSON: `5 0 open = [3, 4]`, `9 1 say = "Hi"`.
 The comment `# until: MS` says how far time runs on after the last input.
 """
 
 import csv
+import json
 import re
 import shlex
 import unicodedata
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ttycade.engine import program
 from ttycade.engine.game import Input
-from ttycade.engine.simulate import checked_input
+from ttycade.engine.inputs import checked_input
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable
@@ -23,6 +26,7 @@ from ttycade.replay.records import Replay
 _UNTIL = re.compile(r"#\s*until:\s*([0-9]{1,12})[\s,;]*")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(\.00?)?")  # but 1.000 could be a thousand
 _COMMENT = re.compile(r"#(?!(n/a|div/0!|(value|ref|num|null)!|name\?)[\t,;]).*")  # not a bad cell
+_WITH_VALUE = re.compile(r"([0-9]+[\s,;]+[0-9]+[\s,;]+[^\s,;=#]+)\s*=\s*(.*)")
 _WORD = re.compile(r'[^\s,;"]+')
 _NEEDED_COLUMNS = ("ms", "seat", "action")
 _COLUMNS = (*_NEEDED_COLUMNS, "edge")
@@ -39,20 +43,36 @@ class Script(NamedTuple):
 def parse(data: bytes, spec: GameSpec, players: int) -> Script:
     """Takes a script as an editor or a spreadsheet saves it. A bad line is named by number."""
     if looks_like_replay(data):
-        raise UserError("it is a replay, not a script: make one with ttycade inspect --script")
-    text = unicodedata.normalize("NFKC", decoded(data)).lower().split("\n")
+        raise UserError("it is a replay, not a script: make one with inspect --script")
+    text, values = decoded(data).split("\n"), {}
+    for number, line in enumerate(text, 1):
+        if "=" in line and (parts := _WITH_VALUE.fullmatch(line.strip())):
+            line, values[number] = parts.groups()
+        text[number - 1] = unicodedata.normalize("NFKC", line).lower()
     actions = {action.lower(): action for action in spec.actions}
     inputs: list[Input] = []
     for number, words in _rows(text):
         row = [int(m[1]) if (m := _WHOLE_NUMBER.fullmatch(w)) else w for w in words[:2]]
         row += [actions.get(word, word) for word in words[2:3]] + words[3:]
         try:
+            if number in values:
+                row += ["tap", _value(values[number])]
             inputs.append(checked_input(spec, players, row))
         except UserError as error:
             raise UserError(f"line {number}: {error}") from None
     untils = [int(until[1]) for line in text if (until := _UNTIL.fullmatch(line.strip()))]
     # Lines added by hand may go past it.
     return Script(inputs, max([untils[-1], *(item.ms for item in inputs)]) if untils else None)
+
+
+def _value(text: str) -> Any:
+    try:
+        value, end = json.JSONDecoder().raw_decode(text)
+        if not _words(text[end:]):
+            return value
+    except (ValueError, RecursionError):
+        pass
+    raise UserError(f'a value cannot be {quoted(text)}: use [X, Y] or "text"')
 
 
 def _words(line: str) -> list[str]:
@@ -111,13 +131,17 @@ def _cells(text: list[str], first_number: int) -> Iterator[tuple[int, list[str]]
         raise UserError(f"line {number}: check its quotation marks ({error})") from None
 
 
-def lines(replay: Replay, until_ms: int) -> Iterator[str]:
+def lines(replay: Replay, until_ms: int, game: str | None = None) -> Iterator[str]:
+    """`game` is the word for the game on a command line, if that is not its id."""
     setup = replay.header.setup
-    command = ["ttycade", "sim", replay.header.game, "--seed", str(setup.seed)]
+    command = [program.name(), "sim", game or replay.header.game, "--seed", str(setup.seed)]
     command += ["--players", str(setup.players), "--inputs", "-"]
-    for name, value in setup.options.items():
-        command += ["--set", f"{name}={value}"] if value != "" else []
+    for name, chosen in setup.options.items():
+        command += ["--set", f"{name}={chosen}"] if chosen != "" else []
     yield printable(f"# {shlex.join(command)}")
     yield f"# until: {until_ms}"
-    for ms, seat, action, edge in replay.inputs():
-        yield f"{ms} {seat} {action}" + ("" if edge == "tap" else f" {edge}")
+    for ms, seat, action, edge, value in replay.inputs():
+        if value is not None:
+            yield f"{ms} {seat} {action} = {json.dumps(value)}"
+        else:
+            yield f"{ms} {seat} {action}" + ("" if edge == "tap" else f" {edge}")
