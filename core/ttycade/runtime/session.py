@@ -16,6 +16,7 @@ from ttycade.terminal.connection import Connection
 from ttycade.terminal.decoder import KeyDecoder
 from ttycade.terminal.display import Display
 from ttycade.terminal.keys import Event, Key, Paste, Report
+from ttycade.terminal.link import ClientLink
 
 T = TypeVar("T")
 Task = Callable[[], Awaitable[object]]
@@ -29,6 +30,7 @@ QUIT_SECONDS = 0.3  # the most that Ctrl-C waits for the keys before it to be pl
 class Session:
     def __init__(self, connection: Connection) -> None:
         self.connection, self.display = connection, Display(connection)
+        self.link = ClientLink(connection.write)
         self.hotkeys: dict[str, Callable[[], None]] = {}
         """Keys that work in every scene."""
         self.on_suspend: Callable[[bool], None] = lambda suspended: None
@@ -168,6 +170,8 @@ class Session:
             if data == b"":
                 self.quit()
                 return
+            if data and not (data := self.link.keys_in(data, trio.current_time())):
+                continue
             self.last_received = data or self.last_received
             for event in self._decoder.give_up() if data is None else self._decoder.feed(data):
                 self._dispatch(event)
