@@ -1,11 +1,12 @@
 import pytest
 
 from ttycade import Canvas, Style
-from ttycade.graphics import text, widgets
+from ttycade.graphics import text
 from ttycade.graphics.canvas import fields_of, has_clickable, hit_test, mark_clickable, sheet_of
 from ttycade.graphics.style import BLACK, WHITE, contrast, reduced
 from ttycade.graphics.theme import COLOURS, theme_for
 from ttycade.graphics.view import View, redraw_ms
+from ttycade.widgets.page import wrapped
 
 
 def test_frames_alignment_and_tables():
@@ -115,7 +116,7 @@ def test_any_name_fills_exactly_its_columns(name):
 
 
 def test_wrapping_counts_columns_and_breaks_long_words():
-    assert widgets.wrapped(["one two three", "漢字漢字漢"], 7) == [
+    assert wrapped(["one two three", "漢字漢字漢"], 7) == [
         "one two",
         "three",
         "漢字漢",

@@ -1,9 +1,8 @@
 import pytest
 
-from ttycade import Canvas, Style
+from ttycade import Canvas, Grid, Style
 from ttycade.graphics.canvas import GRID, cells_of, fields_of, hit_test, sheet_of
 from ttycade.graphics.diff import Screen
-from ttycade.graphics.grid import Grid
 from ttycade.graphics.theme import theme_for
 
 COLOUR, MONO, ASCII = theme_for(), theme_for(colours=0), theme_for(colours=0, ascii=True)
@@ -63,6 +62,14 @@ def test_without_colour_pixels_keep_their_shapes(theme, lines):
     canvas, _ = drawn(["r.r@r", ".bb.@", "r...."], (5, 2), theme)
     assert canvas.lines() == lines
     assert [cell.style.reverse for cell in cells_of(canvas)[0][3:]] == [False, True]
+
+
+def test_without_colour_a_letter_can_say_which_half_it_is_in():
+    canvas = Canvas(3, 1)
+    grid = Grid(canvas, 3, 2, MONO)
+    for x, y, text in ((0, 0, "*o"), (1, 1, "*o"), (2, 0, "漢")):
+        grid.put(x, y, text)
+    assert canvas.lines() == ["*o?"]
 
 
 @pytest.mark.parametrize("size", [(8, 4), (16, 8), (32, 16)])

@@ -1,16 +1,19 @@
 """A field of square cells that grows and shrinks with the window."""
 
-from collections.abc import Callable, Hashable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache, partial
+from itertools import chain, groupby, zip_longest
 from typing import Any
 
 from ttycade.graphics import text as texts
-from ttycade.graphics.canvas import GRID, Canvas, mark_clickable, place, sheet_of
-from ttycade.graphics.picture import Picture, Row, flattened
+from ttycade.graphics.canvas import GRID, Canvas, cells_of, mark_clickable, place
+from ttycade.graphics.picture import Picture, Row, Span, row_of
 from ttycade.graphics.style import PLAIN, Style
+from ttycade.graphics.text import Cell
 from ttycade.graphics.theme import Theme
 
 CELL_WIDTHS = (6, 4, 2, 1)  # a square is half as many rows high
+_NO_CELL = object()
 
 Sprite = tuple[str, Style]
 """How a cell looks: the text in its middle, and the style that fills it."""
@@ -69,7 +72,13 @@ class Grid:
         """
         self._rows, self._look = rows, look
         (columns, count), cell = self._size, self.cell_width
-        picture = _picture(tuple(rows[:count]), columns, look, self._theme, cell)
+        draw_row = _row_cache(columns, look, self._theme, cell)
+        lines: Iterable[Row | None]
+        if cell == 1:
+            lines = map(draw_row, rows[:count:2], (*rows[1:count:2], ()))
+        else:
+            lines = chain.from_iterable(map(draw_row, rows[:count]))
+        picture = Picture({y: line for y, line in enumerate(lines) if line})
         place(self.area, columns * cell, (count * cell + 1) // 2, picture)
 
     def put(self, x: int, y: int, text: str, style: Style = PLAIN) -> None:
@@ -92,38 +101,50 @@ class Grid:
         return None
 
 
-@lru_cache(maxsize=256)
-def _picture(rows: tuple[Any, ...], columns: int, look: Look, theme: Theme, cell: int) -> Picture:
-    """Rows that have not changed are the same objects as before, so a diff skips them."""
-    if cell == 1:
-        pairs = zip(rows[::2], (*rows[1::2], ()), strict=False)
-        lines = [_half_row(upper, lower, columns, look, theme) for upper, lower in pairs]
-    else:
-        lines = [line for row in rows for line in _whole_row(row, columns, look, theme, cell)]
-    return Picture({y: line for y, line in enumerate(lines) if line})
+@lru_cache(maxsize=64)
+def _row_cache(columns: int, look: Look, theme: Theme, cell: int) -> Callable[..., Any]:
+    """Draws rows and remembers them. A row that has not changed is then skipped by the diff."""
+    draw_row = (
+        partial(_half_row, columns, look, theme)
+        if cell == 1
+        else partial(_whole_row, columns, look, theme, cell)
+    )
+    return lru_cache(maxsize=1024)(draw_row)
 
 
-@lru_cache(maxsize=4096)
 def _whole_row(
-    row: Sequence[Hashable], columns: int, look: Look, theme: Theme, cell: int
+    columns: int, look: Look, theme: Theme, cell: int, row: Sequence[Hashable]
 ) -> tuple[Row | None, ...]:
-    canvas = Canvas(columns * cell, cell // 2)
-    for x, value in enumerate(row[:columns]):
+    lines: list[list[Span]] = [[] for _ in range(cell // 2)]
+    x = 0
+    for value, run in groupby(row[:columns]):
+        count = len(list(run))
         if sprite := look(value, theme, cell):
-            canvas.stamp(x * cell, 0, cell, canvas.height, _draw_cell, *sprite)
-    return tuple(map(flattened(sheet_of(canvas).layers).rows.get, range(canvas.height)))
+            for spans, cells in zip(lines, _cell_lines(*sprite, cell), strict=True):
+                spans.append((x * cell, cells * count))
+        x += count
+    return tuple(map(row_of, lines))
 
 
-@lru_cache(maxsize=4096)
 def _half_row(
-    upper: Sequence[Hashable], lower: Sequence[Hashable], columns: int, look: Look, theme: Theme
+    columns: int, look: Look, theme: Theme, upper: Sequence[Hashable], lower: Sequence[Hashable]
 ) -> Row | None:
-    canvas = Canvas(columns, 1)
-    for x in range(columns):
-        one, other = (look(row[x], theme, 1) if x < len(row) else None for row in (upper, lower))
+    spans: list[Span] = []
+    x = 0
+    for pair, run in groupby(zip_longest(upper[:columns], lower[:columns], fillvalue=_NO_CELL)):
+        count = len(list(run))
+        one, other = (None if value is _NO_CELL else look(value, theme, 1) for value in pair)
         if one or other:
-            canvas.text(x, 0, *_halves(one, other, theme))
-    return flattened(sheet_of(canvas).layers).rows.get(0)
+            spans.append((x, (texts.cell(*_halves(one, other, theme)),) * count))
+        x += count
+    return row_of(spans)
+
+
+@lru_cache(maxsize=1024)
+def _cell_lines(text: str, style: Style, cell: int) -> tuple[tuple[Cell, ...], ...]:
+    canvas = Canvas(cell, cell // 2)
+    _draw_cell(canvas, text, style)
+    return tuple(map(tuple, cells_of(canvas)))
 
 
 def _draw_cell(canvas: Canvas, text: str, style: Style) -> None:
@@ -145,9 +166,11 @@ def _halves(upper: Sprite | None, lower: Sprite | None, theme: Theme) -> Sprite:
     has_pixels = theme.colours >= 256 and not theme.ascii
     marks = [one for one in shown if not _is_solid(one)]
     if marks and not has_pixels:
-        # Colour cannot tell it from a block, so it keeps its letter, reversed if a block is there.
+        # Colour cannot tell it from a block, so it keeps a letter, reversed if a block is there.
         text, style = marks[0]
-        letter = text.strip()[0] if texts.width(text.strip()[0]) == 1 else "?"
+        letter = texts.glyphs(text.strip())[0 if marks[0] is upper else -1]
+        if texts.width(letter) != 1:
+            letter = "?"
         return letter, style._replace(reverse=len(marks) < len(shown))
     colours = [style.fg if style.bg is None else style.bg for _, style in shown]
     if has_pixels and len(set(colours)) == 2:

@@ -1,6 +1,6 @@
 """Immutable pieces of a screen. Two frames are compared picture by picture, not cell by cell."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from ttycade.graphics.text import BLANK, Cell, cell
 
@@ -21,6 +21,11 @@ class Picture:
 
 
 Layer = tuple[int, int, Picture]
+
+
+def row_of(spans: Sequence[Span]) -> Row | None:
+    """A row of spans that are in order from the left. None if there are none."""
+    return (spans[0][0], spans[-1][0] + len(spans[-1][1]), tuple(spans)) if spans else None
 
 
 def flattened(layers: Iterable[Layer]) -> Picture:
@@ -58,10 +63,12 @@ def rasterised(
     blank = [BLANK] * (width + 1)
     rows = {y: blank.copy() for y in wanted}
     for left, top, picture in layers:
-        for y, row in picture.rows.items():
-            if top + y not in rows:
+        drawn = picture.rows
+        # Most frames change a few rows, and most pictures are either tall or of one row.
+        for y in drawn if len(drawn) <= len(rows) else [y - top for y in rows]:
+            if top + y not in rows or y not in drawn:
                 continue
-            first, after = wanted[top + y]
+            row, (first, after) = drawn[y], wanted[top + y]
             if left + row[0] <= after and left + row[1] >= first:
                 cells = rows[top + y]
                 for start, run in row[2]:

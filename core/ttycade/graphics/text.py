@@ -14,7 +14,7 @@ MAX_GLYPH = 16  # code points; an emoji family takes 11
 _UNPRINTABLE = frozenset(("Cc", "Cf", "Cs", "Co", "Zl", "Zp"))
 _ASCII = {
     **dict.fromkeys("╭╮╰╯┌┐└┘├┤┬┴┼", "+"),
-    **dict.fromkeys("█▀▄▌▐▓■", "#"),
+    **dict.fromkeys("█▀▄▌▐▖▗▘▝▙▚▛▜▞▟▓■", "#"),
     **dict.fromkeys("•●◆★✦", "*"),
     **dict(zip("─━│╷╵←→↑↓‹›▸·…×░▒▁▂▃▅▆▇○", "-=|||<>^v<>>..x::__.###o", strict=True)),
 }
