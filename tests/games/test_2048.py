@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ttycade import Moment, simulate
+from ttycade.engine.resolve import leaderboard_modes, resolve
 from ttycade.engine.simulate import run
 from ttycade.testing import check_game
 from ttycade_games.twenty48 import SPEC, grid, puzzle
@@ -210,3 +211,29 @@ def test_tiles_are_drawn_sliding_to_where_the_rules_put_them():
         for start, stop, merges in grid.journeys(line):
             drawn[stop] = line[start] + merges
         assert drawn == grid.slid(line)[0]
+
+
+def test_each_seat_of_a_race_can_have_its_own_goal():
+    options = {"goal": "16,16,8", "board": "4,4,0/0,0,0/0,0,0"}
+    inputs = [(seat, seat, "left") for seat in range(3)]
+    result = simulate("2048", players=3, options=options, inputs=inputs)
+    assert (result["winner"], [seat["won"] for seat in result["seats"]]) == (
+        2,
+        [False, False, True],
+    )
+
+
+@pytest.mark.parametrize(
+    ("players", "undo", "unused"), [(1, "off", ["undo"]), (1, "on", []), (2, "on", ["undo"])]
+)
+def test_undo_is_offered_only_where_it_works(players, undo, unused):
+    assert list(SPEC.unused_actions(resolve(SPEC, 0, players, {"undo": undo}))) == unused
+
+
+def test_sizes_3_5_and_6_have_leaderboards_of_their_own():
+    assert set(leaderboard_modes(SPEC.modes[0])) == {
+        "standard",
+        "standard-3",
+        "standard-5",
+        "standard-6",
+    }

@@ -14,7 +14,7 @@ from ttycade.testing import screen_text
 from ttycade_games.twenty48 import SPEC, field, tiles
 
 RANKS = range(1, 18)
-HINTS = tuple((f"do {number}", f"F{number}") for number in range(8))
+HINTS = (("move", "WASD"), ("undo", "F1"), ("pause", "F2"))
 THEMES = [
     theme_for(),
     theme_for("light"),
@@ -31,7 +31,7 @@ def every_tile(size):
 
 
 def drawn(game, size=(80, 24), **view):
-    canvas, view = Canvas(*size), View(keys=(HINTS, HINTS), **view)
+    canvas, view = Canvas(*size), View(keys=(HINTS,) * 6, **view)
     draw_game(SPEC, game, canvas, view)
     return canvas, view
 
@@ -40,8 +40,7 @@ def test_a_narrow_pane():
     options = {"board": "0,2,2/0,128,0/0,0,131072"}
     assert screen_text(SPEC, options=options, size=(32, 20)).strip("\n").splitlines() == [
         " Player 1             Goal 2048",
-        " Score       Moves         Best",
-        " 0             0              -",
+        " Score 0        Moves 0  Best -",
         "",
         "            ┌─────┐  ┌─────┐",
         "     ·      │  2  │  │  2  │",
@@ -60,11 +59,11 @@ def test_a_narrow_pane():
 @pytest.mark.parametrize("size", range(3, 9))
 def test_every_size_fits_at_every_instant_of_a_move(size, players):
     game = run(SPEC, 0, players, {"board": every_tile(size)}, [(0, 0, "left")], None).game
-    width, height = size_needed(SPEC, game)
+    width, height = size_needed(SPEC, game, viewers := tuple(range(players)))
     assert width <= 40 * players and height <= 24
     for window in ((width, height), (80, 24), (160, 48)):
         for now_ms, theme in zip((0, 40, 80, 500, 80), THEMES, strict=True):
-            canvas, _ = drawn(game, window, now_ms=now_ms, theme=theme)
+            canvas, _ = drawn(game, window, now_ms=now_ms, theme=theme, viewers=viewers)
             text = "".join(canvas.lines())
             assert not sheet_of(canvas).clipped
             assert text.count("Score") == len(fields_of(canvas)) == players
@@ -118,3 +117,32 @@ def test_two_grids_stay_level_when_only_one_seat_has_keys():
     canvas = Canvas(160, 48)
     draw_game(SPEC, run(SPEC, 0, 2, {}, [], None).game, canvas, View(keys=(HINTS, ())))
     assert [line.count("Score") for line in canvas.lines() if "Score" in line] == [2]
+
+
+def test_a_number_is_large_on_a_large_tile():
+    game = run(SPEC, 0, 1, {"board": "0,0,0,0/0,2048,0,0/0,0,0,0/0,0,0,0"}, [], None).game
+    at_80, at_200 = (
+        [line.strip() for line in fields_of(drawn(game, size)[0])[0].lines() if line]
+        for size in ((80, 24), (200, 55))
+    )
+    assert at_80 == ["▝▜▐▜▐▐▐▜", "▐▀▐▐▝▜▐▜", "▝▀▝▀ ▝▝▀"]
+    assert at_200 == [
+        "███ ███ █ █ ███",
+        "  █ █ █ █ █ █ █".strip(),
+        "███ █ █ ███ ███",
+        "█   █ █   █ █ █",
+        "███ ███   █ ███",
+    ]
+
+
+@pytest.mark.parametrize(("size", "tile"), [((46, 19), 7), ((80, 22), 10), ((200, 55), 23)])
+def test_the_tiles_grow_with_the_window(size, tile):
+    canvas, _ = drawn(run(SPEC, 0, 1, {}, [], None).game, size)
+    assert fields_of(canvas)[0].width == 4 * tile + 6 and not sheet_of(canvas).clipped
+
+
+@pytest.mark.parametrize("size", [3, 4, 5])
+def test_a_race_of_six_fits_80x24_with_the_own_grid_large(size):
+    canvas, _ = drawn(run(SPEC, 0, 6, {"size": size}, [], None).game, viewers=(4,))
+    *others, own = sorted(field.width * field.height for field in fields_of(canvas))
+    assert len(others) == 5 and own > 2 * max(others)

@@ -1,77 +1,95 @@
 """A pane: the grid with a panel beside it or, in a narrow pane, figures above and keys below."""
 
+from collections.abc import Sequence
+
 from ttycade import Canvas, View
+from ttycade_games import big_digits
 from ttycade_games.twenty48 import field
 from ttycade_games.twenty48.layout import (
     FOOTER_ROWS,
     HEADER_ROWS,
+    LARGE_PANEL_WIDTH,
     PANEL_GAP,
     PANEL_HEIGHT,
-    PANEL_WIDTH,
+    SMALL_WIDTH,
     STACKED_WIDTH,
     fitted,
 )
 from ttycade_games.twenty48.puzzle import Puzzle
 
-KEY_ROWS, KEY_COLUMNS = 8, 13
+KEY_ROWS = 8
 
 
 def draw(puzzle: Puzzle, canvas: Canvas, view: View) -> None:
-    tiling, has_panel = fitted(puzzle.size, canvas.width, canvas.height)
+    tiling, arrangement = fitted(puzzle.size, canvas.width, canvas.height)
     columns, rows = tiling.extent(puzzle.size)
-    if has_panel:
-        area = canvas.centred(columns + PANEL_GAP + PANEL_WIDTH, max(rows, PANEL_HEIGHT))
+    if arrangement == "panel":
+        area = canvas.centred(columns + PANEL_GAP + tiling.panel_width, max(rows, PANEL_HEIGHT))
         left, top = 0, (area.height - rows) // 2
-        _draw_panel(puzzle, area.region(columns + PANEL_GAP, 0, PANEL_WIDTH, area.height), view)
-    else:
-        area = canvas.centred(max(columns, STACKED_WIDTH), HEADER_ROWS + rows + FOOTER_ROWS)
+        panel = area.region(columns + PANEL_GAP, 0, tiling.panel_width, area.height)
+        _draw_panel(puzzle, panel, view)
+    elif arrangement == "stacked":
+        height = min(canvas.height, HEADER_ROWS + rows + FOOTER_ROWS + 1)
+        area = canvas.centred(max(columns, STACKED_WIDTH), height)
         left, top = (area.width - columns) // 2, HEADER_ROWS
         _draw_header(puzzle, area, view)
-        _draw_footer(puzzle, area.region(0, top + rows, area.width, FOOTER_ROWS), view)
-        if view.seat == 0 and puzzle.racing and canvas.width == columns + 1:
-            # Two grids that nearly touch would read as one.
-            for y in range(canvas.height):
-                canvas.text(columns, y, "│", view.theme.border)
+        footer = area.region(0, top + rows, area.width, height - top - rows)
+        _draw_keys(footer, view.keys[view.seat], view)
+    else:
+        area = canvas.centred(max(columns, SMALL_WIDTH), 1 + rows)
+        left, top = (area.width - columns) // 2, 1
+        _draw_name(area, "out" if puzzle.over and not puzzle.won else str(puzzle.score), view)
     field.draw(puzzle, area.field(left, top, columns, rows), tiling, view)
 
 
 def _draw_panel(puzzle: Puzzle, panel: Canvas, view: View) -> None:
-    theme, keys = view.theme, _keys(puzzle, view)[:KEY_ROWS]
-    panel.stamp(0, 0, panel.width, 1, Canvas.text, 0, 0, view.names[view.seat], theme.strong)
+    theme, keys, width, y = view.theme, view.keys[view.seat][:KEY_ROWS], panel.width, 4
+    _draw_name(panel, "", view)
     panel.text(0, 1, f"{puzzle.mode.capitalize()} {puzzle.size}×{puzzle.size}", theme.muted)
+    panel.text(0, 3, "Score", theme.text)
+    big = big_digits.lines(puzzle.score)
+    if max(LARGE_PANEL_WIDTH, len(big[0])) <= width and not theme.ascii:
+        for row, line in enumerate(big, y + 1):
+            panel.text(0, row, line, theme.accent._replace(bold=False))
+        y += len(big) + 2
+    else:
+        panel.text(width, 3, str(puzzle.score), theme.accent, "right")
     goal = [("Goal", str(puzzle.goal))] if puzzle.goal else []
-    panel.region(0, 3, panel.width, 4).table([*_figures(puzzle, view), *goal], theme)
-    panel.text(0, 8, _notice(puzzle), theme.accent)
-    panel.region(0, panel.height - len(keys), panel.width, len(keys)).table(keys, theme)
+    figures = [("Moves", str(puzzle.moves)), ("Best", view.best), *goal]
+    panel.region(0, y, width, len(figures)).table(figures, theme)
+    panel.text(0, y + 4, _notice(puzzle), theme.accent)
+    panel.region(0, panel.height - len(keys), width, len(keys)).table(keys, theme)
 
 
 def _draw_header(puzzle: Puzzle, area: Canvas, view: View) -> None:
-    theme = view.theme
-    goal = f"Goal {puzzle.goal}" if puzzle.goal else "Endless"
-    name = view.names[view.seat]
-    area.stamp(0, 0, area.width - len(goal) - 1, 1, Canvas.text, 0, 0, name, theme.strong)
-    area.text(area.width, 0, goal, theme.muted, "right")
-    score, moves, best = _figures(puzzle, view)
-    for y, style in enumerate((theme.muted, theme.text)):
-        area.text(0, 1 + y, score[y], style)
-        area.text(area.width // 2, 1 + y, moves[y], style, "centre")
-        area.text(area.width, 1 + y, best[y], style, "right")
+    theme, moves, score = view.theme, f"Moves {puzzle.moves}", f"Score {puzzle.score}"
+    _draw_name(area, _notice(puzzle) or (f"Goal {puzzle.goal}" if puzzle.goal else "Endless"), view)
+    area.text(0, 1, score, theme.accent)
+    both = f"{moves}  Best {view.best}"
+    has_best = not puzzle.racing and len(score) + len(both) < area.width
+    area.text(area.width, 1, both if has_best else moves, theme.muted, "right")
 
 
-def _draw_footer(puzzle: Puzzle, footer: Canvas, view: View) -> None:
-    footer.text(footer.width // 2, 0, _notice(puzzle), view.theme.accent, "centre")
-    keys = _keys(puzzle, view)[:KEY_ROWS]
-    rows = (len(keys) + 1) // 2
-    for x, hints in ((0, keys[:rows]), (footer.width - KEY_COLUMNS, keys[rows:])):
-        footer.region(x, 1, KEY_COLUMNS, rows).table(hints, view.theme)
+def _draw_name(area: Canvas, note: str, view: View) -> None:
+    """On the top line, cut short by the note at its right."""
+    line = area.region(0, 0, area.width - len(note) - 1, 1)
+    line.text(0, 0, view.names[view.seat], view.theme.strong)
+    area.text(area.width, 0, note, view.theme.text, "right")
 
 
-def _figures(puzzle: Puzzle, view: View) -> tuple[tuple[str, str], ...]:
-    return ("Score", str(puzzle.score)), ("Moves", str(puzzle.moves)), ("Best", view.best)
-
-
-def _keys(puzzle: Puzzle, view: View) -> list[tuple[str, str]]:
-    return [row for row in view.keys[view.seat] if puzzle.can_undo or row[0] != "undo"]
+def _draw_keys(footer: Canvas, keys: Sequence[tuple[str, str]], view: View) -> None:
+    """On the last line if they fit it; otherwise on more, as many as fit."""
+    lines: list[list[tuple[str, str]]] = [[]]
+    for hint in keys:
+        if len("  ".join(map(" ".join, [*lines[-1], hint]))) > footer.width:
+            lines.append([])
+        lines[-1].append(hint)
+    for y, line in enumerate(lines[: footer.height], max(0, footer.height - len(lines))):
+        x = 0
+        for label, key in line:
+            footer.text(x, y, key, view.theme.text)
+            footer.text(x + len(key) + 1, y, label, view.theme.muted)
+            x += len(key) + len(label) + 3
 
 
 def _notice(puzzle: Puzzle) -> str:

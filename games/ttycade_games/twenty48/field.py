@@ -58,7 +58,7 @@ class _Field:
     def _draw_tile(self, x: int, y: int, rank: int, growth: int = 0) -> None:
         canvas, tiling = self._canvas, self._tiling
         width, height = tiling.width, tiling.height + tiling.capped
-        taller = growth if height > 3 else 0
+        taller = growth if height > 3 and not tiling.capped else 0
         left, right = max(0, x - growth), min(canvas.width, x + width + growth)
         top, bottom = max(0, y - taller), min(canvas.height, y + height + taller)
         box = left, top, right - left, bottom - top

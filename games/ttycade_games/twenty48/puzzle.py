@@ -30,10 +30,10 @@ class Move(NamedTuple):
 
 
 class Puzzle(Board):
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, seat: int) -> None:
         self.mode, self.racing = setup.mode, setup.players > 1
-        self.goal = _goal(setup)
-        self.can_undo = setup.text("undo") == "on" and not self.racing
+        self.goal = _goal(setup, seat)
+        self.can_undo = not unused_actions(setup)
         self.four_one_in = FOUR_ONE_IN[self.mode]
         self.moves = 0
         self.spawned: int | None = None
@@ -116,11 +116,15 @@ class Puzzle(Board):
 
 
 def create(setup: Setup) -> SideBySide[Puzzle]:
-    return SideBySide([Puzzle(setup) for _ in range(setup.players)], by_score=True)
+    return SideBySide([Puzzle(setup, seat) for seat in range(setup.players)], by_score=True)
 
 
-def _goal(setup: Setup) -> int | None:
-    goal = setup.number("goal")
+def unused_actions(setup: Setup) -> tuple[str, ...]:
+    return () if setup.text("undo") == "on" and setup.players == 1 else ("undo",)
+
+
+def _goal(setup: Setup, seat: int) -> int | None:
+    goal = setup.number("goal", seat)
     if goal.bit_count() != 1:
         raise OptionError("goal", "it is not a power of two")
     return None if setup.mode == "endless" else goal

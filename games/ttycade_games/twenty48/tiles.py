@@ -1,6 +1,7 @@
 """What one tile looks like."""
 
 from ttycade import Canvas, Style, Theme
+from ttycade_games import big_digits
 
 # By rank from 1: pale, then warm, then round the colour wheel. Neighbours in value differ clearly.
 COLOURS = (251, 223, 215, 209, 203, 160, 220, 149, 35, 38, 135, 213, 162, 26, 30, 130, 55)
@@ -8,12 +9,9 @@ BASIC_COLOURS = (7, 3, 1, 2, 4, 6)  # no text is legible enough on magenta
 DARK_SLOT, LIGHT_SLOT = 236, 255
 FIRST_SOLID_RANK = 6  # without colour, small tiles are outlines so that big ones stand out
 
-_DIGITS = (
-    "█▀█ ▄█· ▀▀█ ▀▀█ █·█ █▀▀ █▀▀ ▀▀█ █▀█ █▀█",
-    "█·█ ·█· █▀▀ ·▀█ ▀▀█ ▀▀█ █▀█ ··█ █▀█ ▀▀█",
-    "▀▀▀ ▀▀▀ ▀▀▀ ▀▀▀ ··▀ ▀▀▀ ▀▀▀ ··▀ ▀▀▀ ▀▀▀",
-)
-BIG_DIGITS_FROM_WIDTH = 17  # where 2048 fits in them
+# A dot's width in half columns and its height in half rows, biggest first, and the rows it needs.
+DOT_SIZES = ((6, 3, 15), (4, 3, 15), (4, 2, 9), (3, 2, 9), (2, 2, 9), (2, 1, 5), (1, 1, 5))
+PLAIN_UNDER_WIDTH = 19  # without a shade for each value, a small tile is clearer in plain digits
 
 
 def style_of(rank: int, theme: Theme) -> Style:
@@ -49,23 +47,35 @@ def draw_tile(canvas: Canvas, rank: int, capped: bool, theme: Theme) -> None:
     else:
         canvas.fill(0, 0, width, height, style)
     if rank:
-        _draw_number(canvas, label_of(rank, width), style, theme)
+        _draw_number(canvas, rank, style, theme)
 
 
 def _draw_capped(canvas: Canvas, style: Style, theme: Theme) -> None:
+    width, last = canvas.width, canvas.height - 1
     if theme.ascii:
-        canvas.fill(0, 0, canvas.width, 2, style)
+        canvas.fill(0, 0, width, last, style)
         return
-    canvas.text(0, 0, "▄" * canvas.width, Style(style.bg))
-    canvas.fill(0, 1, canvas.width, 1, style)
-    canvas.text(0, 2, "▀" * canvas.width, Style(style.bg))
+    canvas.text(0, 0, "▄" * width, Style(style.bg))
+    canvas.fill(0, 1, width, last - 1, style)
+    canvas.text(0, last, "▀" * width, Style(style.bg))
 
 
-def _draw_number(canvas: Canvas, label: str, style: Style, theme: Theme) -> None:
-    lines = [label]
-    roomy = canvas.width >= max(BIG_DIGITS_FROM_WIDTH, 4 * len(label) + 1)
-    if roomy and label.isdigit() and not theme.ascii:
-        rows = ([row.split()[int(digit)] for digit in label] for row in _DIGITS)
-        lines, style = [" ".join(row).replace("·", " ") for row in rows], style._replace(bold=False)
+def _draw_number(canvas: Canvas, rank: int, style: Style, theme: Theme) -> None:
+    lines: tuple[str, ...] = (label_of(rank, canvas.width),)
+    if big := _big_number(1 << rank, canvas.width, canvas.height, theme):
+        lines, style = big, style._replace(bold=False)
     for y, line in enumerate(lines, (canvas.height - len(lines)) // 2):
         canvas.text((canvas.width - len(line)) // 2, y, line, style)
+
+
+def _big_number(value: int, width: int, height: int, theme: Theme) -> tuple[str, ...]:
+    """The largest digits that leave a margin, or none."""
+    if theme.ascii or (theme.colours < 256 and width < PLAIN_UNDER_WIDTH):
+        return ()
+    has_quarters = theme.colours != 8  # consoles have only half blocks
+    for dot_width, dot_height, rows in DOT_SIZES:
+        if rows <= height and (has_quarters or dot_width % 2 == 0):
+            margins = 2 if rows <= 5 else 4
+            if len(big_digits.lines(value, dot_width, dot_height)[0]) + margins <= width:
+                return big_digits.lines(value, dot_width, dot_height, width if has_quarters else 0)
+    return ()
