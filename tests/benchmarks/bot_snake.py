@@ -6,7 +6,7 @@ from ttycade.engine import bots
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
 from ttycade_games.snake import SPEC
-from ttycade_games.snake.pit import DIFFICULTIES
+from ttycade_games.snake.game import DIFFICULTIES
 
 
 def measure(seeds: int = 20) -> dict[str, str]:

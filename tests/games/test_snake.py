@@ -25,11 +25,16 @@ def step_times(inputs, until_ms, **options):
     return [ms for ms, x in enumerate(xs) if x != (xs[ms - 1] if ms else 2)]
 
 
+def test_every_mode_replays_and_draws_inside_its_size():
+    check_game(SPEC, seeds=1, inputs=30)
+
+
+@pytest.mark.parametrize("mode", ["solo", "duel"])
 @pytest.mark.parametrize(
-    "options", [{}, {"difficulty": "hard"}, {"size": "6x2", "wrap": "on"}, {"size": "9x30"}]
+    "options", [{"difficulty": "hard"}, {"size": "6x2", "wrap": "on"}, {"size": "9x30"}]
 )
-def test_it_replays_and_draws_inside_its_size(options):
-    check_game(SPEC, seeds=1, inputs=60, options=options)
+def test_it_replays_and_draws_inside_its_size(mode, options):
+    check_game(SPEC, seeds=1, inputs=30, options={"mode": mode, **options})
 
 
 def test_the_start():

@@ -8,10 +8,13 @@ from ttycade.engine.simulate import run
 from ttycade.graphics.canvas import cells_of, fields_of, sheet_of
 from ttycade.graphics.style import reduced
 from ttycade.graphics.theme import theme_for
+from ttycade.graphics.view import redraw_ms
 from ttycade.testing import screen_text
 from ttycade_games.snake import SPEC
 
 SET_UPS = [(1, "solo"), (2, "solo"), (2, "duel")]
+NEW_SET_UPS = [(1, "levels"), (2, "arena"), (6, "arena"), (6, "solo")]
+THEMES = [theme_for(), theme_for(colours=8), theme_for(colours=0), theme_for(colours=0, ascii=True)]
 
 
 def drawn(players=1, mode="solo", options=None, size=(80, 24), **view):
@@ -29,26 +32,28 @@ def test_every_default_fits_80x24_with_long_names_and_many_keys(players, mode):
     width, height = size_needed(SPEC, game)
     assert width <= 80 and height <= 24
     text = "\n".join(canvas.lines())
-    for word in ("Score", "Length", "Normal", "W A S D", "Wolfesc"):
+    for word in ("Score", "Length", "W A S D", "Wolfesc"):
         assert word in text
     assert text.count("Score") == players
 
 
 def test_the_field_in_monochrome():
-    options = {"mode": "duel", "size": "6x3", "body": "1,1/1,0/0,0", "body2": "4,2/5,2"}
-    lines = screen_text("snake", players=2, options={**options, "food": "3,0"}).splitlines()
+    options = {"mode": "duel", "size": "16x3", "body": "1,1/1,0/0,0", "body2": "4,2/5,2"}
+    lines = screen_text(
+        "snake", players=2, options={**options, "food": "3,0"}, size=(48, 24)
+    ).splitlines()
     top = next(y for y, line in enumerate(lines) if "┌" in line)
     left = lines[top].index("┌")
-    assert [line[left : left + 14] for line in lines[top : top + 5]] == [
-        "┌────────────┐",
-        "│[][]  @@    │",
-        "│  \\/        │",
-        "│        <:()│",
-        "└────────────┘",
+    assert [line[left : left + 34] for line in lines[top : top + 5]] == [
+        "┌────────────────────────────────┐",
+        "│[][]  @@                        │",
+        "│  \\/                            │",
+        "│        <:()                    │",
+        "└────────────────────────────────┘",
     ]
 
 
-@pytest.mark.parametrize(("players", "mode"), SET_UPS)
+@pytest.mark.parametrize(("players", "mode"), [(1, "solo"), (2, "duel"), (6, "arena")])
 def test_the_clock_and_the_ornament_go_with_the_effects(players, mode):
     def lines(now_ms, effects):
         return drawn(players, mode, now_ms=now_ms, effects=effects)[1].lines()
@@ -82,3 +87,65 @@ def test_a_long_snake_takes_no_more_drawing_than_a_short_one():
     path = [f"{31 - x if y % 2 else x},{y}" for y in range(20) for x in range(32)]
     short, long = (drawn(options={"body": "/".join(path[:n])})[1] for n in (3, 640))
     assert len(sheet_of(long).layers) == len(sheet_of(short).layers)
+
+
+@pytest.mark.parametrize(("players", "mode"), SET_UPS + NEW_SET_UPS)
+def test_no_frame_is_asked_for_between_steps(players, mode):
+    view = View(now_ms=5050)
+    draw_game(SPEC, drawn(players, mode)[0], Canvas(80, 24), view)
+    assert redraw_ms(view) is None
+
+
+@pytest.mark.parametrize(("players", "mode"), [(1, "solo"), (1, "levels"), (6, "arena")])
+@pytest.mark.parametrize(
+    ("size", "cell"), [((46, 19), 1), ((80, 22), 2), ((80, 23), 2), ((80, 24), 2), ((200, 55), 4)]
+)
+def test_the_field_is_as_large_as_the_window_allows(players, mode, size, cell):
+    for theme in THEMES:
+        game, canvas = drawn(players, mode, size=size, theme=theme, viewers=(0,))
+        (field,) = fields_of(canvas)
+        assert (field.width, field.height) == (32 * cell, 11 * cell)
+        assert "Score" in "".join(canvas.lines()) and sheet_of(canvas).overflow is None
+    width, height = size_needed(SPEC, game)
+    assert width <= 46 and height <= 19
+
+
+def test_a_race_of_six_fits_80x24_with_the_own_field_large():
+    _, canvas = drawn(6, viewers=(2,))
+    widths = [field.width for field in fields_of(canvas)]
+    assert len(widths) == 6 and max(widths) == 36 and widths.count(36) == 1
+    assert all(f"Player {seat}" in "".join(canvas.lines()) for seat in range(1, 7))
+
+
+@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize("size", [(46, 19), (80, 24)])
+def test_in_an_arena_a_snake_looks_different_to_its_own_player(theme, size):
+    def snakes(viewer):
+        game, canvas = drawn(6, "arena", size=size, theme=theme, viewers=(viewer,), now_ms=5000)
+        rows = cells_of(fields_of(canvas)[0])
+        cell = len(rows[0]) // 32
+        bodies = [[rows[y * cell // 2][x * cell] for x, y in s["body"]] for s in game.facts()]
+        return [tuple((glyph, reduced(style, theme.colours)) for glyph, style in b) for b in bodies]
+
+    first, fourth = snakes(0), snakes(3)
+    assert [seat for seat in range(6) if first[seat] != fourth[seat]] == [0, 3]
+    assert len(set(first)) == 6
+
+
+def test_an_arena_starts_with_a_tag_on_the_own_snake():
+    lines = drawn(3, "arena", viewers=(1,), theme=theme_for(colours=0))[1].lines()
+    (y,) = [y for y, line in enumerate(lines) if "YOU" in line]
+    assert lines[y + 1].index("<:2222") < lines[y].index("YOU") < 64
+    assert "YOU" not in "".join(drawn(3, "arena", viewers=(1,), now_ms=2000)[1].lines())
+
+
+@pytest.mark.parametrize("field", ["6x2", "9x30", "18x20", "33x21", "100x60"])
+@pytest.mark.parametrize(("players", "mode"), [(1, "solo"), (3, "solo"), (2, "arena")])
+def test_a_pane_stays_inside_every_size_that_it_declares(players, mode, field):
+    pane = run(SPEC, 1, players, {"mode": mode, "size": field}, (), 0).game.panes()[0]
+    least = SPEC.size(pane)
+    sizes = SPEC.sizes(pane) if players == 3 else [(least[0] + n, least[1] + n) for n in range(40)]
+    for size in sizes:
+        canvas = Canvas(*size)
+        SPEC.draw(pane, canvas, View())
+        assert sheet_of(canvas).overflow is None, size

@@ -8,7 +8,7 @@ one, and otherwise keeps a way open to its own tail.
 from ttycade import Generator, Plan, SideBySide
 from ttycade_games.snake import cycle, flood
 from ttycade_games.snake.field import OPPOSITE, STEPS, Cell
-from ttycade_games.snake.game import Duel, Solo
+from ttycade_games.snake.game import Shared, Solo
 from ttycade_games.snake.pit import Pit, Snake
 
 LAPSE_ODDS = {"easy": 40, "normal": 150}  # one step in so many, it does not react
@@ -17,13 +17,13 @@ PATIENCE_LAPS = 2  # of the whole field without a meal; then it takes risks, so 
 
 
 def plan(
-    game: Duel | SideBySide[Solo], seat: int, level: str, now_ms: int, generator: Generator
+    game: Shared | SideBySide[Solo], seat: int, level: str, now_ms: int, generator: Generator
 ) -> Plan:
-    pit = game.pit if isinstance(game, Duel) else game.boards[seat].pit
-    snake = pit.snakes[seat if isinstance(game, Duel) else 0]
-    if pit.over:
+    pit = game.pit if isinstance(game, Shared) else game.boards[seat].pit
+    snake = pit.snakes[seat if isinstance(game, Shared) else 0]
+    if pit.over or not snake.alive:
         return []
-    if now_ms - snake.ate_ms > PATIENCE_LAPS * pit.field.width * pit.field.height * pit.step_ms:
+    if now_ms - snake.gain_ms > PATIENCE_LAPS * pit.field.width * pit.field.height * pit.step_ms:
         level = "easy"
     way = snake.heading if snake.turns else _choose(pit, snake, level, generator)
     # Turning at once leaves the whole step for the key to arrive in. It never hurries: a late
@@ -55,18 +55,28 @@ def _open_moves(pit: Pit, snake: Snake) -> dict[str, Cell]:
 
 
 def _distance(pit: Pit, cell: Cell) -> int:
-    assert pit.food
-    return abs(cell[0] - pit.food[0]) + abs(cell[1] - pit.food[1])
+    """To the nearest food, as if nothing were in the way."""
+    return min((abs(cell[0] - x) + abs(cell[1] - y) for x, y in _wanted(pit)), default=0)
+
+
+def _wanted(pit: Pit) -> list[Cell]:
+    """A bonus comes first, since it does not wait."""
+    return [pit.bonus] if pit.bonus else pit.foods
 
 
 def _merit(pit: Pit, snake: Snake, cell: Cell, level: str) -> tuple[int, ...]:
     """Safety first, then the shortest way to the food."""
-    assert pit.food
-    reach, length = flood.reach(pit.field, cell, pit.food, snake.body[-1]), len(snake.body)
+    rivals = [other for other in pit.snakes if other is not snake and other.alive]
+    threatened = {at for other in rivals for at in _open_moves(pit, other).values()}
+    # The best bot does not count on a gap that a rival can close with its next step.
+    avoid = threatened if level == "best" else ()
+    reach, length = (
+        flood.reach(pit.field, cell, _wanted(pit), snake.body[-1], avoid),
+        len(snake.body),
+    )
     escapes = level == "best" and reach.finds_tail
     room = length if escapes else min(reach.room, length)
-    rivals = [other for other in pit.snakes if other is not snake]
-    contested = any(cell in _open_moves(pit, other).values() for other in rivals)
+    contested = cell in threatened
     if reach.steps_to_food is None:
         return room, not contested, escapes, False, _distance(pit, cell)
     return room, not contested, escapes, True, -reach.steps_to_food

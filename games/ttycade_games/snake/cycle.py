@@ -15,14 +15,14 @@ def direction(pit: Pit, snake: Snake, moves: dict[str, Cell]) -> str | None:
     """The best of the open moves. None if there is no cycle here, or the snake is not on it."""
     width, height = pit.field.width, pit.field.height
     cells = width * height
-    if cells % 2 or pit.walls or len(pit.snakes) > 1 or pit.food is None:
+    if cells % 2 or pit.walls or len(pit.snakes) > 1 or not pit.foods:
         return None
     order = _order(width, height)
     here = order[snake.body[0]]
     # In a crowded field the gaps that short cuts leave behind cost more than they save.
     limit = 1
     if 2 * len(snake.body) < cells:
-        limit = min((order[cell] - here) % cells for cell in (snake.body[-1], pit.food))
+        limit = min((order[cell] - here) % cells for cell in (snake.body[-1], pit.foods[0]))
     jumps = {(order[cell] - here) % cells: way for way, cell in moves.items()}
     return jumps[max(jump for jump in jumps if jump <= limit)] if 1 in jumps else None
 

@@ -8,7 +8,7 @@ Cell = tuple[int, int]
 STEPS = {"up": (0, -1), "left": (-1, 0), "down": (0, 1), "right": (1, 0)}
 OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 FREE, WALL = ".", "#"
-BODIES = "ab"  # by seat; a capital is a stripe on that snake
+BODIES = "abcdef"  # by seat; a capital is a stripe on that snake
 
 
 class Field:
@@ -41,15 +41,21 @@ class Field:
 
     def mark(self, cell: Cell, mark: str) -> None:
         x, y = cell
-        self.rows[y] = self.rows[y][:x] + mark + self.rows[y][x + 1 :]
+        self.rows[y] = _marked(self.rows[y], x, mark)
 
-    def random_free(self, generator: Generator, *, from_right: bool = False) -> Cell | None:
-        """Each free cell is as likely as any other. None when the field is full.
+    def random_free(
+        self, generator: Generator, avoid: Iterable[Cell] = (), *, from_right: bool = False
+    ) -> Cell | None:
+        """Each free cell, but those to avoid, is as likely as any other. None if there is none.
 
         It always draws twice, and the second draw counts only if the first cell is taken. So
         fields with one seed get the same food wherever that is free in both.
         """
-        rows = [row[::-1] for row in self.rows] if from_right else self.rows
+        rows = self.rows.copy()
+        for x, y in avoid:
+            rows[y] = _marked(rows[y], x, WALL)
+        if from_right:
+            rows = [row[::-1] for row in rows]
         counts = [row.count(FREE) for row in rows]
         y, x = divmod(generator.below(self.width * self.height), self.width)
         index = generator.below(sum(counts))
@@ -61,3 +67,7 @@ class Field:
                 index, y = index - counts[y], y + 1
             x = [at for at, mark in enumerate(rows[y]) if mark == FREE][index]
         return self.width - 1 - x if from_right else x, y
+
+
+def _marked(row: str, x: int, mark: str) -> str:
+    return row[:x] + mark + row[x + 1 :]

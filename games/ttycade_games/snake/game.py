@@ -1,23 +1,66 @@
-"""The two ways to play: a pit each, where a snake can hurry, or one pit for a duel."""
+"""The two ways to play: a pit each, where a snake can hurry, or one pit for all."""
 
-from ttycade import AutoRepeat, Board, Edge, Facts, Game, Moment, Outcome, Setup, SideBySide
-from ttycade_games.snake.pit import Pit
+from typing import NamedTuple
+
+from ttycade import AutoRepeat, Board, Edge, Facts, Game, Generator, Moment, Outcome, Setup
+from ttycade_games.snake import start, walls
+from ttycade_games.snake.pit import CLEAR_AHEAD, ArenaPit, Pit, Snake
 
 HOLD_MS = 250
 HURRIED_MS = 40  # the least time between two hurried steps
+FULL_SPEED = 100  # per cent
+
+
+class Difficulty(NamedTuple):
+    step_ms: int
+    points: int
+    walled: bool = False
+
+
+DIFFICULTIES = {
+    "easy": Difficulty(135, 10),
+    "normal": Difficulty(110, 20),
+    "hard": Difficulty(80, 30, walled=True),
+}
+
+
+def new_pit(setup: Setup, snakes: int, seat: int = 0) -> Pit:
+    """The pit that the options describe, at this seat's speed."""
+    step_ms, points, walled = DIFFICULTIES[setup.text("difficulty")]
+    if setup.mode == "solo":
+        step_ms = step_ms * FULL_SPEED // setup.number("speed", seat)
+    field, random = start.empty_field(setup), Generator(setup.seed, "food")
+    pit: Pit
+    if setup.mode == "arena":
+        pit = ArenaPit(field, start.arena_bodies(field, snakes), step_ms, points, random)
+        foods, clear_ahead = snakes, field.width
+    else:
+        pit = Pit(field, start.bodies(setup, field, snakes), step_ms, points, random)
+        foods, clear_ahead = 1, CLEAR_AHEAD
+        if food := start.food(setup, field):
+            pit.foods.append(food)
+    if walled:
+        spared, random = pit.kept_clear(clear_ahead), Generator(setup.seed, "walls")
+        pit.build_walls(walls.scatter(field, spared, random, mirror=snakes > 1))
+    pit.serve_food(foods)
+    for snake in pit.snakes:
+        snake.won = not pit.foods
+    return pit
 
 
 class Solo(Board):
     """One player's own pit, alone or in a race."""
 
-    def __init__(self, setup: Setup) -> None:
-        self.pit = Pit(setup, 1)
-        self.snake = self.pit.snakes[0]
-        self.racing = setup.players > 1
+    def __init__(self, setup: Setup, pit: Pit, title: str) -> None:
+        self.pit, self.title, self.players = pit, title, setup.players
         self._boost = setup.text("boost") == "on"
         self._held = AutoRepeat(HOLD_MS, HURRIED_MS)
         self._hurried_ms = -HURRIED_MS  # the latest hurried step, which may be still to come
         self._keep_up()
+
+    @property
+    def snake(self) -> Snake:
+        return self.pit.snakes[0]
 
     def apply(self, now_ms: int, action: str, edge: Edge) -> None:
         if self._boost:
@@ -33,7 +76,7 @@ class Solo(Board):
         if action := self._held.fire(now_ms):
             self._hurry(now_ms, action)
         if self.pit.due_ms <= now_ms:
-            self.pit.step(now_ms)
+            self._step(now_ms)
             self._keep_up()
 
     def facts(self) -> Facts:
@@ -45,21 +88,32 @@ class Solo(Board):
     def figures(self, now_ms: int) -> dict[str, str]:
         return self.pit.figures(self.snake)
 
+    def _step(self, now_ms: int) -> None:
+        self.pit.step(now_ms)
+
     def _hurry(self, now_ms: int, direction: str) -> None:
         if self._boost and self.snake.is_set_on(direction) and self._hurried_ms != self.pit.due_ms:
             self._hurried_ms = self.pit.due_ms = max(now_ms, self._hurried_ms + HURRIED_MS)
 
     def _keep_up(self) -> None:
-        self.score, self.won, self.over = self.snake.score, self.snake.won, self.pit.over
+        snake = self.snake
+        self.score, self.won, self.over = snake.score, snake.won, self.pit.over or snake.won
 
 
-class Duel(Game):
+class Shared(Game):
+    """One pit for every seat: a duel or an arena."""
+
     def __init__(self, setup: Setup) -> None:
-        self.pit = Pit(setup, 2)
+        self.pit = new_pit(setup, setup.players)
+        self.title = f"{setup.text('difficulty').capitalize()} {setup.mode}"
 
     def apply(self, now_ms: int, seat: int, action: str, edge: Edge) -> None:
         if edge != "release":
             self.pit.snakes[seat].steer(action)
+
+    def forfeit(self, now_ms: int, seat: int) -> None:
+        if (snake := self.pit.snakes[seat]).alive:
+            self.pit.kill(now_ms, snake)
 
     def due_ms(self) -> int:
         return self.pit.due_ms
@@ -73,17 +127,10 @@ class Duel(Game):
     def outcome(self) -> Outcome | None:
         if not self.pit.over:
             return None
-        left, right = ((snake.alive, snake.won) for snake in self.pit.snakes)
-        return Outcome(None if left == right else int(right > left))
+        return Outcome.from_scores([(s.alive, s.died_ms, s.won) for s in self.pit.snakes])
 
     def moment(self) -> Moment | None:
         return self.pit.moment
 
     def figures(self, seat: int, now_ms: int) -> dict[str, str]:
         return self.pit.figures(self.pit.snakes[seat])
-
-
-def create(setup: Setup) -> Duel | SideBySide[Solo]:
-    if setup.mode == "duel":
-        return Duel(setup)
-    return SideBySide([Solo(setup) for _ in range(setup.players)], by_score=True)

@@ -1,93 +1,185 @@
-"""What stands beside the pit: names, figures, keys, the clock and the ornament."""
+"""The words round a pit: names, figures, keys and the clock.
+
+They are stamps, since few steps change them. None asks for a frame: the next step comes soon.
+"""
+
+from functools import cache
+from typing import NamedTuple
 
 from ttycade import Canvas, Theme, View
+from ttycade_games import big_digits
 from ttycade_games.snake import sprites
-from ttycade_games.snake.pit import Pit, Snake
+from ttycade_games.snake.game import Shared, Solo
+from ttycade_games.snake.levels import Levels
+from ttycade_games.snake.pit import Snake
 
-KEY_ROWS, DUEL_KEY_ROWS = 8, 3
+LEAST_ROWS = 16  # of a panel
+FOOT_ROWS = 4
+LEGEND_WIDTH, LEGEND_COLUMNS = 34, 2
+BIG_SCORE_FROM_WIDTH = 20
 POINTS_MS, TWINKLE_MS = 600, 500
 STARS = "·+*+··"
 STAR_PHASES = (0, 4, 2)
-ORNAMENT = 2 * len(STAR_PHASES) - 1
+
+Pairs = tuple[tuple[str, str], ...]
 
 
-def draw_solo(pit: Pit, panel: Canvas, view: View) -> None:
-    theme, snake, width = view.theme, pit.snakes[0], panel.width
-    _draw_name(panel.region(0, 0, width, 1), view.names[view.seat], theme)
-    panel.text(0, 1, pit.difficulty.capitalize(), theme.accent)
-    _draw_points(pit, snake, panel.region(0, 2, width, 1), view)
-    panel.region(0, 3, width, 3).table((*_figures(snake), ("Best", view.best)), theme)
-    panel.region(0, 8, width, KEY_ROWS).table(view.keys[view.seat], theme)
-    _draw_foot(panel, view)
+class Entry(NamedTuple):
+    """One player of a shared pit."""
+
+    name: str
+    mark: str
+    alive: bool
+    score: int
+    length: int
+    keys: Pairs
 
 
-def draw_duel(pit: Pit, panel: Canvas, view: View) -> None:
-    theme, width = view.theme, panel.width
-    panel.text(0, 0, f"{pit.difficulty.capitalize()} duel", theme.accent)
-    for seat, snake in enumerate(pit.snakes):
-        top = 2 + 8 * seat
-        _draw_points(pit, snake, panel.region(0, top - 1, width, 1), view)
-        panel.text(0, top, *sprites.block(snake.mark, theme))
-        _draw_name(panel.region(3, top, width - 3, 1), view.names[seat], theme)
-        panel.region(0, top + 1, width, 2).table(_figures(snake), theme)
-        panel.region(0, top + 4, width, DUEL_KEY_ROWS).table(view.keys[seat], theme)
-    _draw_foot(panel, view)
+def legend_rows(game: Shared) -> int:
+    """The rows under the frame that list the players, where there is no panel."""
+    return -(-len(game.pit.snakes) // LEGEND_COLUMNS)
 
 
-def draw_narrow(pit: Pit, area: Canvas, view: View) -> None:
-    """On the rows above and below the frame, and on the frame itself."""
-    theme, snake, width, bottom = view.theme, pit.snakes[0], area.width, area.height - 1
-    figures = (("Length", f"{len(snake.body):<3}"), ("Score", f"{snake.score:<5}"))
-    left = width - _line_width(figures)
-    _draw_name(area.region(1, 0, left - 2, 1), view.names[view.seat], theme)
-    area.stamp(left, 0, width - left, 1, _draw_line, figures, theme)
-    area.stamp(1, bottom, width - 2, 1, _draw_line, view.keys[view.seat], theme)
-    if 2 * pit.field.width + 2 < width:
-        return  # the frame is too short to write on
-    area.text(2, 1, f" {pit.difficulty.capitalize()} ", theme.accent)
-    if view.effects:
-        view.beat(1000)
-        area.text(width - 2, bottom - 1, f" {view.clock:%Y-%m-%d %H:%M:%S} ", theme.muted, "right")
-        area.fill(2, bottom - 1, ORNAMENT + 2, 1)
-        _draw_ornament(area, 3, bottom - 1, view)
+def draw_panel(pane: Solo | Shared, panel: Canvas, look: sprites.Look, view: View) -> None:
+    theme, has_foot = view.theme, view.effects and panel.height >= LEAST_ROWS + FOOT_ROWS
+    box = 0, 0, panel.width, panel.height - (FOOT_ROWS if has_foot else 0)
+    if isinstance(pane, Shared):
+        panel.stamp(*box, _draw_players, pane.title, _entries(pane, view), look, theme)
+    else:
+        snake, seat = pane.snake, view.seat
+        is_fresh = view.effects and view.running and view.now_ms < snake.gain_ms + POINTS_MS
+        heading = view.names[seat], pane.title, snake.score, snake.gain if is_fresh else 0
+        figures = ("Best", view.best), *_figures(pane)
+        panel.stamp(*box, _draw_solo, *heading, figures, tuple(view.keys[seat]), theme)
+    if has_foot:
+        clock, beat = view.clock.isoformat(" ", "seconds"), view.now_ms // TWINKLE_MS
+        panel.text(0, box[3], _stars(beat % len(STARS)), theme.ink("yellow"))
+        panel.text(0, box[3] + 1, clock[11:], theme.text)
+        panel.text(0, box[3] + 2, clock[:10], theme.muted)
 
 
-def _figures(snake: Snake) -> tuple[tuple[str, str], ...]:
-    return ("Score", str(snake.score)), ("Length", str(len(snake.body)))
+def draw_captions(pane: Solo | Shared, frame: Canvas, view: View) -> None:
+    """On the top and bottom of the frame."""
+    if isinstance(pane, Shared):
+        name, score = pane.title, pane.pit.snakes[view.viewers[0] if view.viewers else 0].score
+        keys, figures = tuple(hints[0] for hints in view.keys if hints), ""
+    else:
+        name, score = view.names[view.seat] if pane.players > 1 else pane.title, pane.score
+        keys, figures = tuple(view.keys[view.seat]), "  ".join(map(" ".join, _figures(pane)))
+    inside, theme = frame.width - 2, view.theme
+    frame.stamp(1, 0, inside, 1, _draw_top_caption, name, f"Score {score}", theme)
+    frame.stamp(1, frame.height - 1, inside, 1, _draw_bottom_caption, keys, figures, theme)
 
 
-def _draw_name(line: Canvas, name: str, theme: Theme) -> None:
-    line.text(0, 0, name, theme.strong)  # a region of its own cuts a long name short
+def draw_legend(game: Shared, area: Canvas, look: sprites.Look, view: View) -> None:
+    area.stamp(0, 0, area.width, area.height, _draw_legend, _entries(game, view), look, view.theme)
 
 
-def _draw_points(pit: Pit, snake: Snake, line: Canvas, view: View) -> None:
-    if snake.meals and view.animate(snake.ate_ms, POINTS_MS) is not None:
-        line.text(line.width, 0, f"+{pit.points}", view.theme.ink("yellow"), "right")
+def draw_map_captions(snake: Snake, area: Canvas, view: View) -> None:
+    style = view.theme.text if snake.alive else view.theme.muted
+    area.region(1, 0, area.width - 2, 1).text(0, 0, view.names[view.seat], style)
+    area.text(area.width - 1, area.height - 1, f" {snake.score}", style, "right")
 
 
-def _draw_foot(panel: Canvas, view: View) -> None:
-    if view.effects:
-        view.beat(1000)
-        _draw_ornament(panel, 0, panel.height - 4, view)
-        panel.text(0, panel.height - 3, f"{view.clock:%H:%M:%S}", view.theme.text)
-        panel.text(0, panel.height - 2, f"{view.clock:%Y-%m-%d}", view.theme.muted)
+def _figures(pane: Solo) -> Pairs:
+    if not isinstance(pane, Levels):
+        return (("Length", str(len(pane.snake.body))),)
+    food = "Food", f"{pane.snake.meals}/{pane.foods_needed}"
+    return (food, ("Bonus", str(pane.bonus_points))) if pane.pit.bonus else (food,)
 
 
-def _draw_ornament(canvas: Canvas, x: int, y: int, view: View) -> None:
-    beat = view.beat(TWINKLE_MS)
-    stars = " ".join([STARS[(beat + phase) % len(STARS)] for phase in STAR_PHASES])
-    canvas.text(x, y, stars, view.theme.ink("yellow"))
+def _entries(game: Shared, view: View) -> tuple[Entry, ...]:
+    return tuple(
+        Entry(name, snake.mark, snake.alive, snake.score, len(snake.body), tuple(keys))
+        for snake, name, keys in zip(game.pit.snakes, view.names, view.keys, strict=False)
+    )
 
 
-def _line_width(pairs: tuple[tuple[str, str], ...]) -> int:
-    return len("  ".join(map(" ".join, pairs)))
+@cache
+def _stars(beat: int) -> str:
+    return " ".join([STARS[(beat + phase) % len(STARS)] for phase in STAR_PHASES])
 
 
-def _draw_line(canvas: Canvas, pairs: tuple[tuple[str, str], ...], theme: Theme) -> None:
-    """Labels and values in a row, as many as fit."""
-    x = 0
-    for label, value in pairs:
-        width = _line_width(((label, value),))
-        if x + width <= canvas.width:
-            canvas.region(x, 0, width, 1).table(((label, value),), theme)
-            x += width + 2
+def _draw_solo(
+    panel: Canvas,
+    name: str,
+    title: str,
+    score: int,
+    gain: int,
+    figures: Pairs,
+    keys: Pairs,
+    theme: Theme,
+) -> None:
+    width, y = panel.width, 4
+    panel.region(0, 0, width, 1).text(0, 0, name, theme.strong)
+    panel.text(0, 1, title, theme.muted)
+    panel.text(0, 3, "Score", theme.text)
+    big = big_digits.lines(score)
+    if max(BIG_SCORE_FROM_WIDTH, len(big[0])) <= width and not theme.ascii:
+        for row, line in enumerate(big, y + 1):
+            panel.text(0, row, line, theme.accent._replace(bold=False))
+        y += len(big) + 2
+    else:
+        panel.text(width, 3, str(score), theme.accent, "right")
+    if gain:
+        panel.text(width, 2, f"+{gain}", theme.ink("yellow"), "right")
+    panel.region(0, y, width, len(figures)).table(figures, theme)
+    panel.region(0, y + 4, width, panel.height - y - 4).table(keys, theme)
+
+
+def _draw_players(
+    panel: Canvas, title: str, entries: tuple[Entry, ...], look: sprites.Look, theme: Theme
+) -> None:
+    """A crowd shows less of each player, and closes ranks if it must."""
+    width, is_crowd = panel.width, len(entries) > 2
+    panel.region(0, 0, width, 1).text(0, 0, title, theme.muted)
+    tables = [
+        (("Score", str(one.score)), *one.keys[:1])
+        if is_crowd
+        else (("Score", str(one.score)), ("Length", str(one.length)), *one.keys[:3])
+        for one in entries
+    ]
+    y, gap = 2, int(1 + sum(len(rows) + 2 for rows in tables) <= panel.height)
+    for entry, rows in zip(entries, tables, strict=True):
+        _draw_name(panel.region(0, y, width, 1), entry, look, theme)
+        panel.region(0, y + 1, width, len(rows)).table(rows, theme)
+        y += 1 + len(rows) + gap
+
+
+def _draw_legend(
+    area: Canvas, entries: tuple[Entry, ...], look: sprites.Look, theme: Theme
+) -> None:
+    width = area.width // LEGEND_COLUMNS
+    for index, entry in enumerate(entries):
+        y, column = divmod(index, LEGEND_COLUMNS)
+        _draw_name(area.region(1 + column * width, y, width - 2, 1), entry, look, theme)
+
+
+def _draw_name(line: Canvas, entry: Entry, look: sprites.Look, theme: Theme) -> None:
+    """After a piece of the player's snake. A name that is played at this screen is accented."""
+    if entry.alive:
+        text, style = sprites.body(look, entry.mark, theme, 2)
+        line.text(0, 0, text.ljust(2), style)
+        line.text(3, 0, entry.name, theme.accent if entry.mark in look.own else theme.strong)
+    else:
+        line.text(0, 0, f"×  {entry.name}", theme.muted)
+
+
+def _draw_top_caption(line: Canvas, name: str, score: str, theme: Theme) -> None:
+    if len(name) + len(score) + 4 <= line.width:
+        name, score = f" {name} ", f" {score} "
+    else:
+        score = f" {score}"
+    line.region(0, 0, line.width - len(score), 1).text(0, 0, name, theme.strong)
+    line.text(line.width, 0, score, theme.accent, "right")
+
+
+def _draw_bottom_caption(line: Canvas, keys: Pairs, figures: str, theme: Theme) -> None:
+    """The first keys matter more than the figures, and those more than the other keys."""
+    hints = [f" {key} {label} " for label, key in keys]
+    if figures and len(figures) + 2 + len("".join(hints[:1])) <= line.width:
+        line.text(line.width, 0, f" {figures} ", theme.text, "right")
+        line = line.region(0, 0, line.width - len(figures) - 2, 1)
+    while len("".join(hints)) > line.width:
+        hints.pop()
+    line.text(0, 0, "".join(hints), theme.muted)

@@ -26,13 +26,22 @@ def empty_field(setup: Setup) -> Field:
 
 
 def bodies(setup: Setup, field: Field, count: int) -> list[list[Cell]]:
-    first = _body(setup, "body", field) or _usual_body(field)
+    first = _body(setup, "body", field) or usual_body(field)
     if count == 1:
         return [first]
     second = _body(setup, "body2", field) or field.mirrored(first)
     if not set(first).isdisjoint(second):
         raise OptionError("body2", "the two snakes would overlap")
     return [first, second]
+
+
+def arena_bodies(field: Field, count: int) -> list[list[Cell]]:
+    """Each on a row of its own, from the left and the right in turn."""
+    if field.height < count or field.width < 2 * START_LENGTH:
+        raise OptionError("size", f"{count} snakes need at least {2 * START_LENGTH}x{count}")
+    rows = [(seat + 1) * field.height // (count + 1) for seat in range(count)]
+    lefts = [[(x, y) for x, _ in usual_body(field)] for y in rows]
+    return [field.mirrored(body) if seat % 2 else body for seat, body in enumerate(lefts)]
 
 
 def food(setup: Setup, field: Field) -> Cell | None:
@@ -44,7 +53,7 @@ def food(setup: Setup, field: Field) -> Cell | None:
     return cell
 
 
-def _usual_body(field: Field) -> list[Cell]:
+def usual_body(field: Field) -> list[Cell]:
     if field.width < 2 * START_LENGTH:
         raise OptionError("size", f"a field under {2 * START_LENGTH} wide needs the option body")
     tail = field.width // 12
