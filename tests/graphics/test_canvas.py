@@ -57,7 +57,7 @@ def test_only_what_leaves_the_whole_canvas_is_an_overflow():
     canvas = Canvas(6, 2)
     canvas.region(0, 0, 6, 1).text(0, 0, "a long name")
     assert sheet_of(canvas).overflow is None
-    canvas.text(4, 1, "Score")
+    canvas.centred(6, 2).text(4, 1, "Score")
     canvas.region(0, 2, 1, 1)
     assert sheet_of(canvas).overflow == (4, 1, 5, 1)
 

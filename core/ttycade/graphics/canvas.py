@@ -48,7 +48,7 @@ class Sheet:
     """What a canvas shares with its regions.
 
     `clipped` says that something was cut off. `overflow` is the first thing that left the whole
-    canvas without a region, a stamp or a camera to cut it, which is probably a mistake.
+    canvas without a smaller region, a stamp or a camera to cut it, which is probably a mistake.
     """
 
     __slots__ = ("clipped", "fields", "layers", "overflow", "targets")
@@ -81,8 +81,8 @@ class Canvas:
         part.width = width = width if width > 0 else 0
         part.height = height = height if height > 0 else 0
         part._left, part._top = left, top = self._left + x, self._top + y
-        part._sheet, part._is_whole = self._sheet, False
-        part._visible = left, top, left + width, top + height
+        part._sheet, part._visible = self._sheet, (left, top, left + width, top + height)
+        part._is_whole = self._is_whole and part._visible == self._visible
         first_x, first_y, after_x, after_y = self._visible
         if left < first_x or top < first_y or left + width > after_x or top + height > after_y:
             self._note_cut(x, y, width, height)
@@ -108,6 +108,7 @@ class Canvas:
         Its point (x, y) is as near the middle as its edges allow. A small world is centred.
         """
         window = self.region(0, 0, self.width, self.height)
+        window._is_whole = False
         left, top = _scrolled(self.width, width, x), _scrolled(self.height, height, y)
         world = window.region(left, top, width, height)
         world.width, world.height = width, height
