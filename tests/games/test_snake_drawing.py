@@ -149,3 +149,10 @@ def test_a_pane_stays_inside_every_size_that_it_declares(players, mode, field):
         canvas = Canvas(*size)
         SPEC.draw(pane, canvas, View())
         assert sheet_of(canvas).overflow is None, size
+
+
+def test_a_racer_who_forfeited_is_shown_to_have_left():
+    game, canvas = drawn(3)[0], Canvas(200, 55)
+    game.forfeit(0, 1)
+    draw_game(SPEC, game, canvas, View())
+    assert "".join(canvas.lines()).count("Left the race") == 1

@@ -41,7 +41,8 @@ def draw(pane: Pane, canvas: Canvas, view: View) -> None:
     below = panels.legend_rows(pane) if isinstance(pane, Shared) else 0
     margins = _margins(field.width, field.height, canvas.width, canvas.height, below)
     if margins is None:
-        _draw_map(pane, canvas, view)
+        if isinstance(pane, Solo):
+            _draw_map(pane, canvas, view)
         return
     grid = Grid(canvas, field.width, field.height, view.theme, margins=margins)
     _, lid, right, floor = margins
@@ -133,7 +134,7 @@ def _draw_name_tags(pit: Pit, grid: Grid, view: View) -> None:
         )
 
 
-def _draw_map(pane: Pane, canvas: Canvas, view: View) -> None:
+def _draw_map(pane: Solo, canvas: Canvas, view: View) -> None:
     """A pixel for every four cells."""
     pit, theme, rows = pane.pit, view.theme, pane.pit.field.rows
     coarse = list(map(_coarse, rows[::2], [*rows[1::2], rows[-1]]))
@@ -147,7 +148,7 @@ def _draw_map(pane: Pane, canvas: Canvas, view: View) -> None:
         x, y = snake.body[0]
         grid.put(x // 2, y // 2, *sprites.crash(theme, grid.cell_width))
     panels.draw_map_captions(
-        snake, canvas.centred(max(box.width, LEAST_MAP_WIDTH), box.height), view
+        pane, canvas.centred(max(box.width, LEAST_MAP_WIDTH), box.height), view
     )
 
 

@@ -11,7 +11,6 @@ from ttycade_games import big_digits
 from ttycade_games.snake import sprites
 from ttycade_games.snake.game import Shared, Solo
 from ttycade_games.snake.levels import Levels
-from ttycade_games.snake.pit import Snake
 
 LEAST_ROWS = 16  # of a panel
 FOOT_ROWS = 4
@@ -75,13 +74,15 @@ def draw_legend(game: Shared, area: Canvas, look: sprites.Look, view: View) -> N
     area.stamp(0, 0, area.width, area.height, _draw_legend, _entries(game, view), look, view.theme)
 
 
-def draw_map_captions(snake: Snake, area: Canvas, view: View) -> None:
-    style = view.theme.text if snake.alive else view.theme.muted
+def draw_map_captions(pane: Solo, area: Canvas, view: View) -> None:
+    style = view.theme.text if not pane.over else view.theme.muted
     area.region(1, 0, area.width - 2, 1).text(0, 0, view.names[view.seat], style)
-    area.text(area.width - 1, area.height - 1, f" {snake.score}", style, "right")
+    area.text(area.width - 1, area.height - 1, f" {pane.score}", style, "right")
 
 
 def _figures(pane: Solo) -> Pairs:
+    if pane.over and pane.snake.alive and not pane.won:
+        return (("Left", "the race"),)
     if not isinstance(pane, Levels):
         return (("Length", str(len(pane.snake.body))),)
     food = "Food", f"{pane.snake.meals}/{pane.foods_needed}"

@@ -54,8 +54,10 @@ def size(puzzle: Puzzle) -> tuple[int, int]:
 
 
 def sizes(puzzle: Puzzle) -> list[tuple[int, int]]:
-    small = [_needed(tiling, puzzle.size, "small") for tiling in reversed(SMALL_TILINGS)]
-    return small + [_needed(tiling, puzzle.size, "stacked") for tiling in reversed(TILINGS)]
+    """Each one also with a spare row, which keeps it clear of what is below."""
+    tight = [_needed(tiling, puzzle.size, "small") for tiling in reversed(SMALL_TILINGS)]
+    tight += [_needed(tiling, puzzle.size, "stacked") for tiling in reversed(TILINGS)]
+    return [(columns, rows + spare) for columns, rows in tight for spare in (0, 1)]
 
 
 @lru_cache(maxsize=256)
