@@ -26,11 +26,17 @@ DEMOS = 3  # and then the title screen is left in peace
 
 
 async def arcade(
-    session: Session, store: Store, user: User, lobby: LobbyScreens | None = None
+    session: Session,
+    store: Store,
+    user: User,
+    lobby: LobbyScreens | None = None,
+    *,
+    room: str | None = None,
+    resume: str | None = None,
 ) -> None:
     preferences, demos = user.preferences, 0
     preferences.speaker.music("title")
-    if not (lobby and await lobby.sign_in()):
+    if not (lobby and await lobby.sign_in()) and not (room or resume):
         await welcome(session, user.name, animated=preferences.animated)
     for line in (*catalog.problems(), *store.config.warnings):
         session.notify_once(sentence(line))

@@ -21,6 +21,7 @@ from ttycade.replay.records import Header
 from ttycade.replay.resuming import Place
 from ttycade.replay.timeline import Timeline
 from ttycade.rooms.lobby import Entrant, LiveGame
+from ttycade.rooms.series import USUAL_LENGTH
 from ttycade.runtime.replay_jobs import survey_file
 from ttycade.runtime.ticker import Ticker
 from ttycade.store.recording import Recording
@@ -38,6 +39,9 @@ class NewGame(NamedTuple):
     race: Path | None = None
     record: Path | None = None
     unranked: str | None = None
+    people: int | None = None
+    """How many play at this keyboard, in the first seats. Bots take the others."""
+    first_to: int = USUAL_LENGTH
 
 
 class Continue(NamedTuple):

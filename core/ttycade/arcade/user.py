@@ -31,6 +31,10 @@ class User:
         self.usual_player: Player | None = None
         """Who is left after logging out: the Unix user, or nobody."""
         self.guest_name = "Guest"
+        self.key = ""
+        """The SSH key that their connection proved, if any."""
+        self.room: str | None = None
+        self.watching: Callable[[], bool] = lambda: False
         self.notes: dict[str, str] = {}
         self.playing: LiveGame | None = None
         self.last_game: LiveGame | None = None
@@ -47,6 +51,18 @@ class User:
     @property
     def name(self) -> str:
         return self.player.name if self.player else self.guest_name
+
+    @property
+    def activity(self) -> str:
+        if self.playing:
+            return f"playing {self.playing.title}"
+        return "watching" if self.watching() else "in a room" if self.room else "in the menus"
+
+    async def idle_for(self, seconds: float) -> None:
+        """Wait until so long has passed without a key. Somebody who watches is not idle."""
+        await self._session.idle_for(seconds)
+        while self.watching():
+            await self._session.idle_for(seconds)
 
     async def become(self, player: Player | None) -> None:
         await self._save_settings()

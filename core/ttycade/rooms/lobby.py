@@ -52,6 +52,11 @@ class LiveGame:
     wins: tuple[int, ...] = ()
     members: list[int] = field(default_factory=list)
 
+    @property
+    def title(self) -> str:
+        match = self.ticker.match
+        return f"{match.spec.title} {match.header.setup.mode}"
+
 
 @dataclass
 class Member:

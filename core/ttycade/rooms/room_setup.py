@@ -1,0 +1,91 @@
+"""What a room plays: the game, its options, the seats and their handicaps."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ttycade.engine import catalog
+from ttycade.engine.bots import name_of
+from ttycade.engine.options import Option, Setup
+from ttycade.engine.resolve import mode_named, player_counts, resolve
+from ttycade.engine.spec import GameSpec, Mode
+from ttycade.rooms.series import USUAL_LENGTH, length_text
+
+
+def match_sizes(spec: GameSpec, mode: Mode) -> list[int]:
+    """The numbers of seats that a match of this mode may have."""
+    return [count for count in player_counts(spec, mode) if count > 1]
+
+
+class RoomSetup(NamedTuple):
+    game: str
+    options: Mapping[str, str]
+    """Those that were chosen, with "mode". They are the same for every seat."""
+    seats: int = 2
+    first_to: int = USUAL_LENGTH
+    bot: str | None = None
+    """The level of the bots in the seats that nobody takes. With None, those stay empty."""
+    handicaps: Mapping[tuple[int, str], str] = {}
+    """By seat and option."""
+
+    @classmethod
+    def of(cls, spec: GameSpec, played: Setup, first_to: int) -> "RoomSetup":
+        """The set-up that leads to more games like this one."""
+        options, handicaps = {"mode": played.mode}, {}
+        for option in mode_named(spec, played.mode).options:
+            name = option.name
+            if option.handicap and "," in played.text(name):
+                handicaps |= {(at, name): played.text(name, at) for at in range(played.players)}
+            elif not option.personal:
+                options[name] = played.text(name)
+        return cls(spec.id, options, played.players, first_to, handicaps=handicaps)
+
+    @property
+    def spec(self) -> GameSpec:
+        return catalog.find(self.game)
+
+    @property
+    def mode(self) -> Mode:
+        return mode_named(self.spec, self.options["mode"])
+
+    @property
+    def title(self) -> str:
+        return f"{self.spec.title} {self.mode.name}"
+
+    @property
+    def handicap_options(self) -> list[Option]:
+        return [option for option in self.mode.options if option.handicap and option.menu]
+
+    def value(self, name: str, seat: int | None = None) -> str:
+        """For a seat, with its handicap."""
+        if seat is not None and (seat, name) in self.handicaps:
+            return self.handicaps[seat, name]
+        return resolve(self.spec, 0, self.seats, self.options).text(name)
+
+    def with_handicap(self, seat: int, name: str, value: str) -> "RoomSetup":
+        others = {key: each for key, each in self.handicaps.items() if key != (seat, name)}
+        own = {} if value == self.value(name) else {(seat, name): value}
+        return self._replace(handicaps=others | own)
+
+    def without_handicaps(self, seat: int) -> "RoomSetup":
+        return self._replace(handicaps={k: v for k, v in self.handicaps.items() if k[0] != seat})
+
+    def options_for(self, seats: Sequence[int]) -> dict[str, str]:
+        """The options of a match between those in these seats."""
+        names = sorted({name for _, name in self.handicaps})
+        by_seat = {name: ",".join(self.value(name, seat) for seat in seats) for name in names}
+        return {**self.options, **by_seat}
+
+    def handicap_text(self, seat: int) -> str:
+        own = sorted(self.handicaps.items())
+        return ", ".join(f"{name} {value}" for (at, name), value in own if at == seat)
+
+    def terms(self) -> str:
+        """Everything but the game, the mode and the handicaps, in words."""
+        values = resolve(self.spec, 0, self.seats, self.options).options
+        words = [
+            f"{option.name} {values[option.name]}"
+            for option in self.mode.options
+            if not option.personal and values[option.name] != ""
+        ]
+        words += [f"{name_of(self.bot).lower()} in free seats"] if self.bot else []
+        return ", ".join([length_text(self.first_to), *words])
