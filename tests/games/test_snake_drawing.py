@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pytest
 
@@ -62,6 +62,11 @@ def test_the_clock_and_the_ornament_go_with_the_effects(players, mode):
     assert "00:01:01" in text and "2000-01-01" in text
     assert lines(0, True) != lines(500, True)
     assert lines(0, False) == lines(61_500, False)
+
+
+def test_the_clock_leaves_out_the_time_zone():
+    _, canvas = drawn(_started=datetime(2030, 5, 6, 7, 8, 9, tzinfo=UTC))
+    assert [line.split()[-1] for line in canvas.lines()[21:23]] == ["07:08:09", "2030-05-06"]
 
 
 def test_the_clock_turns_only_when_a_frame_is_due():

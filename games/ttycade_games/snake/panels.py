@@ -53,7 +53,7 @@ def draw_panel(pane: Solo | Shared, panel: Canvas, look: sprites.Look, view: Vie
     if has_foot:
         clock, beat = view.clock.isoformat(" ", "seconds"), view.now_ms // TWINKLE_MS
         panel.text(0, box[3], _stars(beat % len(STARS)), theme.ink("yellow"))
-        panel.text(0, box[3] + 1, clock[11:], theme.text)
+        panel.text(0, box[3] + 1, clock[11:19], theme.text)
         panel.text(0, box[3] + 2, clock[:10], theme.muted)
 
 
