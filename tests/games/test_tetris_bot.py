@@ -8,12 +8,12 @@ from ttycade.engine import bots
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
 from ttycade_games.tetris import SPEC
-from ttycade_games.tetris.evaluation import Judge
+from ttycade_games.tetris.evaluation import ATTACKING, DIGGING, Judge
 from ttycade_games.tetris.pieces import KINDS, SHAPES
 from ttycade_games.tetris.stack import Stack
 
 
-def play(level, players=1, until_ms=10**7, late_ms=0, start_level=None, **options):
+def played(level, players=1, until_ms=10**7, late_ms=0, start_level=None, **options):
     options |= {"level": start_level} if start_level else {}
     simulation = Simulation(SPEC, resolve(SPEC, 1, players, options))
     for step in bots.steps(simulation, players - 1, level):
@@ -23,11 +23,15 @@ def play(level, players=1, until_ms=10**7, late_ms=0, start_level=None, **option
             simulation.apply(step.ms + late_ms, step.seat, step.action)
         if simulation.now_ms >= until_ms:
             break
-    return simulation.result()
+    return simulation
+
+
+def play(*arguments, **options):
+    return played(*arguments, **options).result()
 
 
 @pytest.mark.parametrize("level", ["easy", "normal", "best"])
-@pytest.mark.parametrize("mode", [mode.name for mode in SPEC.modes])
+@pytest.mark.parametrize("mode", [mode.name for mode in SPEC.modes if 2 in mode.players])
 def test_every_level_clears_lines_in_every_two_player_mode(level, mode):
     result = play(level, 2, 30_000, mode=mode)
     assert result["seats"][1]["lines"] > 0 and result["winner"] != 0
@@ -46,6 +50,35 @@ def test_pieces_a_second(level, slowest, fastest):
     assert slowest <= pieces / 20 <= fastest
 
 
+@pytest.mark.parametrize("level", ["easy", "best"])
+@pytest.mark.parametrize("speed", [0.3, 1.5, 5])
+def test_it_plays_at_the_speed_asked_for(level, speed):
+    result = play(bots.with_speed(level, speed), until_ms=19_990, mode="ultra")
+    assert result["seats"][0]["pieces"] * 1000 / result["ms"] == pytest.approx(speed, rel=0.01)
+
+
+def test_best_holds_attacks_and_wastes_no_keys():
+    simulation = played("best", until_ms=100_000, mode="ultra")
+    [facts], figures = simulation.game.facts(), simulation.game.figures(0, simulation.now_ms)
+    assert facts["hold"] and int(figures["Attack"]) >= 0.35 * facts["pieces"]
+    assert figures["Finesse faults"] == "0"
+
+
+def test_master_ends_at_200_lines():
+    [facts] = play("best", mode="master")["seats"]
+    assert facts["won"] and 200 <= facts["lines"] < 204
+
+
+@pytest.mark.parametrize("goal", [4, 18, 100])
+def test_dig_keeps_ten_rows_of_garbage_until_the_rest_is_in(goal):
+    simulation = Simulation(SPEC, resolve(SPEC, 1, 1, {"mode": "dig", "goal": goal}))
+    for step in bots.steps(simulation, 0, "best"):
+        simulation.advance(step) if isinstance(step, int) else simulation.apply(*step)
+        [facts] = simulation.game.facts()
+        assert sum("#" in row for row in facts["board"]) == min(10, goal - facts["dug"])
+    assert (facts["won"], facts["dug"]) == (True, goal)
+
+
 @pytest.mark.parametrize("level", ["easy", "normal"])
 def test_the_human_levels_top_out_in_the_end(level):
     assert play(level, until_ms=10**6, goal=0, start_level=12)["over"]
@@ -59,21 +92,36 @@ def test_thinking_changes_nothing(level):
     assert simulation.snapshot() == before
 
 
-def rated_cell_by_cell(stack, shape, x, y):
-    height = len(stack.rows) + 4
-    cleared = stack.place(shape, x, y, shape.kind)
-    eroded = len(cleared) * sum(y + dy in cleared for _, dy in shape.cells)
+def rated_cell_by_cell(stack, shape, x, y, weights):
+    height = len(stack.rows) + 5
+    lines = len(stack.place(shape, x, y, shape.kind))
     rows = [[stack.blocked(i, j) for i in range(-1, 11)] for j in range(height)]
     columns = [[stack.blocked(i, j) for j in range(-1, height + 1)] for i in range(10)]
-    transitions = sum(a != b for line in rows + columns for a, b in pairwise(line))
-    holes = sum(not at and any(line[j:]) for line in columns for j, at in enumerate(line))
-    wells = 0
+    tops = [max(j for j, at in enumerate(column) if at) for column in columns]
+    shaft = tops.index(min(tops))
+    holes = {(i, j) for i in range(10) for j in range(tops[i]) if not stack.blocked(i, j)}
+    lids = {(i, j + up) for i, j in holes for up in (1, 2, 3) if stack.blocked(i, j + up)}
+    pits = shaft_depth = 0
     for i in range(10):
         depth = 0
         for row in rows:
             depth = depth + 1 if row[i : i + 3] == [True, False, True] else 0
-            wells += depth
-    return eroded - transitions - 4 * holes - wells - (y + (shape.height - 1) / 2)
+            pits += depth * (i != shaft)
+            shaft_depth += depth > 0 and i == shaft
+    counts = {
+        "landing": 2 * y + shape.height - 1,
+        "row_edges": sum(a != b for line in rows for a, b in pairwise(line)),
+        "column_edges": sum(a != b for line in columns for a, b in pairwise(line)),
+        "holes": len(holes),
+        "rows_with_holes": len({j for _, j in holes}),
+        "lids": len(lids),
+        "pits": pits,
+        "shaft_depth": shaft_depth,
+        "ready_rows": min(4, sum(row.count(False) == 1 for row in rows[tops[shaft] :])),
+        "shaft_at_wall": shaft in (0, 9),
+        "excess_height": max(0, max(tops) - 8) ** 2,
+    }
+    return weights.clears[lines] + sum(getattr(weights, name) * n for name, n in counts.items())
 
 
 @settings(derandomize=True, deadline=None, max_examples=60, database=None)
@@ -82,10 +130,12 @@ def rated_cell_by_cell(stack, shape, x, y):
     st.sampled_from(KINDS),
     st.integers(0, 3),
     st.sampled_from([0, 0, 3, 6]),
+    st.sampled_from([ATTACKING, DIGGING]),
 )
-def test_the_six_features_agree_with_counting_cell_by_cell(rows, kind, facing, x):
+def test_the_features_agree_with_counting_cell_by_cell(rows, kind, facing, x, weights):
     stack, shape = Stack(10), SHAPES[kind][facing]
     for row in rows:
         stack.push_up(row)
     y = stack.landing(shape, x, 20)
-    assert Judge(stack).rate(shape, x, y) == 2 * rated_cell_by_cell(stack, shape, x, y)
+    rating = Judge(stack, weights).rate(shape, x, y)
+    assert rating == rated_cell_by_cell(stack, shape, x, y, weights)

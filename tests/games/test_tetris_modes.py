@@ -1,5 +1,7 @@
 """How each mode starts, pays and ends, alone and for two."""
 
+from itertools import product
+
 import pytest
 
 from ttycade import simulate
@@ -7,6 +9,7 @@ from ttycade.testing import check_game, screen_text
 from ttycade_games.tetris import SPEC
 
 MODES = [mode.name for mode in SPEC.modes]
+MATCH_MODES = [mode.name for mode in SPEC.modes if 2 in mode.players]
 DOWN_THE_SHAFT = "cw wall_left hard "
 TOP_OUT = "hard " * 40
 
@@ -34,8 +37,7 @@ def test_it_replays_and_draws_inside_its_size():
     check_game(SPEC, seeds=1, inputs=40)
 
 
-@pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize("players", [1, 2])
+@pytest.mark.parametrize(("mode", "players"), [*product(MODES, [1]), *product(MATCH_MODES, [2])])
 def test_every_mode_shows_its_scores_on_80x24(mode, players):
     assert screen_text("tetris", players=players, options={"mode": mode}).count("Score") == players
 
@@ -145,7 +147,7 @@ def test_vintage_battles_send_plain_garbage_only(mode, width):
     assert result["seats"][1]["garbage"] == 8
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", MATCH_MODES)
 def test_both_get_the_same_pieces(mode):
     left, right = (play("hard " * 3, players=2, seat=seat, mode=mode, seed=9) for seat in (0, 1))
     assert left["seats"] == right["seats"][::-1]

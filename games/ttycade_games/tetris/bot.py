@@ -1,113 +1,60 @@
-"""A bot that places one piece at a time: it turns it, slides it and drops it.
+"""A bot that places one piece at a time: it may hold it, then turns it, slides it and drops it.
 
-It considers only the places that it can reach at its own pace while the piece falls, and it
-supposes that each key arrives a little late.
+It rates every place, and takes the best that it can reach at its own pace while the piece falls.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from ttycade import Generator, Plan, SideBySide
-from ttycade_games.tetris.evaluation import Judge
-from ttycade_games.tetris.modern import LOCK_DELAY_MS, ModernWell
-from ttycade_games.tetris.pieces import TURNS, Shape
-from ttycade_games.tetris.well import SIDEWAYS, Well
-
-LATE_MS = 20
-EVERY_FACING = ((), ("cw",), ("ccw",), ("cw", "cw"))
-FACINGS = {"O": 1, "I": 2, "S": 2, "Z": 2}  # that differ in shape; the others have four
-
-
-class Pace(NamedTuple):
-    think_ms: int
-    tap_ms: int
-    drop_ms: int
-    misjudges_by: int = 0
-
+from ttycade_games.tetris.evaluation import ATTACKING, DIGGING, Judge
+from ttycade_games.tetris.hand import Hand, Pace
+from ttycade_games.tetris.well import Well
 
 PACES = {
-    "easy": Pace(500, 200, 300, misjudges_by=28),
-    "normal": Pace(250, 110, 150, misjudges_by=14),
-    "best": Pace(0, 35, 160),
+    "easy": Pace(900, 200, 300),
+    "normal": Pace(420, 110, 150),
+    "best": Pace(0, 35, 160, hurries=True),
 }
+MISJUDGES_BY = {"easy": 420, "normal": 220}
+HIGHEST_ATTACKING_STACK = 12
+FASTEST_ATTACKING_GRAVITY_MS = 7
+CLOSING_LINES = 4  # so near the goal, any clear will do
 
-Route = tuple[tuple[str, ...], Shape, int, int]
-"""Some taps, and the piece's shape, x and y after them."""
 
-
-def plan(game: SideBySide[Well], seat: int, level: str, now_ms: int, generator: Generator) -> Plan:
+def plan(
+    game: SideBySide[Well],
+    seat: int,
+    level: str,
+    now_ms: int,
+    generator: Generator,
+    speed: float | None = None,
+) -> Plan:
+    """`speed` is in pieces a second. Without it, each level has a pace of its own."""
     well = game.boards[seat]
     if well.shape is None:
         return []
-    hand = _Hand(well, level, now_ms)
-    judge, blur = Judge(well.stack), hand.pace.misjudges_by
+    pace, expert = PACES[level], level == "best"
+    pace = pace.at_speed(speed) if speed else pace
+    weights = ATTACKING if expert and _can_afford_to_attack(well) else DIGGING
+    judge, blur = Judge(well.stack, weights, well.garbage.rows), MISJUDGES_BY.get(level)
 
-    def merit(route: Route) -> tuple[int, int]:
-        taps, shape, x, y = route
-        rating = judge.rate(shape, x, well.stack.landing(shape, x, y))
-        return rating + (generator.below(blur) if blur else 0), -len(taps)
+    hands = {Hand(well, pace, now_ms): well.hold.kind if well.hold else ""}  # and what stays held
+    if expert and (swapped := Hand.after_holding(well, pace, now_ms)):
+        hands[swapped] = well.shape.kind
 
-    return hand.play(max(hand.routes(), key=merit))
+    choices = []
+    for hand, held in hands.items():
+        for way in hand.ways():
+            rating = judge.rate(way.shape, way.x, well.stack.landing(way.shape, way.x, hand.y))
+            rating += weights.spare_i * (held == "I") + (generator.below(blur) if blur else 0)
+            choices.append((rating, hand, way))
+    choices.sort(key=lambda choice: -choice[0])
+    return next(steps for _, hand, way in choices if (steps := hand.steps_to(way)))
 
 
-class _Hand:
-    """What can be done with the falling piece in the time that there is."""
-
-    def __init__(self, well: Well, level: str, now_ms: int) -> None:
-        assert well.shape
-        self._stack, self._start = well.stack, ((), well.shape, well.x, well.y)
-        self._gravity_ms = well.gravity_ms()
-        self._slides_at_rest = isinstance(well, ModernWell)
-        if well.resting:
-            self._spare_ms = well.lock_ms() - now_ms
-        else:
-            rows = well.y - well.stack.landing(well.shape, well.x, well.y)
-            self._spare_ms = rows * self._gravity_ms + LOCK_DELAY_MS * self._slides_at_rest
-        pace = PACES[level]
-        tap_ms = min(pace.tap_ms, self._gravity_ms // 2) if level == "best" else pace.tap_ms
-        self.pace = pace._replace(think_ms=min(pace.think_ms, self._spare_ms // 4), tap_ms=tap_ms)
-
-    def routes(self) -> Iterator[Route]:
-        for turns in EVERY_FACING[: FACINGS.get(self._start[1].kind, 4)]:
-            turned: Route | None = self._start
-            for action in turns:
-                turned = turned and self._after(turned, action)
-            if turned:
-                yield turned
-                for action in SIDEWAYS:
-                    route: Route | None = turned
-                    while route := route and self._after(route, action):
-                        yield route
-
-    def play(self, route: Route) -> Plan:
-        taps, shape, x, y = route
-        think_ms, tap_ms, drop_ms, _ = self.pace
-        steps: list[tuple[int, str | None]] = [(think_ms, None), *((tap_ms, tap) for tap in taps)]
-        if self._slides_at_rest:
-            locks_in_ms = LOCK_DELAY_MS if taps else self._spare_ms - think_ms
-        else:
-            locks_in_ms = (y - self._stack.landing(shape, x, y)) * self._gravity_ms
-            locks_in_ms -= 0 if taps else think_ms
-        # A drop that came after the lock would throw the next piece away.
-        if locks_in_ms <= 2 * LATE_MS:
-            return [*steps, (LATE_MS, None)]
-        return [*steps, (min(drop_ms, locks_in_ms // 2), "hard")]
-
-    def _after(self, route: Route, action: str) -> Route | None:
-        """The piece after it has fallen until the next tap and taken it, if it can."""
-        taps, shape, x, y = route
-        tap_ms = self.pace.think_ms + (len(taps) + 1) * self.pace.tap_ms + LATE_MS
-        fallen = (tap_ms - self.pace.tap_ms) // self._gravity_ms if taps else 0
-        if rows := tap_ms // self._gravity_ms - fallen:
-            floor = self._stack.landing(shape, x, y)
-            if y - rows < floor and not self._slides_at_rest:
-                return None
-            y = max(floor, y - rows)
-        if action in SIDEWAYS:
-            moves: tuple[tuple[int, int], ...] = ((SIDEWAYS[action], 0),)
-        else:
-            shape, moves = TURNS[shape.kind, shape.facing, action]
-        for dx, dy in moves:
-            if self._stack.fits(shape, x + dx, y + dy):
-                return (*taps, action), shape, x + dx, y + dy
-        return None
+def _can_afford_to_attack(well: Well) -> bool:
+    return (
+        well.can_hold
+        and well.mode not in ("dig", "survival")
+        and len(well.stack.rows) + well.garbage.rows <= HIGHEST_ATTACKING_STACK
+        and well.gravity_ms() >= FASTEST_ATTACKING_GRAVITY_MS
+        and not 0 < well.goal - well.progress() < CLOSING_LINES
+    )

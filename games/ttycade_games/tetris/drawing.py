@@ -1,71 +1,116 @@
-"""A well on the screen, with a panel each side of it or, in a narrow pane, just one."""
+"""A well on the screen: its walls, its stack, the falling piece, and words over them."""
 
-from ttycade import Canvas, Style, Theme, View
-from ttycade_games.tetris import panels
-from ttycade_games.tetris.sprites import draw_ghost, draw_piece, draw_stack
+from functools import lru_cache
+from textwrap import wrap
+
+from ttycade import Canvas, Grid, Style, Theme, View
+from ttycade_games.tetris import panels, sprites
+from ttycade_games.tetris.layout import Layout, arrange, outline_of
+from ttycade_games.tetris.stack import Row
+from ttycade_games.tetris.training import PracticeWell
 from ttycade_games.tetris.well import Well
 
-PANEL, NARROW_PANEL = 16, 12
 FLASH_MS, WORDS_MS = 120, 1200
 FLASH = Style(reverse=True)
-
-
-def size(well: Well) -> tuple[int, int]:
-    rows = well.height + well.spawn_rows
-    return 2 * well.stack.width + 4 + NARROW_PANEL, max(23, rows)
+KEY_HINTS = {  # the label of each action's hint, and which of the two keys there is its own
+    "left": ("move", 0),
+    "right": ("move", 1),
+    "cw": ("turn", 0),
+    "ccw": ("turn", 1),
+    "wall_left": ("wall", 0),
+    "wall_right": ("wall", 1),
+}
 
 
 def draw(well: Well, canvas: Canvas, view: View) -> None:
-    width, rows = 2 * well.stack.width + 2, well.height + well.spawn_rows
-    # The modern well is open above its spawn rows. A tall one loses its lid and floor if it must.
-    floor = int(canvas.height > rows + (not well.spawn_rows))
-    lid = floor and not well.spawn_rows
-    height = max(23, lid + rows + floor)
-    if canvas.width >= width + 2 * (PANEL + 2):
-        area = canvas.centred(width + 2 * (PANEL + 2), height)
-        left = PANEL + 2
-        panels.draw_left(well, area.region(0, 0, PANEL, height), view)
-        panels.draw_right(well, area.region(left + width + 2, 0, PANEL, height), view)
+    one_of_a_crowd = well.opponents > 1 and bool(view.viewers) and view.seat not in view.viewers
+    layout = arrange(outline_of(well), canvas.width, canvas.height, not one_of_a_crowd)
+    theme = view.theme
+    x, y, width, height = layout.field
+    name = "" if layout.figures else view.names[view.seat]
+    frame = x - 1, y - layout.lid, width + 2, layout.lid + height + layout.floor
+    canvas.stamp(*frame, _draw_walls, layout, well.height, name, theme)
+    if layout.figures:
+        panels.draw(well, canvas, layout, view)
+    if meter := (min(well.garbage.rows, well.height) * layout.cell + 1) // 2:
+        canvas.fill(x - 1, y + height - meter, 1, meter, theme.fill("red"))
+
+    grid = Grid(canvas.region(*layout.field), well.stack.width, layout.rows, theme)
+    is_out = well.over and not well.won and well.opponents > 1
+    rows = _rows(tuple(well.stack.rows), layout.rows)
+    grid.draw(rows, sprites.spent_block if is_out else sprites.block)
+    if is_out:
+        _write(grid.area, ["OUT"], theme.strong)
     else:
-        panel = min(PANEL - 2, canvas.width - width - 2)
-        area, left = canvas.centred(width + 2 + panel, height), 1
-        panels.draw_narrow(well, area.region(width + 2, 0, panel, height), view)
-    top = height - floor - rows
-    walls = top + well.spawn_rows - lid
-    area.stamp(left, walls, width, height - walls, _draw_walls, lid, floor, view.theme)
-    if meter := min(well.garbage.rows, well.height):
-        area.fill(left - 1, top + rows - meter, 1, meter, view.theme.fill("red"))
-    _draw_field(well, area.field(left + 1, top, width - 2, rows), view)
+        if layout.figures:
+            _draw_news(well, grid, layout, view)
+        _draw_falling_piece(well, grid, layout, view)
+    if name and not layout.floor:
+        grid.area.text(0, 0, name, theme.text)
 
 
-def _draw_walls(canvas: Canvas, lid: int, floor: int, theme: Theme) -> None:
-    for y in range(canvas.height):
+@lru_cache(maxsize=256)
+def _rows(stack: tuple[Row, ...], count: int) -> tuple[str, ...]:
+    """The colours of so many rows, top first."""
+    return ("",) * (count - len(stack)) + tuple(row.colours for row in reversed(stack[:count]))
+
+
+def _draw_walls(canvas: Canvas, layout: Layout, rows: int, name: str, theme: Theme) -> None:
+    inside, height = canvas.width - 2, rows * layout.cell // 2
+    top = canvas.height - layout.floor - height
+    for y in range(top, top + height):
         canvas.text(0, y, "│", theme.border)
-        canvas.text(canvas.width - 1, y, "│", theme.border)
-    line = "─" * (canvas.width - 2)
-    if lid:
-        canvas.text(0, 0, f"┌{line}┐", theme.border)
-    if floor:
-        canvas.text(0, canvas.height - 1, f"└{line}┘", theme.border)
+        canvas.text(inside + 1, y, "│", theme.border)
+    if layout.cell > 1:
+        sprites.draw_dots(canvas.region(1, top, inside, height), layout.cell, theme)
+    if layout.lid:
+        canvas.text(0, 0, f"┌{'─' * inside}┐", theme.border)
+    if layout.floor:
+        canvas.text(0, canvas.height - 1, f"└{'─' * inside}┘", theme.border)
+        plate = canvas.region(0, canvas.height - 1, canvas.width, 1)
+        plate.text(canvas.width // 2, 0, name, theme.text, "centre")
 
 
-def _draw_field(well: Well, field: Canvas, view: View) -> None:
-    theme, rows = view.theme, tuple(well.stack.rows[: field.height])
-    field.stamp(0, 0, field.width, field.height, draw_stack, rows, theme)
+def _draw_falling_piece(well: Well, grid: Grid, layout: Layout, view: View) -> None:
+    if not (shape := well.shape) or well.over:
+        return
+    theme, cell = view.theme, layout.cell
+    places = [(well.y, theme.block(sprites.COLOURS[well.colour]))]
+    if view.ghost and layout.figures:
+        floor = well.stack.landing(shape, well.x, well.y)
+        places.insert(0, (floor, sprites.ghost(well.colour, theme, cell)))
+    for y, sprite in places:
+        if cell == 1:  # two cells share a character, so the grid must know of each
+            for dx, dy in shape.cells:
+                grid.put(well.x + dx, layout.rows - 1 - y - dy, *sprite)
+        elif (shown := min(shape.height, layout.rows - y)) > 0:  # it may turn above the top
+            corner = well.x * cell, (layout.rows - y - shown) * cell // 2
+            box = *corner, shape.width * cell, shown * cell // 2
+            grid.area.stamp(*box, sprites.draw_piece, shape.kind, shape.facing, sprite, cell, theme)
+
+
+def _draw_news(well: Well, grid: Grid, layout: Layout, view: View) -> None:
+    """The flash and the name of a clear, or the keys for a piece that was sent back."""
     if cleared := well.cleared:
         if view.animate(cleared.at_ms, FLASH_MS) is not None:
             for y in cleared.heights:
-                if y < field.height:
-                    field.fill(0, field.height - 1 - y, field.width, 1, FLASH)
+                for x in range(well.stack.width):
+                    grid.put(x, layout.rows - 1 - y, "", FLASH)
         if (words := cleared.clear.words()) and view.animate(cleared.at_ms, WORDS_MS) is not None:
-            for y, line in enumerate(words, 5):
-                field.text(field.width // 2, y, line, theme.accent, "centre")
-    if shape := well.shape:
-        places = [(draw_piece, well.y)]
-        if view.ghost:
-            places.insert(0, (draw_ghost, well.stack.landing(shape, well.x, well.y)))
-        for sprite, y in places:
-            shown = min(shape.height, field.height - y)  # a piece may turn above the top
-            if shown > 0:
-                box = 2 * well.x, field.height - y - shown, 2 * shape.width, shown
-                field.stamp(*box, sprite, shape.kind, shape.facing, well.colour, theme)
+            _write(grid.area, words, view.theme.accent)
+    if isinstance(well, PracticeWell) and well.correction is not None:
+        steps = [_with_its_key(action, view) for action in well.correction]
+        _write(grid.area, ["Try:", *(steps or ["just drop"])], view.theme.ink("yellow"))
+
+
+def _with_its_key(action: str, view: View) -> str:
+    label, index = KEY_HINTS.get(action, ("", 0))
+    keys = dict(view.keys[view.seat]).get(label, "").split()
+    name = f"turn {action}" if label == "turn" else action.replace("_", " ")
+    return f"{name}  {keys[index]}" if len(keys) == 2 else name
+
+
+def _write(field: Canvas, sentences: list[str], style: Style) -> None:
+    lines = [line for sentence in sentences for line in wrap(sentence, field.width)]
+    for y, line in enumerate(lines, field.height // 4):
+        field.text(field.width // 2, y, line, style, "centre")

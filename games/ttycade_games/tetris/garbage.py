@@ -1,4 +1,4 @@
-"""The rows that are waiting to rise under one player's stack."""
+"""Rows that rise under a player's stack."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,18 @@ WAIT_MS = 500
 MOST_AT_ONCE = 8
 
 
+class Holes:
+    """Columns for the holes in rows of garbage, never the same twice running."""
+
+    def __init__(self, generator: Generator, width: int) -> None:
+        self._generator, self._width = generator, width
+        self._last = generator.below(width)
+
+    def next(self) -> int:
+        self._last = (self._last + 1 + self._generator.below(self._width - 1)) % self._width
+        return self._last
+
+
 @dataclass
 class Attack:
     rows: int
@@ -17,6 +29,8 @@ class Attack:
 
 
 class Garbage:
+    """The attacks that are waiting to rise."""
+
     def __init__(self, seed: int, width: int) -> None:
         self._holes, self._width = Generator(seed, "garbage"), width
         self._attacks: list[Attack] = []

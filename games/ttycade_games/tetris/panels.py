@@ -1,36 +1,56 @@
-"""What stands beside the well: next, hold, the figures and the keys."""
+"""What stands beside the well: hold, the figures and the keys on the left, and the queue."""
+
+from textwrap import wrap
 
 from ttycade import Canvas, Theme, View
-from ttycade_games.tetris.modern import ULTRA_MS, ModernWell
+from ttycade_games import big_digits
+from ttycade_games.tetris import readings, sprites
+from ttycade_games.tetris.effort import Effort
+from ttycade_games.tetris.game import unused_actions
+from ttycade_games.tetris.layout import SHORT_PANEL_ROWS, Layout
 from ttycade_games.tetris.pieces import SHAPES
-from ttycade_games.tetris.sprites import draw_piece, draw_small
+from ttycade_games.tetris.puzzles import PUZZLES
+from ttycade_games.tetris.readings import Pairs, Splits, Standing
 from ttycade_games.tetris.stack import GARBAGE
+from ttycade_games.tetris.training import PuzzleWell
 from ttycade_games.tetris.well import Piece, Well
 
-KEY_ROWS = 10
+Slot = tuple[str, Piece | None]
+"""A label, and the piece under it."""
+
+TIP_COLUMNS = 12
+HINTED_PIECES = 10
+HOLD_UNDER_QUEUE_Y = 16
+BIG_COLON, BIG_ROWS = ("▄", "▄", " "), 3
+SPLIT_COLUMNS, LEAD_COLUMNS = 15, 7
+EFFORT_LABELS = ("Pieces/s", "Keys/piece", "Faults", "Attack/min")
+SHORT_EFFORT_LABELS = ("PPS", "KPP", "Faults", "APM")
+LESSER_HINTS = ("flip", "down", "pause", "wall")  # left out first, in a short panel
 
 
-def draw_left(well: Well, panel: Canvas, view: View) -> None:
-    theme, width = view.theme, panel.width
-    panel.stamp(
-        0, 0, width, 6, _draw_hold, view.names[view.seat], well.can_hold, _held(well), theme
-    )
-    figures = (*_figures(well, view), ("Best", view.best))
-    panel.region(0, 7 if well.can_hold else 2, width, 5).table(figures, theme)
-    panel.region(0, 13, width, KEY_ROWS).table(view.keys[view.seat], theme)
+def draw(well: Well, canvas: Canvas, layout: Layout, view: View) -> None:
+    """Each panel is one stamp, so that a frame in which only the piece moved costs little."""
+    theme, hold = view.theme, ("Hold", _held(well)) if well.can_hold else None
+    if layout.queue:
+        puzzle = well.name if isinstance(well, PuzzleWell) else ""
+        title = puzzle or ("" if well.opponents else well.mode)
+        queue, under = tuple(well.queue[: well.previews]), hold if _is_cramped(layout) else None
+        canvas.stamp(*layout.queue, _draw_queue, layout, title, queue, under, theme)
+        slot = None if under else hold
+    else:
+        slot = "Next", well.queue[0]
+    if layout.figures:
+        # The effort is that of the last lock, so that it changes only when the stack does.
+        hints = _hints(well, view)
+        live = None if hints else (well.effort(well.locked_ms), readings.splits(well, view))
+        contents = slot, readings.standing(well, view), hints, live
+        canvas.stamp(*layout.figures, _draw_figures, layout, *contents, theme)
+        canvas.text(*layout.figures[:2], view.names[view.seat], theme.strong)
 
 
-def draw_right(well: Well, panel: Canvas, view: View) -> None:
-    queue = tuple(well.queue[: well.previews])
-    panel.stamp(0, 0, panel.width, panel.height, _draw_queue, well.mode, queue, view.theme)
-
-
-def draw_narrow(well: Well, panel: Canvas, view: View) -> None:
-    theme, width, queue = view.theme, panel.width, tuple(well.queue[: well.previews])
-    name = view.names[view.seat]
-    panel.stamp(0, 0, width, 8, _draw_compact, name, queue, well.can_hold, _held(well), theme)
-    panel.region(0, 9, width, 4).table(_figures(well, view), theme)
-    panel.region(0, 14, width, KEY_ROWS - 1).table(view.keys[view.seat], theme)
+def _is_cramped(layout: Layout) -> bool:
+    """Then previews are small, and hold moves away from the queue of the pane to the left."""
+    return layout.queue is not None and layout.queue[2] < 4 * layout.cell
 
 
 def _held(well: Well) -> Piece | None:
@@ -38,54 +58,130 @@ def _held(well: Well) -> Piece | None:
     return well.hold._replace(colour=GARBAGE) if well.hold and well.hold_used else well.hold
 
 
-def _figures(well: Well, view: View) -> tuple[tuple[str, str], ...]:
-    seconds = view.beat(1000)
-    if well.mode == "ultra":
-        seconds = max(0, ULTRA_MS // 1000 - seconds)
-    digging = isinstance(well, ModernWell) and well.mode == "dig"
-    count = well.dug if isinstance(well, ModernWell) and digging else well.lines
-    return (
-        ("Score", str(well.score)),
-        ("Level", str(well.level)),
-        ("Dug" if digging else "Lines", f"{count}/{well.goal}" if well.goal else str(count)),
-        ("Time", f"{seconds // 60}:{seconds % 60:02}"),
-    )
+def _hints(well: Well, view: View) -> Pairs:
+    """They show in a pause, and at the start until the player has a best of their own."""
+    is_new = well.pieces < HINTED_PIECES and not view.best_figures
+    return view.keys[view.seat] if not well.over and (is_new or not view.running) else ()
 
 
-def _draw_hold(canvas: Canvas, name: str, can_hold: bool, held: Piece | None, theme: Theme) -> None:
-    canvas.text(0, 0, name, theme.strong)
-    if can_hold:
-        canvas.text(0, 2, "Hold", theme.muted)
-    if held:
-        _draw_waiting(canvas, 4, held, theme)
-
-
-def _draw_queue(canvas: Canvas, mode: str, queue: tuple[Piece, ...], theme: Theme) -> None:
-    canvas.text(0, 0, mode.capitalize(), theme.strong)
-    canvas.text(0, 2, "Next", theme.muted)
-    for index, piece in enumerate(queue):
-        _draw_waiting(canvas, 4 + 3 * index, piece, theme)
-
-
-def _draw_compact(
-    canvas: Canvas,
-    name: str,
-    queue: tuple[Piece, ...],
-    can_hold: bool,
-    held: Piece | None,
+def _draw_figures(
+    panel: Canvas,
+    layout: Layout,
+    slot: Slot | None,
+    standing: Standing,
+    hints: Pairs,
+    live: tuple[Effort, Splits] | None,
     theme: Theme,
 ) -> None:
-    canvas.text(0, 0, name, theme.strong)
-    canvas.text(0, 1, "Next", theme.muted)
-    _draw_waiting(canvas, 2 if can_hold else 3, queue[0], theme)
-    for index, piece in enumerate(queue[1:]):
-        x, y = 5 * (index % 2), 5 + 2 * (index // 2)
-        canvas.stamp(x, y, 4, 1, draw_small, piece.kind, piece.colour, theme)
-    if can_hold:
-        canvas.text(canvas.width, 1, "Hold", theme.muted, "right")
-    if held:
-        canvas.stamp(canvas.width - 4, 3, 4, 1, draw_small, held.kind, held.colour, theme)
+    width, cell, airy = panel.width, layout.cell, panel.height >= SHORT_PANEL_ROWS
+    y = 1 + (airy and cell > 1)
+    if slot:
+        rows = 1 + (4 if standing.mode == "classic" else 2) * cell // 2  # there, an I may stand
+        panel.stamp(0, y, width, rows, _draw_slot, *slot, cell, theme)
+        y += rows + airy * max(1, cell // 2)
+
+    first, *others = standing.rows()
+    rows = 2 + BIG_ROWS if cell > 2 else 2
+    panel.stamp(0, y, width, rows, _draw_deciding, *first, theme)
+    y += rows
+    for row in _fitted(tuple(others), width)[: panel.height - y]:
+        panel.stamp(0, y, width, 1, _draw_row, row, theme)
+        y += 1
+    if (room := panel.height - y - airy) > 0 and live:
+        panel.stamp(0, y + airy, width, room, _draw_live, *live, theme)
+    elif room > 0:
+        panel.stamp(0, y + airy, width, room, _draw_hints, hints, standing.mode, theme)
 
 
-def _draw_waiting(canvas: Canvas, y: int, piece: Piece, theme: Theme) -> None:
-    canvas.stamp(0, y, 8, SHAPES[piece.kind][piece.facing].height, draw_piece, *piece, theme)
+def _draw_row(canvas: Canvas, row: tuple[str, str], theme: Theme) -> None:
+    canvas.text(0, 0, row[0], theme.muted)
+    canvas.text(canvas.width, 0, row[1], theme.text, "right")
+
+
+def _draw_hints(canvas: Canvas, hints: Pairs, mode: str, theme: Theme) -> None:
+    shown = {label: keys for label, keys in hints if label not in unused_actions(mode)}
+    for label in LESSER_HINTS:
+        if len(shown) > canvas.height:
+            shown.pop(label, None)
+    canvas.table(tuple(shown.items()), theme)
+
+
+def _draw_live(canvas: Canvas, effort: Effort, splits: Splits, theme: Theme) -> None:
+    labels = EFFORT_LABELS if canvas.width >= SPLIT_COLUMNS else SHORT_EFFORT_LABELS
+    rows = list(zip(labels, effort.figures().values(), strict=True))
+    for y, row in enumerate(rows[: canvas.height]):
+        canvas.stamp(0, y, canvas.width, 1, _draw_row, row, theme)
+    top = len(rows) + 1
+    for y, (label, time, best) in enumerate(splits[top - canvas.height :], top):
+        if y < canvas.height:
+            canvas.stamp(0, y, canvas.width, 1, _draw_split, label, time, best, theme)
+
+
+def _fitted(figures: Pairs, width: int) -> Pairs:
+    """A value that is too long to stand beside its label goes under it."""
+    rows: list[tuple[str, str]] = []
+    for label, value in figures:
+        rows += [(label, value)] if len(label) + len(value) < width else [(label, ""), ("", value)]
+    return tuple(rows)
+
+
+def _draw_slot(canvas: Canvas, label: str, piece: Piece | None, cell: int, theme: Theme) -> None:
+    canvas.text(0, 0, label, theme.muted)
+    if piece:
+        _draw_waiting(canvas, 1, piece, cell, theme)
+
+
+def _draw_deciding(canvas: Canvas, label: str, value: str, theme: Theme) -> None:
+    canvas.text(0, 0, label, theme.strong)
+    marks = [big_digits.lines(int(mark)) if mark.isdigit() else BIG_COLON for mark in value]
+    big = [" ".join(parts) for parts in zip(*marks, strict=True)]
+    if (
+        canvas.height > BIG_ROWS
+        and len(big[0]) <= canvas.width
+        and not theme.ascii
+        and "/" not in value
+    ):
+        for y, line in enumerate(big, 1):
+            canvas.text(0, y, line, theme.accent._replace(bold=False))
+    else:
+        canvas.text(
+            canvas.width, int(len(label) + len(value) >= canvas.width), value, theme.accent, "right"
+        )
+
+
+def _draw_split(canvas: Canvas, label: str, time: str, best: str | None, theme: Theme) -> None:
+    canvas.text(0, 0, label.split()[0], theme.muted)
+    if best:
+        lead = float(time) - float(best)
+        ink = theme.ink("red" if lead > 0 else "green")
+        canvas.text(canvas.width, 0, f"{lead:+.2f}", ink, "right")
+    if not best or canvas.width >= SPLIT_COLUMNS:
+        canvas.text(canvas.width - LEAD_COLUMNS * bool(best), 0, time, theme.text, "right")
+
+
+def _draw_queue(
+    canvas: Canvas,
+    layout: Layout,
+    title: str,
+    queue: tuple[Piece, ...],
+    hold: Slot | None,
+    theme: Theme,
+) -> None:
+    cell = 1 if _is_cramped(layout) else layout.cell
+    y, step = 1 + (canvas.height >= SHORT_PANEL_ROWS and layout.cell > 1), (3 * cell + 1) // 2
+    if len(title) <= canvas.width:
+        canvas.text(0, 0, title.capitalize(), theme.strong)
+    canvas.text(0, y, "Next", theme.muted)
+    for index, piece in enumerate(queue):
+        _draw_waiting(canvas, y + 1 + step * index, piece, cell, theme)
+    if hold:
+        canvas.stamp(0, HOLD_UNDER_QUEUE_Y, canvas.width, 2, _draw_slot, *hold, cell, theme)
+    if title in PUZZLES and canvas.width >= TIP_COLUMNS:
+        for row, line in enumerate(wrap(PUZZLES[title].tip, canvas.width), y + 2 + 3 * step):
+            canvas.text(0, row, line, theme.text)
+
+
+def _draw_waiting(canvas: Canvas, y: int, piece: Piece, cell: int, theme: Theme) -> None:
+    shape, sprite = SHAPES[piece.kind][piece.facing], theme.block(sprites.COLOURS[piece.colour])
+    box = 0, y, shape.width * cell, (shape.height * cell + 1) // 2
+    canvas.stamp(*box, sprites.draw_piece, piece.kind, piece.facing, sprite, cell, theme)

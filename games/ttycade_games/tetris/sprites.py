@@ -1,8 +1,10 @@
-"""Pieces and the stack as blocks. Each stands on the bottom edge of its canvas."""
+"""How blocks, ghosts and empty cells look, at any size of cell."""
 
-from ttycade import Canvas, Style, Theme
+from ttycade import Canvas, Grid, Style, Theme
 from ttycade_games.tetris.pieces import SHAPES
-from ttycade_games.tetris.stack import GARBAGE, Row
+from ttycade_games.tetris.stack import GARBAGE
+
+Sprite = tuple[str, Style]
 
 COLOURS = {
     "I": "cyan",
@@ -14,36 +16,52 @@ COLOURS = {
     "Z": "red",
     GARBAGE: "grey",
 }
+# Each colour, faded towards a dark background and towards a light one.
+FADED = {
+    "I": (23, 159),
+    "J": (24, 153),
+    "L": (94, 223),
+    "O": (58, 229),
+    "S": (22, 157),
+    "T": (53, 183),
+    "Z": (52, 224),
+    GARBAGE: (238, 252),
+}
 
 
-def draw_piece(canvas: Canvas, kind: str, facing: int, colour: str, theme: Theme) -> None:
-    _draw_cells(canvas, kind, facing, *theme.block(COLOURS[colour]))
+def block(colour: str, theme: Theme, cell: int) -> Sprite | None:
+    """A colour is the letter of the piece that usually has it, or "." for no block."""
+    return None if colour == "." else theme.block(COLOURS[colour])
 
 
-def draw_ghost(canvas: Canvas, kind: str, facing: int, colour: str, theme: Theme) -> None:
-    _draw_cells(canvas, kind, facing, "[]" if theme.colours else "::", theme.ink(COLOURS[colour]))
+def spent_block(colour: str, theme: Theme, cell: int) -> Sprite | None:
+    if colour == ".":
+        return None
+    return ghost(GARBAGE, theme, cell) if theme.colours >= 256 else theme.block("grey")
 
 
-def draw_small(canvas: Canvas, kind: str, colour: str, theme: Theme) -> None:
-    """A flat piece at half size, on one line."""
-    shape = SHAPES[kind][0]
-    halves = [((x, 0) in shape.cells) + 2 * ((x, 1) in shape.cells) for x in range(shape.width)]
-    text = kind if theme.ascii else "".join(" ▄▀█"[half] for half in halves)
-    canvas.text(0, 0, text, Style(theme.fill(COLOURS[colour]).bg))
+def ghost(colour: str, theme: Theme, cell: int) -> Sprite:
+    if theme.colours >= 256:
+        return "", Style(bg=FADED[colour][theme.light])
+    return "\n".join([":" * cell] * max(1, cell // 2)), theme.ink(COLOURS[colour])
 
 
-def draw_stack(canvas: Canvas, rows: tuple[Row, ...], theme: Theme) -> None:
-    for y, row in enumerate(rows, 1):
-        canvas.stamp(0, canvas.height - y, canvas.width, 1, _draw_row, row.colours, theme)
+def draw_dots(canvas: Canvas, cell: int, theme: Theme) -> None:
+    """A grid to aim by. Where it cannot be faint, it marks only every other column."""
+    faint = theme.colours >= 256
+    style = Style(252 if theme.light else 238) if faint else theme.border
+    # In a cell of two lines, the middle is at the foot of the first.
+    marked = ("." if theme.ascii or cell == 4 else "·").rjust(cell // 2 + 1).ljust(cell)
+    pair = marked * 2 if faint else " " * cell + marked
+    for y in range(cell // 6, canvas.height, cell // 2):
+        canvas.text(0, y, pair * (canvas.width // len(pair)), style)
 
 
-def _draw_row(canvas: Canvas, colours: str, theme: Theme) -> None:
-    for x, colour in enumerate(colours):
-        if colour != ".":
-            canvas.text(2 * x, 0, *theme.block(COLOURS[colour]))
-
-
-def _draw_cells(canvas: Canvas, kind: str, facing: int, text: str, style: Style) -> None:
-    for x, y in SHAPES[kind][facing].cells:
-        if y < canvas.height:
-            canvas.text(2 * x, canvas.height - 1 - y, text, style)
+def draw_piece(
+    canvas: Canvas, kind: str, facing: int, sprite: Sprite, cell: int, theme: Theme
+) -> None:
+    """It stands on the bottom edge of the canvas, which must be exactly as wide as it is."""
+    shape, rows = SHAPES[kind][facing], 2 * canvas.height // cell
+    grid = Grid(canvas, shape.width, rows, theme, field=False)
+    for x, y in shape.cells:
+        grid.put(x, rows - 1 - y, *sprite)

@@ -22,6 +22,11 @@ class Stack:
         self.bits = 0
         self._empty = Row("." * width, "." * width)
 
+    def __copy__(self) -> "Stack":
+        other = Stack(self.width)
+        other.rows, other.bits = self.rows.copy(), self.bits
+        return other
+
     def fits(self, shape: Shape, x: int, y: int) -> bool:
         inside = 0 <= x <= self.width - shape.width and y >= 0
         return inside and not self.bits >> (y * STRIDE + x) & shape.mask
@@ -36,6 +41,12 @@ class Stack:
         while y and not self.bits >> ((y - 1) * STRIDE + x) & shape.mask:
             y -= 1
         return y
+
+    def farthest(self, shape: Shape, x: int, y: int, step: int, most: int) -> int:
+        """The column that a piece reaches in at most so many sideways steps."""
+        while most and self.fits(shape, x + step, y):
+            x, most = x + step, most - 1
+        return x
 
     def place(self, shape: Shape, x: int, y: int, colour: str) -> dict[int, Row]:
         """Add a piece. Removes the rows that it fills, and returns them by height."""
@@ -52,7 +63,7 @@ class Stack:
             del rows[at]
             below = self.bits & ((1 << at * STRIDE) - 1)
             self.bits = self.bits >> (at + 1) * STRIDE << at * STRIDE | below
-        if full:  # a practice board may have had empty rows under the cleared ones
+        if full:  # a given board may have had empty rows under the cleared ones
             del rows[-(-self.bits.bit_length() // STRIDE) :]
         return full
 

@@ -18,14 +18,13 @@ class VintageWell(Well):
 
     def __init__(self, setup: Setup, seat: int, width: int, height: int, level: int) -> None:
         super().__init__(setup, seat, width, height)
-        self.battle = setup.players > 1
+        self.battle = self.opponents > 0
         self.level = self.start_level = level
-        self.start(setup.text("place"))
 
     def lock_ms(self) -> int:
         return self._fall_ms
 
-    def _appear(self, shape: Shape) -> tuple[int, int] | None:
+    def entrance(self, shape: Shape) -> tuple[int, int] | None:
         x, y = (self.stack.width - shape.width) // 2, self.height - shape.height
         return (x, y) if self.stack.fits(shape, x, y) else None
 

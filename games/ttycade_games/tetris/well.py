@@ -8,9 +8,11 @@ from abc import abstractmethod
 from typing import ClassVar, NamedTuple
 
 from ttycade import AutoRepeat, Board, Edge, Facts, Generator, Moment, OptionError, Setup
-from ttycade_games.tetris import practice
-from ttycade_games.tetris.garbage import Garbage
-from ttycade_games.tetris.pieces import LAST_KICK, SHAPES, TURNS, Shape
+from ttycade_games.tetris import position
+from ttycade_games.tetris.effort import Effort
+from ttycade_games.tetris.finesse import Finesse
+from ttycade_games.tetris.garbage import Garbage, Holes
+from ttycade_games.tetris.pieces import LAST_KICK, QUARTERS, SHAPES, TURNS, Shape
 from ttycade_games.tetris.scoring import Clear, Spin, t_spin
 from ttycade_games.tetris.stack import Row, Stack
 
@@ -41,14 +43,19 @@ class Well(Board):
     pays_for_drops: ClassVar[bool] = False
 
     def __init__(self, setup: Setup, seat: int, width: int, height: int) -> None:
-        self.mode, self.height = setup.mode, height
+        self.mode, self.height, self.opponents = setup.mode, height, setup.players - 1
         self.stack = Stack(width)
         self.garbage = Garbage(setup.seed, width)
+        self.finesse = Finesse(width)
         self.attack = 0
-        """Rows on their way to the other player."""
+        """All the rows that this player's clears were worth, sent or not."""
+        self.outgoing = 0
+        """Rows on their way to an opponent."""
         self.battle = False
+        self.lock_delay_ms = 0
+        """How long a piece may rest after a movement. With 0, it locks on gravity's next tick."""
         self.level = self.lines = self.pieces = self.fours = self.t_spins = 0
-        self.goal = 0
+        self.goal = self.locked_ms = 0
         self.hold: Piece | None = None
         self.hold_used = False
         self.cleared: Cleared | None = None
@@ -57,10 +64,14 @@ class Well(Board):
         self.x = self.y = 0
         self.resting = False
         self.dealer = Generator(setup.seed, "pieces")
-        kinds = practice.queue_kinds(setup.text("queue"))
+        kinds = position.queue_kinds(setup.text("queue"))
         self.queue = [Piece(kind, 0, kind) for kind in kinds]
-        for row in practice.board_rows(setup.text("board"), width):
+        for row in position.board_rows(setup.text("board"), width):
             self.stack.push_up(row)
+        self.starting_garbage = setup.number("garbage", seat) if "garbage" in setup.options else 0
+        holes = Holes(Generator(setup.seed, "handicap"), width)
+        for _ in range(self.starting_garbage):
+            self.stack.push_garbage(holes.next())
         self._repeat = AutoRepeat(setup.number("das", seat), setup.number("arr", seat))
         self._instant_repeat = setup.number("arr", seat) == 0
         self._soft_factor = setup.number("sdf", seat)
@@ -80,7 +91,7 @@ class Well(Board):
     def _deal(self) -> list[Piece]: ...
 
     @abstractmethod
-    def _appear(self, shape: Shape) -> tuple[int, int] | None:
+    def entrance(self, shape: Shape) -> tuple[int, int] | None:
         """Where a new piece starts, or None if it does not fit."""
 
     @abstractmethod
@@ -96,11 +107,15 @@ class Well(Board):
     def _entered(self, now_ms: int) -> None:
         """Told of every new piece."""
 
+    def progress(self) -> int:
+        """What counts towards the goal."""
+        return self.lines
+
     def start(self, place: str) -> None:
         """Bring in the first piece."""
         piece = self._next()
         if place:
-            facing, x, y = practice.place(place)
+            facing, x, y = position.place(place)
             if not self.stack.fits(SHAPES[piece.kind][facing], x, y):
                 raise OptionError("place", f"the {piece.kind} does not fit there")
             self._enter(0, piece._replace(facing=facing), (x, y))
@@ -108,6 +123,8 @@ class Well(Board):
             self._enter(0, piece)
 
     def apply(self, now_ms: int, action: str, edge: Edge) -> None:
+        if edge != "release":
+            self.finesse.press(action)
         if action in SIDEWAYS:
             self._repeat.update(now_ms, action, edge)
             if edge != "release":
@@ -118,12 +135,14 @@ class Well(Board):
             if edge != "tap":
                 self._soft_ms = now_ms + self._soft_interval_ms() if edge == "press" else None
             if edge != "release":
-                self._soft_drop(now_ms)
+                self._soft_drop(now_ms, 1)
         elif action in TO_THE_WALL:
             self._shift(now_ms, TO_THE_WALL[action], self.stack.width)
         elif action == "hold":
             self._swap(now_ms)
-        else:
+        elif action == "floor":
+            self._soft_drop(now_ms, self.y)
+        elif action in QUARTERS:
             self._turn(now_ms, action)
         if self._instant_repeat:
             self._slide_if_charged(now_ms)
@@ -138,7 +157,7 @@ class Well(Board):
     def fire(self, now_ms: int) -> None:
         if not self.resting and self._soft_ms is not None and self._soft_ms <= now_ms:
             self._soft_ms = now_ms + self._soft_interval_ms()
-            self._soft_drop(now_ms)
+            self._soft_drop(now_ms, 1)
         if not self.resting and self._fall_ms <= now_ms:
             self._fall(now_ms)
         if self.resting and self.lock_ms() <= now_ms:
@@ -173,9 +192,13 @@ class Well(Board):
         return {
             "Lines": str(self.lines),
             "Level": str(self.level),
-            "Pieces a second": f"{self.pieces * 1000 / max(1000, now_ms):.2f}",
+            **self.effort(now_ms).figures(),
+            "Attack": str(self.attack),
             "Tetrises": str(self.fours),
         }
+
+    def effort(self, at_ms: int) -> Effort:
+        return Effort(at_ms, self.pieces, self.finesse.keys, self.finesse.faults, self.attack)
 
     def _next(self) -> Piece:
         while len(self.queue) <= self.previews:
@@ -184,12 +207,13 @@ class Well(Board):
 
     def _enter(self, now_ms: int, piece: Piece, at: tuple[int, int] | None = None) -> None:
         shape = SHAPES[piece.kind][piece.facing]
-        if (at := at or self._appear(shape)) is None:
+        if (at := at or self.entrance(shape)) is None:
             self._finish()
             return
         self.shape, self.colour, (self.x, self.y) = shape, piece.colour, at
         self.resting = not self.stack.fits(shape, self.x, self.y - 1)
         self._kick = None
+        self.finesse.begin(shape, self.x)
         self._fall_ms = now_ms + self.gravity_ms()
         if self._soft_ms is not None:
             self._soft_ms = now_ms + self._soft_interval_ms()
@@ -198,9 +222,9 @@ class Well(Board):
     def _finish(self) -> None:
         self.over, self.shape, self.resting = True, None, False
 
-    def _go(self, now_ms: int, shape: Shape, x: int, y: int) -> None:
+    def _go(self, now_ms: int, shape: Shape, x: int, y: int, kick: int | None = None) -> None:
         was_resting = self.resting
-        self.shape, self.x, self.y, self._kick = shape, x, y, None
+        self.shape, self.x, self.y, self._kick = shape, x, y, kick
         self.resting = not self.stack.fits(shape, x, y - 1)
         if was_resting and not self.resting:
             self._fall_ms = _next_beat(self._fall_ms, self.gravity_ms(), now_ms)
@@ -210,9 +234,7 @@ class Well(Board):
 
     def _shift(self, now_ms: int, step: int, most: int) -> None:
         assert self.shape
-        x = self.x
-        while abs(x - self.x) < most and self.stack.fits(self.shape, x + step, self.y):
-            x += step
+        x = self.stack.farthest(self.shape, self.x, self.y, step, most)
         if x != self.x:
             self._go(now_ms, self.shape, x, self.y)
 
@@ -225,22 +247,24 @@ class Well(Board):
         turned, moves = TURNS[self.shape.kind, self.shape.facing, action]
         for kick, (dx, dy) in enumerate(moves):
             if self.stack.fits(turned, self.x + dx, self.y + dy):
-                self._go(now_ms, turned, self.x + dx, self.y + dy)
-                self._kick = kick
+                self._go(now_ms, turned, self.x + dx, self.y + dy, kick)
                 return
 
-    def _fall(self, now_ms: int) -> None:
+    def _fall(self, now_ms: int, rows: int = 1) -> None:
         assert self.shape
         self._fall_ms = now_ms + self.gravity_ms()
-        self._go(now_ms, self.shape, self.x, self.y - 1)
+        self._go(now_ms, self.shape, self.x, self.y - rows)
 
     def _soft_interval_ms(self) -> int:
         return max(1, self.gravity_ms() // self._soft_factor)
 
-    def _soft_drop(self, now_ms: int) -> None:
+    def _soft_drop(self, now_ms: int, most: int) -> None:
+        assert self.shape
+        self.finesse.excused = True
         if not self.resting:
-            self.score += self.pays_for_drops
-            self._fall(now_ms)
+            rows = min(most, self.y - self.stack.landing(self.shape, self.x, self.y))
+            self.score += rows * self.pays_for_drops
+            self._fall(now_ms, rows)
 
     def _hard_drop(self, now_ms: int) -> None:
         assert self.shape
@@ -259,19 +283,25 @@ class Well(Board):
 
     def _lock(self, now_ms: int) -> None:
         assert self.shape
+        self.finesse.judge(now_ms, self.shape, self.x)
+        self._place(now_ms)
+
+    def _place(self, now_ms: int) -> None:
+        assert self.shape
         spin: Spin = ""
         if self.shape.kind == "T" and self._kick is not None:
             spin = t_spin(self.stack, self.shape, self.x, self.y, last_kick=self._kick == LAST_KICK)
         rows = self.stack.place(self.shape, self.x, self.y, self.colour)
-        self.pieces += 1
+        self.pieces, self.locked_ms = self.pieces + 1, now_ms
         self.lines += len(rows)
         clear = self._settle(list(rows.values()), spin)
         if rows or clear.spin:
             self._celebrate(Cleared(now_ms, tuple(rows), clear))
         else:
             self._moment = Moment(now_ms, "step")
-        if self.battle and rows:
-            self.attack += self.garbage.cancel(clear.garbage())
+        if rows:
+            self.attack += clear.garbage()
+            self.outgoing += self.garbage.cancel(clear.garbage()) if self.battle else 0
         elif self.battle:
             self.garbage.rise(now_ms, self.stack)
         if self.won or self._topped_out():

@@ -1,0 +1,83 @@
+"""How many keys a player spends, and how many of them a placement did not need."""
+
+from functools import cache
+from typing import NamedTuple
+
+from ttycade_games.tetris.pieces import SHAPES, TURNS, Shape
+
+COSTS = {"cw": 1, "ccw": 1, "left": 1, "right": 1, "wall_left": 1, "wall_right": 1, "flip": 2}
+Keys = tuple[str, ...]
+
+
+class Way(NamedTuple):
+    cost: int
+    keys: Keys
+    shape: Shape
+    x: int
+
+
+class Fault(NamedTuple):
+    """A piece that cost more than it had to, and the keys that would have done."""
+
+    at_ms: int
+    right_keys: Keys
+
+
+@cache
+def cheapest_ways(kind: str, facing: int, x: int, width: int) -> dict[tuple[int, int], Way]:
+    """The cheapest way to each place in an empty well, by the piece's mask and column there."""
+    ways: dict[tuple[int, int], Way] = {}
+    waiting, seen = [Way(0, (), SHAPES[kind][facing], x)], set()
+    while waiting:
+        way = min(waiting, key=lambda each: each.cost)
+        waiting.remove(way)
+        if (way.shape.facing, way.x) not in seen:
+            seen.add((way.shape.facing, way.x))
+            ways.setdefault((way.shape.mask, way.x), way)
+            waiting += [
+                Way(way.cost + cost, (*way.keys, key), *_after(key, way.shape, way.x, width))
+                for key, cost in COSTS.items()
+            ]
+    return ways
+
+
+def _after(key: str, shape: Shape, x: int, width: int) -> tuple[Shape, int]:
+    columns = {"left": x - 1, "right": x + 1, "wall_left": 0, "wall_right": width - shape.width}
+    if key in columns:
+        tries = [(shape, columns[key])]
+    else:
+        turned, moves = TURNS[shape.kind, shape.facing, key]
+        tries = [(turned, x + dx) for dx, _ in moves]
+    return next(((new, at) for new, at in tries if 0 <= at <= width - new.width), (shape, x))
+
+
+class Finesse:
+    """One player's count of keys and faults."""
+
+    def __init__(self, width: int) -> None:
+        self.keys = self.faults = 0
+        """Both are counted as a piece locks."""
+        self.latest: Fault | None = None
+        self.excused = False
+        """Whether the falling piece was lowered by hand. A tuck or a spin needs extra keys."""
+        self._width, self._start = width, ("", 0, 0)
+        self._pressed = self._cost = 0
+
+    def begin(self, shape: Shape, x: int) -> None:
+        self._start, self._cost, self.excused = (shape.kind, shape.facing, x), 0, False
+
+    def press(self, action: str) -> None:
+        self._pressed += 1
+        self._cost += COSTS.get(action, 0)
+
+    def judge(self, now_ms: int, shape: Shape, x: int) -> Fault | None:
+        """Count the faults of a piece that is about to lock."""
+        self.keys = self._pressed
+        if self.excused:
+            return None
+        best = cheapest_ways(*self._start, self._width)[shape.mask, x]
+        if self._cost <= best.cost:
+            return None
+        self.faults += self._cost - best.cost
+        self.latest = Fault(now_ms, best.keys)
+        return self.latest
