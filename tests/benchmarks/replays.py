@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import ttycade
 from tests.support.programs import TTYCADE
 from ttycade.engine import bots, catalog
 from ttycade.engine.resolve import resolve
@@ -16,6 +17,7 @@ from ttycade.replay.records import Header
 from ttycade.replay.timeline import Timeline, survey
 
 PIECE_MS = 500
+TETRIS, TWENTY48 = catalog.find("tetris"), catalog.find("2048")
 
 
 def recording(game, options, seed=1):
@@ -60,10 +62,22 @@ def timed(call, rounds=5):
     return min(once() for _ in range(rounds))
 
 
+def seek(timeline, chance):
+    timeline.seek(chance.randrange(timeline.end_ms))
+    return timeline.simulation
+
+
+def thousand_steps():
+    run = ttycade.start("tetris")
+    for step in range(1000):
+        run.apply(("left", "cw", "right")[step % 3])
+        run.advance(16)
+
+
 def measure():
     hour, tenth = tetris(60), tetris(6)
     inputs = len(decode(hour).times)
-    whole, part = (timed(lambda data=data: play(decode(data))) for data in (hour, tenth))
+    whole, part = (timed(lambda data=data: play(decode(data), TETRIS)) for data in (hour, tenth))
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder) / "hour.replay").write_bytes(hour)
         command = timed(
@@ -71,12 +85,13 @@ def measure():
         )
     games = [twenty48(seed) for seed in range(200)]
     moves = sum(len(decode(data).times) for data in games)
-    sliding = timed(lambda: [play(decode(data)) for data in games])
-    surveyed, chance = survey(decode(hour)), random.Random(1)
+    sliding = timed(lambda: [play(decode(data), TWENTY48) for data in games])
+    surveyed, chance = survey(decode(hour), TETRIS), random.Random(1)
     timeline = Timeline(surveyed)
-    seeks = [timed(lambda: timeline.seek(chance.randrange(timeline.end_ms)), 1) for _ in range(500)]
+    seeks = [timed(lambda: seek(timeline, chance), 1) for _ in range(500)]
     held = sum(len(snapshot.state) for snapshot in surveyed.snapshots)
     return {
+        "1,000 steps of a Tetris Run": f"{timed(thousand_steps):.3f} s",
         "verify an hour of Tetris": f"{whole:.2f} s; the whole command {command:.2f} s ({inputs} inputs)",
         "ten times the length takes": f"{whole / part:.1f} times as long",
         "bytes an input": f"{len(hour) / inputs:.1f}",

@@ -139,3 +139,30 @@ def test_a_dash_is_never_a_file(command):
     done = ttycade(*command.split())
     assert done.returncode == 2 and "- cannot be used here" in done.stderr
     assert not Path("-").exists()
+
+
+def changed(old, new):
+    Path("count.py").write_text(GAME.replace(old, new))
+
+
+def test_a_desync_names_the_fact_the_time_and_the_input_and_still_gives_its_script():
+    ttycade("sim", "count.py", "--bot", "best", "--record", "a.replay")
+    changed("worth(self.purse.coins)", "self.purse.coins ** 2")
+    done = ttycade("inspect", "a.replay", "--game", "count.py", "--script")
+    assert "0:00.01" in done.stderr
+    assert "after input 2 (15 0 add tap): seat 0's score is 4, not 2" in done.stderr
+    assert done.stdout.splitlines()[2:] == ["7 0 add", "15 0 add", "24 0 add"]
+
+
+def test_a_crash_names_the_authors_line_and_keeps_the_replay(home):
+    changed("self.purse.coins += 1", "print('adding'); 1 / 0")
+    done = ttycade("sim", "count.py", "--bot", "best", "--record", "a.replay")
+    assert done.stdout == "" and done.stderr.startswith("adding\nttycade: crashed (count: ")
+    assert "count.py:20, in apply: ZeroDivisionError" in done.stderr
+    assert not (home / "crash.log").exists()
+    done = ttycade(
+        "inspect", "a.replay", "--game", "count.py", "--script", env={"TTYCADE_DEBUG": "log"}
+    )
+    assert done.stdout.endswith("7 0 add\n") and Path("log").read_text() == "adding\n"
+    done = ttycade("verify", "a.replay", "--game", "count.py", env={"TTYCADE_DEBUG": "log"})
+    assert done.returncode == 1 and "Traceback" in Path("log").read_text()

@@ -48,7 +48,7 @@ def test_a_crash_in_a_game(home, tmp_path):
         assert terminal.wait() == 1
         assert_restored(terminal)
         (line,) = terminal.output.rpartition(b"\x1b")[2].splitlines()
-    assert b"ttycade: crashed (ZeroDivisionError" in line
+    assert b"ttycade: crashed (faulty: " in line and b"faulty.py:12, in apply: ZeroDiv" in line
     assert "faulty.py" in (home / "crash.log").read_text()
     assert [item.action for item in load(*stored(home)).inputs()] == ["left", "down"]
 

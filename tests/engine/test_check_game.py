@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from ttycade import Board, GameSpec, Generator, SideBySide
+from ttycade import Board, GameSpec, Generator, Mode, Moment, Option, Ranking, SideBySide, Style
 from ttycade.testing import check_game, screen_text
 
 
@@ -49,6 +49,25 @@ class Scoreless(Dice):
         return {}
 
 
+class Unordered(Dice):
+    def roll(self):
+        return int("".join({"1", "2", "3", "4", "5", "6"}))
+
+
+class Shrill(Dice):
+    def moment(self):
+        return Moment(0, "explosion")
+
+
+class Sided(Dice):
+    def __init__(self, setup):
+        super().__init__(setup)
+        self.sides = setup.number("sides")
+
+    def roll(self):
+        return 6 // self.sides
+
+
 def draw(dice, canvas, view):
     canvas.text(0, 0, f"Score {dice.score % 1000}")
 
@@ -65,6 +84,18 @@ def spec_of(board, **changes):
         versus_keys=({"roll": "a"}, {"roll": "l"}),
     )
     return replace(spec, **changes)
+
+
+def with_mode(board=Dice, **fields):
+    return spec_of(board, modes=[Mode("only", **fields)])
+
+
+def test_a_region_may_cut_off_what_is_drawn_in_it():
+    check_game(
+        spec_of(Dice, draw=lambda _, canvas, view: canvas.region(0, 0, 2, 1).text(0, 0, "long")),
+        seeds=1,
+        inputs=5,
+    )
 
 
 def test_a_good_game_passes_and_is_drawn_side_by_side():
@@ -85,8 +116,29 @@ def test_a_good_game_passes_and_is_drawn_side_by_side():
         (spec_of(Dice, keys={"role": "r"}), "'role', which is not an action"),
         (spec_of(Dice, versus_keys=({"roll": "a"},) * 2), "the key a cannot be both"),
         (spec_of(Dice, id="../dice"), "its id"),
+        (
+            spec_of(Unordered),
+            r"in another process .*: at \d+ ms, after the input .* score is \d+, not",
+        ),
+        (
+            spec_of(Dice, draw=lambda _, canvas, view: canvas.text(9, 0, "ab")),
+            "2x1 is at column 9, row 0",
+        ),
+        (spec_of(Dice, draw=lambda _, c, view: c.text(0, 0, "a", Style("red"))), "bad Style"),
+        (spec_of(Dice, draw=lambda _, c, view: c.text(0, 0, "a", Style(256))), "bad Style"),
+        (spec_of(Shrill), "bad Moment"),
+        (with_mode(rankings=["luck"]), "'luck' names no integer fact"),
+        (with_mode(rankings=[Ranking("score", needs_win=True)]), "needs the fact 'won'"),
+        (spec_of(Dice, bot=lambda *_: 1 / 0), r"test_check_game.py:\d+, in <lambda>: ZeroDivision"),
+        (spec_of(Dice, bot=lambda *_: [(5, "role")]), "its bot has the bad step"),
+        (spec_of(Dice, bot=lambda game, *_: game.apply(0, 0, "roll", "tap") or []), "bot changes"),
+        (
+            with_mode(Sided, options=[Option("sides", 6, range(7))]),
+            "sides=0.*in roll: ZeroDivision",
+        ),
+        (spec_of(Dice, clicks={"roll": "thumb"}), "buttons of its clicks"),
     ],
 )
 def test_a_bad_game_fails(spec, complaint):
     with pytest.raises(AssertionError, match=complaint):
-        check_game(spec)
+        check_game(spec, inputs=30)

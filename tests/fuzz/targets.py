@@ -7,7 +7,8 @@ import json
 
 import click
 
-from tests.support.recordings import GAMES, mashed, record
+from tests.support.programs import ROOT
+from tests.support.recordings import GAMES, mashed, packed, record
 from ttycade.command_options import checked_game
 from ttycade.config import reading
 from ttycade.engine import catalog
@@ -22,6 +23,9 @@ from ttycade.replay.timeline import Timeline, survey
 from ttycade.terminal.decoder import MAX_SEQUENCE, KeyDecoder
 
 CLEAR_ERRORS = (UserError, click.UsageError)
+MINES, WORDS = (
+    catalog.from_file(ROOT / "docs/examples" / name) for name in ("minesweeper.py", "word_duel.py")
+)
 LONGEST_PLAYED_MS = 60_000  # a snake may rightly circle for a day, which would look like a hang
 
 
@@ -35,12 +39,13 @@ def keys(data):
 
 def replay(data):
     found = codec.decode(data)
-    playback.opening(found.header)
+    spec = {MINES.id: MINES, WORDS.id: WORDS}.get(found.header.game)
+    playback.opening(found.header, spec := spec or catalog.for_replay(found.header.game))
     if found.end_ms <= LONGEST_PLAYED_MS:
-        simulation = playback.play(found)
+        simulation = playback.play(found, spec)
         json.dumps(describing.as_json(found, simulation))
         "".join(describing.as_lines(found, simulation)).encode()
-        timeline = Timeline(survey(found))
+        timeline = Timeline(survey(found, spec))
         svg.still(timeline, (80, 24), timeline.end_ms).encode()
         assert timeline.simulation.hash() == simulation.hash()
 
@@ -83,12 +88,16 @@ SAMPLES = {
     ],
     replay: [
         *(mashed(game, 6, players=players) for game in GAMES for players in (1, 2)),
+        record("2048", [(5, 2, "left")], players=4) + packed([1, "forfeit", "1"]),
+        record(MINES, [(5, 0, "open", "tap", (3, 0))]),
+        record(WORDS, [(5, 1, "word", "tap", "frog")], players=2),
         record("snake", until_ms=9000, players=2, mode="duel"),
         record("2048", [(5, 0, "left")], board="2,2,0/0,0,0/0,0,4"),
     ],
     scripts: [
         b"# until: 900\n0 0 left press\n50 1 hard\n",
         b'\xef\xbb\xbfms,seat,action\r\n"10";0\tCW # turn\r\n',
+        b"5 0 hold = null # none\n# forfeit: 9 1\n",
         "5 0 hold\n".encode("utf-16"),
     ],
     options: [

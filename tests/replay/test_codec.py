@@ -174,3 +174,18 @@ def test_a_game_ends_at_the_limit_of_size(monkeypatch):
     assert len(data) <= 2000
     assert codec.decode(data).status == "finished"
     assert played(data).outcome is not None
+
+
+def test_marks_cannot_take_a_file_past_the_limit(monkeypatch):
+    monkeypatch.setattr(recorder, "MAX_FILE_BYTES", 2000)
+    spec, data = catalog.find("2048"), bytearray()
+    writer = recorder.Recorder.start(Header.new(spec, resolve(spec)), spec, data.extend)
+    for _ in range(500):
+        writer.mark("pause")
+        writer.mark("resume", "2030-01-01T00:00:00+00:00")
+    writer.mark("unranked", "a hint")
+    writer.advance(1)
+    assert len(data) <= 2000
+    replay = codec.decode(bytes(data))
+    assert (replay.status, replay.unranked()) == ("finished", "a hint")
+    assert play(replay, spec).outcome is not None

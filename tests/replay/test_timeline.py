@@ -1,15 +1,22 @@
 import random
+from dataclasses import replace
 
 import pytest
 
 from tests.support.recordings import GAMES, mashed, packed, record
-from ttycade import simulate
-from ttycade.replay import resuming, timeline
+from ttycade import Moment, simulate
+from ttycade.engine import catalog
+from ttycade.replay import timeline
 from ttycade.replay.codec import decode
 from ttycade.replay.playback import play
 from ttycade.replay.records import ReplayError
 from ttycade.replay.resuming import Place
-from ttycade.replay.timeline import Timeline, survey
+from ttycade.replay.timeline import Timeline
+from ttycade.runtime import replay_jobs
+
+
+def survey(replay):
+    return timeline.survey(replay, catalog.find(replay.header.game))
 
 
 def straight_to(replay, inputs, ms):
@@ -77,7 +84,9 @@ def test_a_branch_starts_at_its_place_and_leaves_the_original(game, tmp_path):
     (path := tmp_path / "a.replay").write_bytes(data := mashed(game))
     line = Timeline(survey(decode(data)))
     for _ in range(30):
-        branch = resuming.from_place(path, Place(line.now_ms, line.inputs), {"unranked": "taken"})
+        branch = replay_jobs.from_place(
+            path, Place(line.now_ms, line.inputs), {"unranked": "taken"}
+        )
         copy = decode(branch.data)
         assert play(copy).hash() == line.simulation.hash()
         assert (copy.status, copy.unranked()) == ("unfinished", "taken")
@@ -91,11 +100,39 @@ def test_resuming_knows_the_held_keys_and_where_a_tear_begins(tmp_path):
         "tetris", [(0, 0, "left", "press"), (1, 0, "soft", "press"), (2, 0, "soft", "release")]
     )
     (path := tmp_path / "a.replay").write_bytes(data + b"\x93\x05")
-    resumption = resuming.from_end(path)
+    resumption = replay_jobs.from_end(path)
     assert (resumption.held, resumption.size) == ({(0, "left")}, len(data))
 
 
 def test_a_finished_game_cannot_be_resumed(tmp_path):
     (path := tmp_path / "a.replay").write_bytes(record("snake", until_ms=60_000))
     with pytest.raises(ReplayError, match="game is over"):
-        resuming.from_end(path)
+        replay_jobs.from_end(path)
+
+
+def test_a_burst_of_seeks_is_simulated_once(monkeypatch):
+    line, played = Timeline(survey(decode(mashed("2048", 200)))), []
+    apply_inputs = timeline.apply_inputs
+    monkeypatch.setattr(
+        timeline, "apply_inputs", lambda *a: played.append(a[3] - a[2]) or apply_inputs(*a)
+    )
+    for _ in range(64):
+        line.seek(line.end_ms * 9 // 10)
+        line.step(-1)
+    assert line.simulation.hash() == straight_to(line.replay, line.inputs, line.now_ms)
+    assert len(played) == 1 and played[0] <= timeline.LEAST_SPACING_INPUTS
+
+
+def test_a_flood_of_marks_is_not_sent_to_the_viewer():
+    pauses = packed([1, "pause"], [0, "resume", "2030-01-01T00:00:00+00:00"]) * 5000
+    assert len(survey(decode(record("2048") + pauses)).replay.marks) <= timeline.MAX_CLOCK_MARKS + 1
+
+
+def test_faults_are_collected():
+    spec = replace(
+        catalog.find("2048"), fault=lambda game: Moment(game.facts()[0]["moves"], "step")
+    )
+    replay = decode(mashed("2048", 9))
+    line = Timeline(timeline.survey(replay, spec))
+    assert line.faults[-1].at_ms == play(replay, spec).facts()[0]["moves"] > 0
+    assert len(set(line.faults)) == len(line.faults)

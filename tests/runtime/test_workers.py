@@ -3,13 +3,14 @@ import operator
 import os
 import signal
 import threading
+from functools import partial
 
 import pytest
 import trio
 import trio.testing
 
 from ttycade.errors import BrokenGameError, UserError
-from ttycade.runtime.workers import MAX_PROCESSES, NICENESS, Workers
+from ttycade.runtime.workers import JOBS_FOR_ONE, MAX_PROCESSES, NICENESS, WAITING_FOR_ONE, Workers
 from ttycade.store import passwords
 
 
@@ -66,3 +67,30 @@ async def test_a_cancelled_call_still_finishes_in_its_turn(workers):
 async def test_a_worker_yields_the_processor_to_players(workers):
     assert await workers.compute(os.nice, 0) == min(19, os.nice(0) + NICENESS)
     assert await workers.compute(os.getsid, 0) == os.getsid(0)
+
+
+async def test_long_jobs_never_keep_anothers_short_job_waiting(workers):
+    async with trio.open_nursery() as nursery:
+        for who in ["ann"] * 10 + ["bob"] * 2:
+            nursery.start_soon(partial(workers.compute, signal.pause, who=who))
+        await trio.testing.wait_all_tasks_blocked()
+        with trio.fail_after(30):
+            assert await workers.compute(operator.add, 1, 2, who="cy") == 3
+        nursery.cancel_scope.cancel()
+
+
+async def test_one_players_queue_is_bounded(workers):
+    async with trio.open_nursery() as nursery:
+        for _ in range(JOBS_FOR_ONE + WAITING_FOR_ONE):
+            nursery.start_soon(partial(workers.compute, signal.pause, who="ann"))
+        await trio.testing.wait_all_tasks_blocked()
+        with pytest.raises(UserError, match="too much of your work"):
+            await workers.compute(os.getpid, who="ann")
+        nursery.cancel_scope.cancel()
+    assert await workers.compute(operator.add, 1, 2, who="ann") == 3
+
+
+async def test_what_a_worker_prints_goes_to_the_debug_file(workers, monkeypatch, tmp_path):
+    monkeypatch.setenv("TTYCADE_DEBUG", str(tmp_path / "log"))
+    await workers.compute(print, "thinking")
+    assert (tmp_path / "log").read_text() == "thinking\n"

@@ -4,13 +4,14 @@ import contextlib
 import gc
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
 from ttycade.cli import admin, headless, hosting, interactive
 from ttycade.cli.closing_output import flush_at_exit, print_at_exit
-from ttycade.engine import program
-from ttycade.errors import UserError, leaves
+from ttycade.engine import catalog, program
+from ttycade.errors import BrokenGameError, UserError, leaves
 from ttycade.graphics.text import printable
 
 
@@ -48,15 +49,28 @@ def run(argv: Sequence[str] | None = None) -> int:
 
 
 def _explained(error: Exception) -> str:
+    from ttycade.runtime import debugging
+
+    debugging.log_error(error)
     errors = leaves(error)
     if all(isinstance(leaf, UserError) for leaf in errors):
         return str(errors[0])
     if isinstance(error, OSError):
         return f"{error.filename or 'the output'}: {error.strerror}: check the path and the disk"
-    return f"crashed ({errors[0]!r}); any game is saved; {_report(error)}"
+    broken = next((leaf for leaf in errors if isinstance(leaf, BrokenGameError)), None)
+    if path := debugging.debug_file():
+        advice = f"the traceback is in {path}"
+    elif any(map(catalog.is_from_file, catalog.selection().added)):  # it has no data folder
+        advice = "for the traceback, set TTYCADE_DEBUG to a file's name"
+    elif log := _crash_log(error):
+        what_to_do = "the traceback is in" if broken else "please report it with"
+        advice = f"any game is saved; {what_to_do} {log}"
+    else:
+        advice = "any game is saved; please report it"
+    return f"crashed ({broken or repr(errors[0])}); {advice}"
 
 
-def _report(error: Exception) -> str:
+def _crash_log(error: Exception) -> Path | None:
     import traceback
 
     from ttycade.store.paths import Paths
@@ -64,7 +78,7 @@ def _report(error: Exception) -> str:
     paths = Paths.find()
     paths.prepare()
     try:
-        (paths.data / "crash.log").write_text("".join(traceback.format_exception(error)))
+        (log := paths.data / "crash.log").write_text("".join(traceback.format_exception(error)))
     except OSError:
-        return "please report it"
-    return f"please report it with {paths.data / 'crash.log'}"
+        return None
+    return log

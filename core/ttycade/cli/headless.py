@@ -1,29 +1,31 @@
 """The commands that need no terminal."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ttycade.cli.progress import LONG_BYTES, is_long, progress
 from ttycade.cli.replay_files import (
     FILE,
     FILE_OR_STREAM,
     about,
     contents,
     game_file_option,
+    game_output,
     located,
     read,
+    surveyed,
 )
 from ttycade.command_options import checked_game, game_options, score_options
 from ttycade.engine import catalog, program
 from ttycade.engine.options import accepted
 from ttycade.engine.resolve import counts_text, player_counts
-from ttycade.errors import UserError
+from ttycade.errors import BrokenGameError, UserError
 from ttycade.graphics.text import duration, printable
 
-PROGRESS_ABOVE_BYTES, PROGRESS_ABOVE_MS = 200_000, 3_600_000  # each about half a second's work
+LONG_CAST_MS = 120_000  # about half a second's drawing
 
 
 @click.command()
@@ -46,7 +48,8 @@ def sim(
     from ttycade.replay.headless import play_script
     from ttycade.replay.recorder import check_destination, save
 
-    spec, setup, _ = checked_game(catalog.from_command_line(game), **request)
+    with game_output():
+        spec, setup, _ = checked_game(catalog.from_command_line(game), **request)
     given = script.Script([], None)
     if inputs:
         with about(inputs):
@@ -55,10 +58,14 @@ def sim(
         check_destination(record)
     recording = bytearray()
     until = given.until_ms if until is None else until
-    simulation = play_script(spec, setup, given.inputs, until, request["bot"], recording.extend)
-    if record:
-        save(record, bytes(recording))
-    click.echo(json.dumps(simulation.result()))
+    try:
+        with game_output():
+            bot = request["bot"]
+            result = play_script(spec, setup, given.inputs, until, bot, recording.extend).result()
+    finally:  # the replay of a crash is worth the most
+        if record and recording:
+            save(record, bytes(recording))
+    click.echo(json.dumps(result))
 
 
 @click.command()
@@ -66,7 +73,7 @@ def sim(
 @game_file_option
 def verify(paths: tuple[Path, ...]) -> None:
     """Re-simulate replay files, or folders of them."""
-    from ttycade.replay.playback import play
+    from ttycade.runtime import debugging
 
     files = [
         file
@@ -76,28 +83,15 @@ def verify(paths: tuple[Path, ...]) -> None:
     if not files:
         raise UserError(f"{paths[0]}: there is no .replay file in it: name a folder that has some")
     sizes = [file.stat().st_size if file.exists() else 0 for file in files]
-    total, done, faults = max(1, sum(sizes)), 0, []
-
-    def show(fraction: float) -> None:
-        click.echo(f"\rverifying: {(done + fraction * size) / total:.0%} ", nl=False, err=True)
-
+    total, done, faults = max(1, sum(sizes)), 0, list[UserError]()
     for file, size in zip(files, sizes, strict=True):
-        slow = False
         try:
-            with about(file):
-                replay, spec = read(file)
-                long = total > PROGRESS_ABOVE_BYTES or replay.end_ms > PROGRESS_ABOVE_MS
-                slow = long and sys.stderr.isatty()
-                simulation = play(replay, spec, progress=show if slow else None)
-            scores = " to ".join(str(seat["score"]) for seat in simulation.game.facts())
-            game = f"{replay.header.game} {simulation.setup.mode}"
-            length = duration(simulation.now_ms)
-            line = f"{file}: ok, {replay.status}, {game}, score {scores}, {length}"
-        except UserError as error:
-            faults.append(error)
-            line = str(error).replace(f"{file}: ", f"{file}: FAILED, ", 1)
+            line = f"{file}: ok, {_verified(file, done, size, total)}"
+        except (UserError, BrokenGameError) as error:
+            debugging.log_error(error)
+            faults.append(UserError(f"{file}: {error}"))
+            line = f"{file}: FAILED, {error}"
         done += size
-        click.echo(f"\r{'':16}\r" * slow, nl=False, err=True)
         if len(files) > 1 or not faults:
             click.echo(printable(line))
     if faults:
@@ -108,6 +102,18 @@ def verify(paths: tuple[Path, ...]) -> None:
         )
 
 
+def _verified(file: Path, done: int, size: int, total: int) -> str:
+    """The bytes are those of the files before this one, its own, and those of all."""
+    from ttycade.replay.playback import play
+
+    replay, spec = read(file)
+    with progress("verifying", total > LONG_BYTES or is_long(replay)) as show, game_output():
+        simulation = play(replay, spec, show and (lambda part: show((done + part * size) / total)))
+        scores = " to ".join(str(seat["score"]) for seat in simulation.facts())
+    game, length = f"{spec.id} {simulation.setup.mode}", duration(simulation.now_ms)
+    return f"{replay.status}, {game}, score {scores}, {length}"
+
+
 @click.command()
 @click.argument("file", type=FILE_OR_STREAM)
 @game_file_option
@@ -116,24 +122,40 @@ def verify(paths: tuple[Path, ...]) -> None:
 def inspect(file: Path, as_json: bool, as_script: bool) -> None:
     """Describe a replay."""
     from ttycade.ranking import why_setup_unranked
-    from ttycade.replay import describing, script
+    from ttycade.replay import describing
     from ttycade.replay.playback import play
 
     if as_json and as_script:
         raise click.UsageError("use --json or --script, not both")
+    if as_script:
+        _print_script(located(file))
+        return
     with about(file := located(file)):
         replay, spec = read(file)
-        simulation = play(replay, spec)
-    if as_json:
-        click.echo(json.dumps(describing.as_json(replay, simulation)))
-    elif as_script:
-        click.echo("\n".join(script.lines(replay, simulation.now_ms)))
-    else:
-        click.echo(
-            "\n".join(
-                describing.as_lines(replay, simulation, why_setup_unranked(spec, simulation.setup))
-            )
-        )
+    with about(file), progress("opening", is_long(replay)) as show, game_output():
+        simulation = play(replay, spec, show)
+        if as_json:
+            lines = [json.dumps(describing.as_json(replay, simulation))]
+        else:
+            unranked = why_setup_unranked(spec, simulation.setup)
+            lines = describing.as_lines(replay, simulation, unranked)
+    click.echo("\n".join(lines))
+
+
+def _print_script(file: Path) -> None:
+    """A replay that desyncs or crashes is when its inputs are needed, so that is only a warning."""
+    from ttycade.replay import script
+    from ttycade.replay.playback import play
+
+    with about(file):
+        replay, spec = read(file)
+    try:
+        with progress("opening", is_long(replay)) as show, game_output():
+            play(replay, spec, show)
+    except (UserError, BrokenGameError) as error:
+        click.echo(printable(f"{program.name()}: warning: {file}: {error}"), err=True)
+    path = catalog.file_of(spec)
+    click.echo("\n".join(script.lines(replay, replay.end_ms, str(path) if path else None)))
 
 
 @click.command()
@@ -150,21 +172,24 @@ def export(file: Path, output: Path, at: int | None) -> None:
     from ttycade import files
     from ttycade.engine.layout import size_needed
     from ttycade.export import cast, svg
-    from ttycade.replay.timeline import Timeline, survey
+    from ttycade.replay.timeline import Timeline
 
     kind = output.suffix.lower()
     if kind not in (".cast", ".svg") or (at is not None and kind != ".svg"):
         raise click.UsageError("OUT ends in .cast or .svg, and --at is for .svg")
-    with about(file := located(file)):
-        timeline = Timeline(survey(*read(file)))
-    width, height = size_needed(timeline.spec, timeline.simulation.game)
-    size = max(80, width), max(24, height)
-    if kind == ".svg":
-        text = svg.still(timeline, size, timeline.end_ms if at is None else at)
-    else:
-        text = "".join(f"{line}\n" for line in cast.lines(timeline, size))
+    timeline = Timeline(surveyed(located(file)))
+    with progress("exporting", timeline.end_ms > LONG_CAST_MS) as show, game_output():
+        width, height = size_needed(timeline.spec, timeline.simulation.game)
+        size, data = (max(80, width), max(24, height)), bytearray()
+        if kind == ".svg":
+            data += svg.still(timeline, size, timeline.end_ms if at is None else at).encode()
+        else:
+            for line in cast.lines(timeline, size):
+                data += f"{line}\n".encode()
+                if show:
+                    show(timeline.now_ms / timeline.end_ms)
     try:
-        files.replace(output, text.encode())
+        files.replace(output, bytes(data))
     except OSError as error:
         raise UserError(
             f"{output}: it cannot be written ({error.strerror}): check the path"

@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ttycade.cli.progress import is_long, progress
 from ttycade.engine import catalog
 from ttycade.errors import UserError
 
 if TYPE_CHECKING:
     from ttycade.engine.spec import GameSpec
     from ttycade.replay.records import Replay
+    from ttycade.replay.timeline import Survey
 
 STREAM = Path("-")
 
@@ -41,9 +43,17 @@ def is_stream(path: Path) -> bool:
     return path == STREAM
 
 
+def game_output() -> contextlib.AbstractContextManager[None]:
+    """What a game prints must not get into a command's own output."""
+    from ttycade.runtime.debugging import captured_output
+
+    return captured_output(sys.stderr)
+
+
 def _add_games(_context: click.Context, _parameter: click.Parameter, words: Sequence[str]) -> None:
     for word in words:
-        catalog.from_command_line(word)
+        with game_output():
+            catalog.from_command_line(word)
 
 
 game_file_option = click.option(
@@ -67,6 +77,15 @@ def read(path: Path) -> "tuple[Replay, GameSpec]":
 
     replay = decode(contents(path))
     return replay, catalog.for_replay(replay.header.game)
+
+
+def surveyed(path: Path) -> "Survey":
+    from ttycade.replay.timeline import survey
+
+    with about(path):
+        replay, spec = read(path)
+        with progress("opening", is_long(replay)) as show, game_output():
+            return survey(replay, spec, show)
 
 
 def located(path: Path) -> Path:

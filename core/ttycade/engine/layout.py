@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ttycade.engine.arrangement import Panes, Size, arrange
 from ttycade.engine.game import Game
 from ttycade.engine.spec import GameSpec
+from ttycade.engine.versus import Board
 from ttycade.errors import blaming
 from ttycade.graphics.canvas import GRID, Box, Canvas, hit_test, sheet_of
 from ttycade.graphics.text import shortened
@@ -32,7 +33,11 @@ def size_needed(spec: GameSpec, game: Game, viewers: Sequence[int] = ()) -> Size
 
 def draw_game(spec: GameSpec, game: Game, canvas: Canvas, view: View) -> None:
     with blaming(spec.id):
-        panes = game.panes()
+        draw_panes(spec, game.panes(), canvas, view)
+
+
+def draw_panes(spec: GameSpec, panes: Sequence[object], canvas: Canvas, view: View) -> None:
+    with blaming(spec.id):
         if len(panes) == 1:
             view.seat = 0
             _draw_pane(spec, panes[0], canvas.region(0, 0, canvas.width, canvas.height), view, True)
@@ -41,7 +46,7 @@ def draw_game(spec: GameSpec, game: Game, canvas: Canvas, view: View) -> None:
         for view.seat in sorted(boxes):
             _draw_pane(spec, panes[view.seat], canvas.region(*boxes[view.seat]), view, False)
         if len(boxes) < len(panes):
-            _list_the_rest(game, boxes, canvas, view)
+            _list_the_rest(panes, boxes, canvas, view)
 
 
 def clicked(
@@ -96,10 +101,15 @@ def _boxes(
     return arrange(measured, canvas.width, canvas.height)
 
 
-def _list_the_rest(game: Game, boxes: dict[int, Box], canvas: Canvas, view: View) -> None:
+def _list_the_rest(
+    panes: Sequence[object], boxes: dict[int, Box], canvas: Canvas, view: View
+) -> None:
     """The scores of those whose panes did not fit, if the last row is free."""
     if all(box.y + box.height < canvas.height for box in boxes.values()):
-        seats = enumerate(zip(view.names, game.facts(), strict=False))
-        scores = [f"{name} {facts['score']}" for seat, (name, facts) in seats if seat not in boxes]
+        scores = [
+            f"{view.names[seat]} {pane.score}"
+            for seat, pane in enumerate(panes)
+            if seat not in boxes and isinstance(pane, Board)
+        ]
         line = shortened("   ".join(scores), canvas.width)
         canvas.text(canvas.width // 2, canvas.height - 1, line, view.theme.muted, "centre")

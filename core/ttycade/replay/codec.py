@@ -173,8 +173,7 @@ def _header(fields: dict[str, Any]) -> Header:
 
     if (version := field("version", lambda v: type(v) is int and v >= 1)) > VERSION:
         raise ReplayError(f"it is from a newer ttycade (format version {version}): upgrade")
-    most = MAX_SEATS if version > 1 else 2
-    players = field("players", lambda v: type(v) is int and 1 <= v <= most)
+    players = field("players", lambda v: type(v) is int and 1 <= v <= MAX_SEATS)
     return Header(
         id=field("id", REPLAY_ID.fullmatch),
         game=field("game", lambda v: isinstance(v, str)),

@@ -8,14 +8,15 @@ from ttycade.engine.game import Input
 from ttycade.engine.options import Setup
 from ttycade.engine.simulation import MAX_GAME_MS, Simulation
 from ttycade.engine.spec import GameSpec
+from ttycade.errors import BrokenGameError
 from ttycade.replay.recorder import Recorder, Write
-from ttycade.replay.records import SIMULATED, Header
+from ttycade.replay.records import SIMULATED, Forfeit, Header
 
 
 def play_script(
     spec: GameSpec,
     setup: Setup,
-    inputs: Iterable[Input],
+    inputs: Iterable[Input | Forfeit],
     until_ms: int | None,
     bot: str | None,
     write: Write,
@@ -34,18 +35,29 @@ def play_script(
     recorder = Recorder.start(header, spec, write)
     end_ms = MAX_GAME_MS if until_ms is None else until_ms
     script = deque(sorted((item for item in inputs if item.ms <= end_ms), key=lambda item: item.ms))
-    for step in bots.steps_of_all(recorder.simulation, levels):
-        ms = step if isinstance(step, int) else step.ms
-        while script and script[0].ms <= ms:
-            recorder.apply(*script.popleft())
-        if ms > end_ms:
-            break
-        if isinstance(step, int):
-            recorder.advance(ms)
-        else:
-            recorder.apply(*step)
-    for item in script:
-        recorder.apply(*item)
-    recorder.advance(until_ms or 0)
+    try:
+        for step in bots.steps_of_all(recorder.simulation, levels):
+            ms = step if isinstance(step, int) else step.ms
+            while script and script[0].ms <= ms:
+                _play(recorder, script.popleft())
+            if ms > end_ms:
+                break
+            _play(recorder, step)
+        for item in script:
+            _play(recorder, item)
+        recorder.advance(until_ms or 0)
+    except BrokenGameError:
+        recorder.mark("quit")  # so that the replay runs on to a timer that crashed
+        raise
     recorder.checkpoint()
     return recorder.simulation
+
+
+def _play(recorder: Recorder, step: Input | Forfeit | int) -> None:
+    if isinstance(step, Input):
+        recorder.apply(*step)
+    elif isinstance(step, Forfeit):
+        recorder.advance(step.ms)
+        recorder.forfeit(step.seat)
+    else:
+        recorder.advance(step)

@@ -39,19 +39,7 @@ def header_of(path: Path) -> Header:
     return load(path).header
 
 
-def from_end(path: Path, spec: GameSpec | None = None) -> Resumption:
-    return resumption(load(path), spec)
-
-
-def from_place(
-    path: Path, place: Place, changes: Mapping[str, Any], spec: GameSpec | None = None
-) -> Resumption:
-    return branch(load(path), spec, place, changes)
-
-
-def branch(
-    replay: Replay, spec: GameSpec | None, place: Place, changes: Mapping[str, Any]
-) -> Resumption:
+def branch(replay: Replay, spec: GameSpec, place: Place, changes: Mapping[str, Any]) -> Resumption:
     """A new replay, whose header has these changes."""
     inputs = bisect_right(replay.times, place.ms) if place.inputs is None else place.inputs
     header = replay.header._replace(id=new_id(replay.header.game, local_time()))._replace(**changes)
@@ -70,7 +58,7 @@ def after_last_input(path: Path) -> Place:
     return Place(times[-1] if times else 0)
 
 
-def resumption(replay: Replay, spec: GameSpec | None) -> Resumption:
+def resumption(replay: Replay, spec: GameSpec) -> Resumption:
     simulation = play(replay, spec)
     if simulation.outcome is not None:
         raise ReplayError("that game is over: watch its replay, and take over before the end")

@@ -2,7 +2,8 @@
 
 Under a heading, columns are read by name, in any order, and others (notes, say) are left out.
 A click or a typed line ends in its value, as JSON: `5 0 open = [3, 4]`, `9 1 say = "Hi"`.
-The comment `# until: MS` says how far time runs on after the last input.
+The comment `# until: MS` says how far time runs on after the last input, and
+`# forfeit: MS SEAT` that a player left while the others played on.
 """
 
 import csv
@@ -15,15 +16,16 @@ from typing import Any, NamedTuple
 
 from ttycade.engine import program
 from ttycade.engine.game import Input
-from ttycade.engine.inputs import checked_input
+from ttycade.engine.inputs import checked_input, checked_seat
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable
 from ttycade.plain_text import decoded
 from ttycade.replay.codec import looks_like_replay
-from ttycade.replay.records import Replay
+from ttycade.replay.records import Forfeit, Replay
 
 _UNTIL = re.compile(r"#\s*until:\s*([0-9]{1,12})[\s,;]*")
+_FORFEIT = re.compile(r"#\s*forfeit:\s*([0-9]{1,12})\s+([0-9])[\s,;]*")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,12})(\.00?)?")  # but 1.000 could be a thousand
 _COMMENT = re.compile(r"#(?!(n/a|div/0!|(value|ref|num|null)!|name\?)[\t,;]).*")  # not a bad cell
 _WITH_VALUE = re.compile(r"([0-9]+[\s,;]+[0-9]+[\s,;]+[^\s,;=#]+)\s*=\s*(.*)")
@@ -36,7 +38,7 @@ _Row = tuple[int, list[str]]
 
 
 class Script(NamedTuple):
-    inputs: list[Input]
+    inputs: list[Input | Forfeit]
     until_ms: int | None
 
 
@@ -50,16 +52,20 @@ def parse(data: bytes, spec: GameSpec, players: int) -> Script:
             line, values[number] = parts.groups()
         text[number - 1] = unicodedata.normalize("NFKC", line).lower()
     actions = {action.lower(): action for action in spec.actions}
-    inputs: list[Input] = []
+    by_line: dict[int, Input | Forfeit] = {}
     for number, words in _rows(text):
         row = [int(m[1]) if (m := _WHOLE_NUMBER.fullmatch(w)) else w for w in words[:2]]
         row += [actions.get(word, word) for word in words[2:3]] + words[3:]
         try:
             if number in values:
                 row += ["tap", _value(values[number])]
-            inputs.append(checked_input(spec, players, row))
+            by_line[number] = checked_input(spec, players, row)
         except UserError as error:
             raise UserError(f"line {number}: {error}") from None
+    for number, line in enumerate(text, 1):
+        if players > 2 and (forfeit := _FORFEIT.fullmatch(line.strip())):
+            by_line[number] = Forfeit(int(forfeit[1]), checked_seat(players, int(forfeit[2])))
+    inputs = [by_line[number] for number in sorted(by_line)]
     untils = [int(until[1]) for line in text if (until := _UNTIL.fullmatch(line.strip()))]
     # Lines added by hand may go past it.
     return Script(inputs, max([untils[-1], *(item.ms for item in inputs)]) if untils else None)
@@ -140,8 +146,15 @@ def lines(replay: Replay, until_ms: int, game: str | None = None) -> Iterator[st
         command += ["--set", f"{name}={chosen}"] if chosen != "" else []
     yield printable(f"# {shlex.join(command)}")
     yield f"# until: {until_ms}"
-    for ms, seat, action, edge, value in replay.inputs():
-        if value is not None:
-            yield f"{ms} {seat} {action} = {json.dumps(value)}"
-        else:
-            yield f"{ms} {seat} {action}" + ("" if edge == "tap" else f" {edge}")
+    for record in replay.records():
+        if isinstance(record, Input):
+            yield _line(record)
+        elif record.name == "forfeit" and setup.players > 2:
+            yield printable(f"# forfeit: {record.ms} {record.text}")
+
+
+def _line(item: Input) -> str:
+    start = f"{item.ms} {item.seat} {item.action}"
+    if item.value is not None:
+        return f"{start} = {json.dumps(item.value)}"
+    return start if item.edge == "tap" else f"{start} {item.edge}"

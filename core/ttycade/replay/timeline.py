@@ -3,7 +3,6 @@
 import dataclasses
 from bisect import bisect_right
 from collections.abc import Callable
-from pathlib import Path
 from typing import NamedTuple
 
 from ttycade.engine.game import Input, Moment
@@ -11,7 +10,7 @@ from ttycade.engine.options import Setup
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import blaming
-from ttycade.replay.playback import apply_input, apply_inputs, apply_mark, load, opening
+from ttycade.replay.playback import apply_input, apply_inputs, apply_mark, opening
 from ttycade.replay.records import Mark, Replay
 
 SNAPSHOTS = 2048  # at most so many by time, and as many again by inputs
@@ -41,11 +40,10 @@ class Survey(NamedTuple):
 
 
 def survey(
-    replay: Replay, spec: GameSpec | None = None, progress: Callable[[float], None] | None = None
+    replay: Replay, spec: GameSpec, progress: Callable[[float], None] | None = None
 ) -> Survey:
     """Raises ReplayError if the replay does not come out as recorded."""
     simulation, done = opening(replay.header, spec), 0
-    spec = simulation.spec
     snapshots, highlights, faults = list[Snapshot](), list[Moment](), list[Moment]()
     spacing_ms = max(LEAST_SPACING_MS, replay.end_ms // SNAPSHOTS)
     spacing_inputs = max(LEAST_SPACING_INPUTS, len(replay.times) // SNAPSHOTS)
@@ -55,7 +53,7 @@ def survey(
             snapshots.pop()
         snapshots.append(Snapshot(done, simulation.now_ms, simulation.snapshot()))
         if progress:
-            progress(done / len(replay.times) if replay.times else 0)
+            progress((done + simulation.now_ms) / max(1, len(replay.times) + replay.end_ms))
 
     def look() -> None:
         moment, last = simulation.game.moment(), snapshots[-1]
@@ -88,10 +86,6 @@ def survey(
     take_snapshot()
     shown = dataclasses.replace(replay, marks=_marks_to_show(replay.marks))
     return Survey(shown, spec, simulation.setup, snapshots, highlights, faults)
-
-
-def survey_file(path: Path) -> Survey:
-    return survey(load(path))
 
 
 def _collect(moments: list[Moment], moment: Moment) -> None:

@@ -1,25 +1,39 @@
 """The other end of `Workers.compute`. It loads neither trio nor blessed."""
 
+import contextlib
 import pickle
 import socket
 import traceback
 
 from ttycade.engine import catalog, program
-from ttycade.errors import BrokenGameError, UserError
-from ttycade.runtime import worker_games
+from ttycade.errors import BrokenGameError, UserError, described
+from ttycade.runtime import debugging, worker_games
 
 
 def serve(descriptor: int) -> None:
-    with socket.socket(fileno=descriptor) as link, link.makefile("rb") as requests:
+    with contextlib.ExitStack() as stack:
+        link = stack.enter_context(socket.socket(fileno=descriptor))
+        requests = stack.enter_context(link.makefile("rb"))
+        if debugging.debug_file():
+            with contextlib.suppress(UserError):  # the parent reports a file that is not writable
+                stack.enter_context(debugging.captured_output())
         while requests.peek(1):
             new_games, job = pickle.load(requests)
             try:
                 answer, _ = worker_games.dumps((True, _do(new_games, job)))
-            except UserError as error:
-                answer = pickle.dumps((False, error))
-            except Exception:
-                answer = pickle.dumps((False, BrokenGameError(traceback.format_exc())))
-            link.sendall(len(answer).to_bytes(8) + answer)
+            except Exception as error:
+                answer = pickle.dumps((False, _to_send(error)))
+            link.sendall(len(answer).to_bytes(8))
+            link.sendall(answer)
+
+
+def _to_send(error: Exception) -> Exception:
+    """A pickle loses the traceback, so that goes along as a note."""
+    if isinstance(error, UserError):
+        return error
+    broken = BrokenGameError(str(error) if isinstance(error, BrokenGameError) else described(error))
+    broken.add_note("".join(traceback.format_exception(error)))
+    return broken
 
 
 def _do(new_games: dict[int, bytes], job: bytes) -> object:

@@ -9,9 +9,10 @@ import pickle
 import socket
 import subprocess
 import sys
-from collections.abc import Callable, Hashable
+from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Literal, TypeVar, TypeVarTuple
+from typing import Any, Literal, TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
 
 import trio
 
@@ -21,8 +22,12 @@ from ttycade.runtime import worker_games
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
-Lane = Literal["database", "reading", "disk", "hashing"]
-MAX_PROCESSES = 4
+Lane = Literal["database", "reading", "disk", "hashing", "answers"]
+MAX_PROCESSES = 4  # usually, and at rest
+SPARE_PROCESSES = 8
+PATIENCE_SECONDS = 0.2  # for one of the usual processes
+JOBS_FOR_ONE, WAITING_FOR_ONE = 2, 32
+LARGE_ANSWER_BYTES, ANSWER_SECONDS = 256 * 1024, 60
 NICENESS = 10  # players come first
 # Not -m: that would fill `__main__`, which is kept for the names of a script's game.
 _WORKER = "from ttycade.runtime.worker_main import serve; serve({})"
@@ -32,7 +37,9 @@ class Workers:
     def __init__(self) -> None:
         self._threads: dict[Lane, ThreadPoolExecutor] = {}
         self._idle: list[_Process] = []
-        self._limit = trio.Semaphore(MAX_PROCESSES)
+        self._usual = trio.Semaphore(MAX_PROCESSES)
+        self._all_processes = trio.Semaphore(MAX_PROCESSES + SPARE_PROCESSES)
+        self._shares = WeakValueDictionary[Hashable, trio.Semaphore]()
 
     async def wait_for(self, lane: Lane, call: Callable[[*Args], T], *arguments: *Args) -> T:
         """Make a blocking call on that lane's one thread. If cancelled, the call still finishes."""
@@ -52,21 +59,62 @@ class Workers:
     async def compute(
         self, function: Callable[[*Args], T], *arguments: *Args, who: Hashable = None
     ) -> T:
-        """Call a module's function in another process. If cancelled, that process is ended."""
+        """Call a module's function in another process. If cancelled, that process is ended.
+
+        `who` is the player that it is for, who has a bounded share. None is the arcade itself.
+        """
         job, games = worker_games.dumps((catalog.selection(), program.name(), function, arguments))
-        async with self._limit:
+        async with self._share_of(who), self._turn():
             process = self._take_process()
             try:
-                succeeded, answer = pickle.loads(await process.ask(job, games))
+                succeeded, answer = await self._ask(process, job, games)
             except BaseException:
                 process.close()
                 raise
-            self._idle.append(process)
+            self._put_back(process)
         if not succeeded:
             raise answer
         process.games |= games
         result: T = answer
         return result
+
+    @contextlib.asynccontextmanager
+    async def _share_of(self, who: Hashable) -> AsyncIterator[None]:
+        if who is None:
+            yield
+            return
+        share = self._shares.setdefault(who, trio.Semaphore(JOBS_FOR_ONE))
+        if share.statistics().tasks_waiting >= WAITING_FOR_ONE:
+            raise UserError("too much of your work is waiting: try again in a moment")
+        async with share:
+            yield
+
+    @contextlib.asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        """If the usual processes stay busy, their jobs are long, and this one gets a spare."""
+        async with self._all_processes:
+            with trio.move_on_after(PATIENCE_SECONDS) as wait:
+                await self._usual.acquire()
+            try:
+                yield
+            finally:
+                if not wait.cancelled_caught:
+                    self._usual.release()
+
+    async def _ask(self, process: "_Process", job: bytes, games: set[int]) -> Any:
+        try:
+            size = await process.send(job, games)
+            if size <= LARGE_ANSWER_BYTES:
+                return pickle.loads(await process.receive(size))
+            return await self.wait_for("answers", _load_from, process.blocking_link())
+        except (trio.BrokenResourceError, ConnectionError, EOFError, pickle.UnpicklingError):
+            raise UserError("a worker process was ended from outside: try again") from None
+
+    def _put_back(self, process: "_Process") -> None:
+        if len(self._idle) < MAX_PROCESSES:
+            self._idle.append(process)
+        else:
+            process.close()
 
     def _take_process(self) -> "_Process":
         while self._idle:
@@ -80,6 +128,12 @@ class Workers:
             process.close()
         for lane, thread in self._threads.items():
             thread.shutdown(cancel_futures=lane != "database")
+
+
+def _load_from(link: socket.socket) -> Any:
+    """Unpickling holds the interpreter, but lets go at each read. So a thread reads as it goes."""
+    with link, link.makefile("rb") as file:
+        return pickle.load(file)
 
 
 class _Process:
@@ -106,16 +160,18 @@ class _Process:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    async def ask(self, job: bytes, games: set[int]) -> bytearray:
+    async def send(self, job: bytes, games: set[int]) -> int:
+        """Returns the size of the answer, once there is one."""
         new_games = {number: worker_games.packed(number) for number in games - self.games}
-        request = pickle.dumps((new_games, job))
-        try:
-            await self._stream.send_all(request)
-            return await self._receive(int.from_bytes(await self._receive(8)))
-        except trio.BrokenResourceError:
-            raise UserError("a worker process was ended from outside: try again") from None
+        await self._stream.send_all(pickle.dumps((new_games, job)))
+        return int.from_bytes(await self.receive(8))
 
-    async def _receive(self, size: int) -> bytearray:
+    def blocking_link(self) -> socket.socket:
+        link = socket.socket(fileno=os.dup(self._stream.socket.fileno()))
+        link.settimeout(ANSWER_SECONDS)  # unlike setblocking, it leaves the original as it is
+        return link
+
+    async def receive(self, size: int) -> bytearray:
         data = bytearray()
         while len(data) < size:
             if not (part := await self._stream.receive_some(min(size - len(data), 1 << 18))):
