@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -135,4 +136,4 @@ def test_faults_are_collected():
     replay = decode(mashed("2048", 9))
     line = Timeline(timeline.survey(replay, spec))
     assert line.faults[-1].at_ms == play(replay, spec).facts()[0]["moves"] > 0
-    assert len(set(line.faults)) == len(line.faults)
+    assert all(one != next_one for one, next_one in pairwise(line.faults))

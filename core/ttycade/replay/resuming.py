@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ttycade.engine.options import Setup
 from ttycade.engine.spec import GameSpec
 from ttycade.replay.codec import decode
-from ttycade.replay.playback import load, play
+from ttycade.replay.playback import load, opening, play
 from ttycade.replay.recorder import excerpt
 from ttycade.replay.records import Header, Replay, ReplayError, local_time, new_id
 
@@ -37,6 +37,11 @@ class Place(NamedTuple):
 
 def header_of(path: Path) -> Header:
     return load(path).header
+
+
+def from_end(path: Path) -> Resumption:
+    replay = load(path)
+    return resumption(replay, opening(replay.header).spec)
 
 
 def branch(replay: Replay, spec: GameSpec, place: Place, changes: Mapping[str, Any]) -> Resumption:
