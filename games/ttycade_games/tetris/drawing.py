@@ -1,14 +1,19 @@
 """A well on the screen: its walls, its stack, the falling piece, and words over them."""
 
-from functools import lru_cache
+from collections.abc import Callable
 from textwrap import wrap
 
 from ttycade import Canvas, Grid, Style, Theme, View
 from ttycade_games.tetris import panels, sprites
 from ttycade_games.tetris.layout import Layout, arrange, outline_of
+from ttycade_games.tetris.pieces import Shape
+from ttycade_games.tetris.sprites import Sprite
 from ttycade_games.tetris.stack import Row
 from ttycade_games.tetris.training import PracticeWell
 from ttycade_games.tetris.well import Well
+
+Placed = tuple[Shape, int, int, Sprite]
+"""A piece, its column and row, and how its cells look."""
 
 FLASH_MS, WORDS_MS = 120, 1200
 FLASH = Style(reverse=True)
@@ -35,24 +40,52 @@ def draw(well: Well, canvas: Canvas, view: View) -> None:
     if meter := (min(well.garbage.rows, well.height) * layout.cell + 1) // 2:
         canvas.fill(x - 1, y + height - meter, 1, meter, theme.fill("red"))
 
-    grid = Grid(canvas.region(*layout.field), well.stack.width, layout.rows, theme)
+    field = canvas.field(x, y, width, height)
     is_out = well.over and not well.won and well.opponents > 1
-    rows = _rows(tuple(well.stack.rows), layout.rows)
-    grid.draw(rows, sprites.spent_block if is_out else sprites.block)
+    look = sprites.spent_block if is_out else sprites.block
+    stack, pieces = tuple(well.stack.rows), _falling_pieces(well, layout, view)
+    # Two cells of half a row share a character, so there the pieces cannot be layers of their own.
+    merged, layered = (pieces, ()) if layout.cell == 1 else ((), pieces)
+    field.stamp(0, 0, width, height, _draw_stack, well.stack.width, stack, look, merged, theme)
     if is_out:
-        _write(grid.area, ["OUT"], theme.strong)
-    else:
-        if layout.figures:
-            _draw_news(well, grid, layout, view)
-        _draw_falling_piece(well, grid, layout, view)
+        _write(field, ["OUT"], theme.strong)
+    elif layout.figures:
+        _draw_news(well, field, layout.cell, view)
+    for shape, column, row, sprite in layered:
+        if (shown := min(shape.height, layout.rows - row)) > 0:  # it may turn above the top
+            cell = layout.cell
+            corner = column * cell, height - (row + shown) * cell // 2
+            box = *corner, shape.width * cell, shown * cell // 2
+            field.stamp(*box, sprites.draw_piece, shape.kind, shape.facing, sprite, cell, theme)
     if name and not layout.floor:
-        grid.area.text(0, 0, name, theme.text)
+        field.text(0, 0, name, theme.text)
 
 
-@lru_cache(maxsize=256)
-def _rows(stack: tuple[Row, ...], count: int) -> tuple[str, ...]:
-    """The colours of so many rows, top first."""
-    return ("",) * (count - len(stack)) + tuple(row.colours for row in reversed(stack[:count]))
+def _falling_pieces(well: Well, layout: Layout, view: View) -> tuple[Placed, ...]:
+    """The ghost, if it is shown, and then the piece."""
+    if not (shape := well.shape) or well.over:
+        return ()
+    piece = shape, well.x, well.y, view.theme.block(sprites.COLOURS[well.colour])
+    if not (view.ghost and layout.figures):
+        return (piece,)
+    floor = well.stack.landing(shape, well.x, well.y)
+    return (shape, well.x, floor, sprites.ghost(well.colour, view.theme, layout.cell)), piece
+
+
+def _draw_stack(
+    canvas: Canvas,
+    columns: int,
+    stack: tuple[Row, ...],
+    look: Callable[[str, Theme, int], Sprite | None],
+    pieces: tuple[Placed, ...],
+    theme: Theme,
+) -> None:
+    rows = 2 * canvas.height * columns // canvas.width
+    grid = Grid(canvas, columns, rows, theme, field=False)
+    grid.draw([""] * (rows - len(stack)) + [row.colours for row in reversed(stack[:rows])], look)
+    for shape, x, y, sprite in pieces:
+        for dx, dy in shape.cells:
+            grid.put(x + dx, rows - 1 - y - dy, *sprite)
 
 
 def _draw_walls(canvas: Canvas, layout: Layout, rows: int, name: str, theme: Theme) -> None:
@@ -71,36 +104,18 @@ def _draw_walls(canvas: Canvas, layout: Layout, rows: int, name: str, theme: The
         plate.text(canvas.width // 2, 0, name, theme.text, "centre")
 
 
-def _draw_falling_piece(well: Well, grid: Grid, layout: Layout, view: View) -> None:
-    if not (shape := well.shape) or well.over:
-        return
-    theme, cell = view.theme, layout.cell
-    places = [(well.y, theme.block(sprites.COLOURS[well.colour]))]
-    if view.ghost and layout.figures:
-        floor = well.stack.landing(shape, well.x, well.y)
-        places.insert(0, (floor, sprites.ghost(well.colour, theme, cell)))
-    for y, sprite in places:
-        if cell == 1:  # two cells share a character, so the grid must know of each
-            for dx, dy in shape.cells:
-                grid.put(well.x + dx, layout.rows - 1 - y - dy, *sprite)
-        elif (shown := min(shape.height, layout.rows - y)) > 0:  # it may turn above the top
-            corner = well.x * cell, (layout.rows - y - shown) * cell // 2
-            box = *corner, shape.width * cell, shown * cell // 2
-            grid.area.stamp(*box, sprites.draw_piece, shape.kind, shape.facing, sprite, cell, theme)
-
-
-def _draw_news(well: Well, grid: Grid, layout: Layout, view: View) -> None:
+def _draw_news(well: Well, field: Canvas, cell: int, view: View) -> None:
     """The flash and the name of a clear, or the keys for a piece that was sent back."""
     if cleared := well.cleared:
         if view.animate(cleared.at_ms, FLASH_MS) is not None:
             for y in cleared.heights:
-                for x in range(well.stack.width):
-                    grid.put(x, layout.rows - 1 - y, "", FLASH)
+                top = (2 * field.height - (y + 1) * cell) // 2
+                field.fill(0, top, field.width, max(1, cell // 2), FLASH)
         if (words := cleared.clear.words()) and view.animate(cleared.at_ms, WORDS_MS) is not None:
-            _write(grid.area, words, view.theme.accent)
+            _write(field, words, view.theme.accent)
     if isinstance(well, PracticeWell) and well.correction is not None:
         steps = [_with_its_key(action, view) for action in well.correction]
-        _write(grid.area, ["Try:", *(steps or ["just drop"])], view.theme.ink("yellow"))
+        _write(field, ["Try:", *(steps or ["just drop"])], view.theme.ink("yellow"))
 
 
 def _with_its_key(action: str, view: View) -> str:

@@ -1,5 +1,7 @@
 """How blocks, ghosts and empty cells look, at any size of cell."""
 
+from functools import cache
+
 from ttycade import Canvas, Grid, Style, Theme
 from ttycade_games.tetris.pieces import SHAPES
 from ttycade_games.tetris.stack import GARBAGE
@@ -40,6 +42,7 @@ def spent_block(colour: str, theme: Theme, cell: int) -> Sprite | None:
     return ghost(GARBAGE, theme, cell) if theme.colours >= 256 else theme.block("grey")
 
 
+@cache
 def ghost(colour: str, theme: Theme, cell: int) -> Sprite:
     if theme.colours >= 256:
         return "", Style(bg=FADED[colour][theme.light])
