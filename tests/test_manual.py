@@ -23,7 +23,10 @@ def test_links_lead_somewhere(page):
     for link in re.findall(r"\]\(([^)]+)\)", page.read_text()):
         name, _, anchor = link.partition("#")
         text = (page.parent / (name or page.name)).read_text()
-        headings = [h.lower().replace(" ", "-") for h in re.findall(r"^#+ (.*)", text, re.M)]
+        headings = [
+            re.sub(r"[^\w -]", "", h).lower().replace(" ", "-")
+            for h in re.findall(r"^#+ (.*)", text, re.M)
+        ]
         assert not anchor or anchor in headings, link
 
 

@@ -1,8 +1,8 @@
 """A game's options: declared by the game, typed by the user, resolved into a Setup."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
 from ttycade.errors import UserError, quoted
@@ -40,8 +40,8 @@ class Option:
     ranked: bool = False
     personal: bool = False
     handicap: bool = False
-    leaderboards: tuple[Value, ...] = ()
-    menu: tuple[Value, ...] = ()
+    leaderboards: Sequence[Value] = field(default=(), hash=False)
+    menu: Sequence[Value] = field(default=(), hash=False)
 
     def _default_for(self, players: int) -> Value:
         return self.default if players == 1 or self.versus_default is None else self.versus_default
