@@ -134,6 +134,14 @@ def test_main_is_the_command_for_just_those_games():
     assert python(script, "dance").stderr.startswith("Usage: abacus")
 
 
+def test_main_has_a_data_folder_of_its_own_name(tmp_path):
+    script = GAME + "import ttycade\nttycade.main(SPEC, name='abacus')"
+    (folder := tmp_path / "data" / "abacus" / "replays").mkdir(parents=True)
+    ttycade("sim", "count.py", "--record", folder / "count-1.replay")
+    done = python(script, "verify", "count-1", XDG_DATA_HOME=str(tmp_path / "data"))
+    assert "ok, unfinished" in done.stdout
+
+
 @pytest.mark.parametrize("command", ["sim 2048 --record -", "export a.replay -o -", "replay -"])
 def test_a_dash_is_never_a_file(command):
     done = ttycade(*command.split())

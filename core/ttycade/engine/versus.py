@@ -42,7 +42,8 @@ class SideBySide(Game, Generic[B]):
         self.__forfeits: list[int] = []
 
     def apply(self, now_ms: int, seat: int, action: str, edge: Edge, *value: Any) -> None:
-        self.__pass_time(now_ms)
+        if len(self.boards) > 2:
+            self.__pass_time(now_ms)
         board = self.boards[seat]
         if not board.over:
             board.apply(now_ms, action, edge, *value)
@@ -62,7 +63,8 @@ class SideBySide(Game, Generic[B]):
         return earliest
 
     def fire(self, now_ms: int) -> None:
-        self.__pass_time(now_ms)
+        if len(self.boards) > 2:
+            self.__pass_time(now_ms)
         for board in self.boards:
             if not board.over and (due_ms := board.due_ms()) is not None and due_ms <= now_ms:
                 board.fire(now_ms)
@@ -94,7 +96,7 @@ class SideBySide(Game, Generic[B]):
 
     def __pass_time(self, now_ms: int) -> None:
         """A board that is found to be over ended at the last instant, whatever ended it."""
-        if len(self.boards) > 2 and now_ms != self.__now_ms:
+        if now_ms != self.__now_ms:
             for seat, board in enumerate(self.boards):
                 if board.over:
                     self.__over_ms.setdefault(seat, self.__now_ms)

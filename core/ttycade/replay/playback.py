@@ -80,8 +80,14 @@ def apply_input(replay: Replay, simulation: Simulation, index: int) -> None:
 
 
 def apply_inputs(replay: Replay, simulation: Simulation, start: int, stop: int) -> None:
-    for index in range(start, stop):
-        apply_input(replay, simulation, index)
+    if replay.header.has_values:
+        for index in range(start, stop):
+            apply_input(replay, simulation, index)
+        return
+    apply, meanings = simulation.apply, replay.meanings  # verifying spends its time here
+    for ms, code in zip(replay.times[start:stop], replay.codes[start:stop], strict=True):
+        seat, action, edge = meanings[code]
+        apply(ms, seat, action, edge)
 
 
 def play(
