@@ -64,6 +64,10 @@ def test_best_holds_attacks_and_wastes_no_keys():
     assert figures["Finesse faults"] == "0"
 
 
+def test_best_plays_on_at_the_fastest_gravity():
+    assert play("best", start_level=15, goal=300)["seats"][0]["won"]
+
+
 def test_master_ends_at_200_lines():
     [facts] = play("best", mode="master")["seats"]
     assert facts["won"] and 200 <= facts["lines"] < 204

@@ -5,7 +5,7 @@ It rates every place, and takes the best that it can reach at its own pace while
 
 from ttycade import Generator, Plan, SideBySide
 from ttycade_games.tetris.evaluation import ATTACKING, DIGGING, Judge
-from ttycade_games.tetris.hand import Hand, Pace
+from ttycade_games.tetris.hand import FASTEST_RACED_MS, Hand, Pace
 from ttycade_games.tetris.well import Well
 
 PACES = {
@@ -13,9 +13,8 @@ PACES = {
     "normal": Pace(420, 110, 150),
     "best": Pace(0, 35, 160, hurries=True),
 }
-MISJUDGES_BY = {"easy": 420, "normal": 220}
+MISJUDGES_BY = {"easy": 420, "normal": 250}
 HIGHEST_ATTACKING_STACK = 12
-FASTEST_ATTACKING_GRAVITY_MS = 7
 CLOSING_LINES = 4  # so near the goal, any clear will do
 
 
@@ -55,6 +54,6 @@ def _can_afford_to_attack(well: Well) -> bool:
         well.can_hold
         and well.mode not in ("dig", "survival")
         and len(well.stack.rows) + well.garbage.rows <= HIGHEST_ATTACKING_STACK
-        and well.gravity_ms() >= FASTEST_ATTACKING_GRAVITY_MS
+        and well.gravity_ms() >= FASTEST_RACED_MS
         and not 0 < well.goal - well.progress() < CLOSING_LINES
     )

@@ -71,8 +71,8 @@ def latest_fault(game: SideBySide[Well]) -> Moment | None:
     return Moment(at_ms, "step", f"Finesse: try {better}")
 
 
-def locks(game: SideBySide[Well]) -> object:
-    return [(well.pieces, well.over) for well in game.boards]
+def locks(game: SideBySide[Well]) -> tuple[tuple[int, bool], ...]:
+    return tuple([(well.pieces, well.over) for well in game.boards])
 
 
 def create(setup: Setup) -> SideBySide[Well]:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from ttycade import Plan
 from ttycade_games.tetris.finesse import Keys, Way, cheapest_ways
-from ttycade_games.tetris.pieces import SHAPES, TURNS, Shape
-from ttycade_games.tetris.well import SIDEWAYS, TO_THE_WALL, Well
+from ttycade_games.tetris.pieces import SHAPES, SIDEWAYS, TO_THE_WALL, TURNS, Shape
+from ttycade_games.tetris.well import Well
 
 LATE_MS = 20
 SAFE_MS = 100  # a drop that came after the lock would throw the next piece away
+FASTEST_RACED_MS = 7  # for a row. A faster piece is left to land, and slid along the stack
 TURNS_BY_QUARTERS = ((), ("cw",), ("cw", "cw"), ("ccw",))
 MOST_KEYS = 8  # for one piece, but for the rarest
 
@@ -45,7 +46,7 @@ class Hand:
         self._gravity_ms, self._lock_delay_ms = well.gravity_ms(), well.lock_delay_ms
         self._holds = False
         self._spare_ms = well.lock_ms() - now_ms if well.resting else self._lasts_ms(self._start)
-        if pace.hurries and self._gravity_ms:
+        if pace.hurries and self._gravity_ms >= FASTEST_RACED_MS:
             think_ms = min(pace.think_ms, 2 * self._gravity_ms)
             pace = pace._replace(think_ms=think_ms, tap_ms=min(pace.tap_ms, self._gravity_ms // 2))
         self._pace = pace._replace(think_ms=min(pace.think_ms, self._spare_ms // 4))

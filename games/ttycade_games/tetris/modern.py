@@ -1,11 +1,11 @@
 """What the modern modes share: the 7-bag, hold, lock delay, spins and combos."""
 
 from ttycade import Setup
-from ttycade_games.tetris.pieces import KINDS, Shape
+from ttycade_games.tetris.pieces import KINDS, Piece, Shape
 from ttycade_games.tetris.position import MAX_ROWS
 from ttycade_games.tetris.scoring import Clear, Spin
 from ttycade_games.tetris.stack import Row
-from ttycade_games.tetris.well import Piece, Well
+from ttycade_games.tetris.well import Well
 
 WIDTH, HEIGHT = 10, 20
 GRAVITY_MS = (1000, 793, 618, 473, 355, 262, 190, 135, 94, 64, 43, 28, 18, 11, 7, 4, 3, 1)

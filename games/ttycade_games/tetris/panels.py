@@ -8,12 +8,12 @@ from ttycade_games.tetris import readings, sprites
 from ttycade_games.tetris.effort import Effort
 from ttycade_games.tetris.game import unused_actions
 from ttycade_games.tetris.layout import SHORT_PANEL_ROWS, Layout
-from ttycade_games.tetris.pieces import SHAPES
+from ttycade_games.tetris.pieces import SHAPES, Piece
 from ttycade_games.tetris.puzzles import PUZZLES
 from ttycade_games.tetris.readings import Pairs, Splits, Standing
 from ttycade_games.tetris.stack import GARBAGE
 from ttycade_games.tetris.training import PuzzleWell
-from ttycade_games.tetris.well import Piece, Well
+from ttycade_games.tetris.well import Well
 
 Slot = tuple[str, Piece | None]
 """A label, and the piece under it."""

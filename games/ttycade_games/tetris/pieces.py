@@ -29,7 +29,17 @@ _CLOCKWISE_KICKS_I = (
 )
 _FLIP_KICKS = ((0, 1), (1, 0), (-1, 0))
 QUARTERS = {"cw": 1, "flip": 2, "ccw": 3}
+SIDEWAYS = {"left": -1, "right": 1}
+TO_THE_WALL = {"wall_left": -1, "wall_right": 1}
 LAST_KICK = 4
+
+
+class Piece(NamedTuple):
+    """A piece that is still to come."""
+
+    kind: str
+    facing: int
+    colour: str
 
 
 class Shape(NamedTuple):

@@ -63,3 +63,9 @@ class Clear(NamedTuple):
             "PERFECT CLEAR" if self.perfect else "",
         ]
         return [word for word in words if word]
+
+
+class Cleared(NamedTuple):
+    at_ms: int
+    heights: tuple[int, ...]
+    clear: Clear

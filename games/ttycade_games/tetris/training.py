@@ -6,10 +6,10 @@ from typing import Any
 from ttycade import Edge, Setup
 from ttycade_games.tetris.finesse import Keys
 from ttycade_games.tetris.modern import GRAVITY_MS, ModernWell
+from ttycade_games.tetris.pieces import Piece
 from ttycade_games.tetris.puzzles import PUZZLES
 from ttycade_games.tetris.scoring import Clear, Spin
 from ttycade_games.tetris.stack import Row
-from ttycade_games.tetris.well import Piece
 
 NEVER_MS = 10**9  # longer than any game
 MOST_UNDOS = 100

@@ -1,10 +1,10 @@
 """Classic and ladder: random pieces, one preview, and a lock on the first tick at rest."""
 
 from ttycade import Setup
-from ttycade_games.tetris.pieces import KINDS, Shape
+from ttycade_games.tetris.pieces import KINDS, Piece, Shape
 from ttycade_games.tetris.scoring import Clear, Spin
 from ttycade_games.tetris.stack import Row
-from ttycade_games.tetris.well import Piece, Well
+from ttycade_games.tetris.well import Well
 
 CLASSIC_LEVELS = {"easy": 0, "normal": 5, "hard": 10}
 CLASSIC_POINTS = (0, 10, 30, 60, 100)

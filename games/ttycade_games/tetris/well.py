@@ -5,33 +5,25 @@ While a piece rests, its drop timers keep their rhythm but are not due, so nothi
 """
 
 from abc import abstractmethod
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from ttycade import AutoRepeat, Board, Edge, Facts, Generator, Moment, OptionError, Setup
 from ttycade_games.tetris import position
 from ttycade_games.tetris.effort import Effort
 from ttycade_games.tetris.finesse import Finesse
 from ttycade_games.tetris.garbage import Garbage, Holes
-from ttycade_games.tetris.pieces import LAST_KICK, QUARTERS, SHAPES, TURNS, Shape
-from ttycade_games.tetris.scoring import Clear, Spin, t_spin
+from ttycade_games.tetris.pieces import (
+    LAST_KICK,
+    QUARTERS,
+    SHAPES,
+    SIDEWAYS,
+    TO_THE_WALL,
+    TURNS,
+    Piece,
+    Shape,
+)
+from ttycade_games.tetris.scoring import Clear, Cleared, Spin, t_spin
 from ttycade_games.tetris.stack import Row, Stack
-
-SIDEWAYS = {"left": -1, "right": 1}
-TO_THE_WALL = {"wall_left": -1, "wall_right": 1}
-
-
-class Piece(NamedTuple):
-    """A piece that is still to come."""
-
-    kind: str
-    facing: int
-    colour: str
-
-
-class Cleared(NamedTuple):
-    at_ms: int
-    heights: tuple[int, ...]
-    clear: Clear
 
 
 class Well(Board):
