@@ -13,7 +13,7 @@ import pytest
 from tests.support.data_folders import Folder, ttycade
 from ttycade.config import editing, reading
 from ttycade.replay import resuming
-from ttycade.store import claims, daily, library, passwords, players
+from ttycade.store import daily, leases, library, passwords, players
 
 RELEASES = sorted((Path(__file__).parent / "released").iterdir())
 
@@ -49,7 +49,7 @@ def assert_games_and_scores(folder, expected):
 
 
 def test_games_and_scores(folder, expected):
-    assert claims.pending(folder.paths) == expected["pending"]
+    assert leases.pending(folder.paths) == expected["pending"]
     assert_games_and_scores(folder, expected)
 
 

@@ -4,16 +4,20 @@ A seed gives away every piece still to come, and a replay gives away its seed. S
 that hide a replay are here with those that rank it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
 from ttycade.engine.options import Setup
-from ttycade.engine.resolve import mode_named
+from ttycade.engine.resolve import is_handicapped, leaderboard_mode, mode_named, rankings_of
 from ttycade.engine.spec import GameSpec
 from ttycade.graphics.text import duration
 from ttycade.replay.records import Header, Mark
 
 SEED_BYTES = 6  # exact in every JSON reader
+FREE_COUNTDOWNS = 3  # resumes whose countdown shows the field
+FREE_PAUSES = 3  # by choice, in a game with a clock to beat
+DAILY_OPEN = timedelta(days=1, hours=1)  # from the start of its UTC day
 Status = Literal["finished", "unfinished", "abandoned"]
 
 # The texts of marks.
@@ -31,12 +35,26 @@ CUT_OFF = "it was played on after a lost connection"
 FROM_A_FILE = "it was continued from a file"
 NOT_KEPT = "it was played outside the arcade"
 SECOND_ATTEMPT = "only the first attempt at a daily game is ranked"
+GUEST_DAILY = "a guest's daily game is not the one that the players have"
+DAILY_LATE = "a daily game must end within an hour of the end of its day"
+OPENED = "its replay was opened before it ended"
+REOPENED = "it was continued after a restart"
+PAUSED_TOO_OFTEN = "it was paused more than three times"
+SIMULATED_BY_CLIENT = "it was simulated by the player's own program"
+BOT = "a bot played"
 GOAL_MISSED = "the goal was not reached"
 
 # Why a replay cannot be seen.
 STILL_OPEN = "that is a ranked game, and is hidden until it ends: try again then"
 IN_PLAY = "that game is being played, and is hidden until it ends: try again then"
+OWN_STILL_OPEN = "that ranked game is still open, and this would show what comes next in it"
 DAILY_UNPLAYED = "that is today's daily game: play it yourself first"
+DAILY_CLOSING = (
+    "that is yesterday's daily game, which others may still be playing: wait for 01:00 UTC"
+)
+
+LAST_PAUSE = "That was your third pause. One more, and this game is unranked."
+SHARED_ATTEMPT = "a name that shares your SSH key has begun today's daily game: finish it as {}"
 
 
 class Leaderboard(NamedTuple):
@@ -47,25 +65,42 @@ class Leaderboard(NamedTuple):
     difficulty: str
     ranking: str
     daily: str = ""
+    inverted: bool = False
+    """The order is not the usual one, in which less time is better, and more of anything else."""
+    heading: str = ""
+    """The game's own label for the ranking, if it has one."""
+
+    @staticmethod
+    def from_key(key: str, heading: str) -> "Leaderboard":
+        game, mode, difficulty, ranking, daily, *inverted = key.split("\t")
+        return Leaderboard(game, mode, difficulty, ranking, daily, bool(inverted), heading)
 
     @property
     def key(self) -> str:
-        return "\t".join(self)
+        parts = self.game, self.mode, self.difficulty, self.ranking, self.daily
+        return "\t".join((*parts, "inverted") if self.inverted else parts)
 
     @property
     def title(self) -> str:
-        by = "" if self.ranking in ("score", "time") else f"by {self.ranking}"
+        by = (
+            ""
+            if self.ranking in ("score", "time")
+            else f"by {self.heading.lower() or self.ranking}"
+        )
         return ", ".join(
             filter(None, (self.mode, self.difficulty, by, self.daily and f"daily {self.daily}"))
         )
 
     @property
     def label(self) -> str:
-        return self.ranking.capitalize()
+        return self.heading or self.ranking.capitalize()
 
     @property
     def lowest_first(self) -> bool:
-        return self.ranking == "time"
+        return (self.ranking == "time") != self.inverted
+
+    def worth_announcing(self, value: int) -> bool:
+        return value != 0 or self.lowest_first
 
     def merit(self, value: int) -> int:
         """From a value to its merit, and back."""
@@ -76,18 +111,28 @@ class Leaderboard(NamedTuple):
 
 
 def leaderboards_for(spec: GameSpec, setup: Setup, daily: str | None = None) -> list[Leaderboard]:
-    difficulty = str(setup.options.get("difficulty", ""))
-    rankings = mode_named(spec, setup.mode).rankings
-    return [Leaderboard(spec.id, setup.mode, difficulty, name, daily or "") for name in rankings]
+    where = spec.id, leaderboard_mode(spec, setup), str(setup.options.get("difficulty", ""))
+    return [
+        Leaderboard(
+            *where,
+            each.fact,
+            daily or "",
+            inverted=each.lowest_first != (each.fact == "time"),
+            heading="" if each.label == each.fact.capitalize() else each.label,
+        )
+        for each in rankings_of(mode_named(spec, setup.mode))
+    ]
 
 
 def why_setup_unranked(spec: GameSpec, setup: Setup) -> str | None:
     """A leaderboard is a game, a mode and a difficulty, played alone by the usual rules."""
     if setup.players > 1:
-        return "two-player games are not ranked"
-    for option in mode_named(spec, setup.mode).options:
+        return "two-player games are not ranked" if setup.players == 2 else "matches are not ranked"
+    if not (mode := mode_named(spec, setup.mode)).rankings:
+        return f"the mode {mode.name} has no leaderboard"
+    for option in mode.options:
         exempt = option.ranked or option.personal or option.name == "difficulty"
-        if not exempt and setup.options[option.name] != option.default:
+        if not exempt and setup.options[option.name] not in (option.default, *option.leaderboards):
             return f"the option {option.name} was changed"
     return None
 
@@ -95,39 +140,81 @@ def why_setup_unranked(spec: GameSpec, setup: Setup) -> str | None:
 def why_unranked(spec: GameSpec, header: Header, setup: Setup) -> str | None:
     """As the game starts. `setup` is the header's, with any options that are newer than it."""
     if any(header.bots):
-        return "a bot played"
+        return BOT
     reason = header.unranked or why_setup_unranked(spec, setup)
     return reason or (None if header.accounts[0] else "guests are not ranked")
 
 
 def values(
-    leaderboards: list[Leaderboard], facts: Mapping[str, Any], ms: int
+    spec: GameSpec, setup: Setup, daily: str | None, facts: Mapping[str, Any], ms: int
 ) -> dict[Leaderboard, int]:
     """What a finished, ranked game scores on each leaderboard that it qualifies for."""
+    rankings = rankings_of(mode_named(spec, setup.mode))
     return {
-        each: ms if each.ranking == "time" else facts[each.ranking]
-        for each in leaderboards
-        if each.ranking != "time" or facts.get("won")
+        leaderboard: ms if each.fact == "time" else facts[each.fact]
+        for leaderboard, each in zip(leaderboards_for(spec, setup, daily), rankings, strict=True)
+        if facts.get("won") or not each.needs_win
     }
 
 
-def status_of(over: bool, marks: list[Mark]) -> Status:
+def is_rated(spec: GameSpec, header: Header, setup: Setup, unranked: str | None) -> bool:
+    """Whether a match changes the ratings of its accounts. `unranked` is its replay's reason."""
+    if unranked or any(header.bots) or is_handicapped(spec, setup):
+        return False
+    return len(set(filter(None, header.accounts))) > 1
+
+
+def was_restarted(marks: Sequence[Mark]) -> bool:
+    return bool(marks) and (marks[-1].name, marks[-1].text) == ("quit", RESTARTED)
+
+
+def status_of(header: Header, over: bool, marks: Sequence[Mark]) -> Status:
+    """Only an unfinished game is offered to be continued."""
     if over:
         return "finished"
-    restarted = marks and (marks[-1].name, marks[-1].text) == ("quit", RESTARTED)
-    return "abandoned" if restarted else "unfinished"
+    return "abandoned" if was_restarted(marks) or all(header.bots) else "unfinished"
 
 
 def is_secret(status: Status, unranked: str | None) -> bool:
     """Whether a stored game's replay would show its player the future."""
-    return status != "finished" and unranked is None
+    return status == "unfinished" and unranked is None
 
 
-def daily_is_secret(day: str | None, today: str) -> bool:
-    """Whether that day's games are hidden from those who have not had their own attempt."""
-    return day == today
+def daily_is_open(day: str, now: datetime) -> bool:
+    """Whether a game of that day can still count, so that its seed is still a secret."""
+    return now - datetime.fromisoformat(day).replace(tzinfo=UTC) < DAILY_OPEN
+
+
+def why_daily_hidden(day: str | None, now: datetime, has_played: bool) -> str | None:
+    if not day or has_played or not daily_is_open(day, now):
+        return None
+    return DAILY_CLOSING if day < now.date().isoformat() else DAILY_UNPLAYED
+
+
+def client_may_simulate(
+    spec: GameSpec, header: Header, *, playing: bool, unranked: str | None
+) -> bool:
+    """A client that simulates a game knows its seed. A watcher could pass the future on."""
+    if header.daily or not spec.timed or spec.hidden_information:
+        return False
+    return playing or unranked is not None
 
 
 def pause_hides_field(spec: GameSpec, unranked: str | None) -> bool:
     """So that a pause cannot be used to think."""
     return unranked is None and spec.timed
+
+
+def countdown_shows_field(spec: GameSpec, unranked: str | None, resumes: int) -> bool:
+    """`resumes` includes the one that is being counted down to."""
+    return resumes <= FREE_COUNTDOWNS or not pause_hides_field(spec, unranked)
+
+
+def pauses_left(
+    spec: GameSpec, setup: Setup, unranked: str | None, chosen_pauses: int
+) -> int | None:
+    """How many more pauses by choice a game can have and stay ranked. None is any number."""
+    mode = mode_named(spec, setup.mode)
+    by_time = any(each.fact == "time" and each.lowest_first for each in rankings_of(mode))
+    limited = pause_hides_field(spec, unranked) and (by_time or mode.against_clock)
+    return FREE_PAUSES - chosen_pauses if limited else None

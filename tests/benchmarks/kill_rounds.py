@@ -12,7 +12,7 @@ from tests.support.programs import TTYCADE
 from tests.support.real_pty import Pty
 from ttycade.config import reading
 from ttycade.replay.playback import load, play
-from ttycade.store import claims, library
+from ttycade.store import leases, library
 
 ARROWS = ("left", "up", "right", "down")
 LAST_KEYS = {
@@ -54,7 +54,7 @@ def run(home, rounds, seed=0):
             finished.add(replay)
         resumable = replay if not game.outcome and shown[replay] < 30 else None
         counts.update(["rounds", f"rounds while {doing}"] + ["games resumed"] * bool(resumed))
-        counts["games found unindexed"] += replay in claims.pending(folder.paths)
+        counts["games found unindexed"] += replay in leases.pending(folder.paths)
         text = folder.paths.config.read_text()
         assert text.startswith(SETTINGS) and reading.parse_text(text).players, where
         if "Saved to" in screen:

@@ -7,11 +7,12 @@ import time
 from itertools import product
 from pathlib import Path
 
-from ttycade.store import boards, library
+from ttycade.ranking import Leaderboard
+from ttycade.store import leaderboards, library
 from ttycade.store.database import Database
 from ttycade.store.paths import Paths
 
-BOARD = boards.Leaderboard("tetris", "marathon", "", "score")
+BOARD = Leaderboard("tetris", "marathon", "", "score")
 FEW, MANY = 10_000, 100_000
 
 
@@ -42,24 +43,26 @@ def _cases(paths, games):
     for offset in (0, games - 100):
         yield "open a board", _open_board, None, offset
         yield "open a personal board", _open_board, "ann", offset
+    yield "open a board of each player's best", leaderboards.standings, BOARD, None, 100, 0, True
     yield "statistics", _statistics
+    yield "statistics of a figure", leaderboards.history, BOARD, "ann", 200, "Score"
     for order, which, game in product(library.ORDERS, library.FILTERS, (None, "tetris", "snake")):
         yield f"replay list by {order}, {which}", library.page, "ann", game, which, order, 200
     for order in library.ORDERS:
         yield "replay list, last page", library.page, "ann", None, "all", order, 200, games - 200
     for game in (None, "snake"):
         yield "Continue", library.unfinished, "ann", game
-    yield "the placing of the worst score", boards.placing, BOARD, "worst"
+    yield "the placing of the worst score", leaderboards.placing, BOARD, "worst"
     for quota in (1, 1 << 60):
         yield "the quota check", library.make_room, paths, "ann", quota
 
 
 def _open_board(sql, account, offset):
-    return boards.in_use(sql), boards.standings(sql, BOARD, account, 100, offset)
+    return leaderboards.in_use(sql), leaderboards.standings(sql, BOARD, account, 100, offset)
 
 
 def _statistics(sql):
-    return boards.played_by(sql, "ann"), boards.history(sql, BOARD, "ann", 200)
+    return leaderboards.played_by(sql, "ann"), leaderboards.history(sql, BOARD, "ann", 200)
 
 
 def _ms(database, query, arguments):
@@ -80,7 +83,7 @@ def _fill(sql, games, status):
         entry = library.Entry(
             replay, "ann", "Ann", *kind, score, 5, dice.randrange(10**6), played, 900
         )
-        sql.execute(f"INSERT INTO games VALUES ({', '.join('?' * len(entry))})", entry)
+        library.add(sql, entry)
         if status == "finished":
             row = replay, BOARD.key, "ann", score, played
             sql.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?)", row)

@@ -10,7 +10,8 @@ from ttycade.cli import app
 from ttycade.config import reading
 from ttycade.errors import UserError
 from ttycade.graphics.text import width
-from ttycade.store import admin_store, claims, daily, library, passwords, players
+from ttycade.store import admin_store, admission, daily, leases, library, passwords, players
+from ttycade.store.records import Visitor
 
 
 def run(*arguments, stdin=None):
@@ -33,7 +34,8 @@ def test_bans_passwords_and_keys(folder, tmp_path):
     fingerprint = players.fingerprint(PUBLIC_KEY)
     assert run("admin", "players").split() == ["Ann", "password", "banned", fingerprint, "Bob"]
     assert passwords.matches("new secret", folder.read(players.find, "ann").password)
-    assert folder.read(players.unwelcome, ["ann", "bob", "gone"]) == {"ann", "gone"}
+    ann, bob, gone = folder.read(admission.why_unwelcome, map(Visitor, ["ann", "bob", "gone"]))
+    assert "banned" in ann and bob is None and "removed" in gone
     run("admin", "unban", "ann")
     run("admin", "remove-key", "ann", fingerprint)
     assert run("admin", "players").split() == ["Ann", "password", "Bob"]
@@ -83,18 +85,18 @@ def test_removing_a_player_leaves_others_their_games_and_the_next_owner_nothing(
 
 def test_a_player_is_not_removed_from_under_a_game(folder, monkeypatch):
     monkeypatch.setattr(admin_store, "LEAVING_SECONDS", 0)
-    claim = claims.Claim(folder.paths, folder.record("ann"))
+    lease = leases.ReplayLease(folder.paths, folder.record("ann"))
     with pytest.raises(UserError, match="still playing"):
         run("admin", "remove", "ann")
     assert folder.read(players.find, "ann").banned
-    claim.release()
+    lease.release()
     run("admin", "remove", "ann")
     assert (folder.read(players.find, "ann"), folder.catch_up(), folder.listed()) == (None, [], [])
 
 
 def test_a_backup_works_as_a_home(folder, tmp_path):
     folder.record("ann")
-    playing = claims.Claim(folder.paths, folder.record("bob", end=None))
+    playing = leases.ReplayLease(folder.paths, folder.record("bob", end=None))
     folder.paths.config.write_text("bell = true\n")
     seed = daily.seed(folder.paths, "2048", "2030-01-01")
     run("admin", "backup", tmp_path / "copy")

@@ -1,20 +1,22 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from tests.support.data_folders import BOARD, Folder
 from ttycade.errors import UserError
-from ttycade.store import access, daily, library
+from ttycade.store import daily, library
 
 DAY = "2030-01-01"
 
 
 @pytest.fixture(autouse=True)
 def today(monkeypatch):
-    monkeypatch.setattr(daily, "today", lambda: DAY)
+    monkeypatch.setattr(daily, "now", lambda: datetime(2030, 1, 1, 12, tzinfo=UTC))
 
 
-def may_see(folder, replay, account, notes=None):
+def may_see(folder, replay, account):
     try:
-        folder.read(access.require_replay, folder.paths, replay, account, notes or {})
+        folder.ask(lambda store: store.games.viewable(replay, account))
     except UserError:
         return False
     return True
@@ -52,7 +54,6 @@ def test_todays_game_is_hidden_until_ones_own_is_over(folder):
     folder.play("cy", daily=DAY)
     seen = [may_see(folder, replay, who) for who in ("ann", "bob", "cy", "di", None)]
     assert seen == [True, False, True, False, False]
-    assert may_see(folder, replay, None, {"daily 2048": DAY})
     assert may_see(folder, folder.play("ann", daily="2029-12-31"), "di")
 
 

@@ -11,7 +11,7 @@ import pytest
 from tests.support.data_folders import PUBLIC_KEY, Folder
 from tests.support.programs import ROOT
 from ttycade.errors import UserError
-from ttycade.store import database, library, players, score_report
+from ttycade.store import database, library, players
 from ttycade.store.database import StorageError
 from ttycade.store.schema import MIGRATIONS
 
@@ -73,16 +73,15 @@ def test_a_file_that_is_no_database_is_set_aside(folder):
 
 
 def test_damage_met_in_a_query_loses_nothing_that_can_still_be_read(folder):
-    replay = folder.play("ann")
     ann = folder.write(players.register, "Ann", "password", "hash")
+    replay = folder.play("ann")
     slot = library.Slot("ann", "2048", "one", replay, 1, 1, 1, 1, 1.0)
     folder.write(players.add_key, "ann", PUBLIC_KEY)
     folder.write(library.save_slot, slot)
     folder.write(library.keep, replay, "ann", True)
     folder.damage("scores_by_board")
-    folder.database.refill = folder.catch_up
     assert folder.read(players.find, "ann") == ann and not folder.database.messages
-    assert folder.listed() == [replay]
+    assert replay in folder.report(None, False, 9)
     assert "as they were" in folder.database.messages[0]
     assert folder.read(players.find, "ann") == ann
     assert folder.read(players.keys_of, "ann") == [PUBLIC_KEY]
@@ -102,7 +101,7 @@ def test_a_process_follows_when_another_sets_the_database_aside(folder, home):
     folder.damage("scores_by_board")
     host = Folder(home)
     host.write(players.local, "ann")
-    assert replay in score_report.report_from(folder.paths, None, False, 9)
+    assert replay in folder.report(None, False, 9)
     host.write(players.local, "bob")
     assert "another program" in host.database.messages[0]
     host.database.close()
@@ -122,8 +121,7 @@ def test_a_full_disk_leaves_what_was_there_and_the_game_is_indexed_later(folder)
     big = folder.record("ann", unranked="why " * 9999)
     before = dump(folder)
     folder.read(lambda sql: sql.execute("PRAGMA max_page_count = 1").fetchall())
-    with pytest.raises(StorageError, match="full"):
-        folder.catch_up()
+    assert "full" in folder.catch_up()[0].fault
     assert dump(folder) == before
     folder.database.close()
     folder.catch_up()

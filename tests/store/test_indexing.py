@@ -6,7 +6,10 @@ import msgpack
 import pytest
 
 from tests.support.data_folders import BOARD
-from ttycade.store import boards, claims, headers, indexing, library
+from ttycade import ranking
+from ttycade.ranking import Leaderboard
+from ttycade.store import headers, leaderboards, leases, library
+from ttycade.store.records import InUseError
 
 
 def rewrite_header(path, **changes):
@@ -16,8 +19,8 @@ def rewrite_header(path, **changes):
 
 def test_a_finished_game_is_on_both_boards_of_2048(folder):
     replay = folder.play("Ann", moves=30)
-    (by_score,) = folder.read(boards.top, BOARD, None, 9)
-    (by_moves,) = folder.read(boards.top, BOARD._replace(ranking="moves"), "ann", 9)
+    (by_score,) = folder.read(leaderboards.top, BOARD, None, 9)
+    (by_moves,) = folder.read(leaderboards.top, BOARD._replace(ranking="moves"), "ann", 9)
     assert (by_score.replay, by_score.name) == (replay, "Ann")
     assert by_score.value == by_score.score == by_moves.score > 30
     assert 20 < by_moves.value <= 30
@@ -33,7 +36,7 @@ def hinted(recorder):
     [
         (["ann"], {"unranked": "the seed was chosen"}, "seed"),
         (["ann"], {"options": {"undo": "on"}}, "undo"),
-        (["ann"], {"options": {"size": 5}}, "size"),
+        (["ann"], {"options": {"size": 7}}, "size"),
         (["ann"], {"options": {"board": "2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,4"}}, "board"),
         (["ann"], {"game": "tetris", "options": {"queue": "III"}}, "queue"),
         (["ann"], {"game": "tetris", "options": {"mode": "sprint"}}, "goal was not reached"),
@@ -46,7 +49,7 @@ def hinted(recorder):
 def test_why_a_game_is_unranked(folder, names, how, reason):
     replay = folder.play(*names, **how)
     assert reason in folder.read(library.entry, replay).unranked
-    assert folder.read(boards.in_use) == []
+    assert folder.read(leaderboards.in_use) == []
 
 
 @pytest.mark.parametrize(
@@ -58,12 +61,12 @@ def test_why_a_game_is_unranked(folder, names, how, reason):
 )
 def test_options_that_are_ranked(folder, game, options, board):
     folder.play("ann", game=game, options=options)
-    assert folder.read(boards.in_use) == [boards.Leaderboard(*board)]
+    assert folder.read(leaderboards.in_use) == [Leaderboard(*board)]
 
 
 def test_a_game_is_listed_only_once_it_is_over(folder):
     left = folder.play("ann", end=None)
-    folder.play("ann", end=lambda recorder: recorder.mark("quit", indexing.RESTARTED))
+    folder.play("ann", end=lambda recorder: recorder.mark("quit", ranking.RESTARTED))
     assert folder.listed() == []
     assert [entry.replay for entry in folder.read(library.unfinished, "ann")] == [left]
 
@@ -88,7 +91,7 @@ def test_a_lasting_fault_takes_the_score_off(folder, tamper):
     summary = folder.rebuild()[bad]
     assert summary.fault and not summary.retry
     assert folder.listed() == [good]
-    assert claims.pending(folder.paths) == []
+    assert leases.pending(folder.paths) == []
 
 
 @pytest.mark.parametrize("change", [{"game": "pong"}, {"version": 99}, {"rules": 99}])
@@ -97,10 +100,10 @@ def test_a_replay_that_needs_what_is_not_installed_waits(folder, change):
     original = path.read_bytes()
     rewrite_header(path, **change)
     assert folder.rebuild()[replay].retry
-    assert folder.listed() == claims.pending(folder.paths) == [replay]
+    assert folder.listed() == leases.pending(folder.paths) == [replay]
     path.write_bytes(original)
     folder.catch_up()
-    assert (folder.listed(), claims.pending(folder.paths)) == ([replay], [])
+    assert (folder.listed(), leases.pending(folder.paths)) == ([replay], [])
 
 
 def test_a_file_that_cannot_be_read_for_now_keeps_its_score(folder, monkeypatch):
@@ -131,11 +134,11 @@ def test_a_torn_file_can_be_continued(folder):
 
 
 def test_a_game_in_play_is_left_alone(folder):
-    claim = claims.Claim(folder.paths, replay := folder.record("ann"))
+    lease = leases.ReplayLease(folder.paths, replay := folder.record("ann"))
     assert folder.catch_up() == []
-    with pytest.raises(claims.InUseError):
+    with pytest.raises(InUseError):
         folder.write(library.discard, folder.paths, replay, "ann")
-    claim.release()
+    lease.release()
     folder.catch_up()
     assert folder.listed() == [replay]
 

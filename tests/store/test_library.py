@@ -1,7 +1,7 @@
 import pytest
 
-from ttycade.store import claims, library
-from ttycade.store.library import Slot
+from ttycade.store import leases, library
+from ttycade.store.records import Slot
 
 
 def slot(name, replay, saved=1.0, account="ann"):
@@ -47,7 +47,7 @@ def test_a_shared_game_goes_only_when_both_have_deleted_it(folder):
     assert (folder.games_of("ann"), folder.games_of("bob")) == (set(), {replay})
     folder.write(library.discard, folder.paths, replay, "bob")
     assert not folder.paths.replay(replay).exists()
-    assert claims.pending(folder.paths) == []
+    assert leases.pending(folder.paths) == []
 
 
 def test_a_quota_evicts_the_oldest_spare_games_and_nothing_else(folder):
@@ -69,9 +69,9 @@ def test_a_quota_evicts_the_oldest_spare_games_and_nothing_else(folder):
 @pytest.mark.parametrize("end", ["stop", None])
 def test_any_game_of_a_guests_is_spare_unless_it_is_in_play(folder, end):
     playing, _ = folder.play(None, end=end), folder.play(None, end=end)
-    claim = claims.Claim(folder.paths, playing)
+    lease = leases.ReplayLease(folder.paths, playing)
     folder.write(library.make_room, folder.paths, "", 1)
-    claim.release()
+    lease.release()
     assert folder.games_of("") == {playing}
 
 

@@ -3,21 +3,25 @@
 import contextlib
 import sqlite3
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+
+import trio
 
 from tests.support.programs import TTYCADE
 from ttycade.config import reading
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
+from ttycade.ranking import Leaderboard
 from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import Header
-from ttycade.store import boards, claims, indexing, library, players
+from ttycade.store import indexing, leaderboards, leases, library, players
 from ttycade.store.backend import InlineWorkers
 from ttycade.store.database import Database
 from ttycade.store.paths import Paths
 from ttycade.store.store import open_store
 
-BOARD = boards.Leaderboard("2048", "standard", "", "score")
+BOARD = Leaderboard("2048", "standard", "", "score")
 PUBLIC_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAABAgMEBQYHCAkKCwwNDg8QERITFBUWFxgZGhscHR4f"
 _numbers = count(1)
 
@@ -57,7 +61,7 @@ class Folder:
         if end:
             recorder.stop() if end == "stop" else end(recorder)
         self.paths.replay(fields.id).write_bytes(data)
-        claims.mark_pending(self.paths, [fields.id])
+        leases.mark_pending(self.paths, [fields.id])
         return fields.id
 
     def play(self, *names, **how):
@@ -66,22 +70,40 @@ class Folder:
         summary = indexing.summarise(self.paths, replay)
         assert summary.fault is None
         entries = [entry._replace(played=1e9 + next(_numbers)) for entry in summary.entries]
-        self.write(indexing.store, summary._replace(entries=entries))
+        match = summary.match and summary.match._replace(played=entries[0].played)
+        self.write(indexing.store, summary._replace(entries=entries, match=match))
         (self.paths.pending / replay).unlink()
         return replay
 
+    def ask(self, call, **how):
+        """One call to a Store that uses this folder's connection. It works in async tests too."""
+
+        async def main():
+            async with open_store(self.paths, reading.Config(), InlineWorkers(), **how) as store:
+                store._backend.database = self.database
+                return await call(store)
+
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(trio.run, main).result()
+
     def catch_up(self):
         summaries = []
-        indexing.catch_up(self.database, summaries.append)
+        self.ask(lambda store: store._backend.catch_up(None, summaries.append))
         return summaries
 
     def rebuild(self):
-        summaries = []
-        indexing.rebuild(self.database, summaries.append)
-        return {summary.replay: summary for summary in summaries}
+        leases.mark_pending(self.paths, self.read(library.all_replays))
+        leases.mark_all_pending(self.paths)
+        return {summary.replay: summary for summary in self.catch_up()}
+
+    def report(self, *request):
+        async def whole(store):
+            return "".join([text async for text in store.scores.report(*request)])
+
+        return self.ask(whole)
 
     def listed(self, board=BOARD, account=None):
-        return [score.replay for score in self.read(boards.top, board, account, 1000)]
+        return [score.replay for score in self.read(leaderboards.top, board, account, 1000)]
 
     def games_of(self, account):
         return set(self.read(library.replays_of, account))

@@ -1,10 +1,10 @@
 """Looking after players and scores. All of it is safe while a host is running."""
 
-import contextlib
+import os
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -12,23 +12,22 @@ from ttycade.cli.replay_files import FILE
 from ttycade.graphics.text import padded, printable
 
 if TYPE_CHECKING:
-    from ttycade.store.database import Database
+    from ttycade.store.paths import Paths
     from ttycade.store.store import Store
 
 T = TypeVar("T")
 
 
-def with_store(call: Callable[["Store"], Awaitable[T]]) -> T:
+def with_store(call: Callable[["Store"], Awaitable[T]], read_only: bool = False) -> T:
     """Open the data folder for one call. A fault in config.toml does not stop it."""
     import trio
 
     from ttycade.config.reading import Config
     from ttycade.store.backend import InlineWorkers
-    from ttycade.store.paths import Paths
     from ttycade.store.store import open_store
 
     async def main() -> T:
-        async with open_store(Paths.find(), Config(), InlineWorkers()) as store:
+        async with open_store(_paths(), Config(), InlineWorkers(), read_only=read_only) as store:
             try:
                 return await call(store)
             finally:
@@ -38,40 +37,29 @@ def with_store(call: Callable[["Store"], Awaitable[T]]) -> T:
     return trio.run(main)
 
 
-@contextlib.contextmanager
-def opened() -> Iterator["Database"]:
-    """The database, with every game that has been left indexed."""
-    from ttycade.store import indexing
-    from ttycade.store.database import Database
-    from ttycade.store.paths import Paths
-
-    with contextlib.closing(Database(Paths.find())) as database:
-        database.refill = lambda: indexing.catch_up(database)
-        try:
-            indexing.catch_up(database)
-            yield database
-        finally:
-            for message in database.messages:
-                click.echo(f"ttycade: {message}", err=True)
-
-
 def print_scores(game: str | None, as_json: bool, limit: int, best: bool = False) -> None:
     async def show(store: "Store") -> None:
-        await store.catch_up()
+        await store.admin.index_pending()
         async for text in store.scores.report(game, as_json, limit, best):
             click.echo(text, nl=False)
 
-    with_store(show)
+    with_store(show, read_only=not _paths().replays.is_dir())
 
 
 def _say(text: str) -> None:
     click.echo(printable(text))
 
 
-def _removed_folder() -> Path:
+def _text_of(file: Path) -> str:
+    from ttycade.plain_text import decoded
+
+    return decoded(file.read_bytes())
+
+
+def _paths() -> "Paths":
     from ttycade.store.paths import Paths
 
-    return Paths.find().removed
+    return Paths.find()
 
 
 @click.group()
@@ -82,30 +70,112 @@ def admin() -> None:
 @admin.command("players")
 def list_players() -> None:
     """List the players, with their keys."""
-    for player, keys in with_store(lambda store: store.admin.players()):
+    for player, keys in with_store(lambda store: store.admin.players(), read_only=True):
         marks = {
             "local": player.kind == "local",
             "password": player.password,
             "banned": player.banned,
+            "silenced": player.silenced,
+            "lost": player.kind == "lost",
         }
         words = [word for word, applies in marks.items() if applies]
         click.echo(f"{padded(player.name, 17)}{' '.join(words + keys)}")
 
 
+def _ban_options(command: Callable[..., None]) -> Callable[..., None]:
+    for decorator in (
+        click.option("--address", help="An IP address, or a network such as 192.0.2.0/24."),
+        click.option("--key", help="An SSH key: its fingerprint, or its .pub file."),
+        click.argument("name", required=False),
+    ):
+        command = decorator(command)
+    return command
+
+
 @admin.command()
-@click.argument("name")
-def ban(name: str) -> None:
-    """Keep a player out, and close their sessions."""
-    with_store(lambda store: store.admin.set_banned(name, True))
-    _say(f"{name} is banned")
+@_ban_options
+def ban(**whom: Any) -> None:
+    """Keep a player, a key or an address out, and close their sessions."""
+    _set_banned(True, **whom)
+
+
+@admin.command()
+@_ban_options
+def unban(**whom: Any) -> None:
+    """Let a player, a key or an address back in."""
+    _set_banned(False, **whom)
+
+
+def _set_banned(banned: bool, name: str | None, key: str | None, address: str | None) -> None:
+    if name is None and key is None and address is None:
+        raise click.UsageError("name a player, a --key or an --address")
+    state = "banned" if banned else "no longer banned"
+
+    async def change(store: "Store") -> None:
+        if name is not None:
+            await store.admin.set_banned(name, banned)
+            _say(f"{name} is {state}")
+        if key is not None:
+            text = _text_of(Path(key)) if os.path.isfile(key) else key
+            _say(f"{await store.admin.set_ban('key', text, banned)} is {state}")
+        if address is not None:
+            _say(f"{await store.admin.set_ban('address', address, banned)} is {state}")
+
+    with_store(change)
+
+
+@admin.command()
+def bans() -> None:
+    """List the banned keys and addresses."""
+    for kind, value in with_store(lambda store: store.admin.bans(), read_only=True):
+        _say(f"{kind:8}{value}")
 
 
 @admin.command()
 @click.argument("name")
-def unban(name: str) -> None:
-    """Let a player back in."""
-    with_store(lambda store: store.admin.set_banned(name, False))
-    _say(f"{name} is no longer banned")
+def silence(name: str) -> None:
+    """Keep a player out of the chat."""
+    with_store(lambda store: store.admin.set_silenced(name, True))
+    _say(f"{name} is silenced")
+
+
+@admin.command()
+@click.argument("name")
+def unsilence(name: str) -> None:
+    """Let a player chat again."""
+    with_store(lambda store: store.admin.set_silenced(name, False))
+    _say(f"{name} is no longer silenced")
+
+
+@admin.command()
+@click.argument("text", required=False)
+def motd(text: str | None) -> None:
+    """Show or set the message of the day. An empty TEXT removes it."""
+    if text is None:
+        message = with_store(lambda store: store.players.motd(), read_only=True)
+        click.echo(message or "There is no message of the day")
+    else:
+        with_store(lambda store: store.admin.set_motd(text))
+        _say("The message is set" if text.strip() else "The message is removed")
+
+
+@admin.command()
+@click.argument("name")
+@click.argument("new_name")
+def rename(name: str, new_name: str) -> None:
+    """Give a player a new name. They keep their games, scores and keys."""
+    player = with_store(lambda store: store.admin.rename(name, new_name))
+    _say(f"{name} is now {player.name}")
+
+
+@admin.command()
+@click.argument("name")
+@click.argument("file", type=FILE)
+def reserve(name: str, file: Path) -> None:
+    """Keep a name for the SSH public key in FILE."""
+    line = _text_of(file)
+    player = with_store(lambda store: store.admin.reserve(name, line))
+    _say(f"{player.name} is reserved for that key")
 
 
 @admin.command()
@@ -113,7 +183,7 @@ def unban(name: str) -> None:
 def remove(name: str) -> None:
     """Remove a player and free the name. Their replays are moved aside."""
     account = with_store(lambda store: store.admin.remove_player(name))
-    _say(f"{account} is removed; any replays are in {_removed_folder()}")
+    _say(f"{account} is removed; any replays are in {_paths().removed}")
 
 
 @admin.command()
@@ -134,10 +204,8 @@ def password(name: str) -> None:
 @click.argument("file", type=FILE)
 def add_key(name: str, file: Path) -> None:
     """Give a player the SSH public key in FILE."""
-    from ttycade.plain_text import decoded
-
-    line = decoded(file.read_bytes())
-    with_store(lambda store: store.players.add_key(name, line))
+    line = _text_of(file)
+    with_store(lambda store: store.admin.add_key(name, line))
     _say("The key is added")
 
 
@@ -155,7 +223,7 @@ def remove_key(name: str, fingerprint: str) -> None:
 def remove_score(replay: str) -> None:
     """Take a game off the leaderboards. Its replay is moved aside."""
     with_store(lambda store: store.admin.remove_score(replay))
-    _say(f"The score is removed; its replay is in {_removed_folder()}")
+    _say(f"The score is removed; its replay is in {_paths().removed}")
 
 
 @admin.command()
@@ -176,5 +244,5 @@ def rebuild() -> None:
 @click.argument("folder", type=FILE)
 def backup(folder: Path) -> None:
     """Copy everything to a new FOLDER, which works as a TTYCADE_HOME."""
-    with_store(lambda store: store.admin.back_up(folder))
+    with_store(lambda store: store.admin.back_up(folder), read_only=True)
     _say(f"Backed up to {folder}")

@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 from ttycade.accounts import account_of
 from ttycade.config.settings import (
     HOST_OPTIONS,
+    ON_OFF,
     PLAYER_OPTIONS,
     REQUIRE_LOGIN,
+    SWITCH,
     SettingPath,
     Settings,
     SettingValue,
@@ -159,7 +161,10 @@ def _take(config: Config, place: SettingPath, value: Any) -> None:
         case ("require_login",):
             config.require_login = parse(REQUIRE_LOGIN, value) == "on"
         case ("host", name):
-            config.host[name] = int(parse(_one_of(HOST_OPTIONS, name, "limit"), value))
+            option = _one_of(HOST_OPTIONS, name, "limit")
+            if option.accepts == ON_OFF and type(value) is not int:
+                value = int(parse(Option(name, "on", SWITCH), value) == "on")
+            config.host[name] = int(parse(option, value))
         case ("players", account, *rest) if account and rest:
             _take_setting(config, config.players.setdefault(account, {}), tuple(rest), value)
         case _:

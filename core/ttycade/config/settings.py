@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ttycade.engine.keymaps import Layout, default_layouts
+from ttycade.engine.keymaps import SIDES, Layout, default_layouts
 from ttycade.engine.options import Option
 from ttycade.engine.spec import GameSpec
 from ttycade.graphics.theme import THEMES
@@ -18,10 +18,14 @@ PLAYER_OPTIONS = {
         Option("ghost", "on", SWITCH, "Show where a piece will land"),
         Option("sound", "on", SWITCH, "Music and effects, on this machine"),
         Option("bell", "off", SWITCH, "The terminal's bell for big moments, over SSH"),
+        Option(
+            "compensation", "on", SWITCH, "Play keys at the instant that you saw, over a slow link"
+        ),
     )
 }
 REQUIRE_LOGIN = Option("require_login", "off", SWITCH)
 _COUNT = range(1, 1_000_001)
+ON_OFF = range(2)  # the file may also have what any switch takes
 HOST_OPTIONS = {
     option.name: option
     for option in (
@@ -36,8 +40,18 @@ HOST_OPTIONS = {
         Option("max_rows", 150, range(24, 501), "The tallest window that is drawn"),
         Option("player_storage_kb", 65_536, range(1, 1 << 31), "Replays kept for each player"),
         Option("guest_storage_kb", 65_536, range(1, 1 << 31), "Replays kept for all guests"),
+        Option("rank_joined", 1, ON_OFF, "Rank games that a joined client simulates"),
+        Option("max_rooms", 64, _COUNT, "Rooms in all"),
+        Option("max_room_members", 32, _COUNT[1:], "People in one room, watchers included"),
+        Option("max_invitations", 8, _COUNT, "Unanswered invitations from one player, or to one"),
+        Option("chat", 1, ON_OFF, "Whether players can chat"),
+        Option("chat_length", 200, range(1, 1001), "Characters in a line of chat"),
+        Option("chat_lines", 5, _COUNT, "Lines of chat from one player in ten seconds"),
     )
 }
+
+# Actions that got their default keys after a release. A file may have those keys in use already.
+LATER_ACTIONS = {"tetris": ("floor", "undo")}
 
 SettingPath = tuple[str, ...]
 """Such as ("theme",), ("games", "tetris", "das") or ("games", "tetris", "keys", "solo", "hard")."""
@@ -60,9 +74,19 @@ class Settings(NamedTuple):
 
     def layouts(self, spec: GameSpec) -> dict[str, Layout]:
         layouts = default_layouts(spec)
-        for path, keys in self.values.items():
-            if path[:3] == ("games", spec.id, "keys") and isinstance(keys, tuple):
-                layouts[path[3]][path[4]] = keys
+        own = {
+            path[3:]: keys
+            for path, keys in self.values.items()
+            if path[:3] == ("games", spec.id, "keys") and isinstance(keys, tuple)
+        }
+        for name, layout in layouts.items():
+            keyboard = SIDES if name in SIDES else (name,)
+            taken = {key for path, keys in own.items() if path[0] in keyboard for key in keys}
+            for action in layout.keys() & LATER_ACTIONS.get(spec.id, ()):
+                layout[action] = tuple(key for key in layout[action] if key not in taken)
+        for (name, action), keys in own.items():
+            if action in layouts.get(name, ()):  # the database may outlive an action
+                layouts[name][action] = keys
         return layouts
 
     def changed(self, changes: Mapping[SettingPath, SettingValue]) -> "Settings":

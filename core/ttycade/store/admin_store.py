@@ -9,9 +9,9 @@ import trio
 from ttycade.config import editing, reading
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable
-from ttycade.store import backup, headers, leases, library, players
+from ttycade.store import admission, backup, headers, leases, library, players
 from ttycade.store.backend import Backend
-from ttycade.store.records import InUseError, Player
+from ttycade.store.records import InUseError, Player, StorageError
 
 LEAVING_SECONDS = 10.0  # a host closes a banned player's sessions well within this
 
@@ -33,6 +33,34 @@ class AdminStore:
     async def set_banned(self, name: str, banned: bool) -> None:
         await self._write(players.set_banned, name, banned)
 
+    async def bans(self) -> list[tuple[admission.BanKind, str]]:
+        return await self._read(admission.bans)
+
+    async def set_ban(self, kind: admission.BanKind, text: str, banned: bool) -> str:
+        """Returns the key's fingerprint, or the address, as it is stored."""
+        return await self._write(admission.set_ban, kind, text, banned)
+
+    async def set_silenced(self, name: str, silenced: bool) -> None:
+        await self._write(players.set_silenced, name, silenced)
+
+    async def set_motd(self, text: str) -> None:
+        await self._write(players.set_motd, text)
+
+    async def rename(self, old: str, new: str) -> Player:
+        return await self._write(players.rename, old, new)
+
+    async def reserve(self, name: str, key_line: str) -> Player:
+        return await self._write(players.reserve, name, key_line)
+
+    async def add_key(self, name: str, line: str) -> None:
+        await self._write(players.add_key, name, line)
+
+    async def index_pending(self) -> None:
+        """Where the disk allows it. With no games waiting, nothing is written."""
+        if self._paths.replays.is_dir():
+            with contextlib.suppress(StorageError):
+                await self._backend.catch_up()
+
     async def remove_key(self, name: str, fingerprint: str) -> None:
         await self._write(players.remove_key, name, fingerprint)
 
@@ -51,6 +79,7 @@ class AdminStore:
             await trio.sleep(0.2)
         await compute(editing.forget, self._paths.config, account)
         await self._write(players.remove, account)
+        await self._backend.catch_up()  # the matches that they shared
         return account
 
     async def remove_score(self, replay_id: str) -> None:
@@ -58,6 +87,7 @@ class AdminStore:
         if not await self._read(library.entry, printable(replay_id)):
             raise UserError(f"there is no replay {quoted(replay_id)}: ttycade scores lists the ids")
         await self._write(library.discard, self._paths, replay_id, None, True)
+        await self._backend.count_matches()
 
     async def rebuild(self, report: Callable[[str, str | None], object]) -> None:
         """Index every file again, and drop the rows of any that have gone.
@@ -69,8 +99,7 @@ class AdminStore:
         await self._backend.catch_up(None, lambda summary: report(summary.replay, summary.fault))
 
     async def back_up(self, folder: Path) -> None:
-        database = self._backend.database
-        await self._backend.workers.wait_for("database", backup.back_up, database, folder)
+        await self._backend.workers.wait_for("disk", backup.back_up, self._paths, folder)
 
     async def _discard_games(self, account: str) -> bool:
         """False if one is being played."""
@@ -79,7 +108,7 @@ class AdminStore:
         # A game in play has no row yet, and nor has one that cannot be simulated here.
         waiting = [r for r in leases.pending(paths) if account in headers.accounts(paths.replay(r))]
         with contextlib.suppress(InUseError):
-            for replay in dict.fromkeys(waiting + await self._read(library.replays_of, account)):
+            for replay in dict.fromkeys(waiting + await self._read(library.mentions, account)):
                 await self._write(library.discard, paths, replay, account, True)
             return True
         return False

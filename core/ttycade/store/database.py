@@ -1,16 +1,18 @@
-"""One SQLite connection, for one thread at a time. Never call it on the event loop."""
+"""Connections to SQLite, each for one thread at a time. Never call one on the event loop."""
 
 import contextlib
 import fcntl
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple
 
+from ttycade.accounts import account_of
 from ttycade.errors import UserError
-from ttycade.store import leases
+from ttycade.graphics.text import printable
+from ttycade.store import headers, leases
 from ttycade.store.paths import Paths
 from ttycade.store.records import StorageError as StorageError
 from ttycade.store.schema import IRREPLACEABLE, MIGRATIONS
@@ -18,6 +20,7 @@ from ttycade.store.schema import IRREPLACEABLE, MIGRATIONS
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 BUSY_SECONDS = 10.0
+ADD_LOST_PLAYER = "INSERT OR IGNORE INTO players (account, name, kind) VALUES (?, ?, 'lost')"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -33,8 +36,6 @@ class Database:
         self.paths = paths
         self.messages: list[str] = []
         """What the user must be told. Whoever tells them removes it."""
-        self.refill: Callable[[], object] = lambda: None
-        """Called when a damaged database has been replaced, before the query is tried again."""
         self._sql: Sql | None = None
         self._inode, self._replaced = 0, False
 
@@ -44,10 +45,6 @@ class Database:
     def write(self, change: Callable[[Sql, *Args], T], *arguments: *Args) -> T:
         """All of the change is stored, or none of it."""
         return self._run("BEGIN IMMEDIATE", change, *arguments)
-
-    def back_up(self, target: Path) -> None:
-        with contextlib.closing(sqlite3.connect(target)) as copy:
-            self._run("SELECT 1", lambda sql: sql.backup(copy))
 
     def take_replaced(self) -> bool:
         """Whether the file has been replaced by an empty one since this was last asked."""
@@ -68,11 +65,9 @@ class Database:
                     raise
             self._set_aside()
             self._replaced = True
-            self.refill()
             return self._transact(begin, call, *arguments)
         except (sqlite3.OperationalError, OSError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise StorageError(f"the database cannot be used ({cause}): check the disk") from None
+            raise unusable(self.paths, error) from None
 
     def _transact(self, begin: str, call: Callable[[Sql, *Args], T], *arguments: *Args) -> T:
         if self._sql is not None and self._moved():
@@ -83,7 +78,8 @@ class Database:
                 "Scores are rebuilt from the replays."
             )
         if self._sql is None:
-            self.paths.prepare()
+            if (fault := self.paths.prepare()) and not self.paths.data.is_dir():
+                raise StorageError(f"nothing can be saved ({fault}): set TTYCADE_HOME")
             with self._alone():  # SQLite does not wait for others when it changes its journal mode
                 self._sql = self._open()
         sql = self._sql
@@ -125,14 +121,16 @@ class Database:
             sql.execute("PRAGMA synchronous = OFF")  # there is nothing to lose yet
             sql.execute("PRAGMA journal_mode = WAL")
         if steps := MIGRATIONS[version:]:
-            # All in one transaction, so that after a failure the older ttycade still opens it.
-            script = ";".join((*steps, f"PRAGMA user_version = {len(MIGRATIONS)}"))
             try:
-                sql.executescript(f"BEGIN IMMEDIATE; {script}; COMMIT")
+                _upgrade(sql, steps)
             except sqlite3.IntegrityError as error:
                 raise StorageError(
                     f"the database cannot be upgraded ({error}): report it"
                 ) from None
+        if version == 0:  # at once, as no name may be free while the scores are rebuilt
+            with sql:
+                sql.execute("BEGIN IMMEDIATE")
+                sql.executemany(ADD_LOST_PLAYER, _owners(self.paths).items())
         sql.execute("PRAGMA synchronous = FULL")
 
     def _set_aside(self) -> None:
@@ -163,6 +161,111 @@ class Database:
             os.close(folder)
 
 
+class Reader:
+    """A connection that changes nothing, and so never waits for a writer."""
+
+    def __init__(self, paths: Paths) -> None:
+        self._paths = paths
+        self._sql: Sql | None = None
+        self._inode = 0
+
+    def read(self, query: Callable[[Sql, *Args], T], *arguments: *Args) -> tuple[T] | None:
+        """The answer, or None if the file must first be made, upgraded or repaired."""
+        try:
+            if (inode := self._paths.database.stat().st_ino) != self._inode or self._sql is None:
+                self.close()
+                self._sql, self._inode = _connect(self._paths.database, "mode=rw"), inode
+            with self._sql as sql:
+                sql.execute("BEGIN")
+                return (query(sql, *arguments),) if _version(sql) == len(MIGRATIONS) else None
+        except (sqlite3.DatabaseError, OSError):
+            self.close()
+            return None
+
+    def read_copy(self, query: Callable[[Sql, *Args], T], *arguments: *Args) -> T:
+        """For when nothing may be written: the query is put to an upgraded copy in memory."""
+        try:
+            with contextlib.closing(sqlite3.connect(":memory:", factory=Sql)) as sql:
+                copy_database(self._paths, sql)
+                _upgrade(sql, MIGRATIONS[_version(sql) :])
+                return query(sql, *arguments)
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise unusable(self._paths, error) from None
+
+    def close(self) -> None:
+        if self._sql is not None:
+            self._sql.close()
+            self._sql = None
+
+
+def copy_database(paths: Paths, target: sqlite3.Connection) -> None:
+    """It works on a full or read-only disk, and leaves the original as it is."""
+    if not paths.database.exists():
+        return
+    try:
+        source = _connect(paths.database, "mode=rw")
+    except sqlite3.OperationalError:
+        # SQLite cannot make its shared-memory file. So no process has the database open,
+        # and with an empty log, everything is in the one file.
+        log = Path(f"{paths.database}-wal")
+        if log.exists() and log.stat().st_size:
+            raise
+        source = _connect(paths.database, "immutable=1")
+    with contextlib.closing(source):
+        source.backup(target)
+
+
+def unusable(paths: Paths, error: Exception) -> StorageError:
+    cause, advice = getattr(error, "strerror", None) or error, "check the disk"
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
+        cause, advice = "another program has locked it", "try again"
+    elif isinstance(error, sqlite3.DatabaseError) and _is_damage(error):
+        cause, advice = "it is damaged", "run ttycade admin rebuild"
+    elif not os.access(paths.data, os.W_OK):
+        cause, advice = "its folder is read-only", f"check {paths.data}"
+    return StorageError(f"the database cannot be used ({cause}): {advice}")
+
+
+def _connect(path: Path, how: str) -> Sql:
+    """To a file that is there, for reading only."""
+    sql = sqlite3.connect(
+        f"{path.absolute().as_uri()}?{how}",
+        uri=True,
+        isolation_level=None,
+        check_same_thread=False,
+        factory=Sql,
+    )
+    try:
+        sql.execute("PRAGMA query_only = ON")
+        _version(sql)
+    except BaseException:
+        sql.close()
+        raise
+    return sql
+
+
+def _upgrade(sql: Sql, steps: Sequence[str]) -> None:
+    """All in one transaction, so that after a failure the older ttycade still opens it."""
+    script = ";".join((*steps, f"PRAGMA user_version = {len(MIGRATIONS)}"))
+    sql.executescript(f"BEGIN IMMEDIATE; {script}; COMMIT")
+
+
+def _owners(paths: Paths) -> dict[str, str]:
+    """The accounts in the replays' headers, with their names."""
+    owners: dict[str, str] = {}
+    for path in paths.replays.glob("*.replay"):
+        with contextlib.suppress(OSError):
+            fields, _ = headers.read(path)
+            seats = zip(headers.players(fields), headers.by_seat(fields, "names"), strict=False)
+            owners |= {account: name_of(account, name) for account, name in seats if account}
+    return owners
+
+
+def name_of(account: str, name: str | None) -> str:
+    """The name in a replay's header, if it is that account's own."""
+    return printable(name if name and account_of(name) == account else account)
+
+
 def _version(sql: sqlite3.Connection) -> int:
     version: int = sql.execute("PRAGMA user_version").fetchone()[0]
     if version > len(MIGRATIONS):
@@ -187,9 +290,12 @@ def _rescue(damaged: Path, sql: Sql) -> bool:
         sql.execute("BEGIN IMMEDIATE")
         for table, which in IRREPLACEABLE.items():
             with contextlib.suppress(sqlite3.DatabaseError):
+                if not old.execute(f"PRAGMA table_info({table})").fetchall():
+                    lost.remove(table)  # it is newer than that file
+                    continue
                 rows = old.execute(f"SELECT * FROM {table} WHERE {which}")
                 columns = ", ".join(f'"{column[0]}"' for column in rows.description)
                 places = ", ".join("?" * len(rows.description))
-                sql.executemany(f"INSERT INTO {table} ({columns}) VALUES ({places})", rows)
+                sql.executemany(f"REPLACE INTO {table} ({columns}) VALUES ({places})", rows)
                 lost.remove(table)
     return lost <= {"games"}

@@ -1,5 +1,6 @@
 """Recorded games: starting and continuing them, seeing them, and a player's library."""
 
+import contextlib
 import time
 from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
@@ -14,15 +15,15 @@ from ttycade.files import Appender
 from ttycade.replay import resuming
 from ttycade.replay.codec import REPLAY_ID
 from ttycade.replay.playback import load, read_bytes
-from ttycade.replay.records import Header
+from ttycade.replay.records import Header, Mark
 from ttycade.replay.resuming import Place, Resumption
 from ttycade.runtime import replay_jobs
-from ttycade.store import daily, library
+from ttycade.store import daily, headers, library
 from ttycade.store.backend import Backend
 from ttycade.store.indexing import storable
 from ttycade.store.leases import ReplayLease
 from ttycade.store.recording import Recording
-from ttycade.store.records import Entry, Slot
+from ttycade.store.records import Entry, InUseError, Slot, WouldUnrankError
 
 CHUNK_BYTES = 16 * 1024
 
@@ -46,26 +47,34 @@ class GameStore:
         """Today's game in place of the header's seed, or else the attempt that is still open."""
         backend, day, account = self._backend, daily.today(), header.accounts[0]
         await self.make_room(account)
-        seed = await backend.workers.wait_for("disk", daily.seed, self._paths, spec.id, day)
-        header = header._replace(setup=header.setup._replace(seed=seed), unranked=None, daily=day)
-        if account:
-            first = await backend.write(daily.begin, account, spec.id, day, header.id)
-            if first != header.id:
-                if not await backend.read(daily.has_played, self._paths, account, spec.id, day):
-                    return await self.resume(first)
-                header = header._replace(unranked=ranking.SECOND_ATTEMPT)
-        return self._new(spec, header, also)
+        request = self._paths, spec.id, day, account is None
+        seed = await backend.workers.wait_for("disk", daily.seed, *request)
+        header = header._replace(setup=header.setup._replace(seed=seed))
+        if account is None:
+            return self._new(spec, header._replace(unranked=ranking.GUEST_DAILY), also)
+        header = header._replace(unranked=None, daily=day)
+        first = await backend.write(daily.begin, account, spec.id, day, header.id)
+        if first == header.id:
+            return self._new(spec, header, also)
+        await backend.indexed(first)
+        if await backend.read(daily.has_played, self._paths, account, spec.id, day):
+            return self._new(spec, header._replace(unranked=ranking.SECOND_ATTEMPT), also)
+        if (begun := await self.header(first)).accounts[0] != account:
+            raise UserError(ranking.SHARED_ATTEMPT.format(begun.names[0]))
+        return await self.resume(first)
 
     async def resume(self, replay_id: str, also: Path | None = None) -> Recording:
         """Go on with a stored game. `also` is an exact copy of it, to be kept so."""
+        path = self._paths.replay(replay_id)
+        owner = await self._owner(path)
         await self._backend.indexed(replay_id)
-        lease, path = ReplayLease(self._paths, replay_id), self._paths.replay(replay_id)
+        lease = ReplayLease(self._paths, replay_id)
         try:
-            place = await self._compute(replay_jobs.from_end, path)
+            place, marks = await self._compute(_resumed, path, who=owner)
             if not lease.held:  # two writers would ruin the file
                 raise UserError("the disk is full or read-only: the game is kept until it is not")
             appenders = [Appender(each, place.size) for each in (path, also) if each]
-            return Recording(self._backend, lease, appenders, _spec_of(place.header), place)
+            return Recording(self._backend, lease, appenders, _spec_of(place.header), place, marks)
         except BaseException:
             lease.release()
             raise
@@ -78,9 +87,8 @@ class GameStore:
             return await self.resume(header.id)
         if own.exists() and await self._compute(_same_bytes, own, path):
             return await self.resume(header.id, path)
-        await self._compute(
-            replay_jobs.from_end, path
-        )  # refuses a game that was ended by choice too
+        await self._compute(replay_jobs.from_end, path)  # refuses a game that was stopped too
+        await self._require_visible(header.id, account)
         changes = {"accounts": _first_seat(header, account), "unranked": ranking.FROM_A_FILE}
         copy = await self._compute(replay_jobs.from_place, path, end, changes)
         return self._copied(copy, Appender(path, size))
@@ -90,49 +98,58 @@ class GameStore:
     ) -> Recording:
         """A new, unranked game from a place in a replay, with this player in the first seat."""
         await self._backend.indexed(path.stem)
-        await self.make_room(account)
-        header = await self._compute(resuming.header_of, path)
+        header = await self._compute(resuming.header_of, path, who=account)
+        await self._require_visible(header.id, account)
         changes: dict[str, Any] = {
             "names": (name, *header.names[1:]),
             "accounts": _first_seat(header, account),
             "bots": (None, *header.bots[1:]),
             "unranked": reason,
         }
-        return self._copied(await self._compute(replay_jobs.from_place, path, place, changes))
+        copy = await self._compute(replay_jobs.from_place, path, place, changes, who=account)
+        await self.make_room(account)  # only now: the original may be what makes way
+        return self._copied(copy)
+
+    async def unrank(self, replay_id: str) -> None:
+        """Give up an open game's rank, so that its replay can be opened."""
+        recording = await self.resume(replay_id)
+        recording.unrank(ranking.OPENED)
+        recording.close()
+        await recording.closed()
 
     async def make_room(self, account: str | None) -> None:
         """On a host, delete a player's spare games until the rest are within the limit."""
-        await self._backend.settled(account)
-        if self._backend.hosted:
-            quota_kb = self._limits["player_storage_kb" if account else "guest_storage_kb"]
-            request = self._paths, account or "", quota_kb * 1024
-            if not await self._backend.write(library.make_room, *request):
-                raise UserError(
-                    f"your replays fill the limit of {quota_kb} KB: delete some in Replays"
-                )
+        backend, owner = self._backend, account or ""
+        await backend.settled(account)
+        quota_kb = self._limits["player_storage_kb" if account else "guest_storage_kb"]
+        over = backend.hosted and await backend.read(library.bytes_used, owner) > quota_kb * 1024
+        if over and not await backend.write(library.make_room, self._paths, owner, quota_kb * 1024):
+            raise UserError(f"your replays fill the limit of {quota_kb} KB: delete some in Replays")
 
     async def header(self, replay_id: str) -> Header:
-        return await self._compute(resuming.header_of, self._paths.replay(replay_id))
+        path = self._paths.replay(replay_id)
+        return await self._compute(resuming.header_of, path, who=await self._owner(path))
 
     async def last_input(self, replay_id: str) -> Place:
-        return await self._compute(resuming.after_last_input, self._paths.replay(replay_id))
+        path = self._paths.replay(replay_id)
+        return await self._compute(resuming.after_last_input, path, who=await self._owner(path))
 
     async def viewable(self, replay_id: str, account: str | None) -> Path:
         """The file, for watching or racing. Raises UserError if this player may not see it yet."""
-        entry = None
-        if REPLAY_ID.fullmatch(replay_id):
-            await self._backend.indexed(replay_id)
-            entry = await self._backend.read(library.entry, replay_id)
         if replay_id in self.playing:
             raise UserError(ranking.IN_PLAY)
-        if entry is None:
+        if not (REPLAY_ID.fullmatch(replay_id) and await self._require_visible(replay_id, account)):
             raise UserError(
                 f"there is no replay {quoted(replay_id)} to be seen: scores --json has the ids"
             )
-        if ranking.is_secret(entry.status, entry.unranked):
-            raise UserError(ranking.STILL_OPEN)
-        await self._require_daily_played(entry.game, entry.daily, account)
         return self._paths.replay(replay_id)
+
+    async def require_viewable_file(self, path: Path, account: str | None) -> None:
+        """A file may be a copy of a game of ours, which is then held to the same rules."""
+        if path.is_file():  # a pipe can be read only once
+            fields, _ = await self._backend.workers.wait_for("disk", headers.read, path)
+            if REPLAY_ID.fullmatch(replay_id := str(fields.get("id"))):
+                await self._require_visible(replay_id, account)
 
     async def require_watchable(self, header: Header, account: str | None) -> None:
         """Raises UserError if this player may not watch that live game."""
@@ -167,6 +184,12 @@ class GameStore:
 
     async def delete(self, replay_id: str, account: str) -> None:
         await self._backend.write(library.discard, self._paths, replay_id, account)
+        await self._backend.count_matches()
+
+    async def solved(self, account: str | None, game: str, mode: str, option: str) -> set[str]:
+        """The values that an option had in the games that this player won."""
+        await self._backend.settled(account)
+        return await self._backend.read(library.solved, account or "", game, mode, option)
 
     async def slots(self, account: str | None, game: str) -> list[Slot]:
         return await self._backend.read(library.slots, account or "", game)
@@ -185,13 +208,45 @@ class GameStore:
         """Whether its game still stands at the slot, and so can go on as it is."""
         path, place = self._paths.replay(slot.replay), Place(slot.ms, slot.inputs)
         timed = catalog.find(slot.game).timed
-        return not await self._compute(resuming.played_past, path, place, timed)
+        return not await self._compute(resuming.played_past, path, place, timed, who=slot.account)
+
+    async def _require_visible(self, replay_id: str, account: str | None) -> Entry | None:
+        """Every way of seeing or copying a stored game comes through here."""
+        await self._backend.indexed(replay_id)
+        if not self._paths.replay(replay_id).exists():
+            return None
+        entry = await self._backend.read(library.entry, replay_id)
+        # A game never becomes a secret again, so only the other answer can be out of date.
+        secret = entry is None or ranking.is_secret(entry.status, entry.unranked)
+        if secret and (replay_id in self.playing or (self._paths.pending / replay_id).exists()):
+            try:
+                summary = await self._backend.index_now(replay_id)
+            except InUseError:
+                raise UserError(ranking.IN_PLAY) from None
+            if summary.retry:
+                raise UserError(summary.fault)
+            entry = next(iter(summary.entries), None)
+        if entry and ranking.is_secret(entry.status, entry.unranked):
+            if entry.account == account:
+                raise WouldUnrankError(ranking.OWN_STILL_OPEN, replay_id)
+            raise UserError(ranking.STILL_OPEN)
+        if entry:
+            await self._require_daily_played(entry.game, entry.daily, account)
+        return entry
 
     async def _require_daily_played(self, game: str, day: str | None, account: str | None) -> None:
-        if day and ranking.daily_is_secret(day, daily.today()):
+        if day:
             request = self._paths, account or "", game, day
-            if not await self._backend.read(daily.has_played, *request):
-                raise UserError(ranking.DAILY_UNPLAYED)
+            has_played = await self._backend.read(daily.has_played, *request)
+            if why := ranking.why_daily_hidden(day, daily.now(), has_played):
+                raise UserError(why)
+
+    async def _owner(self, path: Path) -> str | None:
+        """Whose share of the workers is spent on this file."""
+        with contextlib.suppress(OSError):
+            accounts = await self._backend.workers.wait_for("disk", headers.accounts, path)
+            return next(filter(None, accounts), None)
+        return None
 
     def _new(self, spec: GameSpec, header: Header, also: Path | None) -> Recording:
         appenders = [Appender(path) for path in (self._paths.replay(header.id), also) if path]
@@ -207,6 +262,11 @@ class GameStore:
 
 def _spec_of(header: Header) -> GameSpec:
     return catalog.for_replay(header.game)
+
+
+def _resumed(path: Path) -> tuple[Resumption, list[Mark]]:
+    replay, spec = replay_jobs.open_replay(path)
+    return resuming.resumption(replay, spec), [m for m in replay.marks if m.name != "check"]
 
 
 def _first_seat(header: Header, account: str | None) -> tuple[str | None, ...]:

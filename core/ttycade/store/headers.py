@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -24,15 +25,32 @@ def read(path: Path) -> tuple[dict[str, Any], int]:
 
 
 def accounts(path: Path) -> list[str | None]:
-    found = read(path)[0].get("accounts")
-    seats = found if isinstance(found, list) else []
-    return [account if isinstance(account, str) else None for account in seats]
+    return by_seat(read(path)[0], "accounts")
 
 
-def disown(path: Path, account: str) -> None:
-    """Make a player's seat a guest's. It is done in the file, or a rebuild would give it back."""
-    if account in (seats := accounts(path)):
-        (fields, size), before = read(path), path.stat()
-        fields["accounts"] = [None if each == account else each for each in seats]
+def by_seat(fields: dict[str, Any], name: str) -> list[str | None]:
+    seats = found if isinstance(found := fields.get(name), list) else []
+    return [text if isinstance(text, str) else None for text in seats]
+
+
+def players(fields: dict[str, Any]) -> list[str | None]:
+    """The account that played in each seat, even if it has since deleted the match."""
+    seats = zip_longest(by_seat(fields, "accounts"), by_seat(fields, "departed"))
+    return [account or departed for account, departed in seats]
+
+
+def disown(path: Path, account: str, forget: bool) -> None:
+    """Make a player's seat a guest's. It is done in the file, or a rebuild would give it back.
+
+    Unless the player is to be forgotten, the result stays theirs: a loss cannot be deleted.
+    """
+    fields, size = read(path)
+    if account in (played := players(fields)):
+        before, seats = path.stat(), by_seat(fields, "accounts")
+        fields["accounts"] = owners = [None if each == account else each for each in seats]
+        fields["departed"] = [
+            None if owner or (forget and each == account) else each
+            for each, owner in zip(played, owners, strict=False)
+        ]
         files.replace(path, msgpack.packb(fields) + path.read_bytes()[size:])
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))  # it dates the game

@@ -38,7 +38,11 @@ def _hash(password: str, cost: int, block_size: int, passes: int, salt: bytes) -
 
 
 class Throttle:
-    """Counts wrong passwords by name and by address, across connections."""
+    """Counts wrong passwords across connections.
+
+    A name gets so many tries, and an address so many names. So one name's mistakes never lock
+    out the others behind its address.
+    """
 
     def __init__(self) -> None:
         self._tries: list[tuple[float, str, str]] = []
@@ -47,13 +51,11 @@ class Throttle:
         """Call before the password is checked, so that tries made all at once count too."""
         self._tries = [one for one in self._tries if one[0] > now - WINDOW_SECONDS]
         by_name = sum(one[1] == account for one in self._tries)
-        by_address = sum(one[2] == address for one in self._tries)
-        if max(by_name, by_address) >= most:
+        other_names = {one[1] for one in self._tries if one[2] == address} - {account}
+        if max(by_name, len(other_names)) >= most:
             raise UserError("too many wrong passwords: try again in ten minutes")
         self._tries.append((now, account, address))
 
     def forgive(self, account: str, address: str) -> None:
         """The last try was right."""
-        own = [one for one in self._tries if one[1:] == (account, address)]
-        if own:
-            self._tries.remove(own[-1])
+        self._tries = [one for one in self._tries if one[1:] != (account, address)]

@@ -1,6 +1,5 @@
 """Where everything is kept."""
 
-import contextlib
 import os
 import stat
 from pathlib import Path
@@ -60,11 +59,17 @@ class Paths(NamedTuple):
     def replay(self, replay_id: str) -> Path:
         return self.replays / f"{replay_id}.replay"
 
-    def prepare(self) -> None:
-        """A new folder is private; one made for a Unix group is shared with all of that group."""
-        with contextlib.suppress(OSError):  # a game goes on without a disk, and says so
+    def prepare(self) -> str | None:
+        """Make the folders. Returns why that failed: a game goes on without a disk, and says so.
+
+        A new folder is private; one made for a Unix group is shared with all of that group.
+        """
+        try:
             self.data.mkdir(0o700, parents=True, exist_ok=True)
             if self.shared:
                 os.umask(0o007)
             self.replays.mkdir(exist_ok=True)
             self.pending.mkdir(exist_ok=True)
+        except OSError as error:
+            return f"{error.filename} cannot be made: {error.strerror}"
+        return None

@@ -6,8 +6,9 @@ import trio
 
 from ttycade.accounts import account_of
 from ttycade.errors import UserError
-from ttycade.store import passwords, players
-from ttycade.store.backend import Backend, log
+from ttycade.runtime.background import log
+from ttycade.store import admission, passwords, players
+from ttycade.store.backend import Backend
 from ttycade.store.records import Identity, Player, Visitor
 
 
@@ -18,7 +19,8 @@ class PlayerStore:
 
     async def local(self, unix_user: str) -> Player:
         """A Unix user's player, made the first time."""
-        return await self._write(players.local, unix_user)
+        known = await self._read(players.of_unix_user, unix_user)
+        return known or await self._write(players.local, unix_user)
 
     async def find(self, name: str) -> Player | None:
         return await self._read(players.find, name)
@@ -33,11 +35,16 @@ class PlayerStore:
         passwords.require_long_enough(password)
 
     async def register(self, name: str, password: str, key: str = "") -> Player:
+        """`key` is the one that the visitor connected with, if any."""
+        banned = key != "" and await self._read(admission.key_is_banned, key)
+        if banned:
+            raise UserError("your key is banned here: ask the host")
         return await self._write(players.register, name, "password", await self._hashed(password))
 
     async def log_in(self, name: str, password: str, address: str) -> Player | None:
         """None for a wrong name or password. Raises UserError after too many, or for a ban."""
-        player, account = await self.find(name), account_of(name)
+        player = await self.find(name)
+        account = player.account if player else account_of(name)
         logged = player and account  # only a real name: people type passwords there
         try:
             most = self._limits["password_tries"]
@@ -61,19 +68,40 @@ class PlayerStore:
         await self._write(players.set_password, name, await self._hashed(password))
 
     async def add_key(self, name: str, line: str) -> None:
-        await self._write(players.add_key, name, line)
+        await self._write(players.add_key, name, line, False)
 
     async def could_be(self, name: str, key: str) -> bool:
-        """Whether this key, once proved, would make the client that player."""
-        return await self._read(players.could_be, name, key)
+        """Whether a client should prove this key, or go on to its next."""
+        return await self._read(admission.could_be, name, key)
 
     async def identify(self, name: str, proved_key: str | None) -> Identity:
-        """The first key to prove itself claims an unused name."""
-        return await self._write(players.identify, name, proved_key)
+        """The first key to prove itself claims an unused name. Nobody else waits for a write."""
+        identity = await self._read(admission.recognise, name, proved_key)
+        if identity is None:
+            return await self._write(admission.claim, name, proved_key or "")
+        player, _, key = identity
+        account = player.account if player else ""
+        if await self._read(players.is_unproved, account, key):
+            self._backend.start(self._write, players.prove, account, key)
+        return identity
 
     async def why_unwelcome(self, visitors: Sequence[Visitor]) -> list[str | None]:
         """For each visitor, why they must leave, or None."""
-        return await self._read(lambda sql: [players.why_unwelcome(sql, one) for one in visitors])
+        return await self._read(admission.why_unwelcome, list(visitors))
+
+    async def motd(self) -> str:
+        """The message of the day, which may have several lines, or none."""
+        return await self._read(players.motd)
+
+    async def silenced(self) -> set[str]:
+        return await self._read(players.silenced)
+
+    async def blocked(self, account: str) -> set[str]:
+        """The accounts whose chat and challenges this player does not want."""
+        return await self._read(players.blocked, account)
+
+    async def set_blocked(self, account: str, other: str, blocked: bool) -> None:
+        await self._write(players.set_blocked, account, other, blocked)
 
     async def notes(self, account: str) -> dict[str, str]:
         """What the arcade remembers of a player, such as the last choice in each menu."""

@@ -11,19 +11,21 @@ from itertools import count
 from ttycade.accounts import account_of
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable, shortened
+from ttycade.store import look_alikes
 from ttycade.store.database import Sql
-from ttycade.store.records import GUEST as GUEST
-from ttycade.store.records import NAME_COLUMNS, Identity, Kind, Visitor
-from ttycade.store.records import Player as Player
-from ttycade.store.records import checked_name as checked_name
+from ttycade.store.records import GUEST, NAME_COLUMNS, Kind, Player, checked_name
 
 MAX_KEYS = 16
+MAX_BLOCKED = 200
+MAX_MOTD = 500
 LOOK_ALIKE_SCRIPTS = {"LATIN", "GREEK", "CYRILLIC"}
 
 
 def find(sql: Sql, name: str) -> Player | None:
-    row = sql.execute("SELECT * FROM players WHERE account = ?", [account_of(printable(name))])
-    return next((Player(*values) for values in row), None)
+    """A player who was renamed is found by either name."""
+    query = "SELECT * FROM players WHERE account = :name OR alias = :name"
+    rows = sql.execute(query, {"name": account_of(printable(name))})
+    return next((Player(*row) for row in rows), None)
 
 
 def require(sql: Sql, name: str) -> Player:
@@ -36,14 +38,23 @@ def everyone(sql: Sql) -> list[Player]:
     return [Player(*row) for row in sql.execute("SELECT * FROM players ORDER BY account")]
 
 
-def unwelcome(sql: Sql, accounts: list[str]) -> set[str]:
-    """Those of these accounts that have been banned or removed."""
-    return {name for name in accounts if not (player := find(sql, name)) or player.banned}
+def require_free(sql: Sql, name: str, claimant: str = "") -> str:
+    """The name as it would be stored. It may look like the claimant's own, but no other's."""
+    name = _require_unused(sql, name, claimant)
+    others = sql.execute("SELECT account, name FROM players WHERE account != ?", [claimant])
+    shapes = look_alikes.shapes(name)
+    for account, other in (*others, (GUEST, GUEST)):
+        if shapes & (look_alikes.shapes(other) | look_alikes.shapes(account)):
+            raise UserError(f"the name {name} looks like {other}: choose another")
+    return name
 
 
-def require_free(sql: Sql, name: str) -> str:
+def _require_unused(sql: Sql, name: str, claimant: str = "") -> str:
     name = checked_name(name)
-    if re.fullmatch(rf"{GUEST}( [0-9]+)?", account_of(name)) or find(sql, name):
+    holder = find(sql, name)
+    if re.fullmatch(rf"{GUEST}( [0-9]+)?", account_of(name)) or (
+        holder and holder.account != claimant
+    ):
         raise UserError(f"the name {name} is taken: choose another")
     scripts = {unicodedata.name(char, "").partition(" ")[0] for char in account_of(name)}
     if len(scripts & LOOK_ALIKE_SCRIPTS) > 1:  # it could pass for somebody else's
@@ -53,21 +64,45 @@ def require_free(sql: Sql, name: str) -> str:
 
 def register(sql: Sql, name: str, kind: Kind, password: str | None = None) -> Player:
     name = require_free(sql, name)
-    player = Player(account_of(name), name, kind, password)
-    sql.execute("INSERT INTO players VALUES (?, ?, ?, ?, ?, ?)", player)
+    return _put(sql, Player(account_of(name), name, kind, password))
+
+
+def rename(sql: Sql, old: str, new: str) -> Player:
+    """The account stays, as replays hold it. So the first name is never free for another."""
+    player = require(sql, old)
+    name = require_free(sql, new, player.account)
+    return _put(sql, player._replace(name=name, alias=account_of(name)))
+
+
+def reserve(sql: Sql, name: str, key_line: str) -> Player:
+    """Give a free name, or a lost one, to a key."""
+    player = find(sql, name)
+    if player is None or player.kind != "lost":
+        player = register(sql, name, "key")
+    add_key(sql, name, key_line)
     return player
+
+
+def of_unix_user(sql: Sql, user: str) -> Player | None:
+    row = sql.execute("SELECT * FROM players WHERE unix_user = ?", [printable(user)]).fetchone()
+    return row and Player(*row)
 
 
 def local(sql: Sql, user: str) -> Player:
     """A Unix user's player. If somebody else took the name first, it gets a number."""
-    user = printable(user)
-    if row := sql.execute("SELECT * FROM players WHERE unix_user = ?", [user]).fetchone():
-        return Player(*row)
-    for name in _names_for(user):
+    if player := of_unix_user(sql, user):
+        return player
+    for wanted in _names_for(user := printable(user)):
+        holder = find(sql, wanted)
+        lost = holder.account if holder and holder.kind == "lost" and not holder.banned else ""
         with contextlib.suppress(UserError):
-            player = register(sql, name, "local")._replace(unix_user=user)
+            name = _require_unused(sql, wanted, lost)
             break
-    sql.execute("UPDATE players SET unix_user = ? WHERE account = ?", (user, player.account))
+    return _put(sql, Player(lost or account_of(name), name, "local", unix_user=user))
+
+
+def _put(sql: Sql, player: Player) -> Player:
+    sql.execute(f"REPLACE INTO players VALUES ({', '.join('?' * len(player))})", player)
     return player
 
 
@@ -78,19 +113,41 @@ def _names_for(user: str) -> Iterator[str]:
 
 
 def set_password(sql: Sql, name: str, password: str) -> None:
-    account = require(sql, name).account
-    sql.execute("UPDATE players SET password = ? WHERE account = ?", (password, account))
+    player = require(sql, name)
+    kind = "password" if player.kind == "lost" else player.kind
+    _put(sql, player._replace(password=password, kind=kind))
 
 
-def set_banned(sql: Sql, name: str, ban: bool) -> None:
-    sql.execute(
-        "UPDATE players SET banned = ? WHERE account = ?", (ban, require(sql, name).account)
-    )
+def set_banned(sql: Sql, name: str, banned: bool) -> None:
+    _put(sql, require(sql, name)._replace(banned=banned))
+
+
+def set_silenced(sql: Sql, name: str, silenced: bool) -> None:
+    _put(sql, require(sql, name)._replace(silenced=silenced))
+
+
+def silenced(sql: Sql) -> set[str]:
+    return {account for (account,) in sql.execute("SELECT account FROM players WHERE silenced")}
+
+
+def blocked(sql: Sql, account: str) -> set[str]:
+    rows = sql.execute("SELECT other FROM blocks WHERE account = ?", [account])
+    return {other for (other,) in rows}
+
+
+def set_blocked(sql: Sql, account: str, other: str, block: bool) -> None:
+    if not block:
+        sql.execute("DELETE FROM blocks WHERE account = ? AND other = ?", (account, other))
+    elif len(blocked(sql, account) | {other}) > MAX_BLOCKED:
+        raise UserError(f"you can block at most {MAX_BLOCKED} players: unblock one first")
+    else:
+        sql.execute("REPLACE INTO blocks VALUES (?, ?)", (account, other))
 
 
 def remove(sql: Sql, account: str) -> None:
-    for table in ("players", "keys", "notes", "settings", "slots", "attempts"):
+    for table in ("players", "keys", "notes", "settings", "slots", "attempts", "blocks"):
         sql.execute(f"DELETE FROM {table} WHERE account = ?", [account])
+    sql.execute("DELETE FROM blocks WHERE other = ?", [account])
 
 
 def public_key(line: str) -> str:
@@ -114,11 +171,27 @@ def keys_of(sql: Sql, account: str) -> list[str]:
     return [key for (key,) in sql.execute("SELECT key FROM keys WHERE account = ?", [account])]
 
 
-def add_key(sql: Sql, name: str, line: str) -> None:
-    account, key = require(sql, name).account, public_key(line)
-    if len({key, *keys_of(sql, account)}) > MAX_KEYS:
+def add_key(sql: Sql, name: str, line: str, proved: bool = True) -> None:
+    """A key that a player pasted in is not proved until it has logged in."""
+    player, key = require(sql, name), public_key(line)
+    if len({key, *keys_of(sql, player.account)}) > MAX_KEYS:
         raise UserError(f"a player has at most {MAX_KEYS} keys: ask the host to remove one")
-    sql.execute("INSERT OR IGNORE INTO keys VALUES (?, ?)", (account, key))
+    sql.execute(
+        "INSERT INTO keys VALUES (?, ?, ?) "
+        "ON CONFLICT (account, key) DO UPDATE SET proved = max(proved, excluded.proved)",
+        (player.account, key, proved),
+    )
+    if player.kind == "lost":
+        _put(sql, player._replace(kind="key"))
+
+
+def is_unproved(sql: Sql, account: str, key: str) -> bool:
+    query = "SELECT 1 FROM keys WHERE account = ? AND key = ? AND NOT proved"
+    return bool(sql.execute(query, (account, key)).fetchone())
+
+
+def prove(sql: Sql, account: str, key: str) -> None:
+    sql.execute("UPDATE keys SET proved = 1 WHERE account = ? AND key = ?", (account, key))
 
 
 def remove_key(sql: Sql, name: str, key_fingerprint: str) -> None:
@@ -131,39 +204,16 @@ def remove_key(sql: Sql, name: str, key_fingerprint: str) -> None:
     sql.execute("DELETE FROM keys WHERE account = ? AND key = ?", (account, keys[key_fingerprint]))
 
 
-def could_be(sql: Sql, name: str, key: str) -> bool:
-    """Whether this key, once proved, would make the client that player."""
-    if player := find(sql, name):
-        return key in keys_of(sql, player.account)
-    try:
-        require_free(sql, name)
-    except UserError:
-        return False
-    return True
+def motd(sql: Sql) -> str:
+    rows = sql.execute("SELECT text FROM notices WHERE name = 'motd'")
+    return next((text for (text,) in rows), "")
 
 
-def identify(sql: Sql, name: str, proved_key: str | None) -> Identity:
-    """The first key to prove itself claims an unused name."""
-    player = find(sql, name)
-    if proved_key and could_be(sql, name, proved_key):
-        if player:
-            return Identity(player, key=proved_key)
-        player = register(sql, name, "key")
-        add_key(sql, name, proved_key)
-        return Identity(player, f"The name {player.name} is now yours, by your SSH key", proved_key)
-    why = "that name is another's" if player else "no SSH key of your own named you"
-    return Identity(None, f"You are a guest ({why}): see Player to register")
-
-
-def why_unwelcome(sql: Sql, visitor: Visitor) -> str | None:
-    """A visitor may stay long after logging in; the name may be another's by then."""
-    if not visitor.account:
-        return None
-    if not (player := find(sql, visitor.account)):
-        return "the host has banned or removed you"
-    if visitor.key and visitor.key not in keys_of(sql, player.account):
-        return f"your key is no longer {player.name}'s: connect again"
-    return f"{player.name} is banned here: ask the host" if player.banned else None
+def set_motd(sql: Sql, text: str) -> None:
+    if len(text) > MAX_MOTD:
+        raise UserError(f"the message of the day has at most {MAX_MOTD} characters: shorten it")
+    lines = map(printable, text.strip().expandtabs().splitlines())
+    sql.execute("REPLACE INTO notices VALUES ('motd', ?)", ["\n".join(lines)])
 
 
 def notes(sql: Sql, account: str) -> dict[str, str]:

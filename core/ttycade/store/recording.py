@@ -9,10 +9,11 @@ from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 from ttycade.files import Appender
 from ttycade.replay.recorder import Recorder
-from ttycade.replay.records import Header
+from ttycade.replay.records import Header, Mark
 from ttycade.replay.resuming import Resumption
-from ttycade.store import leaderboards
-from ttycade.store.backend import Backend, IndexJob, log
+from ttycade.runtime.background import log
+from ttycade.store import daily, leaderboards
+from ttycade.store.backend import Backend, IndexJob
 from ttycade.store.leases import ReplayLease
 from ttycade.store.records import InUseError, Result
 
@@ -21,6 +22,7 @@ class Recording:
     """Made by `Store.games`. Play through `recorder`, and always `close` it.
 
     The first appender is the store's own file. Any other is a copy that the user asked for.
+    `marks` are those of the game so far, without its checks.
     """
 
     def __init__(
@@ -30,11 +32,15 @@ class Recording:
         appenders: Sequence[Appender],
         spec: GameSpec,
         start: Header | Resumption,
+        marks: Sequence[Mark] = (),
     ) -> None:
         self._backend, self._lease, self._appenders = backend, lease, appenders
         self.id, self.path = lease.id, backend.paths.replay(lease.id)
         self.held: set[tuple[int, str]] = set()
         """The seats and actions whose keys were down when the game was left."""
+        self.resumes = sum(mark.name == "resume" for mark in marks)
+        self.chosen_pauses = sum(mark[2:] == ("pause", ranking.BY_CHOICE) for mark in marks)
+        self._day: str | None = None
         self._open, marked = True, None
         if isinstance(start, Header):
             self.recorder = Recorder.start(start, spec, self._write)
@@ -45,11 +51,17 @@ class Recording:
         header, setup = self.recorder.header, self.recorder.simulation.setup
         self.unranked = ranking.why_unranked(spec, header, setup) or marked
         self._job = IndexJob(header.accounts)
+        self._folder_fault = backend.paths.prepare()
         backend.playing.add(self.id)
+        if ranking.was_restarted(marks):  # its replay has been open to be watched
+            self.unrank(ranking.REOPENED)
+        self._day = header.daily
+        self._watch_deadline()
 
     @property
     def disk_error(self) -> str | None:
-        return next((appender.error for appender in self._appenders if appender.error), None)
+        errors = (appender.error for appender in self._appenders if appender.error)
+        return next((self._folder_fault or error for error in errors), None)
 
     def unrank(self, reason: str) -> None:
         if self.unranked is None:
@@ -63,6 +75,8 @@ class Recording:
             self._backend.playing.discard(self.id)
             self._backend.index(self._lease, self._job, self._appenders)
             state = "finished" if self.recorder.ended else "saved"
+            if error := self._appenders[0].error:
+                state = f"not saved ({error})"
             log.info("game %s %s by %a", self.id, state, list(self.recorder.header.names))
 
     async def closed(self) -> None:
@@ -79,7 +93,9 @@ class Recording:
         if not summary.values:
             return Result(note=f"unranked: {summary.entries[0].unranked}")
         try:
-            first = next(iter(summary.values))
+            first, value = next(iter(summary.values.items()))
+            if not first.worth_announcing(value):
+                return Result()
             return Result(await self._backend.read(leaderboards.placing, first, self.id))
         except UserError as error:
             return Result(note=str(error))
@@ -92,3 +108,10 @@ class Recording:
                 self._lease = ReplayLease(self._backend.paths, self.id)
         for appender in self._appenders:
             appender.write(record)
+        self._watch_deadline()
+
+    def _watch_deadline(self) -> None:
+        """A late daily is marked in its replay, so that no rebuild has to judge the time."""
+        going = self._day and not self.unranked and self.recorder.simulation.outcome is None
+        if going and not ranking.daily_is_open(self._day or "", daily.now()):
+            self.unrank(ranking.DAILY_LATE)

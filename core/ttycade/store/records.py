@@ -6,13 +6,14 @@ from typing import Literal, NamedTuple
 from ttycade.accounts import account_of
 from ttycade.errors import UserError
 from ttycade.graphics.text import glyphs, printable
-from ttycade.ranking import Leaderboard, Status
+from ttycade.ranking import BOT, Leaderboard, Status
 
 NAME_COLUMNS = 16
 GUEST = "guest"
 FILTERS = ("all", "kept", "unfinished")
 ORDERS = ("date", "score", "length")
-Kind = Literal["local", "password", "key"]
+Kind = Literal["local", "password", "key", "lost"]
+"""How a player came to be. A lost one owns replays, but the database has no more of them."""
 
 
 class StorageError(UserError):
@@ -21,6 +22,14 @@ class StorageError(UserError):
 
 class InUseError(UserError):
     """The game is being played, by this process or another."""
+
+
+class WouldUnrankError(UserError):
+    """The player's own game is ranked and still open. They can unrank it, and ask again."""
+
+    def __init__(self, message: str, replay: str) -> None:
+        super().__init__(message)
+        self.replay = replay
 
 
 def checked_name(text: str) -> str:
@@ -33,12 +42,17 @@ def checked_name(text: str) -> str:
 
 
 class Player(NamedTuple):
+    """The account never changes. It is the first name, folded."""
+
     account: str
     name: str
     kind: Kind
     password: str | None = None
     banned: bool = False
     unix_user: str | None = None
+    silenced: bool = False
+    alias: str | None = None
+    """After a rename, the new name, folded."""
 
 
 class Identity(NamedTuple):
@@ -76,6 +90,13 @@ class Entry(NamedTuple):
     played: float
     bytes: int
     kept: bool = False
+    names: tuple[str, ...] = ()
+    """Of a match: the players, by seat. This and `winner` are filled in only by `page`."""
+    winner: int | None = None
+
+    @property
+    def bots(self) -> bool:
+        return self.unranked == BOT
 
 
 class Slot(NamedTuple):
@@ -112,10 +133,40 @@ class Placing(NamedTuple):
     leaderboard: Leaderboard
     rank: int
     personal_best: bool
+    value: int
+    previous_best: int | None
+    """The best of the player's other games there."""
 
-    @property
-    def board(self) -> Leaderboard:
-        return self.leaderboard
+
+class Seat(NamedTuple):
+    """One player of a match. A guest or a bot has the account "", and an open match no places."""
+
+    account: str
+    name: str
+    place: int | None
+
+
+class HeadToHead(NamedTuple):
+    game: str
+    name: str
+    wins: int
+    losses: int
+    draws: int
+
+
+class Rating(NamedTuple):
+    account: str
+    name: str
+    rating: int
+    matches: int
+
+
+class StoreStatus(NamedTuple):
+    players: int
+    games: int
+    pending: int
+    bytes: int
+    free_bytes: int
 
 
 class Result(NamedTuple):

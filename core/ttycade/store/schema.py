@@ -2,7 +2,8 @@
 
 # What the replays cannot give back, and so is worth rescuing from a damaged database.
 IRREPLACEABLE = {
-    **dict.fromkeys(("players", "keys", "notes", "settings", "slots", "attempts"), "1"),
+    **dict.fromkeys(("players", "keys", "notes", "slots", "attempts"), "1"),
+    **dict.fromkeys(("settings", "bans", "blocks", "notices"), "1"),
     "games": "kept",
 }
 
@@ -52,8 +53,50 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE INDEX scores_by_player ON scores (board, account, merit DESC, played)
     """,
     """
+    ALTER TABLE players ADD silenced INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD alias TEXT;
+    CREATE UNIQUE INDEX players_by_alias ON players (alias);
+    INSERT OR IGNORE INTO players (account, name, kind)
+        SELECT DISTINCT account, account, 'lost' FROM games WHERE account != '';
+    ALTER TABLE keys ADD proved INTEGER NOT NULL DEFAULT 1;
+    CREATE INDEX keys_by_key ON keys (key);
     CREATE TABLE settings (
         account TEXT NOT NULL, path TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (account, path)
-    ) WITHOUT ROWID
+    ) WITHOUT ROWID;
+    CREATE TABLE bans (
+        kind TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (kind, value)
+    ) WITHOUT ROWID;
+    CREATE TABLE blocks (
+        account TEXT NOT NULL, other TEXT NOT NULL, PRIMARY KEY (account, other)
+    ) WITHOUT ROWID;
+    CREATE TABLE notices (name TEXT PRIMARY KEY, text TEXT NOT NULL) WITHOUT ROWID;
+    CREATE TABLE headings (board TEXT PRIMARY KEY, heading TEXT NOT NULL) WITHOUT ROWID;
+    CREATE TABLE details (
+        replay TEXT PRIMARY KEY, account TEXT NOT NULL, game TEXT NOT NULL,
+        won_with TEXT, figures TEXT NOT NULL
+    );
+    CREATE INDEX details_won ON details (account, game, won_with) WHERE won_with IS NOT NULL;
+    CREATE TABLE seats (
+        replay TEXT NOT NULL, seat INTEGER NOT NULL, account TEXT NOT NULL, name TEXT NOT NULL,
+        place INTEGER, game TEXT NOT NULL, played REAL NOT NULL, rated INTEGER NOT NULL,
+        counted INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (replay, seat)
+    ) WITHOUT ROWID;
+    CREATE INDEX seats_by_player ON seats (account, place, game);
+    CREATE INDEX seats_rated ON seats (counted, game, played, replay) WHERE rated;
+    CREATE TABLE ratings (
+        game TEXT NOT NULL, account TEXT NOT NULL, mu REAL NOT NULL, sigma REAL NOT NULL,
+        rating INTEGER NOT NULL, matches INTEGER NOT NULL, PRIMARY KEY (account, game)
+    ) WITHOUT ROWID;
+    CREATE INDEX ratings_by_game ON ratings (game, rating DESC);
+    CREATE TABLE faulty (
+        replay TEXT NOT NULL, account TEXT NOT NULL, bytes INTEGER NOT NULL,
+        PRIMARY KEY (replay, account)
+    ) WITHOUT ROWID;
+    CREATE INDEX faulty_by_player ON faulty (account, bytes);
+    CREATE TABLE outdated (replay TEXT PRIMARY KEY) WITHOUT ROWID;
+    INSERT INTO outdated SELECT DISTINCT replay FROM games
+        WHERE players > 1 OR status = 'finished' AND account != '';
+    UPDATE games SET status = 'abandoned'
+        WHERE status = 'unfinished' AND players = 1 AND unranked = 'a bot played'
     """,
 )
