@@ -38,7 +38,7 @@ def draw(well: Well, canvas: Canvas, view: View) -> None:
     if layout.figures:
         panels.draw(well, canvas, layout, view)
     if meter := (min(well.garbage.rows, well.height) * layout.cell + 1) // 2:
-        canvas.fill(x - 1, y + height - meter, 1, meter, theme.fill("red"))
+        canvas.stamp(x - 1, y + height - meter, 1, meter, sprites.draw_meter, theme)
 
     field = canvas.field(x, y, width, height)
     is_out = well.over and not well.won and well.opponents > 1
@@ -65,8 +65,10 @@ def _falling_pieces(well: Well, layout: Layout, view: View) -> tuple[Placed, ...
     """The ghost, if it is shown, and then the piece."""
     if not (shape := well.shape) or well.over:
         return ()
-    piece = shape, well.x, well.y, view.theme.block(sprites.COLOURS[well.colour])
-    if not (view.ghost and layout.figures):
+    piece = shape, well.x, well.y, sprites.solid(well.colour, view.theme, layout.cell)
+    # At half a row, only a faded colour can tell a ghost from the stack.
+    is_clear = layout.cell > 1 or view.theme.colours >= 256
+    if not (view.ghost and layout.figures and is_clear):
         return (piece,)
     floor = well.stack.landing(shape, well.x, well.y)
     return (shape, well.x, floor, sprites.ghost(well.colour, view.theme, layout.cell)), piece

@@ -182,6 +182,6 @@ def _draw_queue(
 
 
 def _draw_waiting(canvas: Canvas, y: int, piece: Piece, cell: int, theme: Theme) -> None:
-    shape, sprite = SHAPES[piece.kind][piece.facing], theme.block(sprites.COLOURS[piece.colour])
+    shape, sprite = SHAPES[piece.kind][piece.facing], sprites.solid(piece.colour, theme, cell)
     box = 0, y, shape.width * cell, (shape.height * cell + 1) // 2
     canvas.stamp(*box, sprites.draw_piece, piece.kind, piece.facing, sprite, cell, theme)

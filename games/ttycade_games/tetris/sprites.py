@@ -31,22 +31,44 @@ FADED = {
 }
 
 
+@cache
+def solid(colour: str, theme: Theme, cell: int) -> Sprite:
+    """A colour is the letter of the piece that usually has it."""
+    mark, style = theme.block(COLOURS[colour])
+    if cell <= 2 or mark.isspace():
+        return mark, style
+    if colour == GARBAGE:
+        return _filled(GARBAGE, cell), style
+    line, gap = "─" * (cell - 2), " " * (cell - 2)
+    return "\n".join([f"┌{line}┐", *[f"│{gap}│"] * (cell // 2 - 2), f"└{line}┘"]), style
+
+
 def block(colour: str, theme: Theme, cell: int) -> Sprite | None:
-    """A colour is the letter of the piece that usually has it, or "." for no block."""
-    return None if colour == "." else theme.block(COLOURS[colour])
+    return None if colour == "." else solid(colour, theme, cell)
 
 
 def spent_block(colour: str, theme: Theme, cell: int) -> Sprite | None:
     if colour == ".":
         return None
-    return ghost(GARBAGE, theme, cell) if theme.colours >= 256 else theme.block("grey")
+    return ghost(GARBAGE, theme, cell) if theme.colours >= 256 else solid(GARBAGE, theme, cell)
 
 
 @cache
 def ghost(colour: str, theme: Theme, cell: int) -> Sprite:
     if theme.colours >= 256:
         return "", Style(bg=FADED[colour][theme.light])
-    return "\n".join([":" * cell] * max(1, cell // 2)), theme.ink(COLOURS[colour])
+    return _filled(":", cell), theme.ink(COLOURS[colour])
+
+
+def _filled(mark: str, cell: int) -> str:
+    return "\n".join([mark * cell] * max(1, cell // 2))
+
+
+def draw_meter(canvas: Canvas, theme: Theme) -> None:
+    """Without colour it needs a mark, or it would look like part of the stack."""
+    mark, style = (" ", theme.fill("red")) if theme.colours else ("!", theme.strong)
+    for y in range(canvas.height):
+        canvas.text(0, y, mark, style)
 
 
 def draw_dots(canvas: Canvas, cell: int, theme: Theme) -> None:
