@@ -10,10 +10,10 @@ class Jukebox:
     def __init__(self):
         self.tune, self.effects = None, []
 
-    def music(self, tune):
-        self.tune = tune
+    def music(self, source):
+        self.tune = getattr(source, "id", source)
 
-    def effect(self, name):
+    def effect(self, name, spec):
         self.effects.append(name)
 
 

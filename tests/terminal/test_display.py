@@ -81,6 +81,7 @@ async def test_the_round_trip_is_the_median_of_the_last_nine(autojump_clock):
     assert line.display.round_trip == 0
     for seconds in [0.9] * 9 + [0.08, 0.07, 0.9, 0.09, 0.01, 0.08]:
         line.display.measure_round_trip()
+        line.paint(str(trio.current_time()))
         await trio.sleep(seconds)
         line.answer(b"\x1b[0n" * 20)  # only the first was asked for
     assert line.display.round_trip == pytest.approx(0.09)
@@ -90,6 +91,7 @@ async def test_a_terminal_that_does_not_answer_is_seldom_asked(autojump_clock):
     line = Line()
     for _ in range(12):
         line.display.measure_round_trip()
+        line.paint(str(trio.current_time()))
         await trio.sleep(1)
     assert line.output.count(b"\x1b[5n") == 2
 

@@ -44,7 +44,7 @@ def key_hints(match: Match, seats: Sequence[int], layouts: Mapping[int, Layout])
 class Controls(Scene[Request]):
     """It has paused the match when it finishes. Other commands go to `handlers`."""
 
-    takes_every_key = True
+    takes_every_key = in_play = True
 
     def __init__(
         self,
@@ -75,13 +75,20 @@ class Controls(Scene[Request]):
     def update(self, now: float, size: tuple[int, int]) -> None:
         self._view.update(now)
 
+    def is_input(self, key: Key) -> bool:
+        binding = key.meaning(self.bindings)
+        return binding is not None and binding[1] in self.match.spec.actions
+
+    def leave(self) -> bool:
+        return False
+
     def press(self, key: Key) -> None:
-        if key.name not in self.bindings:
+        if not (binding := key.meaning(self.bindings)):
             return
-        (seat, action), spec = self.bindings[key.name], self.match.spec
+        (seat, action), spec = binding, self.match.spec
         if action not in spec.actions:
             if key.edge != "repeat":
-                self._command(action)
+                self.command(action)
         elif seat not in self._seats:
             return  # a bot's
         elif action in spec.held and key.edge != "tap":
@@ -102,7 +109,7 @@ class Controls(Scene[Request]):
         if self.match.seats[self._pausing_seat].pause_time.left:
             self._stop("pause", "interruption")
 
-    def _command(self, command: str) -> None:
+    def command(self, command: str) -> None:
         if command in self._handlers:
             self._handlers[command]()
         elif command in get_args(Request):

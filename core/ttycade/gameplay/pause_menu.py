@@ -7,7 +7,6 @@ from ttycade.engine.keymaps import Layout
 from ttycade.engine.resolve import mode_named
 from ttycade.gameplay.help import Help
 from ttycade.gameplay.match_view import MatchView
-from ttycade.gameplay.results import DEAF_SECONDS
 from ttycade.match.match import PAUSE_SECONDS, Match
 from ttycade.runtime.session import Session
 from ttycade.widgets.choices import Backdrop, Item
@@ -80,8 +79,7 @@ class PauseMenu:
     async def _milestone(self) -> Step | None:
         items = [Item(None, "Play on", keys=["y"]), Item("end", "End game", keys=["n"])]
         title = self._match.simulation.game.milestone() or ""
-        # It comes unasked, so the next few keys are still meant for the game.
-        return await self._ask(title, items, deaf_seconds=DEAF_SECONDS)
+        return await self._ask(title, items, unasked=True)
 
     async def _help(self) -> Step:
         spec = self._match.spec
@@ -98,8 +96,8 @@ class PauseMenu:
         return "pause" if self._match.spec.timed else None
 
     async def _ask(
-        self, title: str, items: list[Item], *text: str, deaf_seconds: float = 0.0
+        self, title: str, items: list[Item], *text: str, unasked: bool = False
     ) -> Step | None:
-        dialog = Dialog(title, items, text, self._view, deaf_seconds=deaf_seconds)
+        dialog = Dialog(title, items, text, self._view, unasked=unasked)
         answer: Step | None = (await self._session.show(dialog)).id
         return answer

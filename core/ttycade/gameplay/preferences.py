@@ -3,8 +3,12 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterator, Mapping
+from typing import Protocol
 
 from ttycade.config.settings import SettingPath, Settings, SettingValue
+from ttycade.engine import catalog
+from ttycade.engine.game import Moment
+from ttycade.engine.spec import GameSpec
 from ttycade.runtime.session import Session
 from ttycade.sound import Jukebox
 
@@ -13,35 +17,51 @@ MUTE_KEY = "f2"
 WORTH_A_BELL = ("highlight", "over", "record")
 
 
-class Speaker:
-    """What one player hears: music on this machine, or the terminal's bell over SSH."""
+class SoundOutput(Protocol):
+    """A Jukebox, here or at the other end of a connection."""
 
-    def __init__(self, jukebox: Jukebox | None, bell: Callable[[], None]) -> None:
-        self._jukebox, self._bell = jukebox, bell
-        self.setting = "sound" if jukebox else "bell"
-        self._on = False
-        self._tune: str | None = None
-        self._audible: str | None = None
+    def music(self, source: GameSpec | str | None, /) -> None: ...
+    def effect(self, cause: Moment | str, spec: GameSpec | None, /) -> None: ...
+
+
+class Speaker:
+    """What one player hears: music from a jukebox, or else the terminal's bell."""
+
+    def __init__(self, jukebox: SoundOutput | None, bell: Callable[[], None]) -> None:
+        self._bell, self._on = bell, False
+        self._music: GameSpec | str | None = None
+        self._game: GameSpec | None = None
+        self.use(jukebox)
+
+    def use(self, jukebox: SoundOutput | None) -> None:
+        self._jukebox, self.setting = jukebox, "sound" if jukebox else "bell"
+        self._audible: GameSpec | str | None = None
 
     def switch(self, on: bool) -> None:
         self._on = on
-        self.music(self._tune)
+        self.music(self._music)
 
-    def music(self, tune: str | None) -> None:
-        self._tune, audible = tune, tune if self._on else None
+    def music(self, source: GameSpec | str | None) -> None:
+        """A game's music, the arcade's for "title", or silence."""
+        if isinstance(source, str) and source != "title":
+            source = catalog.find(source)
+        if source:
+            self._game = source if isinstance(source, GameSpec) else None
+        self._music, audible = source, source if self._on else None
         if self._jukebox and audible != self._audible:
             self._audible = audible
             self._jukebox.music(audible)
 
-    def effect(self, name: str) -> None:
+    def effect(self, cause: Moment | str, spec: GameSpec | None = None) -> None:
+        """The sounds are those of `spec`, or else of the game whose music was last asked for."""
         if self._on and self._jukebox:
-            self._jukebox.effect(name)
-        elif self._on and name in WORTH_A_BELL:
+            self._jukebox.effect(cause, spec or self._game)
+        elif self._on and (cause if isinstance(cause, str) else cause.kind) in WORTH_A_BELL:
             self._bell()
 
 
 class Preferences:
-    def __init__(self, session: Session, settings: Settings, jukebox: Jukebox | None) -> None:
+    def __init__(self, session: Session, settings: Settings, jukebox: SoundOutput | None) -> None:
         """With no jukebox, the player is somewhere else."""
         self._session, self.speaker = session, Speaker(jukebox, session.bell)
         self.on_change: Callable[[Changes], None] = lambda changes: None
@@ -56,6 +76,10 @@ class Preferences:
     def use(self, settings: Settings) -> None:
         self.settings = settings
         self._session.set_look(settings.get("theme"), ascii=settings.on("ascii"))
+        self._silence(False)
+
+    def use_jukebox(self, jukebox: SoundOutput) -> None:
+        self.speaker.use(jukebox)
         self._silence(False)
 
     def change(self, changes: Changes) -> None:

@@ -13,11 +13,11 @@ from ttycade.graphics.text import duration, padded
 from ttycade.graphics.theme import COLOURS, Theme
 from ttycade.graphics.view import Hints
 from ttycade.match.match import Match
+from ttycade.runtime.fresh_press import DEAF_SECONDS as DEAF_SECONDS
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key
 from ttycade.widgets.page import box, key_line, wrapped
 
-DEAF_SECONDS = 0.5  # so that a last hard drop cannot dismiss it
 CONFETTI_FRAMES, CONFETTI_SECONDS, CONFETTI_PIECES = 30, 0.08, 50
 Answer = Literal["again", "leave", "retry", "watch"]
 ANSWERS: dict[str, Answer] = {"y": "again", "enter": "again", "t": "retry", "v": "watch"}
@@ -43,14 +43,22 @@ class Verdict(NamedTuple):
 class Results(Scene[Answer]):
     """`offers` are the answers besides playing again and leaving. With None, any key leaves."""
 
+    unasked = True
+
     def __init__(
-        self, match: Match, seats: Sequence[int], view: MatchView, offers: Sequence[Answer] | None
+        self,
+        match: Match,
+        seats: Sequence[int],
+        view: MatchView,
+        offers: Sequence[Answer] | None,
+        restart_keys: Sequence[str] = ("r",),
     ) -> None:
         super().__init__()
         self._view, self._offers = view, offers
         self._headline, self._picture = _headline(match, seats)
         self._figures = _figures(match)
-        self._hears_from = trio.current_time() + DEAF_SECONDS
+        self.heard_at_once = restart_keys if offers is not None else ()
+        self._answers: dict[str, Answer] = ANSWERS | dict.fromkeys(restart_keys, "again")
         self._verdict, self._judged_at = Verdict(""), 0.0
         self._hidden = False
 
@@ -61,13 +69,13 @@ class Results(Scene[Answer]):
         return self._view.size()
 
     def press(self, key: Key) -> None:
-        if key.edge == "repeat" or trio.current_time() < self._hears_from:
+        if key.edge == "repeat":
             return
         if self._offers is None:
             self.finish("leave")
         elif key.name == "tab":
             self._hidden = not self._hidden
-        elif (answer := ANSWERS.get(key.name)) and answer in ("again", "leave", *self._offers):
+        elif (answer := key.meaning(self._answers)) and answer in ("again", "leave", *self._offers):
             self.finish(answer)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
@@ -147,4 +155,4 @@ def _draw_box(
         inside.text(middle, y, line, style, "centre")
     if hints is not None:
         inside.text(middle, bottom - 2, "Play again?  Y / N", theme.accent, "centre")
-        key_line(inside, bottom, (*hints, ("hide", "Tab")), theme)
+        key_line(inside, bottom, (*hints, ("hide", "Tab")), theme, clickable=True)

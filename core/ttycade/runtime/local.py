@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 
 import trio
 
+from ttycade.runtime.debugging import captured_output
 from ttycade.runtime.session import Session
 from ttycade.terminal.local import LocalTerminal, local_profile, open_terminal
 
@@ -40,7 +41,7 @@ async def run_in_terminal(
             if number in OTHER_SIGNALS:
                 terminal.resized()
 
-    with open_terminal(local_profile()) as terminal:
+    with open_terminal(local_profile()) as terminal, captured_output():
         terminal.suspend = terminal.yield_to_shell
         session = Session(terminal)
         await session.run(lambda: program(session), lambda: obey_signals(terminal))

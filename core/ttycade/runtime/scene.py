@@ -2,14 +2,15 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Container
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import trio
 
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.theme import Theme
-from ttycade.terminal.keys import Key
+from ttycade.terminal.keys import Key, Mouse, Paste
 
 T = TypeVar("T")
 
@@ -34,7 +35,13 @@ class Scene(ABC, Generic[T]):
     """
 
     takes_every_key = False
-    """Whether it has its own meaning for the session's hotkeys."""
+    """Whether it has its own meaning for the session's hotkeys, and for Shift and Ctrl."""
+    unasked = False
+    """Whether it interrupts the player, so that only a fresh press may answer it."""
+    heard_at_once: Container[str] = ()
+    """Keys that need not wait for an unasked scene to be read."""
+    in_play = False
+    """Whether arrow keys make moves, so that the wheel must not pass for them."""
 
     def __init__(self) -> None:
         self.finished = trio.Event()
@@ -53,12 +60,24 @@ class Scene(ABC, Generic[T]):
     def press(self, key: Key) -> None:
         """A tap, a press or a repeat."""
 
+    def click(self, mouse: Mouse, drawn: Canvas) -> None:
+        """`drawn` is its latest frame, to hit-test. A target that is a Key comes to `press`."""
+
+    def is_input(self, key: Key) -> bool:
+        """Whether this key makes a move or types text here."""
+        return False
+
+    def leave(self) -> bool:
+        """The player wants out of a window that is too small. False ends the session instead."""
+        self.press(Key("escape"))
+        return True
+
     def update(self, now: float, size: tuple[int, int]) -> None:
         """Called before each frame, for state that follows the time or the window."""
 
     def size(self) -> tuple[int, int]:
         """The smallest window that will do."""
-        return 60, 20
+        return 46, 19
 
     def notice_row(self, height: int) -> int:
         return height - 1
@@ -71,3 +90,15 @@ class Scene(ABC, Generic[T]):
 
     def interrupt(self) -> None:
         """The player cannot see the screen: it is too small, or the program is being suspended."""
+
+
+class Footer(Protocol):
+    """Rows under every scene, such as a chat line."""
+
+    def rows(self, scene: Scene[Any], height: int) -> int:
+        """How many to take from the bottom of the window."""
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None: ...
+
+    def take(self, event: Key | Paste) -> bool:
+        """Offered each press, repeat and paste before the scene. Returns whether it used it."""

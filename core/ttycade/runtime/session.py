@@ -7,15 +7,20 @@ from typing import Any, TypeVar
 
 import trio
 
-from ttycade.graphics.canvas import Canvas
+from ttycade.engine.keymaps import MODIFIER_KEYS
+from ttycade.errors import BrokenGameError
+from ttycade.graphics.canvas import Canvas, has_clickable, hit_test
 from ttycade.graphics.text import shortened
-from ttycade.graphics.theme import Theme, theme_for
-from ttycade.runtime.scene import Frame, Scene
+from ttycade.graphics.theme import Theme
+from ttycade.runtime.fresh_press import REST_SECONDS, FreshPressFilter
+from ttycade.runtime.notices import Notices
+from ttycade.runtime.scene import Footer, Frame, Scene
 from ttycade.runtime.waking import Alarm, Wakeup
 from ttycade.terminal.connection import Connection
 from ttycade.terminal.decoder import KeyDecoder
 from ttycade.terminal.display import Display
-from ttycade.terminal.keys import Event, Key, Paste, Report
+from ttycade.terminal.keys import Event, Key, Mouse, Paste, Report
+from ttycade.terminal.layouts import is_latin
 from ttycade.terminal.link import ClientLink
 
 T = TypeVar("T")
@@ -25,11 +30,12 @@ NOTICE_SECONDS = 4.0
 BUSY_SECONDS = 0.005  # a timer this late means a crowded host, where animations skip frames
 GIVE_WAY, GIVE_WAY_SECONDS = 30, 0.4  # times that lateness, and at most
 QUIT_SECONDS = 0.3  # the most that Ctrl-C waits for the keys before it to be played
+UNKNOWN_LAYOUT = "Unknown key: use a Latin layout, with the input method off"
 
 
 class Session:
-    def __init__(self, connection: Connection) -> None:
-        self.connection, self.display = connection, Display(connection)
+    def __init__(self, connection: Connection, display: Display | None = None) -> None:
+        self.connection, self.display = connection, display or Display(connection)
         self.link = ClientLink(connection.write)
         self.hotkeys: dict[str, Callable[[], None]] = {}
         """Keys that work in every scene."""
@@ -38,12 +44,20 @@ class Session:
         self.last_received = b""
         self.left_on_purpose = False
         self.scene: Scene[Any] | None = None
+        self.footer: Footer | None = None
+        self.drawn_by_client: Callable[[str | None], None] | None = None
+        """While set, it is told the notice in place of each frame."""
         self.theme: Theme
+        self._failure: BrokenGameError | None = None
         self._decoder, self._scope = KeyDecoder(), trio.CancelScope()
+        self._decoder.releases = self.display.releases
+        self._until_suspended = trio.CancelScope()
+        self._last_key: Key | None = None
+        self._fresh_press: FreshPressFilter | None = None
+        self._drawn = Canvas(0, 0)
         self._stale, self._animation = Wakeup(), Alarm()
         self._typed_ahead: deque[Key | Paste] = deque()
-        self._notices: deque[tuple[str, float]] = deque(maxlen=4)
-        self._notice_until: float | None = None
+        self._notices = Notices()
         self._redraw_at = math.inf
         self._bell = False
         self._said: set[str] = set()
@@ -65,6 +79,7 @@ class Session:
                     self.quit()
         finally:
             self.display.leave()
+            await self.display.discard_input()
 
     def quit(self) -> None:
         self._scope.cancel()
@@ -72,9 +87,11 @@ class Session:
     async def show(self, scene: Scene[T], *beside: Task) -> T:
         """Wait for a scene's result. The tasks `beside` it are cancelled when it finishes.
 
-        Keys typed between two scenes are kept for the second.
+        Keys typed between two scenes are kept for the second. Raises BrokenGameError if a game
+        fails as the scene is drawn or takes a key.
         """
-        self.scene, scene.finished = scene, trio.Event()
+        self._fresh_press = self._filter_for(scene) if scene.unasked else None
+        self.scene, scene.finished, self._drawn = scene, trio.Event(), Canvas(0, 0)
         try:
             async with trio.open_nursery() as nursery:
                 for task in beside:
@@ -88,7 +105,25 @@ class Session:
                 nursery.cancel_scope.cancel()
         finally:
             scene.finished.set()
+            failure, self._failure = self._failure, None
+        if failure:
+            raise failure
         return scene.result
+
+    def _fail(self, error: BrokenGameError) -> None:
+        """A game's failure ends its scene, and not the session."""
+        assert self.scene
+        self._failure = error
+        self.scene.finished.set()
+
+    def _filter_for(self, dialog: Scene[Any]) -> FreshPressFilter:
+        now, before = trio.current_time(), self.scene
+        held = self._last_key if now - self.last_key_at < REST_SECONDS else None
+
+        def in_use(key: Key) -> bool:
+            return bool((held and key.name == held.name) or (before and before.is_input(key)))
+
+        return FreshPressFilter(now, in_use, self.last_key_at, dialog.heard_at_once)
 
     async def idle_for(self, seconds: float) -> None:
         """Wait until so long has passed, from now, without a key."""
@@ -102,19 +137,14 @@ class Session:
         self._typed_ahead.appendleft(key)
 
     def set_look(self, theme: str, *, ascii: bool) -> None:
-        profile = self.connection.profile
         self._look = theme, ascii
-        ascii = ascii or not profile.unicode
-        self.theme = theme_for(
-            theme, profile.colours, ascii=ascii, light_terminal=self.display.light
-        )
+        self.theme = self.display.theme(theme, ascii=ascii)
         self.redraw()
 
     def notify(self, text: str, seconds: float = NOTICE_SECONDS) -> None:
-        """One line over the scene. It goes with the first frame after its time: no timer wakes."""
-        if all(text != waiting for waiting, _ in self._notices):
-            self._notices.append((text, seconds))
-            self.redraw()
+        """One line over the scene, after any that are waiting."""
+        self._notices.add(text, seconds)
+        self.redraw()
 
     def notify_once(self, text: str, seconds: float = 6.0) -> None:
         if text not in self._said:
@@ -124,7 +154,6 @@ class Session:
     def announce(self, text: str, seconds: float = 2.0) -> None:
         """A notice that answers a key, and so replaces any others."""
         self._notices.clear()
-        self._notice_until = None
         self.notify(text, seconds)
 
     def bell(self) -> None:
@@ -146,13 +175,7 @@ class Session:
     def suspend(self) -> None:
         if self.connection.suspend:
             self.interrupt()
-            self.display.leave()
-            self.on_suspend(True)
-            self.connection.suspend()
-            self.on_suspend(False)
-            self.display.enter()
-            self._decoder.releases = False
-            self.redraw()
+            self._until_suspended.cancel()
 
     def _resized(self) -> None:
         if self.scene and self._too_small(self.scene):
@@ -160,6 +183,26 @@ class Session:
         self.repaint()
 
     async def _read(self) -> None:
+        while True:
+            with self._until_suspended:
+                await self._read_to_the_end()
+                return
+            await self._yield_to_shell()
+            self._until_suspended = trio.CancelScope()
+
+    async def _yield_to_shell(self) -> None:
+        assert self.connection.suspend
+        self.display.leave()
+        await self.display.discard_input()
+        await trio.lowlevel.checkpoint_if_cancelled()
+        self.on_suspend(True)
+        self.connection.suspend()
+        self.on_suspend(False)
+        self.display.enter()
+        self._decoder = KeyDecoder()
+        self._resized()
+
+    async def _read_to_the_end(self) -> None:
         while True:
             data = None
             if (patience := self._decoder.patience) is None:
@@ -174,30 +217,53 @@ class Session:
                 continue
             self.last_received = data or self.last_received
             for event in self._decoder.give_up() if data is None else self._decoder.feed(data):
-                self._dispatch(event)
+                try:
+                    self._dispatch(event)
+                except BrokenGameError as error:
+                    self._fail(error)
 
     def _dispatch(self, event: Event) -> None:
-        scene = self.scene
         if isinstance(event, Report):
-            self.display.hear(event)
-            self._decoder.releases = self.display.releases
-            if event == ("focus", False) and scene:
-                scene.release(None)
-            self.set_look(self._look[0], ascii=self._look[1])
+            self._hear(event)
             return
         self.last_key_at = trio.current_time()
-        if scene and not scene.finished.is_set():
+        scene = self.scene if self.scene and not self.scene.finished.is_set() else None
+        if isinstance(event, Key) and event.edge != "release":
+            self._last_key = event
+            if event.name == "ctrl+c":
+                self._scope.deadline = min(self._scope.deadline, self.last_key_at + QUIT_SECONDS)
+        if isinstance(event, Mouse):
+            if scene:  # a click is on what was drawn, so it is never kept for the next scene
+                self._click(scene, event)
+        elif scene:
             self._deliver(scene, event)
         elif len(self._typed_ahead) < MAX_TYPED_AHEAD:
             self._typed_ahead.append(event)
-        if event[0] == "ctrl+c" and isinstance(event, Key) and event.edge != "release":
-            self._scope.deadline = min(self._scope.deadline, self.last_key_at + QUIT_SECONDS)
+
+    def _hear(self, report: Report) -> None:
+        self.display.hear(report)
+        self._decoder.releases = self.display.releases
+        if report == ("focus", False) and self.scene:
+            self.scene.release(None)
+        if report.subject != "status":
+            self.set_look(self._look[0], ascii=self._look[1])
+
+    def _click(self, scene: Scene[Any], mouse: Mouse) -> None:
+        if self._too_small(scene) or not self._is_meant(mouse):
+            return
+        hit = hit_test(self._drawn, mouse.x, mouse.y)
+        if hit and isinstance(hit.target, Key) and mouse.button == "left":
+            scene.press(hit.target)
+        else:
+            scene.click(mouse, self._drawn)
+        self.redraw()
 
     def _deliver(self, scene: Scene[Any], event: Key | Paste) -> None:
         if self._scope.cancel_called:
             return
         if isinstance(event, Paste):
-            scene.paste(event.text)
+            if not (self.footer and self.footer.take(event)):
+                scene.paste(event.text)
         elif event.edge == "release":
             scene.release(event)
         elif event.name == "ctrl+c":
@@ -208,12 +274,24 @@ class Session:
         elif event.name == "ctrl+l":
             self.repaint()
         elif self._too_small(scene):
-            scene.interrupt()
-        elif event.name in self.hotkeys and not scene.takes_every_key:
-            self.hotkeys[event.name]()
-        else:
-            scene.press(event)
+            if event.name not in ("q", "escape") or event.edge == "repeat":
+                scene.interrupt()
+            elif not scene.leave():
+                self.quit()
+        elif not (self.footer and self.footer.take(event)):
+            self._press(scene, event)
         self.redraw()
+
+    def _press(self, scene: Scene[Any], key: Key) -> None:
+        if not is_latin(key.name) and not scene.is_input(key):
+            self.notify_once(UNKNOWN_LAYOUT)
+        if not scene.takes_every_key and key.name in self.hotkeys:
+            self.hotkeys[key.name]()
+        elif (scene.takes_every_key or key.name not in MODIFIER_KEYS) and self._is_meant(key):
+            scene.press(key)
+
+    def _is_meant(self, event: Key | Mouse) -> bool:
+        return not self._fresh_press or self._fresh_press.admits(event, trio.current_time())
 
     def _too_small(self, scene: Scene[Any]) -> bool:
         (width, height), (least_width, least_height) = self.connection.size, scene.size()
@@ -227,15 +305,24 @@ class Session:
                 await self.connection.drain()
             self._redraw_at = math.inf
             if self.scene and not self.scene.finished.is_set():
-                now = trio.current_time()
-                self.scene.update(now, self.connection.size)
-                self._expire_notice(now)
-                canvas, frame = self.draw(self.scene, now)
-                self.display.paint(canvas, self.theme, bell=self._bell)
-                self._bell, self._redraw_at = False, frame.out_of_date_at
+                try:
+                    self._paint_scene(self.scene, trio.current_time())
+                except BrokenGameError as error:
+                    self._fail(error)
             self._animation.set(self._redraw_at)
             if self.connection.congested:
                 await self.connection.drain()
+
+    def _paint_scene(self, scene: Scene[Any], now: float) -> None:
+        self._notices.update(now)
+        if self.drawn_by_client:
+            self.drawn_by_client(self._notices.current)
+            return
+        scene.update(now, self._size_for(scene))
+        self._drawn, frame = self.draw(scene, now)
+        mouse = has_clickable(self._drawn) or (scene.in_play and self.display.wheel_sends_arrows)
+        self.display.paint(self._drawn, self.theme, bell=self._bell, mouse=mouse)
+        self._bell, self._redraw_at = False, frame.out_of_date_at
 
     async def _animate(self) -> None:
         """The painter's timer. As a task of its own, it is not set up afresh for every key."""
@@ -252,21 +339,29 @@ class Session:
         """The whole screen as it should be. Changes no state."""
         canvas, frame = Canvas(*self.connection.size), Frame(self.theme, now)
         if self._too_small(scene):
-            lines = ("Window too small", "Needs {}x{}".format(*scene.size()))
-            for y, line in enumerate(lines, max(0, canvas.height // 2 - 1)):
-                line = line if len(line) <= canvas.width else line.partition(" ")[2]
-                canvas.text(canvas.width // 2, y, line, self.theme.strong, "centre")
+            _draw_too_small(canvas, scene.size(), self.theme)
             return canvas, frame
-        scene.draw(canvas, frame)
-        if self._notices:
-            text = f" {shortened(self._notices[0][0], canvas.width - 2)} "
-            row = scene.notice_row(canvas.height)
-            canvas.text(canvas.width // 2, row, text, self.theme.fill("yellow"), "centre")
+        width, height = self._size_for(scene)
+        above = canvas if height == canvas.height else canvas.region(0, 0, width, height)
+        scene.draw(above, frame)
+        if self.footer and height < canvas.height:
+            self.footer.draw(canvas.region(0, height, width, canvas.height - height), frame)
+        if notice := self._notices.current:
+            text, style = f" {shortened(notice, width - 2)} ", self.theme.fill("yellow")
+            canvas.text(width // 2, scene.notice_row(height), text, style, "centre")
         return canvas, frame
 
-    def _expire_notice(self, now: float) -> None:
-        if self._notice_until is not None and now >= self._notice_until:
-            self._notices.popleft()
-            self._notice_until = None
-        if self._notices and self._notice_until is None:
-            self._notice_until = now + self._notices[0][1]
+    def _size_for(self, scene: Scene[Any]) -> tuple[int, int]:
+        width, height = self.connection.size
+        return width, height - (self.footer.rows(scene, height) if self.footer else 0)
+
+
+def _draw_too_small(canvas: Canvas, needed: tuple[int, int], theme: Theme) -> None:
+    lines = (
+        ("Window too small", "too small"),
+        ("Needs {}x{}".format(*needed), "{}x{}".format(*needed)),
+        ("Q or Esc leaves", "Q leaves"),
+    )
+    for y, (long, short) in enumerate(lines, max(0, canvas.height // 2 - 1)):
+        line = long if len(long) <= canvas.width else short
+        canvas.text(canvas.width // 2, y, line, theme.strong, "centre")

@@ -4,11 +4,15 @@ The helper does all that takes time. It stops when the pipe closes, and the kern
 however this process ends, so sound cannot outlive it.
 """
 
+import json
 import os
 import sys
 from contextlib import suppress
 
-from ttycade.sound.tunes import EFFECTS, tune_for
+from ttycade.engine.game import Moment
+from ttycade.engine.spec import GameSpec
+from ttycade.engine.tune import Tune
+from ttycade.sound.tunes import TITLE, effect_for
 
 PLAYERS = ("pw-play", "paplay", "aplay", "afplay")
 
@@ -19,18 +23,25 @@ class Jukebox:
     def __init__(self) -> None:
         self._pipe: int | None = None
         self._closed = False
-        self._tune: str | None = None
+        self._tune: Tune | None = None
 
-    def music(self, name: str | None) -> None:
-        """Loop a tune, or stop for None. A name with no tune of its own borrows one."""
-        tune = None if name is None else tune_for(name)
-        if tune != self._tune and self._send(f"music {tune or ''}"):
+    def music(self, source: GameSpec | str | None) -> None:
+        """Loop a game's music, or the arcade's for "title"."""
+        self.loop(source.music if isinstance(source, GameSpec) else TITLE if source else None)
+
+    def effect(self, cause: Moment | str, spec: GameSpec | None = None) -> None:
+        """Play the sound of a moment, or of "over" or "record"."""
+        if tune := effect_for(cause, spec):
+            self.play(tune)
+
+    def loop(self, tune: Tune | None) -> None:
+        """Loop a tune, or stop for None."""
+        if tune != self._tune and self._send("music", tune):
             self._tune = tune
 
-    def effect(self, name: str) -> None:
-        """Play "step", "score", "highlight", "over" or "record", unless it is still sounding."""
-        if name in EFFECTS:
-            self._send(f"effect {name}")
+    def play(self, tune: Tune) -> None:
+        """Play it once, unless it is still sounding."""
+        self._send("effect", tune)
 
     def close(self) -> None:
         """Stop for good."""
@@ -39,19 +50,19 @@ class Jukebox:
             os.close(self._pipe)
             self._pipe = None
 
-    def _send(self, command: str) -> bool:
+    def _send(self, kind: str, tune: Tune | None) -> bool:
         if self._closed:
             return False
         try:
             if self._pipe is None:
                 self._pipe = _start_helper()
-            os.write(self._pipe, f"{command}\n".encode())
+            line = f"\n{json.dumps([kind, tune])}\n".encode()  # the last may have been cut short
+            return os.write(self._pipe, line) == len(line)
         except BlockingIOError:  # the helper is far behind
             return False
         except (OSError, RuntimeError):  # no player works, or there is no process or thread to have
             self.close()
             return False
-        return True
 
 
 def _start_helper() -> int:

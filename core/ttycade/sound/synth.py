@@ -1,4 +1,4 @@
-"""From a score to a WAV file: soft plucked notes, each a few harmonics that die away."""
+"""From a tune to a WAV file: soft plucked notes, each a few harmonics that die away."""
 
 import math
 import wave
@@ -7,7 +7,7 @@ from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 
-from ttycade.sound.tunes import Score
+from ttycade.engine.tune import Tune
 
 RATE = 22_050
 FULL_SCALE = 32_767
@@ -16,14 +16,20 @@ SEMITONES = {"C": -9, "D": -7, "E": -5, "F": -4, "G": -2, "A": 0, "B": 2}  # fro
 MELODY, BASS = (0.11, 0.025, 0.02), (0.07, 0.03)
 ATTACK_S, RELEASE_S = 0.005, 0.025  # a note that starts or stops at once clicks
 DECAY_S = 0.55
+LONGEST_S = 300
 
 
-def write_wav(score: Score, path: Path) -> None:
-    voices = _voice(score, score.melody, MELODY), _voice(score, score.bass, BASS)
+def write_wav(tune: Tune, path: Path) -> float:
+    """Returns its length in seconds."""
+    steps = max(sum(steps for _, steps in notes(voice)) for voice in (tune.melody, tune.bass))
+    if steps * tune.step_ms > LONGEST_S * 1000:
+        raise ValueError(f"a tune lasts at most {LONGEST_S} seconds")
+    voices = _voice(tune, tune.melody, MELODY), _voice(tune, tune.bass, BASS)
     samples = array("h", map(sum, zip_longest(*voices, fillvalue=0)))
     with wave.open(str(path), "wb") as file:
         file.setparams((1, samples.itemsize, RATE, len(samples), "NONE", ""))
         file.writeframes(samples.tobytes())
+    return len(samples) / RATE
 
 
 def notes(voice: str) -> list[tuple[float, int]]:
@@ -39,10 +45,10 @@ def _hertz(pitch: str) -> float:
     return 440 * 2 ** (semitones / 12)
 
 
-def _voice(score: Score, voice: str, harmonics: tuple[float, ...]) -> "array[int]":
-    samples, step = array("h"), RATE * score.step_ms // 1000
+def _voice(tune: Tune, voice: str, harmonics: tuple[float, ...]) -> "array[int]":
+    samples, step = array("h"), RATE * tune.step_ms // 1000
     for hertz, steps in notes(voice):
-        samples += _note(hertz, steps * step, harmonics, score.volume)
+        samples += _note(hertz, steps * step, harmonics, tune.volume)
     return samples
 
 

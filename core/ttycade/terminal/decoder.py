@@ -10,8 +10,8 @@ but a paste.
 import re
 
 from ttycade.terminal.keyboard import Keyboard, KittyKey
-from ttycade.terminal.keys import Event, Key, Mouse, Paste, Report
-from ttycade.terminal.sequences import csi_meaning, ss3_key, string_report
+from ttycade.terminal.keys import Event, Key, Paste, Report
+from ttycade.terminal.sequences import csi_meaning, mouse_event, ss3_key, string_report
 
 ESCAPE_WAIT = 0.05  # an arrow split by 20 ms is still an arrow, and Esc still feels instant
 SEQUENCE_WAIT = 0.5
@@ -24,7 +24,8 @@ _WHOLE = re.compile(
     rb"""(?P<ascii>[^\x1b\x80-\xff])
     | (?P<paste>\x1b\[200~)
     | \x1b\[\[(?P<console>[A-E])
-    | \x1b\[M[^\x03\x1b]{3} | \x1b\[[0-9]+\$                 # an old mouse report; rxvt's Shift
+    | \x1b\[M(?P<old_mouse>[^\x03\x1b]{3})
+    | \x1b\[[0-9]+\$                                         # rxvt's Shift
     | \x1b\[(?![M\[])(?P<csi>[ -?]*[@-~])
     | \x1bO[0-9;]*(?P<ss3>[@-~])
     | \x1b[]P_](?P<string>[^\x03\x07\x1b]*)(?:\x07|\x1b\\)
@@ -96,7 +97,7 @@ class KeyDecoder:
             return [self._as_sent(meaning)]
         if meaning == Report("focus", False):
             self._keyboard.release_all()
-        return [meaning] if meaning and not isinstance(meaning, Mouse) else []
+        return [meaning] if meaning else []
 
     def _as_sent(self, key: Key) -> Key:
         return key if self.releases or key.edge == "release" else key._replace(edge="tap")
@@ -108,6 +109,8 @@ class KeyDecoder:
             return self._keyboard.typed(char) if char else None
         if kind == "ss3":
             return ss3_key(body.decode())
+        if kind == "old_mouse":
+            return mouse_event(*(byte - 32 for byte in body))
         if kind == "console":
             return Key(f"f{body[0] - 64}")
         if kind == "string":

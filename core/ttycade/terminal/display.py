@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from typing import NamedTuple
 
 import trio
 
@@ -36,24 +37,39 @@ LAST_ANSWER_SECONDS = 1.0
 FIRST_ANSWER_SECONDS = 0.5  # a terminal that has said nothing by then is not waited for
 
 
+class Findings(NamedTuple):
+    """What a terminal has turned out to do."""
+
+    releases: bool
+    light: bool
+    wide: bool
+    unicode: bool
+
+
 class Display:
     """Questions are asked without waiting: a terminal that never answers starts just as fast."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, borrowed: Findings | None = None) -> None:
+        """A `borrowed` terminal is another program's to set up and ask: this one only paints."""
+        self._borrowed = borrowed is not None
         self._connection, self._capabilities = connection, connection.profile.capabilities
         self._encoder = Encoder(self._capabilities)
-        self.releases = False
-        self.light = False
+        found = borrowed or Findings(False, False, False, connection.profile.unicode)
+        self.releases, self.light, self._wide, self._unicode = found
         self.round_trip = 0.0
         """In seconds: the median of the latest measurements, or 0 before the first."""
         self._round_trips: deque[float] = deque(maxlen=ROUND_TRIPS_KEPT)
         self._status_asked_at: float | None = None
-        self._unicode, self._wide = connection.profile.unicode, False
+        self._status_wanted = False
         self._ascii_for_width = False
         self._wheel_arrows: int | None = None
         self._entered = self._pushed = self._mouse = self._widths_asked = False
         self._asked_at: float | None = None
         self._answers = False
+
+    @property
+    def findings(self) -> Findings:
+        return Findings(self.releases, self.light, self._wide, self._unicode)
 
     @property
     def wheel_sends_arrows(self) -> bool:
@@ -68,12 +84,16 @@ class Display:
         return theme_for(name, colours, ascii=ascii or self._wide, light_terminal=self.light)
 
     def enter(self) -> None:
+        if self._borrowed:
+            return
         self._entered, self._asked_at = True, None
         self._send(self._capabilities.enter + PASTE_AND_FOCUS_ON)
         self._encoder.forget()
 
     def leave(self) -> None:
         """Put every mode back. Follow it with `discard_input`."""
+        if not self._entered:
+            return
         modes = [PASTE_AND_FOCUS_OFF]
         if self._pushed:
             modes.append(POP_KEYBOARD)
@@ -92,7 +112,7 @@ class Display:
         """
         now = trio.current_time()
         first_answer_by = now if self._asked_at is None else self._asked_at + FIRST_ANSWER_SECONDS
-        if not self._answers and now >= first_answer_by:
+        if self._borrowed or (not self._answers and now >= first_answer_by):
             return
         self._send(LAST_QUESTION)
         latest, received = now + LAST_ANSWER_SECONDS, b""
@@ -106,14 +126,15 @@ class Display:
                     waiting.deadline = latest
 
     def measure_round_trip(self) -> None:
-        """Ask for one more measurement, unless the last is still awaited."""
-        now, asked_at = trio.current_time(), self._status_asked_at
-        if self._entered and (asked_at is None or now - asked_at > LOST_ANSWER_SECONDS):
-            self._status_asked_at = now
-            self._send(ASK_STATUS)
+        """Have the next frame ask for one more measurement, unless the last is still awaited."""
+        asked_at = self._status_asked_at
+        if asked_at is None or trio.current_time() - asked_at > LOST_ANSWER_SECONDS:
+            self._status_wanted = not self._borrowed
 
     def hear(self, report: Report) -> None:
         """Afterwards `theme` may give another theme."""
+        if self._borrowed:
+            return
         self._answers = True
         match report:
             case ("light_background", light):
@@ -144,17 +165,22 @@ class Display:
         self, canvas: Canvas, theme: Theme, *, bell: bool = False, mouse: bool = False
     ) -> None:
         """`mouse` turns mouse reports on, which stops the terminal from selecting text."""
-        if not self._entered:
+        if not (self._entered or self._borrowed):
             return
+        frame = b""
         # Questions wait for a frame, whose clearing of the screen wipes out their traces.
-        frame = self._questions().encode() if self._asked_at is None else b""
-        if mouse != self._mouse:
+        if self._entered and self._asked_at is None:
+            frame += self._questions().encode()
+        if self._entered and mouse != self._mouse:
             self._mouse = mouse
             frame += (MOUSE_ON if mouse else MOUSE_OFF).encode()
         ascii = theme.ascii and not self._ascii_for_width
         frame += self._encoder.encode(canvas, theme.colours, ascii, wide=self._ascii_for_width)
         if bell:
             frame += b"\a"
+        if frame and self._status_wanted:
+            self._status_wanted, self._status_asked_at = False, trio.current_time()
+            frame += ASK_STATUS.encode()
         if frame:
             self._connection.write(frame)
 

@@ -69,4 +69,4 @@ class Report(NamedTuple):
     value: int
 
 
-Event = Key | Paste | Report
+Event = Key | Mouse | Paste | Report

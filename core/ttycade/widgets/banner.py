@@ -14,7 +14,7 @@ REVEAL_SECONDS = 0.9
 
 class Banner:
     def __init__(self, text: str, *, animated: bool) -> None:
-        self._text = text
+        self.text = text
         count, now = len(text), trio.current_time()
         colours = random.sample(COLOURS[:-1], len(COLOURS) - 1)
         self._colours = [colours[at % len(colours)] for at in range(count)]
@@ -22,16 +22,16 @@ class Banner:
         self._appears = [now + REVEAL_SECONDS * turn / count * animated for turn in turns]
 
     def skip(self) -> None:
-        self._appears = [0.0] * len(self._text)
+        self._appears = [0.0] * len(self.text)
 
     def draw(self, canvas: Canvas, y: int, frame: Frame) -> None:
         theme, now = frame.theme, frame.now
-        letters = [dot_matrix.LETTERS.get(letter, ()) for letter in self._text.upper()]
+        letters = [dot_matrix.LETTERS.get(letter, ()) for letter in self.text.upper()]
         if (
             not all(letters)
             or (total := sum(dot_matrix.columns(d) + 2 for d in letters) - 2) > canvas.width
         ):
-            canvas.text(canvas.width // 2, y + 2, self._text.upper(), theme.accent, "centre")
+            canvas.text(canvas.width // 2, y + 2, self.text.upper(), theme.accent, "centre")
             return
         x = (canvas.width - total) // 2
         for dots, colour, appears in zip(letters, self._colours, self._appears, strict=False):

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
-from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.canvas import Canvas, hit_test, mark_clickable
 from ttycade.graphics.text import padded, shortened, width
 from ttycade.graphics.theme import Theme
 from ttycade.runtime.scene import Frame
-from ttycade.terminal.keys import Key
+from ttycade.terminal.keys import Key, Mouse
 from ttycade.widgets.page import window
 
 MOVES = {
@@ -18,11 +18,12 @@ MOVES = {
     **dict.fromkeys(("enter", "space"), "choose"),
     **dict.fromkeys(("escape", "backspace", "q"), "back"),
 }
+WHEEL_STEPS = {"wheel_up": -1, "wheel_down": 1}
 
 
 def move_of(key: Key) -> str | None:
     """A held key moves on, but chooses only once."""
-    move = MOVES.get(key.name)
+    move = key.meaning(MOVES)
     return None if key.edge == "repeat" and move in ("choose", "back") else move
 
 
@@ -50,6 +51,18 @@ class Pick(NamedTuple):
     step: int = 1
 
 
+class Row(NamedTuple):
+    """The target of a click on a row. `step` is -1 on the arrow that turns a value back."""
+
+    number: int
+    step: int = 1
+
+
+def clicked_row(mouse: Mouse, drawn: Canvas) -> Row | None:
+    hit = hit_test(drawn, mouse.x, mouse.y) if mouse.button == "left" else None
+    return hit.target if hit and isinstance(hit.target, Row) else None
+
+
 def cycled(values: Sequence[Any], current: Any, step: int) -> Any:
     return values[(values.index(current) + step) % len(values)] if current in values else values[0]
 
@@ -75,7 +88,7 @@ class Choices:
 
     def press(self, key: Key) -> Pick | None:
         for item in self.items if key.edge != "repeat" else ():
-            if key.name in item.keys:
+            if key.meaning(dict.fromkeys(item.keys, True)):
                 return Pick(item.id)
         match move_of(key):
             case "up" | "down" as move:
@@ -88,6 +101,14 @@ class Choices:
                 return Pick(None)
         return None
 
+    def click(self, mouse: Mouse, drawn: Canvas) -> Pick | None:
+        if row := clicked_row(mouse, drawn):
+            self.index = row.number
+            return Pick(self.selected.id, row.step)
+        index = self.index + WHEEL_STEPS.get(mouse.button, 0)
+        self.index = max(0, min(index, len(self.items) - 1))
+        return None
+
     def draw(self, canvas: Canvas, theme: Theme) -> None:
         shown = window(self.index, len(self.items), canvas.height)
         for y, at in enumerate(shown):
@@ -95,6 +116,9 @@ class Choices:
             value = shortened(self._value(item), max(0, canvas.width - width(item.label) - 5))
             label = padded(item.label, canvas.width - width(value) - 3)
             draw_row(canvas, y, label + value, at == self.index, theme)
+            mark_clickable(canvas.region(0, y, canvas.width, 1), Row(at))
+            if item.adjustable:
+                mark_clickable(canvas.region(width(label) + 1, y, 3, 1), Row(at, -1))
         if shown.stop < len(self.items):
             canvas.text(canvas.width - 1, canvas.height - 1, "↓", theme.accent)
 

@@ -4,14 +4,12 @@ import contextlib
 from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
-import trio
-
 from ttycade.errors import UserError, leaves
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import width
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.runtime.session import Session
-from ttycade.terminal.keys import Key
+from ttycade.terminal.keys import Key, Mouse
 from ttycade.widgets.choices import Backdrop, Choices, Item, Pick
 from ttycade.widgets.page import box, sentence, wrapped
 
@@ -27,19 +25,30 @@ class Dialog(Scene[Pick]):
         backdrop: Backdrop | None = None,
         start: Any = None,
         *,
-        deaf_seconds: float = 0.0,
+        unasked: bool = False,
     ) -> None:
         super().__init__()
         self._title, self._text, self._backdrop = title, text, backdrop
         self.choices = Choices(items, start)
-        self._hears_from = trio.current_time() + deaf_seconds
+        self.unasked = unasked
 
     def size(self) -> tuple[int, int]:
         return self._backdrop.size() if self._backdrop else super().size()
 
     def press(self, key: Key) -> None:
-        if trio.current_time() >= self._hears_from and (pick := self.choices.press(key)):
+        if pick := self.choices.press(key):
             self.finish(pick)
+
+    def click(self, mouse: Mouse, drawn: Canvas) -> None:
+        if pick := self.choices.click(mouse, drawn):
+            self.finish(pick)
+
+    def leave(self) -> bool:
+        """Going back to a backdrop that does not fit either would lead nowhere."""
+        if any(item.id == "leave" for item in self.choices.items):
+            self.finish(Pick("leave"))
+            return True
+        return not self._backdrop and super().leave()
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         theme = frame.theme

@@ -1,15 +1,15 @@
 """A table with a selected row, and keys that act on it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from ttycade.graphics.canvas import Canvas
-from ttycade.graphics.text import padded, shortened
+from ttycade.graphics.canvas import Canvas, mark_clickable
+from ttycade.graphics.text import padded
 from ttycade.graphics.view import Hints
 from ttycade.runtime.scene import Frame, Scene
-from ttycade.terminal.keys import Key
-from ttycade.widgets.choices import draw_row, move_of
-from ttycade.widgets.page import page, window
+from ttycade.terminal.keys import Key, Mouse
+from ttycade.widgets.choices import WHEEL_STEPS, Row, clicked_row, draw_row, move_of
+from ttycade.widgets.page import page, window, wrapped
 
 T = TypeVar("T")
 PAGE_JUMP = 10
@@ -19,6 +19,8 @@ class Column(NamedTuple):
     heading: str
     width: int
     right: bool = False
+    priority: int = 0
+    """In a narrow window, the columns with the highest number go first. 0 never goes."""
 
 
 class Listing(Scene[str], Generic[T]):
@@ -50,14 +52,14 @@ class Listing(Scene[str], Generic[T]):
         return self._rows[self.index] if self._rows else None
 
     def size(self) -> tuple[int, int]:
-        return sum(column.width + 1 for column in self._columns) + 4, 12
+        return _width([column for column in self._columns if not column.priority]) + 2, 12
 
     def press(self, key: Key) -> None:
         move, last = move_of(key), len(self._rows) - 1
         jumps = {"pageup": -PAGE_JUMP, "pagedown": PAGE_JUMP, "home": -last, "end": last}
-        if key.name in self._commands:
+        if command := key.meaning(self._commands):
             if key.edge != "repeat":
-                self.finish(self._commands[key.name])
+                self.finish(command)
         elif key.name in jumps:
             self.index = max(0, min(last, self.index + jumps[key.name]))
         elif move in ("up", "down"):
@@ -68,16 +70,38 @@ class Listing(Scene[str], Generic[T]):
         elif move:
             self.finish(move)
 
+    def click(self, mouse: Mouse, drawn: Canvas) -> None:
+        """A click selects a row, and another on it chooses it. The wheel stops at the ends."""
+        step = WHEEL_STEPS.get(mouse.button, 0)
+        if row := clicked_row(mouse, drawn):
+            if row.number == self.index:
+                self.finish("choose")
+            self.index = row.number
+        elif 0 <= self.index + step < len(self._rows):
+            self.index += step
+        elif step and self._paged:
+            self.finish("next" if step > 0 else "previous")
+
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         theme = frame.theme
-        body = page(canvas, self.title, self._hints, theme)
-        body.text(2, 0, self._line([column.heading for column in self._columns]), theme.muted)
+        body = page(canvas, self.title, self._hints, theme, clickable=True)
+        shown = dict(enumerate(self._columns))
+        for at, column in sorted(shown.items(), key=lambda item: (-item[1].priority, -item[0])):
+            if column.priority and _width(shown.values()) > body.width:
+                del shown[at]
+        body.text(2, 0, _line([column.heading for column in self._columns], shown), theme.muted)
         for y, at in enumerate(window(self.index, len(self._rows), body.height - 4), 1):
-            draw_row(body, y, self._line(self._cells(self._rows[at])), at == self.index, theme)
-        caption = shortened(self._caption, body.width)
-        y = body.height - 2 if self._rows else body.height // 2 - 1
-        body.text(body.width // 2, y, caption, theme.muted, "centre")
+            draw_row(body, y, _line(self._cells(self._rows[at]), shown), at == self.index, theme)
+            mark_clickable(body.region(0, y, body.width, 1), Row(at))
+        top = body.height - 2 if self._rows else body.height // 2 - 1
+        for y, line in enumerate(wrapped([self._caption], body.width)[:2], top):
+            body.text(body.width // 2, y, line, theme.muted, "centre")
 
-    def _line(self, cells: Sequence[str]) -> str:
-        pairs = zip(cells, self._columns, strict=True)
-        return " ".join(padded(cell, column.width, right=column.right) for cell, column in pairs)
+
+def _width(columns: Iterable[Column]) -> int:
+    """With the marker before them."""
+    return sum(column.width + 1 for column in columns) + 2
+
+
+def _line(cells: Sequence[str], shown: Mapping[int, Column]) -> str:
+    return " ".join(padded(cells[at], one.width, right=one.right) for at, one in shown.items())

@@ -8,12 +8,13 @@ from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import shortened
 from ttycade.graphics.view import Hints
 from ttycade.runtime.scene import Frame, Scene
-from ttycade.terminal.keys import Key
+from ttycade.terminal.keys import Key, Mouse
 from ttycade.widgets.banner import Banner
 from ttycade.widgets.choices import Choices, Item, Pick
-from ttycade.widgets.page import page
+from ttycade.widgets.page import page, wrapped
 
 LIST_COLUMNS, ASIDE_COLUMNS = 38, 14
+BANNER_ROWS = dot_matrix.HEIGHT + 6  # with the margins, the words about an item, and the keys
 
 
 class Menu(Scene[Pick]):
@@ -36,18 +37,28 @@ class Menu(Scene[Pick]):
         if pick := self.choices.press(key):
             self.finish(pick)
 
+    def click(self, mouse: Mouse, drawn: Canvas) -> None:
+        if pick := self.choices.click(mouse, drawn):
+            self.finish(pick)
+
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         theme, selected = frame.theme, self.choices.selected
         action = ("change", "← →") if selected.adjustable else ("choose", "Enter")
         hints = (("move", "↑ ↓"), action, self._back)
-        if isinstance(self._title, Banner):
-            body, top = page(canvas, "", hints, theme), dot_matrix.HEIGHT + 2
-            self._title.draw(body, 0, frame)
+        title, top = self._title, 1
+        if isinstance(title, Banner) and canvas.height >= BANNER_ROWS + len(self.choices.items):
+            body, top = page(canvas, "", hints, theme, clickable=True), dot_matrix.HEIGHT + 2
+            title.draw(body, 0, frame)
         else:
-            body, top = page(canvas, self._title, hints, theme), 1
-        about = shortened(selected.about, body.width)
-        body.text(body.width // 2, body.height - 2, about, theme.muted, "centre")
+            title = title.text if isinstance(title, Banner) else title
+            body = page(canvas, title, hints, theme, clickable=True)
+        about = wrapped([selected.about], body.width)
+        about[1:] = [shortened(" ".join(about[1:]), body.width)]
+        for y, line in enumerate(about, body.height - 2):
+            body.text(body.width // 2, y, line, theme.muted, "centre")
         rows = body.height - top - 3
+        if rows < len(self.choices.items):  # the blank rows give way
+            top, rows = top - 1, rows + 2
         aside = (
             self._aside
             if body.width >= LIST_COLUMNS + len(self._aside) * (ASIDE_COLUMNS + 4)

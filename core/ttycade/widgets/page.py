@@ -1,32 +1,42 @@
 """The parts that screens are laid out from: a page, a box, a line of keys."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
 import wcwidth
 
-from ttycade.graphics.canvas import Canvas
-from ttycade.graphics.text import printable, shortened, width
+from ttycade.engine.keymaps import NAMED_KEYS, key_label
+from ttycade.graphics.canvas import Canvas, cells_of, mark_clickable
+from ttycade.graphics.text import Cell, printable, shortened, width
 from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import Hints
+from ttycade.terminal.keys import Key
 
 PAGE_WIDTH, PAGE_HEIGHT = 78, 30
+_KEYS_BY_LABEL = {key_label(name): name for name in NAMED_KEYS}
 
 
-def page(canvas: Canvas, title: str, hints: Hints, theme: Theme) -> Canvas:
-    """A full screen with a title and a line of keys. Returns the space between them."""
+def page(
+    canvas: Canvas, title: str, hints: Hints, theme: Theme, *, clickable: bool = False
+) -> Canvas:
+    """A full screen with a title and its keys. Returns the space between them."""
     area = canvas.centred(min(canvas.width - 2, PAGE_WIDTH), min(canvas.height, PAGE_HEIGHT))
-    key_line(area, area.height - 2, hints, theme)
+    bottom = area.height - 1 - key_line(area, area.height - 2, hints, theme, clickable=clickable)
     if not title:
-        return area.region(0, 1, area.width, area.height - 3)
+        return area.region(0, 1, area.width, bottom - 1)
     area.text(0, 1, shortened(title, area.width), theme.accent)
     area.text(0, 2, "─" * area.width, theme.border)
-    return area.region(0, 3, area.width, area.height - 5)
+    return area.region(0, 3, area.width, bottom - 3)
 
 
 def box(canvas: Canvas, columns: int, rows: int, title: str, theme: Theme) -> Canvas:
-    """A dialog over whatever has been drawn. Returns its inside."""
-    area = canvas.centred(min(canvas.width, columns + 6), min(canvas.height, rows + 4))
+    """A dialog over whatever has been drawn, which takes no more clicks. Returns its inside."""
+    columns, rows = min(canvas.width, columns + 6), min(canvas.height, rows + 4)
+    x, y = (canvas.width - columns) // 2, (canvas.height - rows) // 2
+    _erase_what_is_cut(canvas, range(x, x + columns), range(y, y + rows))
+    mark_clickable(canvas, None)
+    area = canvas.region(x, y, columns, rows)
     area.fill(0, 0, area.width, area.height)
     area.frame(0, 0, area.width, area.height, theme.border)
     if title:
@@ -35,14 +45,61 @@ def box(canvas: Canvas, columns: int, rows: int, title: str, theme: Theme) -> Ca
     return area.region(3, 2, area.width - 6, area.height - 4)
 
 
-def key_line(canvas: Canvas, y: int, hints: Hints, theme: Theme) -> None:
-    total = sum(width(label) + width(keys) + 1 for label, keys in hints)
-    gap = 3 if total + 3 * (len(hints) - 1) <= canvas.width else 2
-    x = max(0, (canvas.width - total - gap * (len(hints) - 1)) // 2)
-    for label, keys in hints:
-        canvas.text(x, y, keys, theme.text)
-        canvas.text(x + width(keys) + 1, y, label, theme.muted)
-        x += width(keys) + 1 + width(label) + gap
+def _erase_what_is_cut(canvas: Canvas, columns: range, rows: range) -> None:
+    """Erase the rest of each word and each patch of colour that this rectangle covers in part."""
+    cells, cut = cells_of(canvas), set[tuple[int, int]]()
+    edge = [(x, y) for y in rows for x in (columns.start, columns.stop - 1)]
+    edge += [(x, y) for x in columns for y in (rows.start, rows.stop - 1)]
+    while edge:
+        x, y = edge.pop()
+        for place in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)):
+            to_x, to_y = place
+            shows = 0 <= to_x < canvas.width and 0 <= to_y < canvas.height
+            if not shows or place in cut or (to_x in columns and to_y in rows):
+                continue
+            if _belong_together(cells[y][x], cells[to_y][to_x], in_one_row=to_y == y):
+                cut.add(place)
+                edge.append(place)
+    for y in sorted({y for _, y in cut}):
+        for run in re.finditer(b"\1+", bytes((x, y) in cut for x in range(canvas.width))):
+            canvas.text(run.start(), y, " " * len(run[0]))
+
+
+def _belong_together(one: Cell, other: Cell, *, in_one_row: bool) -> bool:
+    if one.style.bg is not None or other.style.bg is not None:
+        return one.style.bg == other.style.bg
+    return in_one_row and all(c.glyph != " " and not "─" <= c.glyph <= "╿" for c in (one, other))
+
+
+def key_line(canvas: Canvas, y: int, hints: Hints, theme: Theme, *, clickable: bool = False) -> int:
+    """Keys and what they do, ending on row `y`. Returns how many rows they took."""
+    rows: list[list[tuple[str, str]]] = [[]]
+    for hint in hints:
+        if rows[-1] and _hints_width([*rows[-1], hint], 2) > canvas.width:
+            rows.append([])
+        rows[-1].append(hint)
+    for row_y, row in enumerate(rows, y + 1 - len(rows)):
+        gap = 3 if _hints_width(row, 3) <= canvas.width else 2
+        x = max(0, (canvas.width - _hints_width(row, gap)) // 2)
+        for label, keys in row:
+            hint_area = canvas.region(x, row_y, width(keys) + 1 + width(label), 1)
+            hint_area.text(0, 0, keys, theme.text)
+            hint_area.text(width(keys) + 1, 0, label, theme.muted)
+            if clickable:
+                _mark_keys(hint_area, keys)
+            x += hint_area.width + gap
+    return len(rows)
+
+
+def _hints_width(hints: Sequence[tuple[str, str]], gap: int) -> int:
+    return sum(width(label) + width(keys) + 1 + gap for label, keys in hints) - gap
+
+
+def _mark_keys(hint_area: Canvas, keys: str) -> None:
+    """A click on a key presses it, and one on the words presses the last key."""
+    for label in re.finditer(r"\S+", keys):
+        rest = hint_area.region(label.start(), 0, hint_area.width - label.start(), 1)
+        mark_clickable(rest, Key(_KEYS_BY_LABEL.get(label[0], label[0].lower())))
 
 
 def wrapped(paragraphs: Sequence[str], columns: int) -> list[str]:

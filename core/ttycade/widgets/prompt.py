@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from wcwidth import iter_graphemes
-
 from ttycade.graphics.canvas import Canvas
-from ttycade.graphics.text import glyphs, printable
+from ttycade.graphics.text import glyphs
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key
 from ttycade.widgets.choices import Backdrop
+from ttycade.widgets.line_editor import LineEditor
 from ttycade.widgets.page import box, key_line, wrapped
 
 COLUMNS = 44
@@ -28,33 +27,23 @@ class Prompt(Scene[str | None]):
         backdrop: Backdrop | None = None,
     ) -> None:
         super().__init__()
-        self._title, self._text, self._typed = title, text, typed
-        self.secret, self._limit, self._backdrop = secret, limit, backdrop
-        self._suggested = bool(typed)
+        self._title, self._text, self.secret, self._backdrop = title, text, secret, backdrop
+        self._line = LineEditor(limit, typed, secret=secret)
 
     def size(self) -> tuple[int, int]:
         return self._backdrop.size() if self._backdrop else super().size()
 
+    def is_input(self, key: Key) -> bool:
+        return bool(key.text) or key.name == "enter"
+
     def press(self, key: Key) -> None:
-        if key.name in ("enter", "escape"):
-            if key.edge != "repeat":
-                self.finish(self._typed if key.name == "enter" else None)
-        elif key.name == "backspace":
-            self._typed = self._typed[:-1] if self.secret else _without_last_glyph(self._typed)
-            self._suggested = False
-        elif key.name == "ctrl+u":
-            self._typed = ""
-        elif key.text:
-            self._add(key.text)
+        if key.name not in ("enter", "escape"):
+            self._line.press(key)
+        elif key.edge != "repeat":
+            self.finish(self._line.text if key.name == "enter" else None)
 
     def paste(self, text: str) -> None:
-        self._add(text.strip("\r\n"))
-
-    def _add(self, text: str) -> None:
-        """The first thing typed replaces a suggestion."""
-        kept = "" if self._suggested else self._typed
-        text = "".join(char for char in text if printable(char) == char)
-        self._typed, self._suggested = (kept + text)[: self._limit], False
+        self._line.paste(text)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         theme = frame.theme
@@ -64,15 +53,10 @@ class Prompt(Scene[str | None]):
         inside = box(canvas, COLUMNS, len(lines) + 4, self._title, theme)
         for y, line in enumerate(lines):
             inside.text(0, y, line)
-        shown = glyphs("*" * len(self._typed) if self.secret else self._typed[-200:])
+        shown = glyphs("*" * len(self._line.text) if self.secret else self._line.text[-200:])
         typed = "".join(shown[-(inside.width - 3) :])
         inside.text(0, len(lines) + 1, "▸", theme.accent)
         inside.text(
-            2, len(lines) + 1, f"{typed}_", theme.muted if self._suggested else theme.strong
+            2, len(lines) + 1, f"{typed}_", theme.muted if self._line.suggested else theme.strong
         )
         key_line(inside, len(lines) + 3, (("done", "Enter"), ("cancel", "Esc")), theme)
-
-
-def _without_last_glyph(text: str) -> str:
-    """An accented letter or an emoji may be several characters."""
-    return "".join(list(iter_graphemes(text))[:-1])
