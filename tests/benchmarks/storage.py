@@ -1,4 +1,7 @@
-"""How long each screen waits for the database, when one player has all the games on one board."""
+"""How long each screen waits for the database, with all the games on one leaderboard.
+
+One player has them all, or else each player has twenty.
+"""
 
 import contextlib
 import random
@@ -25,14 +28,14 @@ def measure() -> dict[str, str]:
 
 
 def _times(games):
-    """Each is the worst of its cases, and of the two folders."""
+    """Each is the worst of its cases, and of the three folders."""
     times = {}
-    for status in ("finished", "unfinished"):
+    for status, players in (("finished", 1), ("unfinished", 1), ("finished", games // 20)):
         with (
             tempfile.TemporaryDirectory() as home,
             contextlib.closing(Database(Paths.under(Path(home)))) as database,
         ):
-            database.write(_fill, games, status)
+            database.write(_fill, games, status, players)
             for label, query, *arguments in _cases(database.paths, games):
                 ms = min(_ms(database, query, arguments) for _ in range(3))
                 times[label] = max(ms, times.get(label, 0))
@@ -73,17 +76,18 @@ def _ms(database, query, arguments):
     return 1000 * (time.process_time() - started)
 
 
-def _fill(sql, games, status):
+def _fill(sql, games, status, players):
     dice = random.Random(0)
     sql.execute("PRAGMA cache_size = -200000")
     for number in range(games):
         replay = f"tetris-{20300101 + number // 100}-{dice.getrandbits(40):010x}"
         replay, score = (replay, dice.randrange(1, 10**6)) if number else ("worst", 0)
+        account = f"player {number % players}" if number % players else "ann"
         played, kind = 2e9 + number, (BOARD.game, BOARD.mode, "", "", 1, status, None)
         entry = library.Entry(
-            replay, "ann", "Ann", *kind, score, 5, dice.randrange(10**6), played, 900
+            replay, account, "Ann", *kind, score, 5, dice.randrange(10**6), played, 900
         )
         library.add(sql, entry)
         if status == "finished":
-            row = replay, BOARD.key, "ann", score, played
+            row = replay, BOARD.key, account, score, played
             sql.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?)", row)

@@ -149,3 +149,17 @@ def test_settings_for_a_missing_game_wait_with_one_warning():
 
 def test_no_file_means_the_defaults(tmp_path):
     assert reading.load(tmp_path / "config.toml") == reading.Config()
+
+
+@pytest.mark.parametrize(("text", "value"), [("false", 0), ('"on"', 1), ("0", 0)])
+def test_a_hosts_switch_takes_what_any_switch_does(text, value):
+    assert reading.parse_text(f"[host]\nchat = {text}").host == {"chat": value}
+
+
+def test_a_default_key_that_is_newer_than_a_file_gives_way():
+    defaults = reading.Config().settings(None).layouts(TETRIS)
+    (solo,), (right,) = defaults["solo"]["floor"], defaults["right"]["floor"]
+    text = f"[games.tetris.keys]\nsolo.hold = '{solo}'\nleft.hold = '{right}'"
+    layouts = reading.parse_text(text).settings(None).layouts(TETRIS)
+    assert (layouts["solo"]["floor"], layouts["right"]["floor"]) == ((), ())
+    assert layouts["classic"] == defaults["classic"]

@@ -3,20 +3,13 @@ import json
 import shutil
 
 import pytest
-from click.testing import CliRunner
 
-from tests.support.data_folders import PUBLIC_KEY, Folder, ttycade
-from ttycade.cli import app
+from tests.support.data_folders import PUBLIC_KEY, Folder, run, ttycade
 from ttycade.config import reading
 from ttycade.errors import UserError
 from ttycade.graphics.text import width
 from ttycade.store import admin_store, admission, daily, leases, library, passwords, players
 from ttycade.store.records import Visitor
-
-
-def run(*arguments, stdin=None):
-    arguments = list(map(str, arguments))
-    return CliRunner().invoke(app.ttycade, arguments, input=stdin, catch_exceptions=False).output
 
 
 @pytest.fixture

@@ -1,9 +1,13 @@
 import json
+from dataclasses import replace
 
-from tests.support.data_folders import BOARD
+import pytest
+
+from tests.support.data_folders import BOARD, finished, header_for, run
+from ttycade import Ranking, ranking
 from ttycade.engine import bots
 from ttycade.ranking import Leaderboard
-from ttycade.store import indexing, leaderboards
+from ttycade.store import indexing, leaderboards, score_store
 from ttycade.store.records import Entry
 
 SPRINT = Leaderboard("tetris", "sprint", "", "time")
@@ -61,3 +65,65 @@ def test_daily_boards_come_last_and_are_not_in_the_statistics(folder):
     assert (
         folder.read(leaderboards.played_by, "bob") == folder.read(leaderboards.in_use, "2048") == []
     )
+
+
+def test_each_players_best(folder):
+    add(folder, BOARD, ("ann", 50), ("bob", 80), ("bob", 90), ("ann", 50), ("cy", 10))
+    best = folder.read(leaderboards.standings, BOARD, None, 9, 0, True)
+    assert ([score.replay for score in best.scores], *best[1:]) == (["g2", "g0", "g4"], 3, 50)
+    rows = json.loads(run("scores", "--best", "--json"))
+    assert [(row["rank"], row["value"]) for row in rows] == [(1, 90), (2, 50), (3, 10)]
+    assert folder.read(leaderboards.placing, BOARD, "g2")[1:] == (1, True, 90, 80)
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_a_report_is_the_same_however_it_is_cut(folder, monkeypatch, as_json):
+    for moves in range(10, 60, 10):
+        folder.play("ann", moves=moves)
+    whole = folder.report(None, as_json, 4)
+    monkeypatch.setattr(score_store, "REPORT_ROWS", 3)
+    assert folder.report(None, as_json, 4) == whole
+    if as_json:
+        assert whole == json.dumps(json.loads(whole), indent=2) + "\n"
+
+
+def test_an_options_value_has_a_leaderboard_with_a_mode_of_its_own(folder):
+    for size in (4, 5):
+        folder.play("ann", options={"size": size})
+    modes = {row["mode"] for row in json.loads(run("scores", "--json"))}
+    assert modes == {"standard", "standard-5"}
+
+
+def test_a_ranking_can_be_lowest_first_need_a_win_and_have_a_label(folder):
+    spec, header = header_for("ann")
+    fewest = Ranking("moves", "Fewest moves", lowest_first=True, needs_win=True)
+    spec = replace(spec, modes=[replace(spec.modes[0], rankings=[fewest, Ranking("time")])])
+    (longest,) = ranking.values(spec, header.setup, None, {"moves": 0}, 9)
+    moves, _ = ranking.values(spec, header.setup, None, {"moves": 7, "won": True}, 9)
+    assert (longest.ranking, longest.lowest_first) == ("time", False)
+    add(folder, moves, ("ann", 9), ("bob", 7))
+    assert folder.listed(moves) == ["g1", "g0"]
+    assert folder.read(leaderboards.in_use) == [moves]
+    assert (moves.label, moves.title) == ("Fewest moves", "standard, by fewest moves")
+
+
+async def test_a_score_of_nothing_is_not_announced(store):
+    assert await finished(await store.games.start(*header_for("ann")), 0) == (None, "")
+
+
+async def test_figures_are_kept_for_plotting_and_for_the_personal_best(store, folder):
+    for moves in (30, 60, 10):
+        folder.play("ann", moves=moves)
+    results = await store.scores.history(BOARD, "ann", 9)
+    assert await store.scores.history(BOARD, "ann", 9, "Score") == results
+    assert (await store.scores.figure_labels(BOARD, "ann"))[:2] == ["Score", "Time"]
+    assert (await store.scores.best_figures(*header_for("ann")))["Score"] == str(results[1][1])
+    assert await store.scores.best_figures(*header_for("bob")) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [("2.15", 2.15), ("1,200", 1200), ("87%", 87), ("1:02.50", 62.5), ("3/40", None)],
+)
+def test_which_figures_are_numbers(text, number):
+    assert leaderboards._number(text) == number

@@ -82,3 +82,22 @@ def test_a_lowered_quota_is_met_a_few_games_at_a_time(folder, monkeypatch):
     for left in (1, 0):
         assert folder.write(library.make_room, folder.paths, "", 1)
         assert len(folder.games_of("")) == left
+
+
+def test_a_watched_bot_game_is_not_offered_to_be_continued(folder):
+    folder.play("ann", bots=("best",), end=None)
+    against = folder.play("ann", None, bots=(None, "best"), end=None)
+    assert [entry.replay for entry in folder.read(library.unfinished, "ann")] == [against]
+
+
+def test_the_options_of_won_games_are_known(folder):
+    def win(name, goal, **how):
+        row = f"{goal // 2},{goal // 2},0,0" + "/0,0,0,0" * 3
+        folder.play(name, options={"goal": goal, "board": row}, **how)
+
+    win("ann", 64)
+    win("ann", 128, moves=0)
+    win("ann", 256, bots=("best",))
+    win("bob", 512)
+    assert folder.read(library.solved, "ann", "2048", "standard", "goal") == {"64"}
+    assert folder.read(library.solved, "ann", "2048", "other", "goal") == set()

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.support.data_folders import BOARD, header_for, move
+from tests.support.data_folders import BOARD, finished, header_for, left, move
 from ttycade import ranking
 from ttycade.config.reading import Config
 from ttycade.errors import UserError
@@ -10,20 +10,6 @@ from ttycade.replay.playback import load
 from ttycade.replay.resuming import Place
 from ttycade.runtime.workers import Workers
 from ttycade.store.store import open_store
-
-
-async def left(recording, moves=12):
-    move(recording.recorder, moves)
-    recording.close()
-    await recording.closed()
-    return recording
-
-
-async def finished(recording, moves=12):
-    move(recording.recorder, moves)
-    recording.recorder.stop()
-    recording.close()
-    return await recording.result()
 
 
 async def test_a_game_is_left_continued_and_ranked_through_real_workers(folder):

@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import trio
+from click.testing import CliRunner
 
 from tests.support.programs import TTYCADE
+from ttycade.cli import app
 from ttycade.config import reading
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
@@ -42,6 +44,20 @@ def move(recorder, moves=12):
     actions = list(recorder.simulation.spec.actions)[:4]
     for number in range(moves):
         recorder.apply(recorder.simulation.now_ms + bool(number), 0, actions[number % 4])
+
+
+async def left(recording, moves=12):
+    move(recording.recorder, moves)
+    recording.close()
+    await recording.closed()
+    return recording
+
+
+async def finished(recording, moves=12):
+    move(recording.recorder, moves)
+    recording.recorder.stop()
+    recording.close()
+    return await recording.result()
 
 
 class Folder:
@@ -119,6 +135,12 @@ class Folder:
         with self.paths.database.open("r+b") as file:
             file.seek((page - 1) * size)
             file.write(b"\xff" * size)
+
+
+def run(*arguments, stdin=None):
+    """Run a command in this process, on the test's own data folder."""
+    arguments = list(map(str, arguments))
+    return CliRunner().invoke(app.ttycade, arguments, input=stdin, catch_exceptions=False).output
 
 
 def ttycade(home, *arguments, stdin=""):

@@ -86,7 +86,7 @@ class Recording:
     async def result(self) -> Result:
         await self.closed()
         summary, fault = self._job.summary, self._job.fault
-        if not summary:
+        if not summary or summary.retry:
             return Result(note=f"not listed yet: {fault or 'it is still pending'}")
         if fault:
             return Result(note=f"not ranked: {fault}")

@@ -1,0 +1,205 @@
+import pytest
+
+from tests.support.data_folders import PUBLIC_KEY, run
+from ttycade.errors import UserError
+from ttycade.store import leaderboards, passwords, players
+from ttycade.store.records import Visitor
+
+OTHER_KEY = PUBLIC_KEY[:-1] + "A"
+
+
+@pytest.fixture(autouse=True)
+def quick_hashes(monkeypatch):
+    monkeypatch.setattr(passwords, "COST", 2)
+
+
+@pytest.fixture
+def key_file(tmp_path):
+    (path := tmp_path / "key.pub").write_text(f"{PUBLIC_KEY} José@portátil\n")
+    return path
+
+
+def identify(folder, name, key=PUBLIC_KEY):
+    return folder.ask(lambda store: store.players.identify(name, key), hosted=True)
+
+
+def why(folder, *visitor):
+    return folder.ask(lambda store: store.players.why_unwelcome([Visitor(*visitor)]))[0]
+
+
+def test_a_banned_players_key_claims_no_new_name(folder):
+    identify(folder, "ann")
+    run("admin", "ban", "ann")
+    assert identify(folder, "anna") == (None, "", PUBLIC_KEY)
+    assert "key is banned" in why(folder, None, PUBLIC_KEY)
+    with pytest.raises(UserError, match="key is banned"):
+        folder.ask(lambda store: store.players.register("anna", "secret", PUBLIC_KEY))
+    assert identify(folder, "bob", OTHER_KEY).player.name == "bob"
+
+
+def test_a_key_is_banned_by_its_file_or_its_fingerprint(folder, key_file):
+    identify(folder, "ann")
+    run("admin", "ban", "--key", key_file)
+    assert run("admin", "bans").split() == ["key", players.fingerprint(PUBLIC_KEY)]
+    assert "key is banned" in why(folder, "ann", PUBLIC_KEY)
+    assert identify(folder, "bob").player is why(folder, None, OTHER_KEY) is None
+    run("admin", "unban", "--key", players.fingerprint(PUBLIC_KEY))
+    assert why(folder, "ann", PUBLIC_KEY) is None
+
+
+@pytest.mark.parametrize(
+    ("ban", "inside", "outside"),
+    [
+        ("192.0.2.7", "::ffff:192.0.2.7", "192.0.2.70"),
+        ("192.0.2.9/24", "192.0.2.200", "local"),
+        ("2001:DB8::/32", "2001:db8::1%eth0", "192.0.2.7"),
+    ],
+)
+def test_an_address_is_banned_for_guests_too(folder, ban, inside, outside):
+    run("admin", "ban", "--address", ban)
+    assert "address is banned" in why(folder, None, "", inside)
+    assert why(folder, None, "", outside) is None
+    run("admin", "unban", "--address", ban)
+    assert why(folder, None, "", inside) is None
+
+
+@pytest.mark.parametrize(
+    ("command", "complaint"),
+    [
+        ("ban --address example", "not an address"),
+        ("ban --key missing.pub", "not a key"),
+        ("unban --address 192.0.2.7", "not banned"),
+    ],
+)
+def test_a_bad_ban_is_refused(command, complaint):
+    with pytest.raises(UserError, match=complaint):
+        run("admin", *command.split())
+
+
+def test_a_removed_key_ends_its_sessions(folder):
+    identify(folder, "ann")
+    run("admin", "remove-key", "ann", players.fingerprint(PUBLIC_KEY))
+    assert "no longer ann's" in why(folder, "ann", PUBLIC_KEY)
+
+
+def test_a_name_that_owns_replays_outlives_the_database(folder, key_file):
+    identify(folder, "Ann")
+    folder.play("Ann")
+    folder.database.close()
+    folder.paths.database.write_bytes(b"junk" * 999)
+    assert folder.read(players.find, "ann").name == "Ann"
+    assert folder.read(leaderboards.in_use) == [], "nothing has been indexed again yet"
+    stranger = identify(folder, "ann", OTHER_KEY)
+    assert stranger.player is None and "lost the keys" in stranger.greeting
+    assert why(folder, "ann", PUBLIC_KEY) is None
+    assert "banned" not in why(folder, "gone", OTHER_KEY)
+    assert run("admin", "players").split() == ["Ann", "lost"]
+    run("admin", "reserve", "ann", key_file)
+    assert identify(folder, "ann").player.kind == "key"
+
+
+def test_a_unix_user_gets_their_name_back_after_the_database_is_lost(folder):
+    folder.play("ann")
+    assert folder.write(players.local, "ann")[:3] == ("ann", "ann", "local")
+
+
+@pytest.mark.parametrize(
+    ("taken", "wanted"),
+    [
+        ("pace", "расе"),
+        ("расе", "Pace"),
+        ("Paul", "PauI"),
+        ("bob", "ВОВ"),
+        ("bob", "b0b"),
+        ("tom", "torn"),
+        ("ann", "\u0261uest"),
+    ],
+)
+def test_a_name_that_looks_like_anothers_is_refused(folder, taken, wanted):
+    folder.write(players.register, taken, "key")
+    with pytest.raises(UserError, match="looks like"):
+        folder.write(players.register, wanted, "key")
+    assert "looks like" in identify(folder, wanted).greeting
+
+
+def test_names_that_only_resemble_each_other_are_not(folder):
+    for name in ("ann", "anna", "Zoe", "Zoë", "Иван", "Ivan", "p1", "p2", "李雷", "李磊"):
+        folder.write(players.register, name, "key")
+    assert len(folder.read(players.everyone)) == 10
+
+
+def test_look_alikes_that_are_already_there_stay(folder):
+    identify(folder, "pace")
+    folder.write(
+        lambda sql: sql.execute(
+            "INSERT INTO players (account, name, kind) VALUES ('расе', 'расе', 'key')"
+        )
+    )
+    folder.write(players.add_key, "расе", OTHER_KEY)
+    assert identify(folder, "расе", OTHER_KEY).player.name == "расе"
+
+
+def test_a_guest_is_told_why_their_key_did_not_get_the_name(folder):
+    assert "1 to 16 columns" in identify(folder, "firstname.lastname").greeting
+
+
+async def test_wrong_passwords_for_one_name_lock_out_no_other(host):
+    for name in ("ann", "bob"):
+        await host.players.register(name, "secret")
+    for _ in range(10):
+        assert await host.players.log_in("ann", "wrong", "club") is None
+    with pytest.raises(UserError, match="too many"):
+        await host.players.log_in("ann", "secret", "club")
+    assert (await host.players.log_in("bob", "secret", "club")).name == "bob"
+    for number in range(9):
+        assert await host.players.log_in(f"guess {number}", "wrong", "club") is None
+    with pytest.raises(UserError, match="too many"):
+        await host.players.log_in("one more", "wrong", "club")
+
+
+def test_a_renamed_player_keeps_everything_and_the_first_name_is_not_freed(folder):
+    identify(folder, "rude")
+    identify(folder, "bob", OTHER_KEY)
+    folder.play("rude")
+    with pytest.raises(UserError, match="taken"):
+        run("admin", "rename", "rude", "BOB")
+    run("admin", "rename", "rude", "Polite")
+    run("admin", "rebuild")
+    assert "Polite" in run("scores") and "rude" not in run("scores")
+    assert identify(folder, "polite").player[:2] == ("rude", "Polite")
+    assert [identify(folder, name, OTHER_KEY).player for name in ("rude", "polite")] == [None] * 2
+
+
+def test_a_reserved_name_is_only_for_its_key(folder, key_file):
+    run("admin", "reserve", "Ann", key_file)
+    assert identify(folder, "ann", OTHER_KEY).player is None
+    assert identify(folder, "ann").player.name == "Ann"
+    with pytest.raises(UserError, match="taken"):
+        run("admin", "reserve", "ann", key_file)
+    key_file.write_text("junk")
+    with pytest.raises(UserError, match="not an SSH public key"):
+        run("admin", "reserve", "bob", key_file)
+    assert folder.read(players.find, "bob") is None
+
+
+def test_the_message_of_the_day_is_text(folder):
+    run("admin", "motd", "Finals at 8\r\n\x1b[2JBring tea")
+    assert run("admin", "motd") == "Finals at 8\n?[2JBring tea\n"
+    run("admin", "motd", "")
+    assert folder.read(players.motd) == ""
+
+
+def test_silencing_and_blocking(folder, monkeypatch):
+    monkeypatch.setattr(players, "MAX_BLOCKED", 1)
+    for name in ("ann", "bob"):
+        identify(folder, name)
+    run("admin", "silence", "BOB")
+    assert folder.read(players.silenced) == {"bob"}
+    run("admin", "unsilence", "bob")
+    assert folder.read(players.silenced) == set()
+    folder.write(players.set_blocked, "ann", "bob", True)
+    with pytest.raises(UserError, match="at most"):
+        folder.write(players.set_blocked, "ann", "cy", True)
+    assert [folder.read(players.blocked, name) for name in ("ann", "bob")] == [{"bob"}, set()]
+    run("admin", "remove", "bob")
+    assert folder.read(players.blocked, "ann") == set()

@@ -1,0 +1,180 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.data_folders import BOARD, PUBLIC_KEY, finished, header_for, left, move
+from ttycade import ranking
+from ttycade.errors import UserError
+from ttycade.replay.resuming import Place
+from ttycade.store import daily, players
+from ttycade.store.records import WouldUnrankError
+
+DAY = "2030-01-01"
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Sets the time, from the start of DAY."""
+
+    def set_to(**since):
+        now = datetime(2030, 1, 1, tzinfo=UTC) + timedelta(**since)
+        monkeypatch.setattr(daily, "now", lambda: now)
+
+    set_to(hours=12)
+    return set_to
+
+
+async def branch(store, recording, copy):
+    await left(await store.games.branch(recording.path, Place(3), ranking.OLD_SLOT, "ann", "ann"))
+
+
+async def continue_an_older_copy(store, recording, copy):
+    await left(await store.games.resume_file(copy, "ann"))
+
+
+async def download(store, recording, copy):
+    assert [chunk async for chunk in store.games.download(recording.id, "ann")]
+
+
+async def watch(store, recording, copy):
+    await store.games.viewable(recording.id, "ann")
+
+
+async def watch_a_copy(store, recording, copy):
+    await store.games.require_viewable_file(copy, "ann")
+
+
+@pytest.mark.parametrize("look", [branch, continue_an_older_copy, download, watch, watch_a_copy])
+async def test_looking_into_an_open_ranked_game_costs_its_rank(store, folder, tmp_path, look):
+    recording, copy = await store.games.start(*header_for("ann")), tmp_path / "copy"
+    move(recording.recorder)
+    copy.write_bytes(recording.path.read_bytes())
+    with pytest.raises(UserError, match="being played"):
+        await look(store, recording, copy)
+    await left(recording)
+    with pytest.raises(WouldUnrankError) as asked:
+        await look(store, recording, copy)
+    await store.games.unrank(asked.value.replay)
+    await look(store, recording, copy)
+    assert ranking.OPENED in (await finished(await store.games.resume(recording.id))).note
+    folder.rebuild()
+    assert folder.listed() == []
+
+
+async def test_a_game_left_by_a_crash_is_as_secret_and_only_its_player_is_asked(store, folder):
+    path = folder.paths.replay(folder.record("ann", end=None))
+    with pytest.raises(UserError, match="hidden until it ends"):
+        await store.games.branch(path, Place(3), ranking.TAKEN_OVER, "bob", "bob")
+
+
+async def test_a_restarted_game_can_be_watched_and_is_never_ranked_again(store, folder):
+    replay = folder.play("ann", end=lambda recorder: recorder.mark("quit", ranking.RESTARTED))
+    await store.games.viewable(replay, "bob")
+    assert ranking.REOPENED in (await finished(await store.games.resume(replay))).note
+
+
+async def test_restarting_the_daily_uses_up_the_attempt(store, clock):
+    first = await store.games.daily(*header_for("ann"))
+    first.recorder.mark("quit", ranking.RESTARTED)
+    first.close()
+    second = await left(await store.games.daily(*header_for("ann")))
+    assert second.unranked == ranking.SECOND_ATTEMPT
+
+
+@pytest.mark.parametrize(("minutes", "counts"), [(59, True), (60, False)])
+@pytest.mark.parametrize("leaves", [True, False])
+async def test_a_daily_counts_for_an_hour_past_its_day(
+    store, folder, clock, minutes, counts, leaves
+):
+    recording = await store.games.daily(*header_for("ann"))
+    if leaves:
+        await left(recording)
+    clock(days=1, minutes=minutes)
+    await finished(await store.games.resume(recording.id) if leaves else recording)
+    clock(days=9)
+    for _ in ("before a rebuild", "after"):
+        assert folder.listed(BOARD._replace(daily=DAY)) == ([recording.id] if counts else [])
+        folder.rebuild()
+
+
+def test_a_late_daily_that_was_listed_before_the_rule_stays_listed(folder):
+    replay = folder.play("ann", daily="2001-01-01")
+    folder.rebuild()
+    assert folder.listed(BOARD._replace(daily="2001-01-01")) == [replay]
+
+
+async def test_a_days_replays_open_to_all_only_when_none_can_count(store, folder, clock):
+    replay = folder.play("ann", daily=DAY)
+    folder.play("bob", daily=DAY, end=None)
+    clock(days=1, minutes=59)
+    await store.games.viewable(replay, "ann")
+    for account in ("bob", "cy", None):
+        with pytest.raises(UserError, match="yesterday's daily"):
+            await store.games.viewable(replay, account)
+    clock(days=1, minutes=60)
+    await store.games.viewable(replay, None)
+
+
+async def test_a_guest_cannot_practise_the_daily(host, clock):
+    guest, player = [await left(await host.games.daily(*header_for(n))) for n in (None, "ann")]
+    assert guest.unranked == ranking.GUEST_DAILY
+    assert guest.recorder.header.setup.seed != player.recorder.header.setup.seed
+
+
+async def test_names_that_share_a_key_share_an_attempt(host, clock):
+    for name in ("ann", "bob"):
+        await host.players.identify(name, PUBLIC_KEY)
+    first = await left(await host.games.daily(*header_for("ann")))
+    with pytest.raises(UserError, match="finish it as ann"):
+        await host.games.daily(*header_for("bob"))
+    await finished(await host.games.resume(first.id))
+    assert (await left(await host.games.daily(*header_for("bob")))).unranked
+
+
+async def test_pasting_in_anothers_key_does_not_spend_their_attempt(host, folder, clock):
+    await host.players.identify("ann", PUBLIC_KEY)
+    folder.write(players.register, "eve", "password")
+    await host.players.add_key("eve", PUBLIC_KEY)
+    await finished(await host.games.daily(*header_for("eve")))
+    assert (await left(await host.games.daily(*header_for("ann")))).unranked is None
+
+
+async def test_pauses_are_counted_across_sittings(store):
+    recording = await store.games.start(*header_for("ann", game="tetris"))
+    for text in (ranking.BY_CHOICE, "", ranking.BY_CHOICE):
+        recording.recorder.mark("pause", text)
+        recording.recorder.mark("resume", "2030-01-01T00:00:00+00:00")
+    await left(recording, 0)
+    again = await left(await store.games.resume(recording.id), 0)
+    assert (again.resumes, again.chosen_pauses) == (3, 2)
+
+
+def test_the_field_shows_in_the_first_three_countdowns_of_a_ranked_game():
+    spec, _ = header_for("ann", game="tetris")
+    assert [ranking.countdown_shows_field(spec, None, n) for n in (1, 3, 4)] == [True, True, False]
+    assert ranking.countdown_shows_field(spec, ranking.HINT, 4)
+
+
+@pytest.mark.parametrize(
+    ("mode", "expected"),
+    [("sprint", [0, -1]), ("dig", [0, -1]), ("ultra", [0, -1]), ("marathon", [None, None])],
+)
+def test_a_game_with_a_clock_to_beat_has_three_pauses(mode, expected):
+    spec, header = header_for("ann", game="tetris", options={"mode": mode})
+    assert [ranking.pauses_left(spec, header.setup, None, n) for n in (3, 4)] == expected
+    assert ranking.pauses_left(spec, header.setup, ranking.HINT, 4) is None
+
+
+@pytest.mark.parametrize(
+    ("how", "playing", "unranked", "may"),
+    [
+        ({"game": "snake"}, True, None, True),
+        ({"game": "snake"}, False, None, False),
+        ({"game": "snake"}, False, ranking.HINT, True),
+        ({"game": "snake", "daily": DAY}, True, ranking.SECOND_ATTEMPT, False),
+        ({"game": "2048"}, True, None, False),
+    ],
+)
+def test_which_games_a_client_may_simulate(how, playing, unranked, may):
+    game = header_for("ann", **how)
+    assert ranking.client_may_simulate(*game, playing=playing, unranked=unranked) == may
