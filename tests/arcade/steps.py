@@ -5,9 +5,9 @@ import trio
 from ttycade.arcade import home, playing
 from ttycade.arcade.starts import NewGame
 from ttycade.engine import catalog
-from ttycade.gameplay.results import DEAF_SECONDS
 from ttycade.match.match import COUNTDOWN_SECONDS
 from ttycade.replay.playback import load
+from ttycade.runtime.fresh_press import REST_SECONDS
 
 MOVES = ("left", "down", "right", "up")
 HOME = "Leaderboards"
@@ -33,21 +33,21 @@ async def start(visitor, game, item="Play"):
     return visitor.match
 
 
-async def enter_playing(arcade, game, name="alice", **choices):
+async def enter_playing(arcade, game, name="alice", size=(80, 24), **choices):
     """A visitor who starts in a game, as from the command line, and then gets the arcade."""
 
     async def program(*where):
         await playing.play(*where, NewGame(catalog.find(game), **choices))
         await home.arcade(*where)
 
-    visitor = await arcade.enter(name, program)
+    visitor = await arcade.enter(name, program, size=size)
     await countdown()
     return visitor
 
 
 async def results(visitor):
     await visitor.expect("Play again")
-    await trio.sleep(DEAF_SECONDS)
+    await trio.sleep(REST_SECONDS)
 
 
 async def end_game(visitor):

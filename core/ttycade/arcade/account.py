@@ -90,7 +90,7 @@ async def _register(session: Session, store: Store, user: User) -> None:
         except UserError as error:
             question = [sentence(error)]
     if password := await _choose_password(session, store, "Register"):
-        await _enter(session, user, await store.players.register(name, password))
+        await _enter(session, user, await store.players.register(name, password, user.key))
 
 
 async def _enter(session: Session, user: User, player: Player) -> None:

@@ -1,25 +1,26 @@
 """What happens when a game is over."""
 
 import contextlib
+from collections.abc import Mapping
 from functools import partial
 
 import trio
 
 from ttycade import ranking
+from ttycade.arcade import retry
 from ttycade.arcade.starts import Branch, Start
 from ttycade.arcade.user import User
 from ttycade.errors import UserError
 from ttycade.gameplay.gameplay import Gameplay
-from ttycade.gameplay.results import Answer, Results, Verdict
-from ttycade.replay.resuming import Place
+from ttycade.gameplay.results import Offer, Results, Standing, Verdict
 from ttycade.rooms.lobby import LiveGame
 from ttycade.runtime.session import Session, Task
 from ttycade.store.recording import Recording
+from ttycade.store.records import Placing
 from ttycade.store.store import Store
 from ttycade.widgets.dialog import explained
 from ttycade.widgets.page import sentence
 
-RETRY_MS = 5000
 CUT_OFF = "cut off"  # the note that names a game which ended while its link was dead
 NOTE_SECONDS = 1.0
 
@@ -38,34 +39,63 @@ async def show_results(
     game: LiveGame,
     gameplay: Gameplay,
     recording: Recording | None,
-) -> Start | Answer:
-    """Returns "again", "leave", or another game to play. A remote match comes with no recording."""
+) -> Start | str:
+    standing = Standing(wins_after(game))
+    return await after_game(session, store, user, gameplay, recording, standing=standing)
+
+
+async def after_game(
+    session: Session,
+    store: Store,
+    user: User,
+    gameplay: Gameplay,
+    recording: Recording | None,
+    *beside: Task,
+    standing: Standing | None = None,
+    extra: Mapping[str, str] = {},
+) -> Start | str:
+    """Shows the results. Returns "again", "leave", another game to play, or a word of `extra`.
+
+    `extra` goes by key. A remote match comes with no recording.
+    """
     match, speaker = gameplay.match, user.preferences.speaker
-    path, end_ms = store.paths.replay(match.header.id), match.simulation.now_ms
-    offers: list[Answer] = ["retry", "watch"] if end_ms and not match.remote else ["watch"]
-    scene = Results(match, gameplay.seats, gameplay.view, offers)
+    path, end_ms, timed = (
+        store.paths.replay(match.header.id),
+        match.simulation.now_ms,
+        match.spec.timed,
+    )
+    offers = {key: Offer(word, word) for key, word in extra.items()}
+    if (end_ms if timed else match.recorder.inputs) and not match.remote:
+        offers["t"] = Offer("retry", retry.label(timed))
+    offers["v"] = Offer("watch", "watch")
+    restart_keys = gameplay.layouts[min(gameplay.layouts)].get("restart", ("r",))
+    scene = Results(match, gameplay.seats, gameplay.view, offers, restart_keys)
 
     async def judge() -> None:
-        alone = recording and len(match.seats) == 1
-        scene.set_verdict(
-            verdict := await _placing(recording) if recording and alone else _tally(game)
-        )
+        if recording and len(match.seats) == 1:
+            verdict = await _placing(store, recording)
+        else:
+            verdict = _series(gameplay, standing)
+        scene.set_verdict(verdict)
         session.redraw()
         if verdict.record:
             speaker.effect("record")
 
     speaker.effect("over")
-    beside: list[Task] = [judge, partial(_note_if_cut_off, session, store, user, gameplay)]
-    while (answer := await session.show(scene, *beside)) == "watch":
+    once: list[Task] = [judge, partial(_note_if_cut_off, session, store, user, gameplay)]
+    while (answer := await session.show(scene, *once, *beside)) in ("watch", "retry"):
         from ttycade.arcade.replays import watch  # not loaded before a game's first screen
 
-        beside = []
+        once = []
         async with explained(session):
-            if start := await watch(session, user, path):
-                return start
-    if answer == "retry":
-        place = Place(end_ms - RETRY_MS) if end_ms >= RETRY_MS else Place(0, inputs=0)
-        return Branch(path, place, ranking.RETRIED)
+            if answer == "watch":
+                if start := await watch(session, user, path):
+                    return start
+            elif timed:
+                return Branch(path, retry.seconds_back(end_ms), ranking.RETRIED)
+            else:
+                place = await user.workers.compute(retry.moves_back, path, who=user.account)
+                return Branch(path, place, ranking.RETRIED)
     return answer
 
 
@@ -92,17 +122,33 @@ async def _note_if_cut_off(session: Session, store: Store, user: User, gameplay:
             await note("")
 
 
-def _tally(game: LiveGame) -> Verdict:
-    match, wins = game.ticker.match, wins_after(game)
-    why = f". Unranked: {match.unranked}." if any(match.header.bots) else ""
-    return Verdict(f"{match.header.names[0]} {wins[0]} - {wins[1]} {match.header.names[1]}{why}")
+def _series(gameplay: Gameplay, standing: Standing | None) -> Verdict:
+    header = gameplay.match.header
+    parts = [standing.text(header.names)] if standing and any(standing.wins) else []
+    parts += [f"Unranked: {gameplay.match.unranked}."] if any(header.bots) else []
+    return Verdict(" ".join(parts), standing is not None and standing.winner in gameplay.seats)
 
 
-async def _placing(recording: Recording) -> Verdict:
+async def _placing(store: Store, recording: Recording) -> Verdict:
     placing, note = await recording.result()
     if placing is None:
         return Verdict(note and sentence(note))
-    text = f"Number {placing.rank} on the board for {placing.leaderboard.title}."
-    if placing.personal_best:
-        text = f"{'NEW RECORD' if placing.rank == 1 else 'PERSONAL BEST'}! {text}"
-    return Verdict(text, placing.personal_best)
+    text, best = f"Number {placing.rank} in {placing.leaderboard.title}", placing.previous_best
+    if not placing.personal_best:
+        return Verdict(f"{text}{_margin(placing, best, ': {} short of your best')}.")
+    if placing.rank > 1:
+        return Verdict(f"PERSONAL BEST{_margin(placing, best, ' by {}')}! {text}.", record=True)
+    beaten = None
+    with contextlib.suppress(UserError):  # it is a record, whatever the last one was
+        runners_up = (await store.scores.standings(placing.leaderboard, None, 1, 1)).scores
+        beaten = runners_up[0].value if runners_up else None
+    return Verdict(f"NEW RECORD{_margin(placing, beaten, ' by {}')}! {text}.", record=True)
+
+
+def _margin(placing: Placing, other: int | None, words: str) -> str:
+    """How far the result is from another, if there is one and they differ."""
+    if other is None or not (gap := abs(placing.value - other)):
+        return ""
+    in_seconds = placing.leaderboard.ranking == "time" and gap < 60_000
+    seconds = f"{gap / 1000:.{2 if gap >= 10 else 3}f} s"
+    return words.format(seconds if in_seconds else placing.leaderboard.text(gap))

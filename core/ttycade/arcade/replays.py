@@ -1,9 +1,12 @@
 """Watching replays, and the library of a player's own."""
 
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from ttycade import ranking
 from ttycade.arcade.starts import Branch, Continue, NewGame, Start
+from ttycade.arcade.unranking import asking_first
 from ttycade.arcade.user import User
 from ttycade.engine import catalog
 from ttycade.errors import UserError
@@ -15,15 +18,17 @@ from ttycade.runtime.session import Session
 from ttycade.store import records
 from ttycade.store.records import Entry
 from ttycade.store.store import Store
-from ttycade.widgets.choices import cycled
-from ttycade.widgets.dialog import confirm, explained
+from ttycade.widgets.choices import Item, cycled
+from ttycade.widgets.dialog import Dialog, confirm, explained
 from ttycade.widgets.listing import Column, Listing
-from ttycade.widgets.page import date_text
 
 PAGE = 200
 COLUMNS = (
-    *(Column("Date", 16), Column("Game", 21), Column("Score", 8, True)),
-    *(Column("Time", 7, True), Column(" Notes", 16)),
+    Column("Date", 11, priority=2),
+    Column("Game", 16),
+    Column("Result", 22),
+    Column("Time", 7, True, priority=1),
+    Column("Notes", 15, priority=3),
 )
 HINTS = (
     *(("watch", "Enter"), ("game", "← →"), ("filter", "F"), ("order", "O")),
@@ -47,13 +52,19 @@ async def watch(
     session: Session, user: User, path: Path, survey: Survey | None = None
 ) -> Start | None:
     """Returns the game to play if the viewer took over."""
-    survey = survey or await user.workers.compute(survey_file, path)
+    survey = survey or await user.workers.compute(survey_file, path, who=user.account)
     place = await view_replay(session, survey, user.preferences.settings)
     return place and Branch(path, place, ranking.TAKEN_OVER)
 
 
-async def race(store: Store, user: User, game: str, replay: str) -> Start:
-    return NewGame(catalog.find(game), race=await store.games.viewable(replay, user.account))
+async def open_stored(
+    session: Session, store: Store, user: User, game: str, replay: str, *, race: bool
+) -> Start | None:
+    """Watch a stored game, or race it. Returns the game to play, if there is one."""
+    path = await asking_first(session, store, partial(store.games.viewable, replay, user.account))
+    if path is None:
+        return None
+    return NewGame(catalog.find(game), race=path) if race else await watch(session, user, path)
 
 
 async def browse(session: Session, store: Store, user: User) -> Start | None:
@@ -106,30 +117,46 @@ async def _act(
         question = "Delete this replay, with its score and any slots saved in it?"
         if await confirm(session, "Delete", question, "Delete it", "Keep it", safe=False):
             await store.games.delete(entry.replay, entry.account)
-    elif command == "race":
-        return await race(store, user, entry.game, entry.replay)
-    elif ranking.is_secret(entry.status, entry.unranked):
-        question = "A ranked game cannot be watched until it is over."
-        if await confirm(session, "Unfinished", question, "Continue it", "Back", safe=True):
-            return Continue(entry.replay)
+    elif command == "choose" and ranking.is_secret(entry.status, entry.unranked):
+        return await _continue_or_watch(session, store, user, entry)
     else:
-        return await watch(session, user, await store.games.viewable(entry.replay, user.account))
+        race = command == "race"
+        return await open_stored(session, store, user, entry.game, entry.replay, race=race)
     return None
+
+
+async def _continue_or_watch(
+    session: Session, store: Store, user: User, entry: Entry
+) -> Start | None:
+    items = [Item("continue", "Continue it", keys=["y"]), Item("watch", "Unrank it, and watch")]
+    text = ["This ranked game is still open, and its replay would show what comes next."]
+    answer = (await session.show(Dialog("Unfinished", [*items, Item(None, "Back")], text))).id
+    if answer == "watch":
+        await store.games.unrank(entry.replay)
+        return await open_stored(session, store, user, entry.game, entry.replay, race=False)
+    return Continue(entry.replay) if answer else None
 
 
 def _cells(entry: Entry) -> tuple[str, ...]:
     notes = {
         "kept": entry.kept,
         "daily": entry.daily,
-        "2P": entry.players > 1,
         "unfinished": entry.status != "finished",
         "ranked": entry.status == "finished" and not entry.unranked,
     }
-    game = f"{title_of(entry.game)} {entry.mode}"
-    figures = str(entry.score), duration(entry.ms)
     return (
-        date_text(entry.played),
-        game,
-        *figures,
-        " " + " ".join(note for note in notes if notes[note]),
+        f"{datetime.fromtimestamp(entry.played):%m-%d %H:%M}",
+        f"{title_of(entry.game)} {entry.mode}",
+        _result(entry),
+        duration(entry.ms),
+        " ".join(note for note in notes if notes[note]),
     )
+
+
+def _result(entry: Entry) -> str:
+    if len(entry.names) < 2:
+        return str(entry.score)
+    if entry.winner is None:
+        return f"{'draw: ' if entry.status == 'finished' else ''}{' v '.join(entry.names)}"
+    others = [name for seat, name in enumerate(entry.names) if seat != entry.winner]
+    return f"{entry.names[entry.winner]} beat {', '.join(others)}"

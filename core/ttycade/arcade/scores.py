@@ -1,40 +1,57 @@
-"""The leaderboards, and a player's statistics."""
+"""The leaderboards: of each mode's results, and of each game's ratings."""
 
-from ttycade.arcade.replays import race, title_of, watch
+from typing import NamedTuple
+
+from ttycade.arcade.game_choice import last_played
+from ttycade.arcade.replays import open_stored, title_of
 from ttycade.arcade.starts import Start
+from ttycade.arcade.statistics import show
 from ttycade.arcade.user import User
+from ttycade.engine import catalog
 from ttycade.graphics.text import duration
 from ttycade.ranking import Leaderboard
 from ttycade.runtime.session import Session
-from ttycade.store.records import Score, Standings
+from ttycade.store.records import Rating, Score, Standings
 from ttycade.store.store import Store
-from ttycade.widgets.chart import Chart
 from ttycade.widgets.choices import cycled
 from ttycade.widgets.dialog import explained, tell
 from ttycade.widgets.listing import Column, Listing
 from ttycade.widgets.page import date_text
 
+statistics = show
 PAGE = 100
-CHART_RESULTS = 200
-HINTS = (("board", "← →"), ("all or mine", "M"), ("watch", "Enter"), ("race", "R"), ("back", "Esc"))
 STEPS = {"left": -1, "right": 1}
+VIEWS = {"best": "each player's best", "mine": "my games", "all": "every game"}
+
+
+class Ratings(NamedTuple):
+    """The leaderboard of a game's matches."""
+
+    game: str
 
 
 async def leaderboards(
     session: Session, store: Store, user: User, first: Leaderboard | None = None
 ) -> Start | None:
     """Returns a game to play, or None to go back."""
-    every = await store.scores.leaderboards(user.account)
-    if first and first not in every:
-        every.insert(0, first)
-    if not every:
+    ranked = await store.scores.leaderboards(user.account)
+    if first and first not in ranked:
+        ranked.insert(0, first)
+    rated = [Ratings(s.id) for s in catalog.games() if await store.scores.ratings(s.id, 1)]
+    if not (every := [*ranked, *rated]):
         await tell(session, "Leaderboards", "No scores yet. Finish a game, and it will be here.")
         return None
-    leaderboard, mine, offset, index = first or _last_played(user, every), False, 0, 0
+    shown = first or (last_played(user, ranked) if ranked else rated[0])
+    view, offset, index = "best", 0, 0
     while True:
-        account = (user.account or "") if mine else None
-        standings = await store.scores.standings(leaderboard, account, PAGE, offset)
-        scene = _listing(user, leaderboard, standings, mine, offset, index)
+        if isinstance(shown, Ratings):
+            if (command := await _show_ratings(session, store, shown.game)) == "back":
+                return None
+            shown = cycled(every, shown, STEPS.get(command, 0))
+            continue
+        account = (user.account or "") if view == "mine" else None
+        standings = await store.scores.standings(shown, account, PAGE, offset, view == "best")
+        scene = _listing(shown, standings, view, offset, index)
         command = await session.show(scene)
         index, pages = scene.index, -(-standings.records // PAGE) or 1
         if command == "back":
@@ -42,81 +59,80 @@ async def leaderboards(
         if command in ("next", "previous"):
             step = 1 if command == "next" else -1
             offset, index = (offset // PAGE + step) % pages * PAGE, min(0, step)
-        elif command in (*STEPS, "mine"):
-            leaderboard, mine = (
-                cycled(every, leaderboard, STEPS.get(command, 0)),
-                mine != (command == "mine"),
-            )
-            offset = index = 0
+        elif command in (*STEPS, "view"):
+            shown = cycled(every, shown, STEPS.get(command, 0))
+            view, offset, index = cycled(list(VIEWS), view, command == "view"), 0, 0
         elif scene.selected:
-            replay = scene.selected[1].replay
+            replay, race = scene.selected[1].replay, command == "race"
             async with explained(session):
-                if command == "race":
-                    return await race(store, user, leaderboard.game, replay)
-                if start := await watch(
-                    session, user, await store.games.viewable(replay, user.account)
-                ):
+                if start := await open_stored(session, store, user, shown.game, replay, race=race):
                     return start
 
 
-async def statistics(session: Session, store: Store, user: User) -> None:
-    account = user.account or ""
-    if not (own := await store.scores.played_by(account)):
-        await tell(session, "Statistics", "Nothing to plot yet. Your ranked games will be here.")
-        return
-    leaderboard = _last_played(user, own)
-    while results := await store.scores.history(leaderboard, account, CHART_RESULTS):
-        title = f"{user.name}: {title_of(leaderboard.game)} {leaderboard.title}"
-        if (command := await session.show(Chart(title, leaderboard, results))) == "back":
-            return
-        leaderboard = cycled(own, leaderboard, STEPS[command])
+async def _show_ratings(session: Session, store: Store, game: str) -> str:
+    def cells(row: tuple[int, Rating]) -> tuple[str, ...]:
+        return str(row[0]), row[1].name, str(row[1].rating), str(row[1].matches)
 
-
-def _last_played(user: User, among: list[Leaderboard]) -> Leaderboard:
-    game = user.notes.get("game")
-    mode = user.notes.get(f"{game} mode")
-    return max(
-        among, key=lambda b: (b.game == game, b.mode == mode, b.ranking in ("score", "time"))
+    scene = Listing(
+        f"{title_of(game)}: ratings",
+        (
+            Column("", 4, True),
+            Column("Name", 16),
+            Column("Rating", 7, True),
+            Column("Matches", 8, True),
+        ),
+        list(enumerate(await store.scores.ratings(game, PAGE), 1)),
+        cells,
+        hints=(("leaderboard", "← →"), ("back", "Esc")),
+        commands={},
+        caption="From matches between players, with no handicap",
     )
+    return await session.show(scene)
 
 
 def _listing(
-    user: User, leaderboard: Leaderboard, standings: Standings, mine: bool, offset: int, index: int
+    leaderboard: Leaderboard, standings: Standings, view: str, offset: int, index: int
 ) -> Listing[tuple[int, Score]]:
     levelled = any(score.level is not None for score in standings.scores)
+    by_score = leaderboard.ranking == "score"
 
     def cells(row: tuple[int, Score]) -> tuple[str, ...]:
         rank, score = row
-        second = duration(score.ms) if leaderboard.ranking == "score" else str(score.score)
-        level = str(score.level) if levelled else ""
         return (
             str(rank),
             score.name,
             leaderboard.text(score.value),
-            second,
-            level,
+            duration(score.ms) if by_score else str(score.score),
+            "" if score.level is None else str(score.level),
             f"  {date_text(score.played)}",
         )
 
     columns = (
-        *(
-            Column("", 5, True),
-            Column("Name", 16),
-            Column(leaderboard.ranking.capitalize(), 10, True),
-        ),
-        Column("Time" if leaderboard.ranking == "score" else "Score", 9, True),
-        *(Column("Level" * levelled, 6, True), Column("  Date", 18)),
+        Column("", 5, True),
+        Column("Name", 16),
+        Column(leaderboard.label, 12, True),
+        Column("Time" if by_score else "Score", 9, True, priority=1),
+        Column("Level" if levelled else "", 6, True, priority=3),
+        Column("  Date", 18, priority=2),
     )
-    records = "One record" if standings.records == 1 else f"{standings.records} records"
-    caption = f"{records}, average {leaderboard.text(standings.average)}"
+    noun = "player" if view == "best" else "record"
+    count = f"One {noun}" if standings.records == 1 else f"{standings.records} {noun}s"
+    caption = f"{count}, average {leaderboard.text(standings.average)}"
+    next_view = cycled(list(VIEWS), view, 1)
     return Listing(
-        f"{title_of(leaderboard.game)} {leaderboard.title}: {user.name if mine else 'all-time'}",
+        f"{title_of(leaderboard.game)} {leaderboard.title}: {VIEWS[view]}",
         columns,
         list(enumerate(standings.scores, offset + 1)),
         cells,
-        hints=HINTS,
-        commands={"m": "mine", "tab": "mine", "r": "race"},
-        caption=caption if standings.records else "No scores on this board yet.",
+        hints=(
+            ("leaderboard", "← →"),
+            (next_view, "M"),
+            ("watch", "Enter"),
+            ("race", "R"),
+            ("back", "Esc"),
+        ),
+        commands={"m": "view", "tab": "view", "r": "race"},
+        caption=caption if standings.records else "No scores here yet.",
         index=index,
         paged=standings.records > PAGE,
     )

@@ -1,7 +1,7 @@
 """asciicast version 2: what the viewer would show, at normal speed."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ttycade.config.settings import Settings
 from ttycade.gameplay.replay_view import ReplayView
@@ -14,7 +14,10 @@ from ttycade.terminal.encoder import Encoder
 FRAME_MS = 16
 
 
-def lines(timeline: Timeline, size: tuple[int, int]) -> Iterator[str]:
+def lines(
+    timeline: Timeline, size: tuple[int, int], progress: Callable[[float], None] | None = None
+) -> Iterator[str]:
+    """`progress` is told what fraction is done."""
     header, view = timeline.replay.header, ReplayView(timeline, Settings())
     capabilities = capabilities_of(FALLBACK_KIND)
     encoder = Encoder(capabilities, raw=False)  # a player's terminal may add a return to a newline
@@ -32,6 +35,8 @@ def lines(timeline: Timeline, size: tuple[int, int]) -> Iterator[str]:
     ms: int | None = 0
     while ms is not None:
         timeline.seek(ms)
+        if progress:
+            progress(timeline.now_ms / max(1, timeline.end_ms))
         canvas = Canvas(*size)
         again_ms = view.draw(canvas, theme_for(), 1.0, touched=False)
         frame, before = before + encoder.encode(canvas).decode(), ""

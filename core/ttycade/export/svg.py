@@ -6,8 +6,9 @@ from itertools import groupby
 
 from ttycade.config.settings import Settings
 from ttycade.engine import keymaps
-from ttycade.engine.resolve import mode_named
+from ttycade.engine.resolve import keyboard_seats, mode_named
 from ttycade.gameplay.drawing import base_view
+from ttycade.gameplay.help import in_use
 from ttycade.gameplay.replay_view import ReplayView
 from ttycade.graphics.canvas import Canvas, cells_of
 from ttycade.graphics.style import Style, rgb
@@ -19,6 +20,7 @@ CELL_WIDTH, CELL_HEIGHT, MARGIN = 10, 20, 12
 INK, PAPER = "#d8d8d8", "#101010"
 _NOT_IN_XML = str.maketrans("\ufffe\uffff", "??")  # the canvas holds no others
 _LEFT, _RIGHT, _UP, _DOWN = (0, 9, 6, 1), (5, 9, 5, 1), (5, 0, 1, 10), (5, 9, 1, 11)
+_QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"  # by bits: top left 1, top right 2, bottom left 4, bottom right 8
 SHAPES = {  # rectangles within a cell
     "─": [(0, 9, 10, 1)],
     "│": [(5, 0, 1, 20)],
@@ -29,15 +31,21 @@ SHAPES = {  # rectangles within a cell
     "█": [(0, 0, 10, 20)],
     "▀": [(0, 0, 10, 10)],
     "▄": [(0, 10, 10, 10)],
+    **{
+        glyph: [(bit % 2 * 5, bit // 2 * 10, 5, 10) for bit in range(4) if index >> bit & 1]
+        for index, glyph in enumerate(_QUARTERS)
+        if glyph not in " █▀▄"
+    },
 }
 
 
 def still(timeline: Timeline, size: tuple[int, int], at_ms: int) -> str:
     """The game as it was played, with the default keys beside it."""
     header, spec, view = timeline.replay.header, timeline.spec, ReplayView(timeline, Settings())
-    people = [bot for bot in header.bots if not bot]
-    names = keymaps.layout_names(mode_named(spec, header.setup.mode), len(people))
-    keys = [keymaps.hints(spec, keymaps.default_layouts(spec)[name]) for name in names]
+    people, mode = header.bots.count(None), mode_named(spec, header.setup.mode)
+    names = keymaps.layout_names(mode, people) if 0 < people <= keyboard_seats(spec, mode) else ()
+    layouts, setup = keymaps.default_layouts(spec), timeline.simulation.setup
+    keys = [keymaps.hints(spec, in_use(spec, setup, layouts[name])) for name in names]
     view.base = base_view(Settings(), header.names, keys)
     timeline.seek(at_ms)
     canvas = Canvas(*size)

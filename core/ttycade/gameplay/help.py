@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 
 from ttycade.engine.keymaps import Layout, action_label, key_label
+from ttycade.engine.options import Setup
 from ttycade.engine.spec import GameSpec, Mode
+from ttycade.errors import blaming
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.style import Style
 from ttycade.graphics.text import padded
@@ -14,6 +16,13 @@ from ttycade.widgets.choices import move_of
 from ttycade.widgets.page import page, wrapped
 
 KEY_COLUMNS = 25
+
+
+def in_use(spec: GameSpec, setup: Setup, layout: Layout) -> Layout:
+    """The layout without the actions that do nothing in this setup."""
+    with blaming(spec.id):
+        unused = spec.unused_actions(setup)
+    return {action: () if action in unused else keys for action, keys in layout.items()}
 
 
 class Help(Scene[None]):

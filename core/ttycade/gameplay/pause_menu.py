@@ -3,17 +3,19 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Literal, NamedTuple
 
+from ttycade import ranking
 from ttycade.engine.keymaps import Layout
 from ttycade.engine.resolve import mode_named
-from ttycade.gameplay.help import Help
+from ttycade.gameplay.help import Help, in_use
 from ttycade.gameplay.match_view import MatchView
 from ttycade.match.match import PAUSE_SECONDS, Match
 from ttycade.runtime.session import Session
 from ttycade.widgets.choices import Backdrop, Item
 from ttycade.widgets.dialog import Dialog, explained
+from ttycade.widgets.page import sentence
 
-Decision = Literal["restart", "leave", "end"]
-Step = Literal["pause", "milestone", "help", "save"] | Decision
+Decision = Literal["restart", "leave", "end", "hint"]
+Step = Literal["pause", "milestone", "help", "save", "settings"] | Decision
 
 
 class MenuOffers(NamedTuple):
@@ -22,6 +24,7 @@ class MenuOffers(NamedTuple):
     restart: bool = False
     leave: str = "Leave"
     save: Callable[[Backdrop], Awaitable[None]] | None = None
+    settings: Callable[[], Awaitable[None]] | None = None
 
 
 class PauseMenu:
@@ -34,7 +37,7 @@ class PauseMenu:
         offers: MenuOffers,
     ) -> None:
         self._session, self._match, self._view = session, match, view
-        self._seat, self._layouts, self._offers = min(layouts), list(layouts.values()), offers
+        self._seat, self._layouts, self._offers = min(layouts), layouts, offers
 
     async def follow(self, step: Step | None) -> Decision | None:
         """Show dialogs until the player decides. None is to play on."""
@@ -48,6 +51,13 @@ class PauseMenu:
                     step = await self._help()
                 case "save":
                     step = await self._save()
+                case "settings" if self._offers.settings:
+                    await self._offers.settings()
+                    step = "pause"
+                case "settings":
+                    step = "pause"
+                case "hint":
+                    return "hint" if await self._may_hint() else None
                 case "restart" if not self._offers.restart:
                     step = "pause"
                 case _:
@@ -58,7 +68,7 @@ class PauseMenu:
         # The game's own keys work here too, unless they are those that choose in every menu.
         keys = {
             command: [key for key in bound if key not in ("space", "enter")]
-            for command, bound in self._layouts[0].items()
+            for command, bound in self._layouts[self._seat].items()
         }
         go_on = Item(None, "Continue", keys=keys["pause"])
         get_help = Item("help", "Help", keys=["?", "f1"])
@@ -71,10 +81,26 @@ class PauseMenu:
         if self._offers.restart:
             items.append(Item("restart", "Restart", keys=keys.get("restart", ())))
         items.append(get_help)
+        if self._offers.settings:
+            items.append(Item("settings", "Settings"))
         if self._offers.save:
             items.append(Item("save", "Save to a slot", keys=keys.get("save", ())))
         items.append(Item("leave", self._offers.leave, keys=keys.get("leave", ["q"])))
-        return await self._ask("Paused", [*items, Item("end", "End game")])
+        return await self._ask("Paused", [*items, Item("end", "End game")], *self._warnings())
+
+    def _warnings(self) -> list[str]:
+        match = self._match
+        setup, pauses = match.simulation.setup, getattr(match, "chosen_pauses", 0)
+        if match.unranked == ranking.PAUSED_TOO_OFTEN:
+            return [sentence(f"unranked: {match.unranked}")]
+        left = ranking.pauses_left(match.spec, setup, match.unranked, pauses)
+        return [ranking.LAST_PAUSE] if left == 0 else []
+
+    async def _may_hint(self) -> bool:
+        if self._match.unranked:
+            return True
+        items = [Item(None, "Keep it ranked", keys=["n"]), Item("hint", "Unrank it", keys=["y"])]
+        return bool(await self._ask("Unrank it?", items, "A game with a hint is not ranked."))
 
     async def _milestone(self) -> Step | None:
         items = [Item(None, "Play on", keys=["y"]), Item("end", "End game", keys=["n"])]
@@ -84,7 +110,8 @@ class PauseMenu:
     async def _help(self) -> Step:
         spec = self._match.spec
         headings = ["Keys"] if len(self._layouts) == 1 else ["Left player", "Right player"]
-        layouts = dict(zip(headings, self._layouts, strict=True))
+        keys = (in_use(spec, self._match.simulation.setup, each) for each in self._layouts.values())
+        layouts = dict(zip(headings, keys, strict=True))
         mode = mode_named(spec, self._match.header.setup.mode)
         await self._session.show(Help(spec, mode, layouts))
         return "pause"

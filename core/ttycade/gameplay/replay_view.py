@@ -3,13 +3,15 @@
 from bisect import bisect_right
 from datetime import timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 from ttycade.config.settings import Settings
 from ttycade.engine.layout import size_needed
 from ttycade.gameplay.drawing import base_view, draw_simulation
-from ttycade.graphics.canvas import Canvas
+from ttycade.gameplay.figures import draw_table, table_of
+from ttycade.graphics.canvas import Canvas, Hit, mark_clickable, sheet_of
 from ttycade.graphics.text import duration, padded
-from ttycade.graphics.theme import Theme
+from ttycade.graphics.theme import Theme, theme_for
 from ttycade.replay.timeline import Timeline
 
 CONTROLS = (
@@ -18,22 +20,38 @@ CONTROLS = (
     ("speed", "↑ ↓"),
     ("step", ", ."),
     ("marks", "[ ]"),
+    ("faults", "B N"),
+    ("figures", "Tab"),
     ("jump", "0-9"),
     ("play on", "T"),
     ("quit", "Q"),
 )
 KEY_SHOWN_MS, HIGHLIGHT_SHOWN_MS = 300, 1500
-STATE_COLUMNS, KEYS_COLUMNS = 7, 22
+STATE_COLUMNS, KEYS_COLUMNS, LEAST_BAR_COLUMNS, FIGURES_COLUMNS = 7, 22, 24, 28
+
+
+class Bar(NamedTuple):
+    """The timeline, as the target of a click."""
+
+    length: int
 
 
 class ReplayView:
     def __init__(self, timeline: Timeline, settings: Settings) -> None:
         self.timeline = timeline
-        self.base = base_view(settings, timeline.replay.header.names, [CONTROLS])
+        controls = tuple(row for row in CONTROLS if timeline.faults or row[0] != "faults")
+        self.base = base_view(settings, timeline.replay.header.names, [controls])
         self.size = size_needed(timeline.spec, timeline.simulation.game)
         self._clock_marks = timeline.replay.clock_marks()
         self._mark_columns = lru_cache(maxsize=1)(self._find_mark_columns)
-        self._marks_ms = (*(moment.at_ms for moment in timeline.highlights), timeline.end_ms)
+        self._has_spare_row = lru_cache(maxsize=2)(self._find_spare_row)
+        self.shows_figures = False
+
+    def ms_of(self, hit: Hit) -> int | None:
+        """The instant that was clicked, if the click was on the timeline."""
+        if not isinstance(hit.target, Bar):
+            return None
+        return -(-hit.x * self.timeline.end_ms // (hit.target.length - 1))
 
     def draw_game(self, canvas: Canvas, theme: Theme, *, running: bool) -> int | None:
         """Returns the game time at which the picture next changes."""
@@ -51,9 +69,12 @@ class ReplayView:
         self, canvas: Canvas, theme: Theme, speed: float | None, *, touched: bool
     ) -> int | None:
         """`speed` is None in a pause. Over a game that needs every row, the bar comes and goes."""
-        spare = canvas.height > self.size[1]
+        spare = self._has_spare_row(canvas.width, canvas.height)
         game = canvas.region(0, 0, canvas.width, canvas.height - spare)
-        again_ms = self.draw_game(game, theme, running=speed is not None)
+        if self.shows_figures:
+            again_ms = self._draw_with_figures(game, theme, running=speed is not None)
+        else:
+            again_ms = self.draw_game(game, theme, running=speed is not None)
         if not (spare or touched or again_ms is None):
             return again_ms
         state = "End" if self.timeline.at_end else "Paused" if speed is None else f"{speed:g}x"
@@ -64,6 +85,26 @@ class ReplayView:
             again_ms, now_ms // 1000 * 1000 + 1000, *(ms for ms in fading if ms > now_ms)
         )
 
+    def _find_spare_row(self, width: int, height: int) -> bool:
+        """Whether the game fits in one row less, with every field as wide as before."""
+
+        def field_widths(rows: int) -> list[int]:
+            self.draw_game(canvas := Canvas(width, rows), theme_for(), running=False)
+            return [right - left for left, _, right, _ in sheet_of(canvas).fields]
+
+        return height > self.size[1] and field_widths(height - 1) == field_widths(height)
+
+    def _draw_with_figures(self, canvas: Canvas, theme: Theme, *, running: bool) -> int | None:
+        """The figures go beside the game if both fit, and otherwise take its place."""
+        table = table_of(self.timeline.simulation, self.timeline.replay.header.names)
+        columns = min(canvas.width, max(FIGURES_COLUMNS, sum(table.widths)))
+        rest, rows = canvas.width - columns - 2, min(canvas.height, table.height)
+        fits = rest >= self.size[0]
+        left = rest + 1 if fits else (canvas.width - columns) // 2
+        draw_table(canvas.region(left, (canvas.height - rows) // 2, columns, rows), table, theme)
+        game = canvas.region(0, 0, rest, canvas.height) if fits else Canvas(*self.size)
+        return self.draw_game(game, theme, running=running)
+
     def _draw_bar(self, row: Canvas, state: str, theme: Theme) -> None:
         timeline = self.timeline
         row.fill(0, 0, row.width, 1)
@@ -72,25 +113,31 @@ class ReplayView:
         times = f"{duration(timeline.now_ms):>{len(end)}}/{end}"
         row.text(1 + STATE_COLUMNS, 0, times, theme.text)
         left = STATE_COLUMNS + len(times) + 2
-        length = row.width - left - KEYS_COLUMNS - 2
+        length = row.width - left - 1
+        if length - KEYS_COLUMNS >= LEAST_BAR_COLUMNS:
+            length -= KEYS_COLUMNS + 1
+            row.text(left + length + 1, 0, padded(self._caption(), KEYS_COLUMNS), theme.text)
         if length < 2:
             return
         at = self._column(timeline.now_ms, length)
         row.text(left, 0, "━" * (at + 1), theme.ink("cyan"))
         row.text(left + at + 1, 0, "─" * (length - at - 1), theme.border)
-        for column in self._mark_columns(length):
-            row.text(left + column, 0, "◆", theme.ink("yellow"))
+        for column, (glyph, colour) in self._mark_columns(length).items():
+            row.text(left + column, 0, glyph, theme.ink(colour))
         row.text(left + at, 0, "█", theme.ink("cyan"))
-        row.text(left + length + 1, 0, padded(self._caption(), KEYS_COLUMNS), theme.text)
+        mark_clickable(row.region(left, 0, length, 1), Bar(length))
 
-    def _find_mark_columns(self, length: int) -> list[int]:
-        return sorted({self._column(ms, length) for ms in self._marks_ms})
+    def _find_mark_columns(self, length: int) -> dict[int, tuple[str, str]]:
+        timeline = self.timeline
+        marks = {self._column(fault.at_ms, length): ("×", "red") for fault in timeline.faults}
+        highlights = (*(moment.at_ms for moment in timeline.highlights), timeline.end_ms)
+        return marks | {self._column(ms, length): ("◆", "yellow") for ms in highlights}
 
     def _column(self, ms: int, length: int) -> int:
         return ms * (length - 1) // max(1, self.timeline.end_ms)
 
     def _caption(self) -> str:
-        """The result, a highlight just passed, or the keys being pressed."""
+        """The result, a fault or highlight just passed, or the keys being pressed."""
         timeline, now_ms = self.timeline, self.timeline.now_ms
         names, outcome = timeline.replay.header.names, timeline.simulation.outcome
         if timeline.at_end and outcome and outcome.winner is not None:
@@ -104,4 +151,7 @@ class ReplayView:
         moment = timeline.simulation.game.moment()
         if moment and moment.kind == "highlight" and now_ms - moment.at_ms < HIGHLIGHT_SHOWN_MS:
             pressed.insert(0, moment.label)
+        passed = bisect_right(timeline.faults, now_ms, key=lambda fault: fault.at_ms)
+        if passed and now_ms - timeline.faults[passed - 1].at_ms < HIGHLIGHT_SHOWN_MS:
+            pressed.insert(0, f"× {timeline.faults[passed - 1].label}")
         return " ".join(pressed)

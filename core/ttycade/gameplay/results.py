@@ -1,28 +1,31 @@
-"""The end of a game: a picture, the figures, its place on the board, and what to do next."""
+"""The end of a game: its fields, its figures, how it ranks, and what to do next."""
 
 import random
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
 
 import trio
 
+from ttycade.gameplay.figures import Table, draw_table, table_of
+from ttycade.gameplay.final_fields import largest_first
 from ttycade.gameplay.match_view import MatchView
-from ttycade.graphics.canvas import Canvas
-from ttycade.graphics.dot_matrix import draw_dots, side_by_side
-from ttycade.graphics.text import duration, padded
+from ttycade.gameplay.results_layout import PICTURE_ROWS, Layout, arrange
+from ttycade.graphics.canvas import Canvas, mark_clickable
+from ttycade.graphics.dot_matrix import columns, draw_dots, side_by_side
+from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import COLOURS, Theme
 from ttycade.graphics.view import Hints
 from ttycade.match.match import Match
-from ttycade.runtime.fresh_press import DEAF_SECONDS as DEAF_SECONDS
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key
-from ttycade.widgets.page import box, key_line, wrapped
+from ttycade.widgets.choices import move_of
+from ttycade.widgets.page import key_line, wrapped
 
 CONFETTI_FRAMES, CONFETTI_SECONDS, CONFETTI_PIECES = 30, 0.08, 50
-Answer = Literal["again", "leave", "retry", "watch"]
-ANSWERS: dict[str, Answer] = {"y": "again", "enter": "again", "t": "retry", "v": "watch"}
-ANSWERS |= {"n": "leave", "escape": "leave", "q": "leave"}
-OFFER_HINTS = {"retry": ("retry from 5 seconds before", "T"), "watch": ("watch", "V")}
+QUESTION = "Play again?  Y / N"
+ANSWERS = {"y": "again", "enter": "again", "n": "leave", "escape": "leave", "q": "leave"}
 TROPHY, SKULL, LEVEL = side_by_side("""
     ####### .#####. .......
     #.###.# ####### .#####.
@@ -32,7 +35,7 @@ TROPHY, SKULL, LEVEL = side_by_side("""
     .ooooo. .#.#.#. .......
 """)
 PICTURES = {"won": (TROPHY, "yellow"), "lost": (SKULL, "grey"), "drawn": (LEVEL, "cyan")}
-PICTURE_COLUMNS, COLUMNS = 17, 52
+LEAST_GAME_ROWS = 6  # less than this of a covered game is only scraps
 
 
 class Verdict(NamedTuple):
@@ -40,8 +43,47 @@ class Verdict(NamedTuple):
     record: bool = False
 
 
-class Results(Scene[Answer]):
-    """`offers` are the answers besides playing again and leaving. With None, any key leaves."""
+class Offer(NamedTuple):
+    """An answer besides playing again and leaving."""
+
+    answer: str
+    label: str
+
+
+class Standing(NamedTuple):
+    """A series, with this game counted. `wins` goes by seat, and 0 is first to no number."""
+
+    wins: tuple[int, ...]
+    first_to: int = 0
+
+    @property
+    def winner(self) -> int | None:
+        return self.wins.index(max(self.wins)) if 0 < self.first_to <= max(self.wins) else None
+
+    def text(self, names: Sequence[str]) -> str:
+        wins = self.wins
+        if len(wins) == 2:
+            score = f"{names[0]} {wins[0]} - {wins[1]} {names[1]}."
+        else:
+            leaders = sorted(zip(wins, names, strict=True), key=lambda pair: -pair[0])
+            score = ", ".join(f"{name} {count}" for count, name in leaders if count) + "."
+        if self.winner is not None:
+            return f"{names[self.winner]} wins the series! {score}"
+        return f"{score} {f'First to {self.first_to}.' if self.first_to else ''}".strip(" .") + "."
+
+
+class _Panel(NamedTuple):
+    headline: str
+    picture: str
+    table: Table
+    verdict: Verdict
+    hints: Hints | None
+    top: int = 0
+    left: int = 0
+
+
+class Results(Scene[str]):
+    """Finishes with "again", "leave" or an offer's answer. With None for those, any key leaves."""
 
     unasked = True
 
@@ -50,20 +92,26 @@ class Results(Scene[Answer]):
         match: Match,
         seats: Sequence[int],
         view: MatchView,
-        offers: Sequence[Answer] | None,
+        offers: Mapping[str, Offer] | None,
         restart_keys: Sequence[str] = ("r",),
     ) -> None:
+        """`offers` go by key."""
         super().__init__()
-        self._view, self._offers = view, offers
-        self._headline, self._picture = _headline(match, seats)
-        self._figures = _figures(match)
+        self._simulation, self._view, self._offers = match.simulation, view, offers
+        table = table_of(match.simulation, match.header.names, view.base.best_figures)
+        hints = [(offer.label, key.upper()) for key, offer in (offers or {}).items()]
+        shown = None if offers is None else (*hints, ("field", "F"))
+        self._panel = _Panel(*_headline(match, seats), table, Verdict(""), shown)
+        self._layout = lru_cache(maxsize=1)(self._arrange)
         self.heard_at_once = restart_keys if offers is not None else ()
-        self._answers: dict[str, Answer] = ANSWERS | dict.fromkeys(restart_keys, "again")
-        self._verdict, self._judged_at = Verdict(""), 0.0
-        self._hidden = False
+        self._answers = ANSWERS | {key: offer.answer for key, offer in (offers or {}).items()}
+        self._answers |= dict.fromkeys(restart_keys, "again")
+        self._judged_at, self._hidden = 0.0, False
 
     def set_verdict(self, verdict: Verdict) -> None:
-        self._verdict, self._judged_at = verdict, trio.current_time()
+        picture = "won" if verdict.record else self._panel.picture
+        self._panel = self._panel._replace(verdict=verdict, picture=picture)
+        self._judged_at = trio.current_time()
 
     def size(self) -> tuple[int, int]:
         return self._view.size()
@@ -73,24 +121,40 @@ class Results(Scene[Answer]):
             return
         if self._offers is None:
             self.finish("leave")
-        elif key.name == "tab":
-            self._hidden = not self._hidden
-        elif (answer := key.meaning(self._answers)) and answer in ("again", "leave", *self._offers):
+        elif answer := key.meaning(self._answers):
             self.finish(answer)
+        elif key.name in ("tab", "f"):
+            self._hidden = not self._hidden
+        else:
+            self._scroll(move_of(key))
+
+    def _scroll(self, move: str | None) -> None:
+        panel, rows = self._panel, self._panel.table.rows
+        top = panel.top + (move == "down") - (move == "up")
+        left = panel.left + (move == "right") - (move == "left")
+        self._panel = panel._replace(top=top % len(rows), left=left % (len(rows[0]) - 1))
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        self._view.draw(canvas, frame)
-        if self._hidden:
-            return
-        verdict, offers = self._verdict, self._offers
+        theme = frame.theme
+        box, fields, corner = self._layout((canvas.width, canvas.height), theme)
+        if self._hidden or (not fields and box.y >= LEAST_GAME_ROWS):
+            self._view.draw(canvas, frame)
+            if self._hidden:
+                return
+            canvas.fill(0, box.y, canvas.width, box.height)  # whole rows, so that no word is cut
         step = int((frame.now - self._judged_at) / CONFETTI_SECONDS + 1e-6)
-        if verdict.record and self._view.base.effects and step < CONFETTI_FRAMES:
+        if self._panel.verdict.record and self._view.base.effects and step < CONFETTI_FRAMES:
             frame.redraw_at(self._judged_at + (step + 1) * CONFETTI_SECONDS)
-            canvas.stamp(0, 0, canvas.width, canvas.height, _draw_confetti, step, frame.theme)
-        hints = None if offers is None else tuple(OFFER_HINTS[offer] for offer in offers)
-        picture = "won" if verdict.record else self._picture
-        contents = self._headline, picture, self._figures, verdict, hints, frame.theme
-        canvas.stamp(0, 0, canvas.width, canvas.height, _draw_box, *contents)
+            canvas.stamp(0, 0, canvas.width, canvas.height, _draw_confetti, step, theme)
+        if fields:
+            canvas.fill(*corner, *fields.size)
+            fields.draw(canvas.region(*corner, *fields.size), theme)
+        canvas.fill(*box)
+        canvas.stamp(*box, _draw_panel, self._panel, theme)
+
+    def _arrange(self, window: tuple[int, int], theme: Theme) -> Layout:
+        choices = largest_first(self._simulation, replace(self._view.base, theme=theme), window)
+        return arrange(choices, self._panel.table, window)
 
 
 def _headline(match: Match, seats: Sequence[int]) -> tuple[str, str]:
@@ -98,27 +162,13 @@ def _headline(match: Match, seats: Sequence[int]) -> tuple[str, str]:
     simulation, names = match.simulation, match.header.names
     assert simulation.outcome
     if len(names) == 1:
-        won = simulation.game.facts()[0].get("won")
-        return ("You win!", "won") if won else ("Game over", "lost")
+        if not simulation.game.facts()[0].get("won"):
+            return "Game over", "lost"
+        return "You win!" if seats else f"{names[0]} wins", "won"
     if (winner := simulation.outcome.winner) is None:
         return "A draw", "drawn"
-    how = " by forfeit" if any(seat.forfeited for seat in match.seats) else ""
-    return f"{names[winner]} wins{how}!", "won" if winner in seats else "lost"
-
-
-def _figures(match: Match) -> tuple[tuple[str, ...], ...]:
-    simulation, names = match.simulation, match.header.names
-    columns = [
-        {
-            **({"": names[seat]} if len(names) > 1 else {}),
-            "Score": str(facts["score"]),
-            "Time": duration(simulation.now_ms, precise=True),
-            **simulation.game.figures(seat, simulation.now_ms),
-        }
-        for seat, facts in enumerate(simulation.game.facts())
-    ]
-    rows = ((label, *(column.get(label, "") for column in columns)) for label in columns[0])
-    return tuple(rows)[:9]
+    how = " by forfeit" if len(simulation.forfeited) == len(names) - 1 else ""
+    return f"{names[winner]} wins{how}!", "won" if winner in seats or not seats else "lost"
 
 
 def _draw_confetti(canvas: Canvas, frame: int, theme: Theme) -> None:
@@ -131,28 +181,38 @@ def _draw_confetti(canvas: Canvas, frame: int, theme: Theme) -> None:
             canvas.text(x, y, glyph, theme.ink(colour))
 
 
-def _draw_box(
-    canvas: Canvas,
-    headline: str,
-    picture: str,
-    figures: tuple[tuple[str, ...], ...],
-    verdict: Verdict,
-    hints: Hints | None,
-    theme: Theme,
-) -> None:
-    inside = box(canvas, COLUMNS, max(len(TROPHY), len(figures)) + 7, headline, theme)
-    left = PICTURE_COLUMNS if inside.width >= COLUMNS else 0
-    if left:
-        draw_dots(inside, 0, 0, *PICTURES[picture], theme)
-    for y, (label, *values) in enumerate(figures):
-        inside.text(left, y, label, theme.muted)
-        each = 9 if len(values) > 1 else 12
-        text = " ".join(padded(value, each, right=True) for value in values)
-        inside.text(inside.width, y, text, theme.strong if y == 0 else theme.text, "right")
-    style = theme.ink("yellow")._replace(bold=True) if verdict.record else theme.text
-    middle, bottom = inside.width // 2, inside.height - 1
-    for y, line in enumerate(wrapped([verdict.text], inside.width)[:2], bottom - 5):
-        inside.text(middle, y, line, style, "centre")
-    if hints is not None:
-        inside.text(middle, bottom - 2, "Play again?  Y / N", theme.accent, "centre")
-        key_line(inside, bottom, (*hints, ("hide", "Tab")), theme, clickable=True)
+def _draw_panel(canvas: Canvas, panel: _Panel, theme: Theme) -> None:
+    """As rows run short, the picture goes first, then the gaps, and then the figures scroll."""
+    middle, table = canvas.width // 2, panel.table
+    verdict = wrapped([panel.verdict.text], canvas.width)[:4] if panel.verdict.text else []
+    hint_rows = key_line(Canvas(canvas.width, 1), 0, panel.hints, theme) if panel.hints else 0
+    below = len(verdict) + (panel.hints is not None) + hint_rows
+    spare, y = canvas.height - 1 - table.height - below, 0
+    if spare >= PICTURE_ROWS + 3:
+        dots, colour = PICTURES[panel.picture]
+        draw_dots(canvas, middle - columns(dots) // 2, 0, dots, colour, theme)
+        y += PICTURE_ROWS
+    canvas.text(middle, y, shortened(panel.headline, canvas.width), theme.strong, "centre")
+    if spare >= 2:
+        canvas.text(0, y := y + 1, "─" * canvas.width, theme.border)
+    rows = max(1, len(table.rows) + min(0, spare))
+    top = min(panel.top, len(table.rows) - rows)
+    left = min(panel.left, len(table.widths) - 1 - table.columns_within(canvas.width))
+    count = table.columns_within(canvas.width, left)
+    shown = table.part(slice(top, top + rows), slice(left, left + count))
+    draw_table(canvas.region(0, y + 1, canvas.width, shown.height), shown, theme, not top)
+    more = "↑↓" if rows < len(table.rows) else ""
+    more += "←→" if count < len(table.widths) - 1 else ""
+    canvas.text(canvas.width, y, more, theme.accent, "right")
+    y += 1 + shown.height + (spare >= 1)
+    style = theme.ink("yellow")._replace(bold=True) if panel.verdict.record else theme.text
+    for at, line in enumerate(verdict, y):
+        canvas.text(middle, at, line, style, "centre")
+    if panel.hints is not None:
+        y = canvas.height - hint_rows - 1
+        canvas.fill(0, y, canvas.width, canvas.height - y)
+        left = middle - len(QUESTION) // 2
+        canvas.text(left, y, QUESTION, theme.accent)
+        mark_clickable(canvas.region(left, y, len(QUESTION) - 3, 1), Key("y"))
+        mark_clickable(canvas.region(left + len(QUESTION) - 2, y, 3, 1), Key("n"))
+        key_line(canvas, canvas.height - 1, panel.hints, theme, clickable=True)

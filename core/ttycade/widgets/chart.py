@@ -1,57 +1,112 @@
-"""A player's results on one board over time."""
+"""Results over time, with the best so far and a running average."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from itertools import accumulate
+from statistics import fmean
+from typing import NamedTuple
 
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.style import Style
-from ttycade.ranking import Leaderboard
+from ttycade.graphics.text import shortened, width
+from ttycade.graphics.theme import Theme
+from ttycade.graphics.view import Hints
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key
 from ttycade.widgets.choices import move_of
 from ttycade.widgets.page import page
 
-AXIS_COLUMNS = 10
+AVERAGED = 10  # games
+WIDEST_STEP = 8  # columns from one game to the next
+RESULT, BEST, AVERAGE = "•", "━", "·"
+
+
+class Series(NamedTuple):
+    """One figure of a player's games: the date and the value of each, oldest first."""
+
+    label: str
+    points: Sequence[tuple[float, float]]
+    text: Callable[[float], str]
+    merits: Sequence[int]
+    """Of each game: higher is better. The best so far is the value of the best game so far."""
 
 
 class Chart(Scene[str]):
-    """Finishes with "left", "right" or "back"."""
+    """Finishes with "left", "right", "up", "down" or "back"."""
 
-    def __init__(
-        self, title: str, board: Leaderboard, results: Sequence[tuple[float, int]]
-    ) -> None:
+    def __init__(self, title: str, series: Series, hints: Hints) -> None:
         super().__init__()
-        self._title, self._board, self._results = title, board, results
+        self._title, self._series, self._hints = title, series, hints
+        self._values = values = [value for _, value in series.points]
+        self._bests = [
+            value for _, value in accumulate(zip(series.merits, values, strict=True), _better)
+        ]
+        ends = range(1, len(values) + 1)
+        self._averages = [fmean(values[max(0, end - AVERAGED) : end]) for end in ends]
+
+    def size(self) -> tuple[int, int]:
+        return 40, 16
 
     def press(self, key: Key) -> None:
-        if (move := move_of(key)) in ("left", "right", "back"):
-            self.finish(str(move))
+        if (command := move_of(key)) and command != "choose":
+            self.finish(command)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        theme, board = frame.theme, self._board
-        body = page(canvas, self._title, (("board", "← →"), ("back", "Esc")), theme)
-        columns, rows = body.width - AXIS_COLUMNS - 1, body.height - 6
-        shown = self._results[-columns:]
-        values = [value for _, value in shown]
-        best, highest = max(values, key=board.merit), max(1, *values)
-        average = board.text(sum(values) / len(values))
-        games = f"Last {len(values)} games" if len(values) > 1 else "One game"
-        figures = f"best {board.text(best)}   average {average}   latest {board.text(values[-1])}"
-        body.text(0, 0, f"{games}   {figures}")
+        theme, series = frame.theme, self._series
+        body = page(canvas, self._title, self._hints, theme)
+        count = len(self._values)
+        games = f"{count} games" if count > 1 else "One game"
+        body.text(0, 0, shortened(series.label, body.width - len(games) - 1), theme.strong)
+        body.text(body.width, 0, games, theme.muted, "right")
+        x = 0
+        for (glyph, style, values), word in zip(
+            reversed(self._lines(theme)), ("last", "best", "avg"), strict=True
+        ):
+            entry = f"{word} {series.text(values[-1])}"
+            body.text(x, 1, glyph, style)
+            body.text(x + 1 + (body.width > 50), 1, entry)
+            x += width(entry) + (5 if body.width > 50 else 3)
+        self._draw_plot(body.region(0, 3, body.width, body.height - 4), theme)
+
+    def _lines(self, theme: Theme) -> list[tuple[str, Style, list[float]]]:
+        """Those that come later are drawn on top."""
+        return [
+            (AVERAGE, theme.text, self._averages),
+            (BEST, theme.ink("yellow"), self._bests),
+            (RESULT, theme.accent, self._values),
+        ]
+
+    def _draw_plot(self, area: Canvas, theme: Theme) -> None:
+        """The axis spans the results that are shown, so that a small gain can be seen."""
+        text, rows = self._series.text, area.height - 2
+        left = 2 + max(width(text(value)) for value in self._values)
+        columns = area.width - left - 1
+        first = max(0, len(self._values) - columns)
+        lines = [(glyph, style, values[first:]) for glyph, style, values in self._lines(theme)]
+        every = [value for _, _, values in lines for value in values]
+        low, high, count = min(every), max(every), len(self._values) - first
+        step = min(WIDEST_STEP, (columns - 1) / max(1, count - 1))
+
+        def row_of(value: float) -> int:
+            return round((high - value) / (high - low) * (rows - 1)) if high > low else rows // 2
+
         for y in range(rows):
-            body.text(AXIS_COLUMNS - 1, 2 + y, "│", theme.border)
-        body.text(AXIS_COLUMNS - 1, 2 + rows, "└" + "─" * columns, theme.border)
-        for y, value in ((2, highest), (2 + rows // 2, highest / 2), (2 + rows, 0)):
-            body.text(AXIS_COLUMNS - 2, y, board.text(value), theme.muted, "right")
-        step = min(5, columns // len(values))
-        for index, value in enumerate(values):
-            paper, bar = theme.fill("yellow" if value == best else "cyan"), max(1, step - 1)
-            whole, half = divmod(max(1, max(0, value) * rows * 2 // highest), 2)
-            body.fill(AXIS_COLUMNS + index * step, 2 + rows - whole, bar, whole, paper)
-            body.text(
-                AXIS_COLUMNS + index * step, 1 + rows - whole, "▄" * bar * half, Style(paper.bg)
-            )
-        first, last = (f"{datetime.fromtimestamp(at):%Y-%m-%d}" for at, _ in (shown[0], shown[-1]))
-        body.text(AXIS_COLUMNS, 3 + rows, first, theme.muted)
-        right = max(AXIS_COLUMNS + len(values) * step, AXIS_COLUMNS + 2 * len(last) + 2)
-        body.text(right, 3 + rows, last * (first != last), theme.muted, "right")
+            area.text(left - 1, y, "│", theme.border)
+        area.text(left - 1, rows, "└" + "─" * (columns + 1), theme.border)
+        for label, value in {text(v): v for v in ((low + high) / 2, low, high)}.items():
+            area.text(left - 2, row_of(value), label, theme.muted, "right")
+        for glyph, style, values in lines:
+            for index, value in enumerate(values):
+                x, next_x = round(index * step), round((index + 1) * step)
+                joined = glyph != RESULT and index + 1 < count
+                for along in range(next_x - x if joined else 1):
+                    slope = (values[index + 1] - value) if joined and glyph == AVERAGE else 0
+                    y = row_of(value + slope * along / max(1, next_x - x))
+                    area.text(left + 1 + x + along, y, glyph, style)
+        dates = self._series.points[first][0], self._series.points[-1][0]
+        since, until = (f"{datetime.fromtimestamp(date):%Y-%m-%d}" for date in dates)
+        area.text(left, rows + 1, since if since == until else f"{since} to {until}", theme.muted)
+
+
+def _better(earlier: tuple[int, float], later: tuple[int, float]) -> tuple[int, float]:
+    return later if later[0] > earlier[0] else earlier

@@ -1,0 +1,222 @@
+"""What a player last chose in a game's menu: the mode, its options, and who plays."""
+
+from collections.abc import Collection, Sequence
+
+from ttycade import ranking
+from ttycade.arcade.starts import NewGame
+from ttycade.arcade.user import User
+from ttycade.engine import bots, keymaps
+from ttycade.engine.keymaps import Layout
+from ttycade.engine.options import Option, Setup
+from ttycade.engine.resolve import keyboard_seats, mode_named, player_counts, resolve
+from ttycade.engine.spec import BOT_LEVELS, GameSpec, Mode
+from ttycade.gameplay.help import in_use
+from ttycade.ranking import Leaderboard
+from ttycade.widgets.choices import Item, cycled
+
+NUMBERS = ("none", "one", "two", "three", "four", "five")
+USUAL_SPEED = "usual"
+BOT_SPEEDS = (
+    USUAL_SPEED,
+    "0.3",
+    "0.5",
+    *(f"{quarters / 4:g}" for quarters in range(3, 13)),
+    "4",
+    "5",
+)
+SERIES = {"first to 3": 3, "first to 5": 5, "endless": 0, "one game": 1, "first to 2": 2}
+TICK = "✓"
+
+
+def menu_options(mode: Mode) -> list[tuple[Option, list[str]]]:
+    """The options that a menu offers, with their values.
+
+    Handicaps have their own screen, but one with a default for each case also matters alone.
+    """
+    found = []
+    for option in mode.options:
+        listed = option.ranked or option.name == "difficulty"
+        values: Sequence[object] = option.menu
+        if not values and listed and not isinstance(option.accepts, str):
+            values = option.accepts
+        elif not values and option.leaderboards:
+            values = option.default, *option.leaderboards
+        if values and (not option.handicap or option.versus_default is not None):
+            found.append((option, [str(value) for value in values]))
+    return found
+
+
+def option_item(option: Option, value: str) -> Item:
+    about = option.about[:1].upper() + option.about[1:]
+    return Item(option.name, option.name.replace("_", " ").capitalize(), value, about, True)
+
+
+class GameChoice:
+    """It is kept in the player's notes. The ids of its items go back to `step`."""
+
+    def __init__(self, user: User, spec: GameSpec, *, remote: bool = False) -> None:
+        self._user, self.spec, self._remote = user, spec, remote
+
+    @property
+    def mode(self) -> Mode:
+        return mode_named(self.spec, self._get("mode"))
+
+    @property
+    def people(self) -> int:
+        """At this keyboard."""
+        return NUMBERS.index(self._get("players"))
+
+    @property
+    def seats(self) -> int:
+        return 2 if self._remote else self.people + NUMBERS.index(self._get("bots"))
+
+    @property
+    def playable_here(self) -> bool:
+        """A mode for separate screens may need more people than a keyboard and bots can supply."""
+        return bool(self._companies())
+
+    def values(self, name: str) -> list[str]:
+        match name:
+            case "mode":
+                modes = self.spec.modes
+                return [
+                    m.name for m in modes if not self._remote or 2 in player_counts(self.spec, m)
+                ]
+            case "players":
+                return [NUMBERS[n] for n in sorted({n for n, _ in self._companies()}) or [1]]
+            case "bots":
+                people = self.people
+                return [NUMBERS[count] for n, count in self._companies() if n == people] or ["none"]
+            case "series":
+                return list(SERIES)
+            case "bot level":
+                return list(BOT_LEVELS)
+            case "bot speed":
+                return list(BOT_SPEEDS)
+        _, values = self._options()[name]
+        return values if self._default(name) in values else [self._default(name), *values]
+
+    def step(self, item_id: str, step: int) -> None:
+        value = cycled(self.values(item_id), self._get(item_id), step)
+        self._user.remember(self._note(item_id), value)
+
+    def items(self, solved: Collection[str] = ()) -> list[Item]:
+        """The mode and its options. `solved` are the values to tick."""
+        mode = self.mode
+        items = [Item("mode", "Mode", mode.name, mode.about, True)]
+        for name, (option, values) in self._options().items():
+            item = option_item(option, self._get(name))._replace(id=name)
+            if option.name == mode.ticked:
+                count = f"{len(set(values) & set(solved))} of {len(values)} solved"
+                shown = f"{TICK} {item.value}" if item.value in solved else item.value
+                item = item._replace(value=shown, about=f"{item.about}: {count}")
+            elif self._unranks(option, item.value):
+                item = item._replace(label=f"{item.label} (unranked)")
+            items.append(item)
+        return items
+
+    def player_items(self) -> list[Item]:
+        """Those of the people and the bots that this mode leaves a choice of."""
+        people, count = self.people, self.seats - self.people
+        shared = "Two share this keyboard" if people > 1 else "How many play at this keyboard"
+        rows = [("players", shared, len(self.values("players")) > 1)]
+        rows.append(("bots", "Bots take further seats", self.values("bots") != ["none"]))
+        rows.append(("bot level", "How well the bots play", count > 0))
+        speed = f"In {self.spec.bot_speed}. The usual speed goes by the level"
+        rows.append(("bot speed", speed, bool(count and self.spec.bot_speed)))
+        rows.append(("series", "How many wins decide it", self.seats > 1))
+        return [
+            Item(name, name.capitalize(), self._get(name), about, True)
+            for name, about, shown in rows
+            if shown
+        ]
+
+    def options(self) -> dict[str, str]:
+        chosen = {option.name: self._get(name) for name, (option, _) in self._options().items()}
+        return {"mode": self.mode.name} | chosen
+
+    def new_game(self) -> NewGame:
+        bot = None
+        if not self._remote and self.seats > self.people:
+            bot, speed = self._get("bot level"), self._get("bot speed")
+            if self.spec.bot_speed and speed != USUAL_SPEED:
+                bot = bots.with_speed(bot, float(speed))
+        return NewGame(
+            self.spec,
+            self.seats,
+            self.options(),
+            bot=bot,
+            second_name=self._user.notes.get("second player", "Player 2"),
+            people=self.people,
+            first_to=SERIES[self._get("series")],
+        )
+
+    def setup(self) -> Setup:
+        seats = self.seats if self.playable_here else player_counts(self.spec, self.mode)[0]
+        return resolve(self.spec, 0, seats, self.options())
+
+    def layouts(self) -> dict[str, Layout]:
+        """The keys in force, by heading."""
+        shared = not self._remote and self.people > 1
+        layouts, setup = self._user.preferences.settings.layouts(self.spec), self.setup()
+        return {
+            f"{name.capitalize()} player" if shared else "Keys": in_use(
+                self.spec, setup, layouts[name]
+            )
+            for name in keymaps.layout_names(self.mode, 1 + shared)
+        }
+
+    def _options(self) -> dict[str, tuple[Option, list[str]]]:
+        """By item id, which cannot be taken for one of ours, whatever a game calls its options."""
+        return {f"option {each[0].name}": each for each in menu_options(self.mode)}
+
+    def _companies(self) -> list[tuple[int, int]]:
+        """The numbers of people and of bots that can play this mode together."""
+        spec, mode = self.spec, self.mode
+        return [
+            (people, seats - people)
+            for people in range(1, keyboard_seats(spec, mode) + 1)
+            for seats in player_counts(spec, mode)
+            if seats == people or (seats > people and spec.bot)
+        ]
+
+    def _get(self, name: str) -> str:
+        noted = self._user.notes.get(self._note(name))
+        return noted if noted and noted in self.values(name) else self._default(name)
+
+    def _default(self, name: str) -> str:
+        if name.startswith("option "):
+            return str(self._options()[name][0]._default_for(self.seats))
+        return "normal" if name == "bot level" else self.values(name)[0]
+
+    def _note(self, name: str) -> str:
+        """Modes share a difficulty or a level. Any other option means something else in each."""
+        if name.startswith("option "):
+            option = self._options()[name][0]
+            name = option.name
+            if not (option.ranked or name == "difficulty"):
+                in_versus = option.versus_default is not None and self.seats > 1
+                name = f"{self.mode.name} {'versus' if in_versus else 'option'} {name}"
+        return f"{self.spec.id} {name}"
+
+    def _unranks(self, option: Option, value: str) -> bool:
+        """Whether this value alone would cost a game its rank."""
+        if self.seats > 1 or not (self.playable_here and self.mode.rankings):
+            return False
+        setup = resolve(self.spec, options={"mode": self.mode.name, option.name: value})
+        return ranking.why_setup_unranked(self.spec, setup) is not None
+
+
+def last_played(user: User, among: list[Leaderboard]) -> Leaderboard:
+    """The leaderboard that is nearest to what the player last chose."""
+    game = user.notes.get("game")
+    mode = user.notes.get(f"{game} mode")
+    return max(
+        among,
+        key=lambda each: (
+            each.game == game,
+            each.mode == mode,
+            each.mode.startswith(f"{mode}-"),
+            each.ranking in ("score", "time"),
+        ),
+    )

@@ -1,0 +1,82 @@
+"""A player's own results over time, and their record against each opponent."""
+
+from ttycade.arcade.game_choice import last_played
+from ttycade.arcade.replays import title_of
+from ttycade.arcade.user import User
+from ttycade.graphics.text import duration
+from ttycade.ranking import Leaderboard
+from ttycade.runtime.session import Session
+from ttycade.store.records import HeadToHead
+from ttycade.store.store import Store
+from ttycade.widgets.chart import Chart, Series
+from ttycade.widgets.choices import cycled
+from ttycade.widgets.dialog import tell
+from ttycade.widgets.listing import Column, Listing
+
+RESULTS = 200
+PAGE_STEPS, FIGURE_STEPS = {"left": -1, "right": 1}, {"up": -1, "down": 1}
+
+
+async def show(session: Session, store: Store, user: User) -> None:
+    account = user.account or ""
+    own = await store.scores.played_by(account)
+    rivals = await store.scores.head_to_head(account) if account else []
+    if not (own or rivals):
+        await tell(session, "Statistics", "Nothing to plot yet. Your ranked games will be here.")
+        return
+    pages: list[Leaderboard | None] = [*own, *([None] if rivals else [])]
+    leaderboard, figure = last_played(user, own) if own else None, None
+    while True:
+        if leaderboard is None:
+            command = await session.show(_head_to_head(user, rivals))
+        else:
+            labels = await store.scores.figure_labels(leaderboard, account)
+            ranked_by = leaderboard.label, leaderboard.ranking.capitalize()
+            figures = [None, *(label for label in labels if label not in ranked_by)]
+            figure = figure if figure in figures else None
+            if not (series := await _series(store, account, leaderboard, figure)).points:
+                return  # its games were deleted from another screen
+            title = f"{user.name}: {title_of(leaderboard.game)} {leaderboard.title}"
+            hints = ("page", "← →"), ("figure", "↑ ↓"), ("back", "Esc")
+            command = await session.show(Chart(title, series, hints))
+            figure = cycled(figures, figure, FIGURE_STEPS.get(command, 0))
+        if command == "back":
+            return
+        leaderboard = cycled(pages, leaderboard, PAGE_STEPS.get(command, 0))
+
+
+async def _series(
+    store: Store, account: str, leaderboard: Leaderboard, figure: str | None
+) -> Series:
+    """A game does not say which way a figure is better, so its best is that of the best game."""
+    results = await store.scores.history(leaderboard, account, RESULTS)
+    if figure is None:
+        own = [leaderboard.merit(int(value)) for _, value in results]
+        return Series(leaderboard.label, results, leaderboard.text, own)
+    points = await store.scores.history(leaderboard, account, RESULTS, figure)
+    merits = {date: leaderboard.merit(int(value)) for date, value in results}
+    whole = all(value == int(value) for _, value in points)
+
+    def text(value: float) -> str:
+        if figure == "Time":
+            return duration(round(value * 1000), precise=True)
+        return f"{round(value, 1):.12g}" if whole else f"{value:.2f}"
+
+    return Series(figure, points, text, [merits.get(date, 0) for date, _ in points])
+
+
+def _head_to_head(user: User, rivals: list[HeadToHead]) -> Listing[HeadToHead]:
+    def cells(row: HeadToHead) -> tuple[str, ...]:
+        return row.name, title_of(row.game), str(row.wins), str(row.losses), str(row.draws)
+
+    return Listing(
+        f"{user.name}: head to head",
+        (
+            *(Column("Against", 14), Column("Game", 8)),
+            *(Column("Won", 4, True), Column("Lost", 4, True), Column("Drawn", 5, True)),
+        ),
+        rivals,
+        cells,
+        hints=(("page", "← →"), ("back", "Esc")),
+        commands={},
+    )

@@ -1,0 +1,113 @@
+"""A game's figures as a table: one player's against their best, or several side by side."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ttycade.engine.resolve import mode_named, rankings_of
+from ttycade.engine.simulation import Simulation
+from ttycade.errors import blaming
+from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.text import duration, shortened, width
+from ttycade.graphics.theme import Theme
+
+LABEL_COLUMNS, VALUE_COLUMNS, NAME_COLUMNS = 18, 12, 8  # at most
+PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th")
+Row = tuple[str, ...]
+
+
+class Table(NamedTuple):
+    """Each row is a label and a cell for each column. The first row decides the game."""
+
+    headings: tuple[Row, ...]
+    rows: tuple[Row, ...]
+
+    @property
+    def widths(self) -> list[int]:
+        """Of the labels, and then of each column with the gap before it."""
+        labels, *columns = zip(*self.headings, *self.rows, strict=True)
+        return [
+            min(LABEL_COLUMNS, max(map(width, labels))),
+            *(1 + min(VALUE_COLUMNS, max(map(width, column))) for column in columns),
+        ]
+
+    @property
+    def height(self) -> int:
+        return len(self.headings) + len(self.rows)
+
+    def columns_within(self, room: int, first: int = 0) -> int:
+        """How many columns fit, from that one on. There is always one."""
+        label, *widths = self.widths
+        counts = range(1, len(widths) - first + 1)
+        return max((n for n in counts if label + sum(widths[first:][:n]) <= room), default=1)
+
+    def part(self, rows: slice, columns: slice = slice(None)) -> "Table":
+        def cut(row: Row) -> Row:
+            return row[0], *row[1:][columns]
+
+        return Table(tuple(map(cut, self.headings)), tuple(map(cut, self.rows[rows])))
+
+
+def table_of(simulation: Simulation, names: Sequence[str], best: Mapping[str, str] = {}) -> Table:
+    """`best` has the figures of a solo player's best game."""
+    seats = range(simulation.setup.players)
+    if len(seats) == 1:
+        figures = _figures(simulation, 0)
+        rows = tuple((name, text, _change(best.get(name), text)) for name, text in figures.items())
+        if any(row[2] for row in rows):
+            return Table((("", "", "vs best"),), rows)
+        return Table((), tuple(figures.items()))
+    places = simulation.places()
+    order = sorted(seats, key=lambda seat: places[seat] if places else seat)
+    columns = [_figures(simulation, seat) for seat in order]
+    labels = dict.fromkeys(label for column in columns for label in column)
+    rows_by_seat = tuple((label, *(each.get(label, "") for each in columns)) for label in labels)
+    time = f"Time {duration(simulation.now_ms, precise=True)}"
+    headings: list[Row] = [("", *(shortened(names[seat], NAME_COLUMNS) for seat in order))]
+    if places:
+        headings.append((time, *(PLACES[places[seat] - 1] for seat in order)))
+    return Table(tuple(headings), rows_by_seat)
+
+
+def draw_table(canvas: Canvas, table: Table, theme: Theme, leads: bool = True) -> None:
+    """Labels go on the left and columns on the right. `leads` stresses the first row."""
+    label_width, *widths = table.widths
+    spare = max(0, canvas.width - label_width - sum(widths))
+    widths = [each + min(2, spare // len(widths)) for each in widths]
+    styles = [(theme.muted, theme.strong if len(table.headings) > 1 else theme.muted)]
+    styles *= len(table.headings)
+    styles += [(theme.accent, theme.accent)] if leads else []
+    styles += [(theme.muted, theme.text)] * len(table.rows)
+    for y, (label, *cells) in enumerate((*table.headings, *table.rows)[: canvas.height]):
+        right = canvas.width - sum(widths)
+        canvas.text(0, y, shortened(label, right), styles[y][0])
+        for cell, each in zip(cells, widths, strict=True):
+            right += each
+            canvas.text(right, y, shortened(cell, each - 1), styles[y][1], "right")
+
+
+def _figures(simulation: Simulation, seat: int) -> dict[str, str]:
+    """With the one that decides the game first."""
+    spec, now_ms = simulation.spec, simulation.now_ms
+    mode, alone = mode_named(spec, simulation.setup.mode), simulation.setup.players == 1
+    with blaming(spec.id):
+        facts, own = simulation.game.facts()[seat], simulation.game.figures(seat, now_ms)
+    figures = {"Score": str(facts["score"])}
+    figures |= {"Time": duration(now_ms, precise=True)} if alone else {}
+    figures |= {str(label): str(text) for label, text in own.items()}
+    if not (alone and mode.rankings):
+        label = mode.progress.capitalize()
+        return {label: figures[label]} | figures if label in figures else figures
+    first = rankings_of(mode)[0]
+    if first.fact == "time":
+        return {first.label: figures.pop("Time")} | figures
+    value = facts.get(first.fact, 0)
+    return {first.label: duration(value, precise=True) if first.is_time else str(value)} | figures
+
+
+def _change(before: str | None, after: str) -> str:
+    """The difference between two figures that are plain numbers, to as many decimals."""
+    if not all(re.fullmatch(r"-?[0-9]{1,12}(\.[0-9]+)?", text) for text in (before or "", after)):
+        return ""
+    change = float(after) - float(before or 0)
+    return f"{change:+.{len(after.partition('.')[2])}f}" if change else "="
