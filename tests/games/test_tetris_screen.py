@@ -108,6 +108,11 @@ def test_key_hints_give_way_to_live_figures():
     assert re.search(r"(?s)Pieces/s +2.00.*Keys/piece +1.67", text(later, keys=KEYS))
 
 
+def test_a_watcher_keeps_the_way_out_and_sees_the_live_figures_too():
+    screen = text(game(SPREAD * 4), keys=((("watching", ""), ("leave", "Esc")),))
+    assert re.search(r"(?s)leave +Esc.*Pieces/s", screen)
+
+
 def test_a_split_is_compared_with_the_best():
     board = "/".join([".#########"] * 13)
     simulation = game("cw wall_left hard " * 3, at_ms=900, mode="sprint", queue="III", board=board)

@@ -1,6 +1,6 @@
 """Tetris: its modes and their options."""
 
-from ttycade import GameSpec, Mode, Option, Ranking
+from ttycade import GameSpec, Mode, Option, Ranking, Setup
 from ttycade_games.tetris import bot, drawing, game, keys, layout, music, position
 from ttycade_games.tetris.puzzles import PUZZLES
 from ttycade_games.tetris.vintage import CLASSIC_LEVELS, LADDER_WEIGHTS
@@ -37,6 +37,10 @@ GOALS, ABOUT_GOAL = range(1_000_001), "lines to clear; 0 for no end"
 
 def _difficulty(levels: dict[str, int]) -> Option:
     return Option("difficulty", next(iter(levels)), tuple(levels), "how fast pieces fall")
+
+
+def _unused_actions(setup: Setup) -> tuple[str, ...]:
+    return game.unused_actions(setup.mode)
 
 
 MODES = (
@@ -169,7 +173,7 @@ SPEC = GameSpec(
     bot=bot.plan,
     bot_speed="pieces a second",
     actions=keys.ACTIONS,
-    unused_actions=lambda setup: game.unused_actions(setup.mode),
+    unused_actions=_unused_actions,
     held=("left", "right", "soft"),
     tap_tip="tap, or use the to-the-wall keys",
     keys=keys.SOLO_KEYS,

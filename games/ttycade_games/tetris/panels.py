@@ -20,6 +20,7 @@ Slot = tuple[str, Piece | None]
 
 TIP_COLUMNS = 12
 HINTED_PIECES = 10
+FEW_HINTS = 2  # as a watcher has. So few stay, above the live figures
 HOLD_UNDER_QUEUE_Y = 16
 BIG_COLON, BIG_ROWS = ("▄", "▄", " "), 3
 SPLIT_COLUMNS, LEAD_COLUMNS = 15, 7
@@ -42,7 +43,9 @@ def draw(well: Well, canvas: Canvas, layout: Layout, view: View) -> None:
     if layout.figures:
         # The effort is that of the last lock, so that it changes only when the stack does.
         hints = _hints(well, view)
-        live = None if hints else (well.effort(well.locked_ms), readings.splits(well, view))
+        live = None
+        if len(hints) <= FEW_HINTS:
+            live = well.effort(well.locked_ms), readings.splits(well, view)
         contents = slot, readings.standing(well, view), hints, live
         canvas.stamp(*layout.figures, _draw_figures, layout, *contents, theme)
         canvas.text(*layout.figures[:2], view.names[view.seat], theme.strong)
@@ -61,7 +64,8 @@ def _held(well: Well) -> Piece | None:
 def _hints(well: Well, view: View) -> Pairs:
     """They show in a pause, and at the start until the player has a best of their own."""
     is_new = well.pieces < HINTED_PIECES and not view.best_figures
-    return view.keys[view.seat] if not well.over and (is_new or not view.running) else ()
+    hints, are_wanted = view.keys[view.seat], not well.over and (is_new or not view.running)
+    return hints if are_wanted or len(hints) <= FEW_HINTS else ()
 
 
 def _draw_figures(
@@ -87,10 +91,12 @@ def _draw_figures(
     for row in _fitted(tuple(others), width)[: panel.height - y]:
         panel.stamp(0, y, width, 1, _draw_row, row, theme)
         y += 1
-    if (room := panel.height - y - airy) > 0 and live:
-        panel.stamp(0, y + airy, width, room, _draw_live, *live, theme)
-    elif room > 0:
-        panel.stamp(0, y + airy, width, room, _draw_hints, hints, standing.mode, theme)
+    y += airy
+    if hints and y < panel.height:
+        panel.stamp(0, y, width, panel.height - y, _draw_hints, hints, standing.mode, theme)
+        y += len(hints) + 1
+    if live and y < panel.height:
+        panel.stamp(0, y, width, panel.height - y, _draw_live, *live, theme)
 
 
 def _draw_row(canvas: Canvas, row: tuple[str, str], theme: Theme) -> None:
