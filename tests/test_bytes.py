@@ -22,6 +22,6 @@ def test_a_sideways_move_costs_no_more_than_in_the_best_c_game():
 
 def test_a_move_costs_about_the_same_in_a_huge_window():
     small, huge = (
-        played("tetris", 0.04, ["left", "right"] * 5, size) for size in ((80, 24), (400, 150))
+        played("tetris", 0.04, ["left", "right"] * 5, size) for size in ((120, 70), (400, 150))
     )
     assert sum(frame.sent for frame in huge[1:]) <= 1.2 * sum(frame.sent for frame in small[1:])

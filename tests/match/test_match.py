@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ttycade.engine import catalog
-from ttycade.engine.resolve import resolve
-from ttycade.match.match import COUNTDOWN_SECONDS, GRACE_SECONDS, PAUSE_SECONDS, Match
+from tests.support.driven_match import Driven
+from ttycade.match.match import COUNTDOWN_SECONDS, GRACE_SECONDS, PAUSE_SECONDS
 from ttycade.match.messages import (
     Act,
     Close,
@@ -20,59 +19,31 @@ from ttycade.match.messages import (
     PauseRanOut,
     Reconnect,
     Resume,
+    SetLink,
     Start,
     State,
     Stop,
     Tick,
 )
-from ttycade.replay.codec import decode
-from ttycade.replay.playback import play
-from ttycade.replay.recorder import Recorder
-from ttycade.replay.records import Header
 
 ENDS = {State.OVER, State.CLOSED}
 TRANSITIONS = {
     State.READY: {State.COUNTDOWN, *ENDS},
-    State.COUNTDOWN: {State.RUNNING, State.PAUSED, *ENDS},
-    State.RUNNING: {State.PAUSED, *ENDS},
+    State.COUNTDOWN: {State.RUNNING, State.PAUSING, State.PAUSED, *ENDS},
+    State.RUNNING: {State.PAUSING, State.PAUSED, *ENDS},
+    State.PAUSING: {State.PAUSED, *ENDS},
     State.PAUSED: {State.COUNTDOWN, *ENDS},
 }
-
-
-class Driven:
-    """A match, with a clock that ticks at each of its deadlines."""
-
-    def __init__(self, game="tetris", players=2, **options):
-        spec, self.data, self.now = catalog.find(game), bytearray(), 0.0
-        header = Header.new(spec, resolve(spec, 1, players))
-        self.match = Match(Recorder.start(header, spec, self.data.extend), **options)
-
-    def send(self, command):
-        self.match.update(command, self.now)
-        return self.match.take_events()
-
-    def wait(self, seconds):
-        until, events = self.now + seconds, []
-        while self.match.deadline <= until:
-            self.now = max(self.now, self.match.deadline)
-            events += self.send(Tick())
-        self.now = until
-        return events
-
-    def running(self):
-        self.send(Start())
-        self.wait(COUNTDOWN_SECONDS)
-        return self
-
-    def replayed(self):
-        return play(decode(bytes(self.data)), self.match.spec)
 
 
 def test_a_match_counts_down_runs_pauses_and_ends():
     driven = Driven()
     assert driven.send(Start()) == [Entered(State.COUNTDOWN)]
     assert driven.wait(COUNTDOWN_SECONDS) == [Entered(State.RUNNING)]
-    assert driven.send(Pause(0)) == [Paused(0, "choice"), Entered(State.PAUSED)]
+    assert driven.send(Pause(0)) == [
+        Paused(0, "choice"),
+        *map(Entered, (State.PAUSING, State.PAUSED)),
+    ]
     assert driven.match.deadline == math.inf
     assert driven.send(Resume(0)) == [Entered(State.COUNTDOWN)]
     assert driven.send(Stop()) == [Entered(State.OVER)]
@@ -89,14 +60,33 @@ def test_a_remote_pause_runs_out():
 def test_a_seat_that_stays_disconnected_forfeits():
     driven = Driven(remote=True).running()
     driven.send(Disconnect(0))
-    assert driven.wait(GRACE_SECONDS) == [Entered(State.OVER)]
+    assert driven.wait(GRACE_SECONDS)[-1] == Entered(State.OVER)
     assert driven.replayed().outcome.winner == 1
+
+
+def test_grace_is_a_budget_for_the_whole_match():
+    driven = Driven(remote=True).running()
+    for _ in range(3):
+        driven.send(Disconnect(0))
+        driven.wait(GRACE_SECONDS / 3 - 0.1)
+        driven.send(Reconnect(0))
+    driven.send(Disconnect(0))
+    driven.wait(0.31)
+    assert driven.match.simulation.outcome.winner == 1
+
+
+def test_among_more_than_two_nobody_stops_the_others():
+    driven = Driven("snake", 3, {"mode": "arena", "wrap": "on"}, remote=True).running()
+    assert driven.send(Pause(0)) == driven.send(Disconnect(1)) == []
+    driven.wait(GRACE_SECONDS + 0.01)
+    assert driven.match.state is State.RUNNING and driven.replayed().forfeited == (1,)
 
 
 SEATS = st.integers(0, 1)
 COMMANDS = st.one_of(
     st.builds(Act, SEATS, st.sampled_from(["left", "hard"]), st.sampled_from(["tap", "press"])),
     *(st.builds(kind, SEATS) for kind in (Pause, Resume, Resume, Disconnect, Reconnect)),
+    st.builds(SetLink, SEATS, st.sampled_from([0, 80, 400])),
     st.sampled_from([Start(), Tick()] * 6 + [Forfeit(0), Stop(), Close()]),
 )
 

@@ -3,16 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from ttycade.config.settings import Settings
+from ttycade.engine.game import Game
 from ttycade.engine.layout import draw_game
 from ttycade.engine.simulation import Simulation
+from ttycade.engine.spec import GameSpec
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import Hints, View, redraw_ms
 
 NAME_COLUMNS = 12
+
+
+class Instant(NamedTuple):
+    """As much of a simulation as drawing needs."""
+
+    spec: GameSpec
+    game: Game
+    now_ms: int
 
 
 def base_view(
@@ -31,7 +42,7 @@ def base_view(
 
 def draw_simulation(
     canvas: Canvas,
-    simulation: Simulation,
+    simulation: Simulation | Instant,
     base: View,
     theme: Theme,
     started: datetime,

@@ -10,30 +10,18 @@ from ttycade.errors import UserError
 from ttycade.gameplay.controls import Controls, key_hints, layouts_of
 from ttycade.gameplay.drawing import base_view
 from ttycade.gameplay.ghost import Ghost
+from ttycade.gameplay.link_quality import SILENT_SECONDS as SILENT_SECONDS
+from ttycade.gameplay.link_quality import LinkQuality
 from ttycade.gameplay.match_view import MatchView
 from ttycade.gameplay.pause_menu import MenuOffers, PauseMenu
 from ttycade.gameplay.preferences import Preferences
-from ttycade.match.messages import (
-    Disconnect,
-    Entered,
-    Event,
-    Forfeit,
-    Paused,
-    PauseRanOut,
-    Reconnect,
-    Resume,
-    Sounded,
-    State,
-    Stop,
-    Unrank,
-)
+from ttycade.match import messages as told
+from ttycade.match.messages import Event, State
 from ttycade.runtime.session import Session
 from ttycade.runtime.ticker import Ticker
 from ttycade.runtime.waking import Wakeup
 
 Ending = Literal["over", "restart", "leave"]
-SILENT_SECONDS = 2.5  # a live link answers every second
-RECHECK_SECONDS = 0.25  # for a silent link to come back
 ANSWER_SECONDS = 0.6  # by now a terminal that can report releases has said so
 UNTIL_NEXT_FRAME = 0.01  # a notice goes with the first frame after its time
 
@@ -48,39 +36,44 @@ class Gameplay:
         *,
         wins: Sequence[int] = (),
         ghost: Ghost | None = None,
+        hints: bool = True,
     ) -> None:
-        """`seats` are those played at this keyboard: none, for somebody who watches a bot."""
-        self._session, self._speaker, self._ticker = session, preferences.speaker, ticker
-        self.match, self.seats = ticker.match, seats
+        """`seats` are those played at this keyboard: none, for somebody who watches a bot.
+
+        Without `hints`, the keys are listed only while the game is not running.
+        """
+        self._session, self._preferences, self._ticker = session, preferences, ticker
+        self._speaker, self.match, self.seats = preferences.speaker, ticker.match, seats
         self.layouts = layouts_of(self.match, seats, preferences.settings)
-        keys = key_hints(self.match, seats, self.layouts)
-        base = base_view(preferences.settings, self.match.header.names, keys, wins)
-        self.view = MatchView(self.match, base, ghost)
+        base = base_view(preferences.settings, self.match.header.names, (), wins)
+        base.viewers = tuple(seats)
+        self._link = LinkQuality(session, preferences, ticker, seats)
+        self.view = MatchView(self.match, base, ghost, self._link.measure, hints=hints)
         self._seat, self._hint_wanted = min(self.layouts), Wakeup()
-        handlers = {"mute": preferences.toggle_sound, "hint": self._ask_for_hint}
-        self._controls = Controls(ticker, seats, self.view, self.layouts, handlers)
         self._menu_scope = trio.CancelScope()
+        self._use_settings()
 
     async def run(self, offers: MenuOffers, disk_error: Callable[[], str | None]) -> Ending:
         menu = PauseMenu(self._session, self.match, self.view, self.layouts, offers)
-        disk_changed, told = Wakeup(), None
+        disk_changed, warned = Wakeup(), None
 
         async def warn_of_disk() -> None:
-            nonlocal told
+            nonlocal warned
             while True:
-                if told := disk_error():
-                    self._session.announce(f"Not saving: {told}. The game goes on", 8)
+                if warned := disk_error():
+                    self._session.announce(f"Not saving: {warned}. The game goes on", 8)
                 await disk_changed.wait()
 
         def wake() -> None:
             self._session.redraw()
-            if disk_error() != told:
+            if disk_error() != warned:
                 disk_changed.wake()
 
-        with self._ticker.following(wake) as events:
+        with self._ticker.following(wake) as events, self._ticker.shown_on(self):
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._follow, events)
-                for task in (warn_of_disk, self._guard_link, self._give_tip, self._give_hints):
+                nursery.start_soon(self._link.watch_for_silence)
+                for task in (warn_of_disk, self._give_tip, self._give_hints):
                     nursery.start_soon(task)
                 ending = await self._play(menu)
                 nursery.cancel_scope.cancel()
@@ -89,23 +82,47 @@ class Gameplay:
     async def _play(self, menu: PauseMenu) -> Ending:
         match, send = self.match, self._ticker.send
         while match.live:
-            send(Resume(self._seat))
+            send(told.Resume(self._seat))
             request = await self._session.show(self._controls)
+            self._count_pause()
             at_milestone = match.seats[self._seat].paused == "milestone"
             with trio.CancelScope() as self._menu_scope:
                 decision = await menu.follow("milestone" if at_milestone else request)
-                if decision == "end":
-                    send(Forfeit(self._seat) if match.remote else Stop())
+                if decision == "end" and match.remote:
+                    for seat in self.seats:
+                        send(told.Forfeit(seat))
+                    if len(match.seats) > 2 and match.live:
+                        return "leave"  # the rest play on
+                elif decision == "end":
+                    send(told.Stop())
                 elif decision:
                     return decision
+            self._use_settings()
         if not match.over:
             raise UserError("the match has crashed: it is saved, and the host's log has more")
         return "over"
 
+    def _use_settings(self) -> None:
+        """They may have been changed from the pause menu."""
+        settings, base = self._preferences.settings, self.view.base
+        self.layouts.update(layouts_of(self.match, self.seats, settings))
+        base.keys = tuple(key_hints(self.match, self.seats, self.layouts))
+        base.effects, base.ghost = settings.on("effects"), settings.on("ghost")
+        handlers = {"mute": self._preferences.toggle_sound, "hint": self._ask_for_hint}
+        self._controls = Controls(self._ticker, self.seats, self.view, self.layouts, handlers)
+
+    def _count_pause(self) -> None:
+        match = self.match
+        left = ranking.pauses_left(
+            match.spec, match.simulation.setup, match.unranked, match.chosen_pauses
+        )
+        if left is not None and left < 0:
+            self._ticker.send(told.Unrank(ranking.PAUSED_TOO_OFTEN))
+
     async def _follow(self, events: trio.MemoryReceiveChannel[Event]) -> None:
         """Keep the right scene on the screen and the right sound playing."""
         try:
-            self._hear(Entered(self.match.state))
+            self._hear(told.Entered(self.match.state))
             async for event in events:
                 self._hear(event)
         finally:
@@ -113,28 +130,19 @@ class Gameplay:
 
     def _hear(self, event: Event) -> None:
         match event:
-            case Sounded(moment):
+            case told.Sounded(moment):
                 self._speaker.effect(moment.kind)
-            case Entered(State.COUNTDOWN | State.RUNNING):
+            case told.Entered(State.COUNTDOWN | State.RUNNING):
                 self._speaker.music(self.match.spec.id)
-            case Entered(State.PAUSED):
+            case told.Entered(State.PAUSED):
                 self._speaker.music(None)
-            case Entered(State.OVER | State.CLOSED):
+            case told.Entered(State.OVER | State.CLOSED):
                 self._controls.finish("pause")
                 self._menu_scope.cancel()
-            case Paused(self._seat) if self.match.seats[self._seat].paused:
+            case told.Paused(self._seat) if self.match.seats[self._seat].paused:
                 self._controls.finish("pause")
-            case PauseRanOut(self._seat):
+            case told.PauseRanOut(self._seat):
                 self._menu_scope.cancel()
-
-    async def _guard_link(self) -> None:
-        connection, was_silent = self._session.connection, False
-        while (silence := connection.silence()) is not None:
-            silent = silence >= SILENT_SECONDS
-            if silent != was_silent:
-                was_silent = silent
-                self._ticker.send(Disconnect(self._seat) if silent else Reconnect(self._seat))
-            await trio.sleep(RECHECK_SECONDS if silent else SILENT_SECONDS - silence + 0.01)
 
     async def _give_tip(self) -> None:
         spec = self.match.spec
@@ -146,7 +154,7 @@ class Gameplay:
 
     def _ask_for_hint(self) -> None:
         if self.match.spec.bot:
-            self._ticker.send(Unrank(ranking.HINT))
+            self._ticker.send(told.Unrank(ranking.HINT))
             self._hint_wanted.wake()
 
     async def _give_hints(self) -> None:
@@ -154,6 +162,6 @@ class Gameplay:
             await self._hint_wanted.wait()
             asked_at = self.match.recorder.inputs
             plan = await self._ticker.plan(0, "best")
-            advice = next((action for _, action in plan if action), None)
+            advice = next((step[1] for step in plan if step[1]), None)
             if advice and self.match.recorder.inputs == asked_at:
                 self._session.announce(f"Hint: {advice}", UNTIL_NEXT_FRAME)

@@ -5,8 +5,7 @@ from datetime import datetime
 
 from ttycade.engine.layout import size_needed
 from ttycade.engine.resolve import mode_named
-from ttycade.engine.simulation import Simulation
-from ttycade.gameplay.drawing import NAME_COLUMNS, draw_simulation
+from ttycade.gameplay.drawing import NAME_COLUMNS, Instant, draw_simulation
 from ttycade.graphics.canvas import Canvas, cells_of, fields_of
 from ttycade.graphics.text import BLANK, shortened
 from ttycade.graphics.theme import Theme
@@ -26,7 +25,7 @@ class Ghost:
     def draw(
         self,
         canvas: Canvas,
-        own: Simulation,
+        own: Instant,
         base: View,
         theme: Theme,
         started: datetime,
@@ -34,7 +33,7 @@ class Ghost:
     ) -> int | None:
         """Draw both games, as `draw_simulation` draws one."""
         timeline = self._timeline
-        ghost_base = replace(base, names=(self._name,), keys=((),))
+        ghost_base = replace(base, names=(self._name,), keys=((),), viewers=(), best_figures={})
         ghost_ms = None if timeline.at_end else running_ms
         half = canvas.width // 2
         if size_needed(own.spec, own.game)[0] <= half:
@@ -51,8 +50,9 @@ class Ghost:
         self._draw_lead(canvas, own, theme)
         return min((ms for ms in redraws if ms is not None), default=None)
 
-    def _draw_lead(self, canvas: Canvas, own: Simulation, theme: Theme) -> None:
-        mine, theirs = (s.game.facts()[0][self._fact] for s in (own, self._timeline.simulation))
+    def _draw_lead(self, canvas: Canvas, own: Instant, theme: Theme) -> None:
+        games = own.game, self._timeline.simulation.game
+        mine, theirs = (game.facts()[0][self._fact] for game in games)
         lead = mine - theirs
         text = f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "dead heat"
         style = theme.fill("green" if lead > 0 else "red" if lead else "grey")

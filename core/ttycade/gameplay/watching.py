@@ -16,7 +16,7 @@ async def watch_match(
     session: Session, ticker: Ticker, base: View, *, any_key_leaves: bool = False
 ) -> None:
     async def follow() -> None:
-        with ticker.following(session.redraw) as events:
+        with ticker.following(session.redraw) as events, ticker.shown_on(session):
             async for _ in events:
                 pass
 

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import Literal, NamedTuple
 
-from ttycade.engine.game import Edge, Moment
+from ttycade.engine.game import Edge, Input, InputValue, Moment
 
 PauseCause = Literal["choice", "interruption", "milestone"]
 
@@ -12,6 +12,7 @@ class State(Enum):
     READY = "ready"
     COUNTDOWN = "countdown"
     RUNNING = "running"
+    PAUSING = "pausing"
     PAUSED = "paused"
     OVER = "over"
     CLOSED = "closed"
@@ -29,6 +30,29 @@ class Act(NamedTuple):
     seat: int
     action: str
     edge: Edge = "tap"
+    value: InputValue | None = None
+    ms: int | None = None
+    """A joined client's own stamp."""
+
+
+class Passed(NamedTuple):
+    """A joined client has played up to this time, and sent every key before it."""
+
+    seat: int
+    ms: int
+
+
+class SetLink(NamedTuple):
+    seat: int
+    round_trip_ms: int = 0
+    joined: bool = False
+
+
+class Show(NamedTuple):
+    """A screen starts or stops drawing the match. With none, nothing need be predicted."""
+
+    screen: object
+    showing: bool
 
 
 class Pause(NamedTuple):
@@ -69,7 +93,20 @@ class Close(NamedTuple):
 
 
 Command = (
-    Start | Tick | Act | Pause | Resume | Disconnect | Reconnect | Forfeit | Stop | Unrank | Close
+    Start
+    | Tick
+    | Act
+    | Passed
+    | SetLink
+    | Show
+    | Pause
+    | Resume
+    | Disconnect
+    | Reconnect
+    | Forfeit
+    | Stop
+    | Unrank
+    | Close
 )
 
 
@@ -90,4 +127,10 @@ class Sounded(NamedTuple):
     moment: Moment
 
 
-Event = Entered | Paused | PauseRanOut | Sounded
+class Accepted(NamedTuple):
+    """An input, with the time at which it will be recorded."""
+
+    input: Input
+
+
+Event = Entered | Paused | PauseRanOut | Sounded | Accepted

@@ -3,13 +3,14 @@
 import contextlib
 import math
 from collections.abc import AsyncIterator, Callable, Iterator
+from pathlib import Path
 
 import trio
 
-from ttycade.engine.bots import think_from
-from ttycade.engine.spec import Plan
+from ttycade.engine.bots import Step, think_from
 from ttycade.match.match import Match
-from ttycade.match.messages import Act, Close, Command, Event, Start, Tick
+from ttycade.match.messages import Accepted, Act, Close, Command, Event, Show, Start, Tick
+from ttycade.replay.codec import encode_header
 from ttycade.runtime.waking import Alarm
 from ttycade.runtime.workers import Workers
 
@@ -21,10 +22,11 @@ class Ticker:
     match, and the match waits for none.
     """
 
-    def __init__(self, match: Match, workers: Workers) -> None:
-        self.match, self._workers = match, workers
+    def __init__(self, match: Match, workers: Workers, replay: Path | None = None) -> None:
+        """`replay` is the file that the match is recorded in."""
+        self.match, self._workers, self._replay = match, workers, replay
         self._alarm = Alarm()
-        self._followers: dict[trio.MemorySendChannel[Event], Callable[[], None]] = {}
+        self._followers: dict[trio.MemorySendChannel[Event], tuple[Callable[[], None], bool]] = {}
         self._crash: Exception | None = None
 
     def send(self, command: Command) -> None:
@@ -37,20 +39,31 @@ class Ticker:
             self._crash = self._crash or error
         events = self.match.take_events()
         self._alarm.set(-math.inf if self._crash else self.match.deadline)
-        for channel, wake in self._followers.items():
+        for channel, (wake, wants_inputs) in self._followers.items():
             for event in events:
-                channel.send_nowait(event)
+                if wants_inputs or not isinstance(event, Accepted):
+                    channel.send_nowait(event)
             wake()
 
     @contextlib.contextmanager
-    def following(self, wake: Callable[[], None]) -> Iterator[trio.MemoryReceiveChannel[Event]]:
+    def following(
+        self, wake: Callable[[], None] = lambda: None, *, inputs: bool = False
+    ) -> Iterator[trio.MemoryReceiveChannel[Event]]:
         """The match's events. `wake` is called after every change, and must only wake a task."""
         channel, events = trio.open_memory_channel[Event](math.inf)
-        self._followers[channel] = wake
+        self._followers[channel] = wake, inputs
         try:
             yield events
         finally:
             del self._followers[channel]
+
+    @contextlib.contextmanager
+    def shown_on(self, screen: object) -> Iterator[None]:
+        self.send(Show(screen, True))
+        try:
+            yield
+        finally:
+            self.send(Show(screen, False))
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -71,16 +84,33 @@ class Ticker:
 
     async def ended(self) -> None:
         """Wait until the match is over or closed."""
-        with self.following(lambda: None) as events:
+        with self.following() as events:
             while self.match.live:
                 await events.receive()
 
-    async def plan(self, seat: int, level: str) -> Plan:
+    async def plan(self, seat: int, level: str) -> list[Step]:
         """What a bot would do now. It thinks in another process, so it never delays a frame."""
-        simulation = self.match.simulation
+        simulation, who = self.match.present(), self.match.header.accounts[0] or self
         return await self._workers.compute(
-            think_from, simulation.spec, simulation.setup, simulation.snapshot(), seat, level
+            think_from,
+            simulation.spec,
+            simulation.setup,
+            simulation.snapshot(),
+            seat,
+            level,
+            who=who,
         )
+
+    async def replay_so_far(self) -> bytes | None:
+        """As of this call. None if the disk does not have it all."""
+        recorder, path = self.match.recorder, self._replay
+        if not recorder.inputs and not self.match.simulation.forfeited:
+            return encode_header(recorder.header)
+        size = recorder.size
+        with contextlib.suppress(OSError):
+            data = await self._workers.wait_for("disk", path.read_bytes) if path else b""
+            return data[:size] if len(data) >= size else None
+        return None
 
     async def _keep_time(self) -> None:
         while not self._crash:
@@ -90,15 +120,15 @@ class Ticker:
 
     async def _play_bot(self, seat: int, level: str) -> None:
         match = self.match
-        with self.following(lambda: None) as events:
+        with self.following() as events:
             while match.live:
-                at_ms = match.simulation.now_ms
-                for wait_ms, action in await self.plan(seat, level):
+                at_ms = match.now_ms
+                for wait_ms, action, *value in await self.plan(seat, level):
                     at_ms += wait_ms
                     while not self._has_reached(at_ms):
                         with trio.move_on_at(match.clock.time_of(at_ms)):
                             await events.receive()  # a pause moves that time
-                    self.send(Tick() if action is None else Act(seat, action))
+                    self.send(Tick() if action is None else Act(seat, action, "tap", *value))
 
     def _has_reached(self, ms: int) -> bool:
         return trio.current_time() >= self.match.clock.time_of(ms)
