@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ttycade.cli.closing_output import print_at_exit
-from ttycade.cli.replay_files import FILE, about, check_destination, game_file_option, located, read
+from ttycade.cli.replay_files import FILE, about, game_file_option, located, read, surveyed
 from ttycade.command_options import checked_game, daily_option, game_options
 from ttycade.engine import catalog, program
 from ttycade.engine.options import Setup
@@ -80,6 +80,7 @@ def play(record: Path | None, race: Path | None, daily: bool, **request: Any) ->
     with _loading():
         from ttycade import ranking
         from ttycade.arcade.starts import NewGame
+        from ttycade.replay.recorder import check_destination
 
     request["game"] = catalog.from_command_line(request["game"])
     spec, setup, options = checked_game(**request, daily=daily)
@@ -144,13 +145,18 @@ def resume(file: Path | None) -> None:
 def replay(file: Path) -> None:
     """Watch a replay. FILE may also be an id from the scores."""
     from ttycade.arcade import playing, replays
-    from ttycade.runtime.replay_jobs import survey_file
+    from ttycade.arcade.unranking import asking_first
 
-    with about(file := located(file)):
-        surveyed = survey_file(file)
+    survey = surveyed(file := located(file))
 
     async def watch(session: "Session", store: "Store", user: "User") -> None:
-        if start := await replays.watch(session, user, file, surveyed):
+        async def allowed() -> bool:
+            await store.games.require_viewable_file(file, user.account)
+            return True
+
+        if not await asking_first(session, store, allowed):
+            return
+        if start := await replays.watch(session, user, file, survey):
             await playing.play(session, store, user, start)
 
     _run(watch)

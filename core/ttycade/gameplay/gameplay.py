@@ -13,11 +13,12 @@ from ttycade.gameplay.ghost import Ghost
 from ttycade.gameplay.link_quality import SILENT_SECONDS as SILENT_SECONDS
 from ttycade.gameplay.link_quality import LinkQuality
 from ttycade.gameplay.match_view import MatchView
-from ttycade.gameplay.pause_menu import MenuOffers, PauseMenu
+from ttycade.gameplay.pause_menu import MenuOffers, PauseMenu, Step
 from ttycade.gameplay.preferences import Preferences
+from ttycade.gameplay.relay import Relay
 from ttycade.match import messages as told
 from ttycade.match.messages import Event, State
-from ttycade.runtime.session import Session
+from ttycade.runtime.session import Session, Task
 from ttycade.runtime.ticker import Ticker
 from ttycade.runtime.waking import Wakeup
 
@@ -47,10 +48,11 @@ class Gameplay:
         self.layouts = layouts_of(self.match, seats, preferences.settings)
         base = base_view(preferences.settings, self.match.header.names, (), wins)
         base.viewers = tuple(seats)
+        self._has_ghost = ghost is not None
         self._link = LinkQuality(session, preferences, ticker, seats)
         self.view = MatchView(self.match, base, ghost, self._link.measure, hints=hints)
         self._seat, self._hint_wanted = min(self.layouts), Wakeup()
-        self._menu_scope = trio.CancelScope()
+        self._menu_scope, self._asking_for_hint = trio.CancelScope(), False
         self._use_settings()
 
     async def run(self, offers: MenuOffers, disk_error: Callable[[], str | None]) -> Ending:
@@ -65,15 +67,21 @@ class Gameplay:
                 await disk_changed.wait()
 
         def wake() -> None:
-            self._session.redraw()
+            if not self._relay.drawing:
+                self._session.redraw()
             if disk_error() != warned:
                 disk_changed.wake()
 
-        with self._ticker.following(wake) as events, self._ticker.shown_on(self):
+        with self._ticker.following(wake) as events, self._ticker.shown_on(self._session):
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._follow, events)
                 nursery.start_soon(self._link.watch_for_silence)
-                for task in (warn_of_disk, self._give_tip, self._give_hints):
+                for task in (
+                    warn_of_disk,
+                    self._name_game_to_client,
+                    self._give_tip,
+                    self._give_hints,
+                ):
                     nursery.start_soon(task)
                 ending = await self._play(menu)
                 nursery.cancel_scope.cancel()
@@ -83,11 +91,13 @@ class Gameplay:
         match, send = self.match, self._ticker.send
         while match.live:
             send(told.Resume(self._seat))
-            request = await self._session.show(self._controls)
+            request = await self._session.show(self._controls, *self._beside_controls())
             self._count_pause()
             at_milestone = match.seats[self._seat].paused == "milestone"
             with trio.CancelScope() as self._menu_scope:
-                decision = await menu.follow("milestone" if at_milestone else request)
+                asking, self._asking_for_hint = self._asking_for_hint, False
+                step: Step = "milestone" if at_milestone else "hint" if asking else request
+                decision = await menu.follow(step)
                 if decision == "end" and match.remote:
                     for seat in self.seats:
                         send(told.Forfeit(seat))
@@ -95,6 +105,9 @@ class Gameplay:
                         return "leave"  # the rest play on
                 elif decision == "end":
                     send(told.Stop())
+                elif decision == "hint":
+                    send(told.Unrank(ranking.HINT))
+                    self._hint_wanted.wake()
                 elif decision:
                     return decision
             self._use_settings()
@@ -110,6 +123,13 @@ class Gameplay:
         base.effects, base.ghost = settings.on("effects"), settings.on("ghost")
         handlers = {"mute": self._preferences.toggle_sound, "hint": self._ask_for_hint}
         self._controls = Controls(self._ticker, self.seats, self.view, self.layouts, handlers)
+        own = self.layouts if self.seats else {}
+        command, hints = self._controls.command, self.view.hints
+        self._relay = Relay(self._session, self._ticker, base, own, command, hints=hints)
+
+    def _beside_controls(self) -> list[Task]:
+        """A ghost is not sent to a client, and a bot's watcher still needs the pause menu."""
+        return [self._relay.run] if self.seats and not self._has_ghost else []
 
     def _count_pause(self) -> None:
         match = self.match
@@ -131,9 +151,10 @@ class Gameplay:
     def _hear(self, event: Event) -> None:
         match event:
             case told.Sounded(moment):
-                self._speaker.effect(moment.kind)
+                if not self._relay.drawing:  # or the client has played it already
+                    self._speaker.effect(moment)
             case told.Entered(State.COUNTDOWN | State.RUNNING):
-                self._speaker.music(self.match.spec.id)
+                self._speaker.music(self.match.spec)
             case told.Entered(State.PAUSED):
                 self._speaker.music(None)
             case told.Entered(State.OVER | State.CLOSED):
@@ -144,6 +165,16 @@ class Gameplay:
             case told.PauseRanOut(self._seat):
                 self._menu_scope.cancel()
 
+    async def _name_game_to_client(self) -> None:
+        """So that it can ask for this game again if the link drops."""
+        link = self._session.link
+        await link.joined.wait()
+        link.send("playing", self.match.header.id)
+        try:
+            await trio.sleep_forever()
+        finally:
+            link.send("playing", "")
+
     async def _give_tip(self) -> None:
         spec = self.match.spec
         if len(self.seats) > 1 and spec.held and spec.tap_tip:
@@ -153,9 +184,11 @@ class Gameplay:
                 self._session.notify_once(tip)
 
     def _ask_for_hint(self) -> None:
-        if self.match.spec.bot:
-            self._ticker.send(told.Unrank(ranking.HINT))
+        if self.match.spec.bot and self.match.unranked:
             self._hint_wanted.wake()
+        elif self.match.spec.bot:  # it would cost the rank, so the player is asked first
+            self._asking_for_hint = True
+            self._controls.interrupt()
 
     async def _give_hints(self) -> None:
         while True:

@@ -1,6 +1,7 @@
 """Somebody else's live game, or a bot's. Watchers never pause it."""
 
 from ttycade.gameplay.match_view import MatchView
+from ttycade.gameplay.relay import Relay
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.view import View
 from ttycade.match.match import Match
@@ -15,12 +16,18 @@ from ttycade.widgets.choices import move_of
 async def watch_match(
     session: Session, ticker: Ticker, base: View, *, any_key_leaves: bool = False
 ) -> None:
+    def wake() -> None:
+        if not relay.drawing:
+            session.redraw()
+
     async def follow() -> None:
-        with ticker.following(session.redraw) as events, ticker.shown_on(session):
+        with ticker.following(wake) as events, ticker.shown_on(session):
             async for _ in events:
                 pass
 
-    await session.show(Watching(ticker.match, base, any_key_leaves), follow)
+    scene = Watching(ticker.match, base, any_key_leaves)
+    relay = Relay(session, ticker, base, {}, lambda command: scene.finish(None))
+    await session.show(scene, follow, relay.run)
 
 
 class Watching(Scene[None]):

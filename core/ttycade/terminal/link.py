@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import msgpack
+import trio
 
 from ttycade.errors import UserError
 
@@ -15,6 +16,7 @@ KNOCK = b"\x1b_ttycade-join\x1b\\"
 VERSION = 1
 MAX_FROM_HOST, MAX_FROM_CLIENT = 32 * 1024, 2048  # bytes in one message
 CLIENT_RATE, CLIENT_BURST = 100, 400  # messages a second, and at once
+FROM_CLIENT = ("input", "passed", "command", "draw")
 
 Message = list[Any]
 
@@ -77,9 +79,13 @@ class ClientLink:
         self._write = write
         self._reader = MessageReader("client", MAX_FROM_CLIENT, CLIENT_RATE, CLIENT_BURST)
         self._tail = b""
-        self.knocked = False
-        self.games: dict[str, object] | None = None
-        """The rules version of each game that the client has, once it has said."""
+        self._knocked = False
+        self.joined = trio.Event()
+        self.games: dict[str, object] = {}
+        """The rules version of each game that the client has."""
+        self.runs_ranked_games = True
+        """Whether the host lets it, although it then knows their seeds."""
+        self.on_join: Callable[[], None] = lambda: None
         self.on_message: Callable[[Message], None] = lambda message: None
 
     def send(self, *fields: object) -> None:
@@ -90,10 +96,10 @@ class ClientLink:
 
     def keys_in(self, data: bytes, now: float) -> bytes:
         """The bytes that are not messages. Raises LinkError."""
-        if not self.knocked:
+        if not self._knocked:
             seen, self._tail = self._tail + data, (self._tail + data)[-len(KNOCK) :]
             if KNOCK in seen:
-                self.knocked = True
+                self._knocked = True
                 self.send("hello", VERSION)
             return data
         keys = b""
@@ -102,7 +108,12 @@ class ClientLink:
                 case bytes():
                     keys += part
                 case ["hello", int(version), dict(games)]:
-                    self.games = games if version == VERSION else {}
-                case _:
+                    if version == VERSION and not self.joined.is_set():
+                        self.games = games
+                        self.joined.set()
+                        self.on_join()
+                case [str(kind), *_] if kind in FROM_CLIENT:
                     self.on_message(part)
+                case _:
+                    raise self.error("a message that makes no sense here")
         return keys

@@ -1,0 +1,28 @@
+"""The command that plays on somebody's host."""
+
+import shlex
+
+import click
+
+from ttycade.errors import UserError, quoted
+
+
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.option("-p", "--port", type=click.IntRange(1, 65535), default=2222, show_default=True)
+@click.option("--ssh", default="ssh", metavar="COMMAND", help="What to run in place of ssh.")
+@click.argument("destination", metavar="[USER@]HOST")
+@click.argument("command", nargs=-1, type=click.UNPROCESSED)
+@click.pass_context
+def join(
+    context: click.Context, port: int, ssh: str, destination: str, command: tuple[str, ...]
+) -> None:
+    """Play on a host, with timed games drawn here so that keys show at once."""
+    from ttycade.client import ssh as client
+
+    try:
+        words = shlex.split(ssh)
+    except ValueError:
+        words = []
+    if not words:
+        raise UserError(f"--ssh cannot be {quoted(ssh)}: give a command, as a shell would take it")
+    context.exit(client.join(words, port, destination, list(command)))

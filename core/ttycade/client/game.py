@@ -1,0 +1,198 @@
+"""One stretch of a host's game, run and drawn here: from a countdown until a pause or the end."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import trio
+
+from ttycade.client.mirror import Mirror
+from ttycade.engine import catalog
+from ttycade.engine.game import Input
+from ttycade.engine.inputs import checked_input
+from ttycade.engine.simulation import MAX_GAME_MS
+from ttycade.errors import BrokenGameError
+from ttycade.gameplay.controls import Controls
+from ttycade.gameplay.handover import MAX_REPLAY_MS, Handover
+from ttycade.gameplay.match_view import MatchView
+from ttycade.gameplay.watching import Watching
+from ttycade.graphics.theme import THEMES
+from ttycade.match.messages import Accepted, Sounded, Tick
+from ttycade.match.window import FORFEIT
+from ttycade.replay.codec import decode
+from ttycade.replay.playback import check_text, play
+from ttycade.runtime.scene import Scene
+from ttycade.runtime.session import Session
+from ttycade.runtime.ticker import Ticker
+from ttycade.runtime.workers import Workers
+from ttycade.terminal.connection import Connection
+from ttycade.terminal.display import Display, Findings
+
+HEARTBEAT_SECONDS = 0.5
+MAX_WAITING = 5000  # inputs that the host has stamped and not recorded
+
+
+class SharedTerminal(Connection):
+    """The real terminal, with only the keys that are pressed while a game has it."""
+
+    def __init__(self, terminal: Connection) -> None:
+        super().__init__(terminal.profile, terminal.size)
+        self._terminal = terminal
+        self.keys, self._received = trio.open_memory_channel[bytes](1024)
+
+    async def receive(self) -> bytes:
+        return await self._received.receive()
+
+    def write(self, data: bytes) -> None:
+        self._terminal.write(data)
+        self.congested = self._terminal.congested
+
+    async def drain(self) -> None:
+        await self._terminal.drain()
+        self.congested = False
+
+
+class JoinedGame:
+    def __init__(
+        self,
+        terminal: Connection,
+        replay_bytes: bytes,
+        told: Handover,
+        send: Callable[..., None],
+        sound: Callable[..., None],
+    ) -> None:
+        """Raises ValueError if this client cannot run that game."""
+        now, replay = trio.current_time(), decode(replay_bytes)
+        header, self.spec = replay.header, catalog.find(replay.header.game)
+        seats = range(header.setup.players)
+        if not (
+            max(replay.end_ms, told.now_ms, told.countdown_ms) <= 2 * MAX_REPLAY_MS
+            and len(set(told.seats) & set(seats)) == len(told.seats) == len(told.layouts)
+            and len(told.names) == len(told.keys) == len(seats)
+            and len(told.terminal) == len(Findings._fields)
+            and told.theme in THEMES
+        ):
+            raise ValueError(told)
+        self._send, self._sound, self._seats = send, sound, told.seats
+        self.mirror = mirror = Mirror(header, play(replay, self.spec), told.seats)
+        mirror.remote, mirror.resumes, mirror.started = (
+            told.remote,
+            told.resumes,
+            told.time_of_day(),
+        )
+        mirror.unranked = "the host says so" if told.unranked else None
+        mirror.begin(told.now_ms, now + told.countdown_ms / 1000)
+        self._ticker, self._sent_ms = Ticker(mirror, Workers()), -1
+        self._sent_at = now
+        self.terminal = SharedTerminal(terminal)
+        self.session = Session(self.terminal, Display(self.terminal, Findings(*told.terminal)))
+        self.session.set_look(told.theme, ascii=told.ascii)
+        self._scene = self._scene_for(told)
+        self._stopped = False
+
+    @property
+    def has_the_screen(self) -> bool:
+        return not self._stopped
+
+    async def run(self) -> None:
+        """Returns when the host or the player has stopped it."""
+        try:
+            with self._ticker.following(self.session.redraw, inputs=True) as self._events:
+                async with self._ticker.running():
+                    await self.session.run(self._show, self._tell_host, self._keep_alive)
+        except* BrokenGameError:
+            self.give_up()
+        self._stopped = True
+
+    def stop(self) -> None:
+        self._stopped = True
+        self.session.drawn_by_client = lambda notice: None  # not one more frame
+        self.session.quit()
+
+    def give_up(self) -> None:
+        self._send("draw")
+        self.stop()
+
+    def confirm(
+        self, rows: list[Any], own: int, floors: list[Any], host_ms: int, check: str
+    ) -> None:
+        """Raises ValueError if the host has sent nonsense."""
+        mirror = self.mirror
+        latest_ms = min(mirror.clock.ms_at(trio.current_time()) + 60_000, MAX_GAME_MS)
+        in_range = all(type(ms) is int and 0 <= ms <= latest_ms for ms in (*floors, host_ms))
+        if not in_range or len(floors) != len(mirror.seats) or len(mirror.confirmed) > MAX_WAITING:
+            raise ValueError(floors)
+        try:
+            mirror.confirm(list(map(self._input, rows)), own, floors, host_ms, trio.current_time())
+            agreed = not check or check == check_text(mirror.simulation)
+        except BrokenGameError:
+            agreed = False
+        if agreed:
+            self._ticker.send(Tick())
+        else:
+            self.give_up()
+
+    def _input(self, row: Any) -> Input:
+        players = len(self.mirror.seats)
+        match row:
+            case [ms, seat, action, edge] if action == FORFEIT:
+                any_action = next(iter(self.spec.actions))
+                item = checked_input(self.spec, players, [ms, seat, any_action, edge])
+                return item._replace(action=FORFEIT)
+            case [_, _, _, _]:
+                return checked_input(self.spec, players, row)
+        raise ValueError(row)
+
+    def _scene_for(self, told: Handover) -> Scene[Any]:
+        if not told.seats:
+            return Watching(self.mirror, told.view(), any_key_leaves=False)
+        layouts = {
+            seat: {name: tuple(keys) for name, keys in layout.items()}
+            for seat, layout in zip(told.seats, told.layouts, strict=True)
+        }
+        handlers = {name: partial(self._send, "command", name) for name in ("mute", "hint")}
+        view = MatchView(self.mirror, told.view())
+        return Controls(self._ticker, told.seats, view, layouts, handlers)
+
+    async def _show(self) -> None:
+        try:
+            request = await self.session.show(self._scene)
+            self._flush()
+            fits = all(
+                has >= needs
+                for has, needs in zip(self.terminal.size, self._scene.size(), strict=True)
+            )
+            if fits:  # the host knows the window's size too, and pauses by itself
+                self._send("command", request or "leave")
+        finally:
+            if not self._stopped:
+                self._flush()
+
+    async def _tell_host(self) -> None:
+        async for event in self._events:
+            self._pass_on(event)
+
+    def _flush(self) -> None:
+        for _ in range(self._events.statistics().current_buffer_used):
+            self._pass_on(self._events.receive_nowait())
+        self._say_passed()
+
+    def _pass_on(self, event: object) -> None:
+        if isinstance(event, Accepted):
+            self._sent_ms, self._sent_at = event.input.ms, trio.current_time()
+            self._send("input", *event.input[:4])
+        elif isinstance(event, Sounded):
+            self._sound(event.moment, self.spec)
+            if event.moment.at_ms > self._sent_ms:  # a lock or a death, which others wait to see
+                self._flush()
+
+    def _say_passed(self) -> None:
+        self._sent_ms, self._sent_at = self.mirror.now_ms, trio.current_time()
+        self._send("passed", self._sent_ms)
+
+    async def _keep_alive(self) -> None:
+        while self._seats:
+            await trio.sleep_until(self._sent_at + HEARTBEAT_SECONDS)
+            if trio.current_time() >= self._sent_at + HEARTBEAT_SECONDS:
+                self._ticker.send(Tick())
+                self._flush()

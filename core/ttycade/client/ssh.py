@@ -1,0 +1,138 @@
+"""Running the user's own ssh, and running it again when the link drops.
+
+ssh gets a pty of ours, so that it asks for one on the host and passes the window's size on. Its
+questions, such as for a password, still go to the real terminal.
+"""
+
+import contextlib
+import os
+import shlex
+import signal
+import subprocess
+import sys
+import termios
+import tty
+from collections.abc import AsyncIterator, Sequence
+
+import trio
+
+from ttycade.client.connection import HostConnection
+from ttycade.errors import UserError, leaves
+from ttycade.gameplay.client_sound import SoundReceiver
+from ttycade.runtime.local import ENDING_SIGNALS
+from ttycade.sound import Jukebox
+from ttycade.terminal.display import MOUSE_OFF, PASTE_AND_FOCUS_OFF, POP_KEYBOARD
+from ttycade.terminal.local import LocalTerminal, local_profile, open_terminal
+
+OPTIONS = (
+    *("ServerAliveInterval=1", "ServerAliveCountMax=3", "ConnectTimeout=10", "EscapeChar=none"),
+    *("IgnoreUnknown=ObscureKeystrokeTiming", "ObscureKeystrokeTiming=no"),
+    *("SendEnv=NO_COLOR", "SendEnv=LANG", "SendEnv=LC_*"),
+)
+UNDO_MODES = POP_KEYBOARD + MOUSE_OFF + PASTE_AND_FOCUS_OFF
+SSH_FAILED = 255
+RECONNECT_SECONDS, RETRY_SECONDS = 60, 1.0
+
+
+def join(ssh: Sequence[str], port: int, destination: str, command: Sequence[str]) -> int:
+    """Returns the exit status."""
+    start = [*ssh, "-p", str(port)]
+    try:
+        if command[:1] in (["scores"], ["replay"]):  # these print, and draw nothing
+            return subprocess.call([*start, "--", destination, shlex.join(command)])
+        options = [word for option in OPTIONS for word in ("-o", option)]
+        return trio.run(_stay_connected, [*start, "-t", *options, "--", destination], command)
+    except OSError as error:
+        raise UserError(
+            f"{ssh[0]} cannot be run ({error.strerror}): install it, or use --ssh"
+        ) from None
+    except ExceptionGroup as group:
+        raise leaves(group)[0] from None
+
+
+async def _stay_connected(ssh: list[str], command: Sequence[str]) -> int:
+    lost_at: float | None = None
+    with (
+        trio.open_signal_receiver(*ENDING_SIGNALS, signal.SIGWINCH) as signals,
+        open_terminal(local_profile()) as terminal,
+    ):
+        terminal.give_back()  # until ssh has asked its questions
+        attempt = Attempt(terminal)
+        async with trio.open_nursery() as nursery:
+
+            async def obey(signals: AsyncIterator[int]) -> None:
+                async for number in signals:
+                    if number in ENDING_SIGNALS:
+                        nursery.cancel_scope.cancel()
+                    attempt.resize()
+
+            nursery.start_soon(obey, signals)
+            while await attempt.run([*ssh, shlex.join(command)] if command else ssh) == SSH_FAILED:
+                if attempt.host.greeted:
+                    lost_at, playing = trio.current_time(), attempt.host.playing
+                    in_room = command if command[:1] == ["room"] else []
+                    command = ["resume", playing] if playing else in_room
+                    print(
+                        "The connection was lost. Connecting again; Ctrl-C stops.", file=sys.stderr
+                    )
+                elif lost_at is None or trio.current_time() > lost_at + RECONNECT_SECONDS:
+                    break
+                else:
+                    await trio.sleep(RETRY_SECONDS)
+                attempt = Attempt(terminal)
+            nursery.cancel_scope.cancel()
+    return attempt.status
+
+
+class Attempt:
+    """One run of ssh. The terminal is left as it was found, whatever the host has done to it."""
+
+    def __init__(self, terminal: LocalTerminal) -> None:
+        self._terminal = terminal
+        self._process: subprocess.Popen[bytes] | None = None
+        self.status = 0
+
+    async def run(self, argv: list[str]) -> int:
+        terminal = self._terminal
+        self._pty, theirs = os.openpty()
+        with contextlib.ExitStack() as stack:
+            stack.callback(os.close, self._pty)
+            stack.callback(terminal.give_back)
+            with open(theirs, "rb", buffering=0):
+                termios.tcsetwinsize(self._pty, terminal.size[::-1])
+                self._process = subprocess.Popen(argv, stdin=theirs, stdout=theirs, stderr=theirs)
+            stack.callback(self._end_process)
+            os.set_blocking(self._pty, False)
+            speaker = SoundReceiver(stack.enter_context(contextlib.closing(Jukebox())))
+            self.host = HostConnection(
+                terminal, LocalTerminal(self._pty, terminal.profile), speaker
+            )
+            try:
+                await self.host.run(self._take_terminal_once_logged_in)
+            finally:
+                if self.host.in_arcade:
+                    terminal.write((UNDO_MODES + terminal.profile.capabilities.leave).encode())
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self.status = self._process.wait(1)
+        return self.status
+
+    def resize(self) -> None:
+        self._terminal.resized()
+        if self._process:
+            termios.tcsetwinsize(self._pty, self._terminal.size[::-1])
+            self._process.send_signal(signal.SIGWINCH)
+            self.host.resized()
+
+    def _take_terminal_once_logged_in(self) -> bool:
+        """ssh makes its pty raw when the session begins."""
+        if termios.tcgetattr(self._pty)[tty.LFLAG] & termios.ICANON and not self.host.in_arcade:
+            return False
+        tty.setraw(self._pty, termios.TCSANOW)
+        self._terminal.take()
+        return True
+
+    def _end_process(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.kill()
+            process.wait()

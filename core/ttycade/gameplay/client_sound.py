@@ -1,0 +1,52 @@
+"""Sound for a joined client. Only names cross the link, and the client has the tunes."""
+
+from ttycade.engine import catalog
+from ttycade.engine.game import Moment
+from ttycade.engine.spec import GameSpec
+from ttycade.sound import Jukebox
+from ttycade.terminal.link import ClientLink, Message
+
+TITLE = "title"
+
+
+class SoundSender:
+    """On the host, in place of a jukebox."""
+
+    def __init__(self, link: ClientLink) -> None:
+        self._link = link
+
+    def music(self, source: GameSpec | str | None, /) -> None:
+        self._link.send("music", source.id if isinstance(source, GameSpec) else source or "")
+
+    def effect(self, cause: Moment | str, spec: GameSpec | None, /) -> None:
+        kind, label = (cause, "") if isinstance(cause, str) else (cause.kind, cause.label[:100])
+        self._link.send("effect", kind, label, spec.id if spec else "")
+
+
+class SoundReceiver:
+    """On the client."""
+
+    def __init__(self, jukebox: Jukebox) -> None:
+        self._jukebox, self._music = jukebox, ""
+
+    def obey(self, message: Message) -> None:
+        """Raises ValueError for one that is not about sound."""
+        match message:
+            case ["music", str(name)]:
+                self._music = name
+                self._jukebox.music(TITLE if name == TITLE else _installed(name))
+            case ["effect", "step" | "score" | "highlight" as kind, str(label), str(game)]:
+                self._jukebox.effect(Moment(0, kind, label), _installed(game))
+            case ["effect", str(name), str(), str(game)]:
+                self._jukebox.effect(name, _installed(game))
+            case _:
+                raise ValueError(message)
+
+    def play(self, moment: Moment, spec: GameSpec) -> None:
+        """For a game that is run here. The host asks for its music only if sound is on."""
+        if self._music == spec.id:
+            self._jukebox.effect(moment, spec)
+
+
+def _installed(game: str) -> GameSpec | None:
+    return next((spec for spec in catalog.games() if spec.id == game), None)
