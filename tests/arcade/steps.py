@@ -1,5 +1,7 @@
 """Things that many flow tests do."""
 
+import re
+
 import trio
 
 from ttycade.arcade import home, playing
@@ -50,6 +52,18 @@ async def results(visitor):
     await trio.sleep(REST_SECONDS)
 
 
+async def go_home(visitor):
+    """From the results."""
+    await visitor.press("n")
+    if HOME not in visitor.text:
+        await visitor.press("escape")
+
+
+def wrapping(words):
+    """A pattern for words that may go on in the next row of the results, beside a field."""
+    return re.escape(words).replace(r"\ ", r"(?: | *\n.*? )")
+
+
 async def end_game(visitor):
     await visitor.press("p", "up", "enter")
     await results(visitor)
@@ -74,7 +88,7 @@ async def finish_2048(visitor, points=8, item="Play"):
     await start(visitor, "2048", item)
     score = await score_some(visitor, points)
     await end_game(visitor)
-    await visitor.press("n")
+    await go_home(visitor)
     return score
 
 

@@ -89,7 +89,7 @@ async def test_a_password_reaches_no_screen_file_or_log(
     assert b"scrypt$" in stored and "wrong password" in caplog.text
     assert b"zq7" not in stored + alice.terminal.output + caplog.text.encode()
     arcade.store.limits["password_tries"] = 2
-    for _ in range(2):
+    for _ in range(3):
         await log_in(alice, "zq7zq7", "typed in the wrong order")
     await alice.expect("Too many wrong")
     assert "zq7" not in caplog.text

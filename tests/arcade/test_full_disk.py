@@ -40,7 +40,7 @@ async def test_a_game_begun_on_a_full_disk_is_listed_in_the_end(
     async with open_arcade(tmp_path) as arcade:
         alice = await arcade.enter()
         await alice.choose("Leaderboards")
-        await alice.expect("One record")
+        await alice.expect("One player")
 
 
 async def test_a_game_that_was_never_written_says_so(alice, disk, autojump_clock):
@@ -48,7 +48,7 @@ async def test_a_game_that_was_never_written_says_so(alice, disk, autojump_clock
     disk.refused = {"writes"}
     await steps.score_some(alice)
     await steps.end_game(alice)
-    await alice.expect("Not ranked: the replay could not be written")
+    await alice.expect(steps.wrapping("Not ranked: the replay could not be written"))
 
 
 async def test_a_game_that_cannot_be_locked_is_not_continued(alice, disk, autojump_clock):

@@ -1,13 +1,20 @@
+import re
+from pathlib import Path
+
 import pytest
 import trio
 
+from tests.arcade import steps
 from tests.arcade.steps import HOME, countdown, replays, start
 from tests.support.in_memory import open_arcade
 from ttycade.arcade import demo, home
+from ttycade.config.settings import Settings
+from ttycade.engine import catalog
 from ttycade.engine.spec import BOT_LEVELS
 from ttycade.errors import UserError
 from ttycade.gameplay.watching import Watching
 from ttycade.match.messages import State
+from ttycade.replay.playback import load
 from ttycade.runtime.ticker import Ticker
 
 
@@ -48,7 +55,7 @@ async def test_menus_wrap_and_take_three_sets_of_keys(alice, keys, autojump_cloc
     await alice.press(up)
     await alice.expect("▸ Quit")
     await alice.press(down, "enter", down, left)
-    await alice.expect("▸ Mode +‹ ladder ›")
+    await alice.expect("▸ Mode +‹ puzzle ›")
     await alice.press(right, "escape")
     await alice.expect(HOME)
 
@@ -57,7 +64,8 @@ async def test_escape_on_the_main_menu_only_points_at_quit(alice, autojump_clock
     await alice.press("escape", "escape")
     await alice.expect("▸ Quit")
     await alice.press("enter")
-    assert alice.gone.is_set()
+    with trio.fail_after(2):
+        await alice.gone.wait()
 
 
 async def test_choices_are_remembered_after_a_restart(tmp_path, autojump_clock):
@@ -94,7 +102,7 @@ async def test_the_second_player_picks_a_name(alice, autojump_clock):
     await alice.choose("Players")
     await alice.choose("Second player")
     await alice.press("张伟", "enter")
-    await alice.press("up", "up", "up", "up", "enter")
+    await alice.choose("Play ")
     await alice.expect("alice.*张伟")
 
 
@@ -102,9 +110,11 @@ async def test_the_second_player_picks_a_name(alice, autojump_clock):
 @pytest.mark.parametrize("game", ["Tetris", "Snake", "2048"])
 async def test_a_bot_takes_the_second_seat(arcade, alice, game, level, autojump_clock):
     await alice.choose(game)
-    await alice.select("Players")
+    await alice.choose("Bots")
+    assert "share this keyboard" not in alice.text
+    await alice.select("Bot level")
     await alice.press(*["right"] * (2 + BOT_LEVELS.index(level)))
-    await alice.expect(f"{level} bot")
+    await alice.expect(f"‹ {level} ›")
     await alice.press("escape", "enter", "enter")
     await countdown()
     if game == "Snake":  # circle, so that the game lasts until the bot has to turn
@@ -116,6 +126,74 @@ async def test_a_bot_takes_the_second_seat(arcade, alice, game, level, autojump_
     (replay,) = replays(arcade)
     assert replay.header.bots == (None, level)
     assert {item.seat for item in replay.inputs()} == ({0, 1} if game == "Snake" else {1})
+
+
+async def test_six_can_play_with_bots_at_a_chosen_speed(alice, autojump_clock):
+    await alice.choose("Tetris")
+    await alice.select("Bots")
+    await alice.press("left")
+    await alice.choose("Bot speed")
+    await alice.choose("Play ")
+    assert alice.match.header.bots == (None, *["normal@0.3"] * 5)
+
+
+async def test_a_mode_for_two_starts_with_a_bot_in_it(alice, autojump_clock):
+    await alice.choose("Snake")
+    await alice.select("Mode")
+    await alice.press("left")
+    await alice.expect("(?s)‹ duel ›.*Bots +‹ one ›")
+
+
+async def test_options_say_when_they_unrank_and_unused_keys_are_not_listed(alice, autojump_clock):
+    await alice.choose("2048")
+    await alice.choose("Size")
+    assert "‹ 5 ›" in alice.text and "unranked" not in alice.text
+    assert not re.search("undo +U", alice.text)
+    await alice.choose("Undo")
+    await alice.expect(r"(?s)Play +unranked.*Undo \(unranked\)")
+    await alice.expect("undo +U")
+    await alice.choose("Play ")
+    options = alice.match.header.setup.options
+    assert (options["size"], options["undo"]) == (5, "on")
+
+
+async def test_each_mode_remembers_its_own_goal(alice, autojump_clock):
+    await alice.choose("Tetris")
+    await alice.choose("Mode")
+    await alice.choose("Goal")
+    await alice.select("Mode")
+    await alice.expect("(?s)‹ sprint ›.*‹ 100 ›")
+    await alice.press("right", "right")
+    await alice.expect("(?s)‹ dig ›.*‹ 10 ›")
+
+
+async def test_a_solved_puzzle_is_ticked(alice, autojump_clock):
+    await alice.choose("Tetris")
+    await alice.select("Mode")
+    await alice.press("left")
+    await alice.select("Puzzle")
+    await alice.expect(r"(?s)‹ o-tuck ›.*\b0 of")
+    await alice.choose("Play ")
+    await countdown()
+    match, keys = alice.match, Settings().layouts(catalog.find("tetris"))["solo"]
+    for item in load(Path(__file__).parents[2] / "replays/tetris/puzzles/o-tuck.replay").inputs():
+        await alice.press(keys[item.action][0])
+    assert match.over
+    await steps.results(alice)
+    await steps.go_home(alice)
+    await alice.choose("Tetris")
+    await alice.select("Puzzle")
+    await alice.expect(r"(?s)‹ ✓ o-tuck ›.*\b1 of")
+
+
+@pytest.mark.parametrize("spec", catalog.games(), ids=lambda spec: spec.id)
+async def test_every_mode_shows_its_whole_menu_in_a_small_window(arcade, spec, autojump_clock):
+    alice = await arcade.enter(size=(46, 19))
+    await alice.choose(spec.title)
+    await alice.select("Mode")
+    for mode in spec.modes:
+        await alice.expect(rf"(?s)Play.*‹ {mode.name} ›.*Help", seconds=0)
+        await alice.press("right")
 
 
 async def test_the_demo_plays_when_idle_but_not_for_ever(

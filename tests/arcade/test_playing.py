@@ -2,7 +2,7 @@ import pytest
 import trio
 
 from tests.arcade import steps
-from tests.arcade.steps import HOME, MOVES, countdown, enter_playing, replays, start
+from tests.arcade.steps import HOME, MOVES, countdown, enter_playing, replays, start, wrapping
 from ttycade.replay.playback import play
 
 
@@ -50,7 +50,7 @@ async def test_restart_gives_a_new_game_and_nothing_to_continue(alice, autojump_
     await alice.press(*MOVES, "r")
     assert alice.match.header.setup.seed != first.header.setup.seed
     await steps.end_game(alice)
-    await alice.press("n")
+    await steps.go_home(alice)
     assert HOME in alice.text and "Continue" not in alice.text
 
 
@@ -61,9 +61,35 @@ async def test_end_game_ranks_and_the_best_is_shown_next_time(alice, autojump_cl
     await alice.expect("NEW RECORD! Number 1")
     await alice.press("y")
     await alice.expect(rf"(?s)Best.*\b{score}\b")
+    less = await steps.score_some(alice)
     await steps.end_game(alice)
-    await alice.expect("Number 2")
+    await alice.expect(wrapping(f"Number 2 in standard: {score - less} short of your best"))
     assert "RECORD" not in alice.text
+    await alice.press("y")
+    more = await steps.score_some(alice, score + 1)
+    await steps.end_game(alice)
+    await alice.expect(f"NEW RECORD by {more - score}!")
+
+
+async def test_a_record_is_measured_from_the_last_one_whoever_held_it(
+    arcade, alice, autojump_clock
+):
+    record = await steps.finish_2048(await arcade.enter("bob"), 100)
+    own = await steps.finish_2048(alice, 4)
+    await start(alice, "2048")
+    better = await steps.score_some(alice, own + 1)
+    await steps.end_game(alice)
+    await alice.expect(f"PERSONAL BEST by {better - own}!")
+    await alice.press("y")
+    best = await steps.score_some(alice, record + 1)
+    await steps.end_game(alice)
+    await alice.expect(f"NEW RECORD by {best - record}!")
+
+
+async def test_a_score_of_nothing_is_not_announced(alice, autojump_clock):
+    await start(alice, "2048")
+    await steps.end_game(alice)
+    assert "Number" not in alice.text and "RECORD" not in alice.text
 
 
 async def test_a_record_is_celebrated_and_then_all_is_still(alice, autojump_clock):
@@ -85,15 +111,15 @@ async def test_the_results_are_deaf_for_half_a_second(alice, autojump_clock):
     assert "Play again" in alice.text
     await trio.sleep(0.002)
     await alice.press("n")
-    assert HOME in alice.text
+    assert "Play again" not in alice.text
 
 
 @pytest.mark.parametrize(
     ("game", "choices", "reason"),
     [
         ("2048", {"seed": 7}, "the seed was chosen"),
-        ("2048", {"options": {"undo": "on"}}, "undo"),
-        ("2048", {"options": {"size": 5}}, "size"),
+        ("2048", {"options": {"undo": "on"}}, "the option undo"),
+        ("2048", {"options": {"size": 7}}, "the option size"),
         ("2048", {"name": None}, "guests are not ranked"),
         ("tetris", {"options": {"mode": "sprint"}}, "the goal was not reached"),
         ("tetris", {"bot": "easy"}, "a bot played"),
@@ -105,7 +131,7 @@ async def test_the_results_say_why_a_game_is_unranked(
 ):
     alice = await enter_playing(arcade, game, **choices)
     await steps.end_game(alice)
-    await alice.expect(f"Unranked: .*{reason}")
+    await alice.expect(wrapping(f"Unranked: {reason}"))
 
 
 async def test_rematches_keep_a_tally(arcade, autojump_clock):
@@ -151,11 +177,15 @@ async def test_moves_typed_ahead_of_2048_are_all_played(alice, autojump_clock):
 
 async def test_a_hint_is_shown_and_costs_the_ranking(alice, autojump_clock):
     await start(alice, "2048")
-    await alice.press("?")
+    await alice.press("?", "enter")
+    assert alice.match.unranked is None and "Hint:" not in alice.text
+    await alice.press("?", "y")
     advice = (await alice.expect(r"Hint: (\w+)"))[1]
     await trio.sleep(0.1)
     await alice.press(advice)
     assert alice.match.simulation.game.facts()[0]["moves"] == 1 and "Hint:" not in alice.text
+    await alice.press("?")
+    await alice.expect("Hint:")
     await steps.end_game(alice)
     await alice.expect("Unranked: a hint was used")
 
@@ -176,6 +206,37 @@ async def test_retry_goes_back_five_seconds_and_leaves_the_original(arcade, alic
     assert path.read_bytes() == before
 
 
+async def test_a_game_of_turns_is_retried_from_five_real_moves_back(arcade, autojump_clock):
+    alice = await enter_playing(arcade, "2048", seed=1)
+    await alice.press(*MOVES * 4, *["up"] * 8)
+    moves = alice.match.simulation.facts()[0]["moves"]
+    assert moves < alice.match.recorder.inputs - 5
+    await steps.end_game(alice)
+    await alice.expect("T retry last 5 moves")
+    await alice.press("t")
+    assert alice.match.simulation.facts()[0]["moves"] == moves - 5
+
+
+async def test_the_third_pause_of_a_sprint_says_so(arcade, autojump_clock):
+    alice = await enter_playing(arcade, "tetris", options={"mode": "sprint"})
+    seen = []
+    for _ in range(4):
+        await alice.press("p")
+        seen.append(("third pause" in alice.text, "Unranked" in alice.text))
+        await alice.press("p")
+        await countdown()
+    assert seen == [(False, False), (False, False), (True, False), (False, True)]
+
+
+async def test_settings_are_reached_from_the_pause_menu(alice, autojump_clock):
+    await start(alice, "Tetris")
+    await alice.press("p")
+    await alice.choose("Settings")
+    await alice.expect("Theme")
+    await alice.press("escape")
+    await alice.expect("Paused")
+
+
 @pytest.mark.parametrize("game", ["Tetris", "Snake", "2048"])
 @pytest.mark.parametrize("way_out", ["q", "ctrl+c", b""])
 async def test_however_a_game_is_left_it_continues_exactly(
@@ -193,7 +254,9 @@ async def test_however_a_game_is_left_it_continues_exactly(
     await countdown()
     await alice.press("right")
     await steps.end_game(alice)
-    await alice.expect("Number 1")
+    assert [
+        entry.unranked for entry in await arcade.store.games.page("alice", None, "all", "date", 9)
+    ] == [None]
     assert [play(replay).hash() for replay in replays(arcade)] == [second.simulation.hash()]
 
 
@@ -217,9 +280,12 @@ async def test_only_a_slot_that_was_not_played_past_stays_ranked(
     await alice.choose("Load a slot")
     await alice.expect(rf"{slot} +score {saved[slot]['score']}  moves {saved[slot]['moves']}  20")
     await alice.choose(slot)
+    if slot == "early":
+        await alice.expect("▸ Keep it ranked")
+        await alice.press("y")
     assert alice.match.simulation.game.facts()[0] == saved[slot]
     await steps.end_game(alice)
-    await alice.expect(verdict.replace(" ", r"[\s│]+"))
+    await alice.expect(wrapping(verdict))
 
 
 async def test_a_slot_is_saved_from_the_pause_menu_and_no_name_is_used_twice(alice, autojump_clock):

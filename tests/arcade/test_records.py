@@ -1,5 +1,6 @@
 """Leaderboards, statistics, the replay library, the daily game and quotas."""
 
+import contextlib
 import re
 
 import trio
@@ -7,22 +8,31 @@ import trio
 from tests.arcade import steps
 from tests.arcade.steps import finish_2048, lines_with, replays, start
 from tests.support.in_memory import open_arcade
+from ttycade.engine import catalog
+from ttycade.engine.resolve import resolve
 from ttycade.gameplay.viewer import Viewer
+from ttycade.replay.records import Header
 
 
 def listed_scores(visitor):
     return [int(score) for score in re.findall(r"standard +(\d+) ", visitor.text)]
 
 
-async def test_a_board_has_all_time_personal_average_and_moves(arcade, alice, autojump_clock):
+async def test_a_leaderboard_has_bests_own_games_all_games_and_moves(arcade, alice, autojump_clock):
     bob = await arcade.enter("bob")
     best, other = await finish_2048(bob, 100), await finish_2048(alice)
+    await start(alice, "2048")
+    third = await steps.score_some(alice, other + 1)
+    await steps.end_game(alice)
+    await steps.go_home(alice)
     await alice.choose("Leaderboards")
-    await alice.expect(rf"(?s)all-time.*1 bob +{best} .*2 alice +{other} ")
-    await alice.expect(f"2 records, average {(best + other) // 2}")
+    await alice.expect(rf"(?s)each player's best.*1 bob +{best} .*2 alice +{third} .*2 players")
+    assert len(lines_with(alice, "alice")) == 1
     await alice.press("m")
-    await alice.expect(f"One record, average {other}")
+    await alice.expect(f"2 records, average {(other + third) // 2}")
     assert "bob" not in alice.text
+    await alice.press("m")
+    await alice.expect(rf"(?s)3 alice +{other} .*3 records")
     await alice.press("right")
     await alice.expect("by moves")
 
@@ -32,7 +42,7 @@ async def test_enter_on_a_row_plays_it_and_it_can_be_taken_over(alice, autojump_
     await trio.sleep(3)
     await steps.top_out(alice)
     await steps.results(alice)
-    await alice.press("n")
+    await steps.go_home(alice)
     await alice.choose("Leaderboards")
     await alice.press("enter")
     assert isinstance(alice.session.scene, Viewer)
@@ -59,10 +69,38 @@ async def test_statistics_plot_the_results(alice, autojump_clock):
     await alice.choose("Statistics")
     await alice.expect("Nothing to plot")
     await alice.press("enter")
-    await finish_2048(alice)
+    least = await finish_2048(alice)
     best = await finish_2048(alice, 100)
     await alice.choose("Statistics")
     await alice.expect(rf"(?s)alice: 2048 standard.*\b{best}\b")
+    axis = [int(label) for label in re.findall(r"(\d+) │", alice.text)]
+    assert (axis[0], axis[-1]) == (best, least)
+    await alice.expect(f"best {best} .*avg {(best + least) // 2}")
+    await alice.press("down", "down")
+    await alice.expect("Moves +2 games")
+
+
+async def test_a_match_is_listed_with_its_winner_and_counted_head_to_head(arcade, autojump_clock):
+    alice = await steps.enter_playing(arcade, "tetris", size=(46, 19), players=2, second_name="bob")
+    await steps.top_out(alice)
+    await steps.results(alice)
+    await steps.go_home(alice)
+    await alice.choose("Replays")
+    await alice.expect("Tetris marathon +bob beat alice")
+    await alice.press("escape")
+    await alice.choose("Statistics")
+    await alice.expect("bob +Tetris +0 +1 +0")
+
+
+async def test_ratings_have_a_leaderboard(arcade, alice, autojump_clock):
+    spec = catalog.find("snake")
+    await arcade.store.players.local("bob")
+    pair = "alice", "bob"
+    header = Header.new(spec, resolve(spec, 1, 2), names=pair, accounts=pair)
+    with contextlib.closing(await arcade.store.games.start(spec, header)) as recording:
+        recording.recorder.forfeit(0)
+    await alice.choose("Leaderboards")
+    await alice.expect(r"(?s)Snake: ratings.*1 bob +\d+ +1.*2 alice")
 
 
 async def test_the_library_sorts_filters_keeps_and_deletes(arcade, alice, autojump_clock):
@@ -85,16 +123,26 @@ async def test_the_library_sorts_filters_keeps_and_deletes(arcade, alice, autoju
     assert listed_scores(alice) == [high] and len(replays(arcade)) == 2
 
 
-async def test_an_unfinished_ranked_game_can_be_continued_but_not_watched_or_raced(
+async def test_an_unfinished_ranked_game_is_watched_or_raced_only_once_unranked(
     alice, autojump_clock
 ):
     first = await start(alice, "Tetris")
     await alice.press("q")
     await alice.choose("Replays")
     await alice.press("r")
-    await alice.expect("hidden until it")
+    await alice.expect("▸ Keep it ranked")
     await alice.press("enter", "enter", "y")
-    assert alice.match.header.id == first.header.id
+    assert (alice.match.header.id, alice.match.unranked) == (first.header.id, None)
+    await alice.press("q")
+    await alice.choose("Replays")
+    await alice.press("enter")
+    await alice.choose("Unrank it")
+    assert isinstance(alice.session.scene, Viewer)
+    await alice.press("q", "enter")
+    assert isinstance(alice.session.scene, Viewer), "it asks only once"
+    await alice.press("q", "escape")
+    await alice.choose("Continue")
+    assert "opened" in alice.match.unranked
 
 
 async def test_only_the_first_daily_attempt_is_ranked(alice, autojump_clock):
@@ -107,7 +155,7 @@ async def test_only_the_first_daily_attempt_is_ranked(alice, autojump_clock):
     await alice.press("y")
     assert alice.match.header.setup.seed == first.header.setup.seed
     await steps.end_game(alice)
-    await alice.expect("Unranked: only the first attempt")
+    await alice.expect(steps.wrapping("Unranked: only the first attempt"))
 
 
 async def test_restarting_the_daily_game_uses_up_the_attempt(alice, autojump_clock):
@@ -147,4 +195,5 @@ async def test_a_quota_deletes_spare_games_and_never_a_score(tmp_path, autojump_
             assert finished < 10
         await alice.press("enter")
         await alice.choose("Leaderboards")
+        await alice.press("m")
         await alice.expect(f"{finished} records")

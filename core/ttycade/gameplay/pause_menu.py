@@ -90,7 +90,7 @@ class PauseMenu:
 
     def _warnings(self) -> list[str]:
         match = self._match
-        setup, pauses = match.simulation.setup, getattr(match, "chosen_pauses", 0)
+        setup, pauses = match.simulation.setup, match.chosen_pauses
         if match.unranked == ranking.PAUSED_TOO_OFTEN:
             return [sentence(f"unranked: {match.unranked}")]
         left = ranking.pauses_left(match.spec, setup, match.unranked, pauses)

@@ -183,7 +183,7 @@ def _draw_confetti(canvas: Canvas, frame: int, theme: Theme) -> None:
 
 def _draw_panel(canvas: Canvas, panel: _Panel, theme: Theme) -> None:
     """As rows run short, the picture goes first, then the gaps, and then the figures scroll."""
-    middle, table = canvas.width // 2, panel.table
+    middle, table = (canvas.width + 1) // 2, panel.table
     verdict = wrapped([panel.verdict.text], canvas.width)[:4] if panel.verdict.text else []
     hint_rows = key_line(Canvas(canvas.width, 1), 0, panel.hints, theme) if panel.hints else 0
     below = len(verdict) + (panel.hints is not None) + hint_rows
