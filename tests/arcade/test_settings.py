@@ -61,7 +61,7 @@ async def test_a_rebound_key_plays_and_is_shown(arcade, alice, autojump_clock):
     await start(alice, "Tetris")
     await alice.expect("drop +B")
     await alice.press("space", "B", "q")
-    assert [action for _, _, action, _ in replays(arcade)[0].inputs()] == ["hard"]
+    assert [item.action for item in replays(arcade)[0].inputs()] == ["hard"]
 
 
 @pytest.mark.parametrize(

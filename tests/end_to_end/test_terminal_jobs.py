@@ -136,3 +136,18 @@ def test_nothing_wakes_a_pause_or_2048_at_rest(home, tmp_path):
         viewer.expect("Paused")
         for terminal in (paused, viewer, resting):
             assert_falls_asleep(terminal)
+
+
+@pytest.mark.parametrize("code", ["113;1", "122;5"], ids=["Q", "Ctrl-Z"])
+def test_a_release_in_flight_never_reaches_the_shell(code, home):
+    with Shell(home, *PLAY_2048) as shell:
+        shell.expect("Score")
+        shell.replies.clear()
+        shell.send(f"\x1b[{code}u")
+        shell.until(lambda: b"\x1b[<u" in shell.output)
+        shell.drain(0.2)  # the link's round trip
+        shell.send(f"\x1b[{code}:3u", "\x1b[?62c")
+        shell.until(lambda: shell.output.endswith(b"ready> "))
+        shell.send("echo $((6 * 7))", "enter")
+        shell.expect("(?m)^42")
+        assert b":3u" not in shell.output

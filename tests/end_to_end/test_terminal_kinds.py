@@ -30,6 +30,8 @@ NO_RELEASES = "cannot hold two keys"
         ({"NO_COLOR": "1"}, False, True),
         ({"LANG": "C"}, True, False),
         ({"LC_ALL": "C"}, True, False),
+        ({"TERM": "xterm-mono", "LANG": "en_IN"}, False, True),
+        ({"LANG": "C", "LC_CTYPE": "C.UTF-8", "PYTHONUTF8": "1"}, True, True),
     ],
     ids=str,
 )

@@ -37,7 +37,7 @@ def test_the_voices_of_a_tune_keep_in_step(name):
         [sum(steps for _, steps in synth.notes(bar)) for bar in voice.split("|") if bar.strip()]
         for voice in (TUNES[name].melody, TUNES[name].bass)
     )
-    assert melody == bass
+    assert bass in (melody, [sum(melody)])  # a generated bass line has no bars
     assert len(set(melody)) == 1
 
 

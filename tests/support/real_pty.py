@@ -20,8 +20,8 @@ class Pty:
 
     def __init__(self, argv, home, *, env=None, size=(80, 24), replies=None):
         self._master, self.tty = os.openpty()
-        replies = {**(replies or {}), **IDENTITY}
-        self._replies, self._parsed, self._emulator = replies, 0, Emulator(*size)
+        self.replies = {**IDENTITY, **(replies or {})}
+        self._parsed, self._emulator = 0, Emulator(*size)
         self.output, self.status = bytearray(), None
         self.resize(*size)
         self.modes_before = termios.tcgetattr(self.tty)
@@ -79,7 +79,7 @@ class Pty:
             return 0
         data = os.read(self._master, 1 << 16)
         self.output += data
-        for query, reply in self._replies.items():
+        for query, reply in self.replies.items():
             if query in data:
                 self.send(reply)
         return len(data)

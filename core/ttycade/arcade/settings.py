@@ -14,10 +14,17 @@ from ttycade.terminal.keys import Key
 from ttycade.widgets.choices import Item, Pick, cycled
 from ttycade.widgets.dialog import explained
 from ttycade.widgets.menu import Menu
-from ttycade.widgets.page import box, key_line
+from ttycade.widgets.page import box, key_line, wrapped
 
 LABELS = {"ascii": "ASCII only", "ghost": "Ghost piece", "bell": "Terminal bell"}
 LAYOUT_LABELS = {"solo": "Keys", "left": "Left player's keys", "right": "Right player's keys"}
+CAPTURE_COLUMNS = 40
+NO_MODIFIERS = (
+    "Shift and Ctrl cannot be bound: this terminal does not report them. "
+    "One with the kitty keyboard protocol does."
+)
+FOR_HELD_KEYS = ("das", "arr", "sdf")
+NO_RELEASES = "No effect here: this terminal does not report key releases"
 
 
 class KeyCapture(Scene[str | None]):
@@ -25,18 +32,32 @@ class KeyCapture(Scene[str | None]):
 
     takes_every_key = True
 
-    def __init__(self, action: str) -> None:
+    def __init__(self, action: str, *, releases: bool) -> None:
         super().__init__()
-        self._question = f"Press the new key for {action}"
+        self._text = [f"Press the new key for {action}"]
+        if not releases:
+            self._text += ["", NO_MODIFIERS]
+        self._modifier: str | None = None
+
+    def is_input(self, key: Key) -> bool:
+        return True
 
     def press(self, key: Key) -> None:
-        if key.edge != "repeat":
-            self.finish(None if key.name == "escape" else key.name)
+        if key.name in keymaps.MODIFIER_KEYS:
+            self._modifier = key.name  # it may be held only to type "?"
+        elif key.edge != "repeat":
+            self.finish(None if key.name == "escape" else key.binding)
+
+    def release(self, key: Key | None) -> None:
+        if key and key.name == self._modifier:
+            self.finish(key.name)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        inside = box(canvas, len(self._question), 3, "Keys", frame.theme)
-        inside.text(0, 0, self._question)
-        key_line(inside, 2, (("cancel", "Esc"),), frame.theme)
+        lines = wrapped(self._text, CAPTURE_COLUMNS)
+        inside = box(canvas, CAPTURE_COLUMNS, len(lines) + 2, "Keys", frame.theme)
+        for y, line in enumerate(lines):
+            inside.text(0, y, line)
+        key_line(inside, len(lines) + 1, (("cancel", "Esc"),), frame.theme, clickable=True)
 
 
 async def edit(session: Session, user: User) -> None:
@@ -72,7 +93,7 @@ async def edit(session: Session, user: User) -> None:
 
 
 async def _edit_game(session: Session, user: User, spec: GameSpec) -> None:
-    pick = Pick(None)
+    pick, idle = Pick(None), () if session.display.releases else FOR_HELD_KEYS
     while True:
         items = [
             Item(name, LAYOUT_LABELS.get(name, f"Keys in {name}") + "…")
@@ -83,7 +104,7 @@ async def _edit_game(session: Session, user: User, spec: GameSpec) -> None:
                 option,
                 name.upper(),
                 str(user.preferences.settings.personal(spec, option)),
-                option.about,
+                NO_RELEASES if name in idle else option.about,
                 True,
             )
             for name, option in personal_options(spec).items()
@@ -106,18 +127,7 @@ def _stepped(option: Option, value: int, step: int) -> int:
 
 
 async def _edit_keys(session: Session, user: User, spec: GameSpec, name: str) -> None:
-    defaults, pick = keymaps.default_layouts(spec), Pick(None)
-    if name in keymaps.SIDES:
-        swapped = dict(zip(keymaps.SIDES, reversed(keymaps.SIDES), strict=True))
-        presets = {
-            "default": {side: defaults[side] for side in keymaps.SIDES},
-            "swapped": {
-                s: defaults[s] | {a: defaults[swapped[s]][a] for a in spec.actions}
-                for s in keymaps.SIDES
-            },
-        }
-    else:
-        presets = {p: {name: keymaps.with_preset(defaults[name], p)} for p in keymaps.PRESETS}
+    presets, pick = keymaps.presets(spec, name), Pick(None)
     while True:
         layouts = user.preferences.settings.layouts(spec)
         preset = next((p for p, keys in presets.items() if keys[name] == layouts[name]), "your own")
@@ -137,7 +147,9 @@ async def _edit_keys(session: Session, user: User, spec: GameSpec, name: str) ->
         async with explained(session):
             if pick.id is True:
                 _rebind(user, spec, presets[cycled(list(presets), preset, pick.step)])
-            elif key := await session.show(KeyCapture(keymaps.action_label(spec, pick.id))):
+                continue
+            label = keymaps.action_label(spec, pick.id)
+            if key := await session.show(KeyCapture(label, releases=session.display.releases)):
                 _rebind(user, spec, {name: {pick.id: (keymaps.key_named(key),)}})
 
 

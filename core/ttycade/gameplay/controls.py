@@ -5,8 +5,11 @@ from typing import Literal, cast, get_args
 
 from ttycade.config.settings import Settings
 from ttycade.engine import keymaps
+from ttycade.engine.inputs import MAX_TEXT_LENGTH
 from ttycade.engine.keymaps import Layout
+from ttycade.engine.layout import clicked
 from ttycade.engine.resolve import mode_named
+from ttycade.engine.spec import GameSpec
 from ttycade.gameplay.match_view import MatchView
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.view import Hints
@@ -14,23 +17,46 @@ from ttycade.match.match import Match
 from ttycade.match.messages import Act, Pause, PauseCause, State
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.runtime.ticker import Ticker
-from ttycade.terminal.keys import Key
+from ttycade.terminal.keys import Key, Mouse
+from ttycade.widgets.line_editor import LineEditor
 from ttycade.widgets.page import box
 
 Request = Literal["pause", "restart", "leave", "save"]
 """A command of the keymap that stops play."""
 
 SOLO_ONLY = ("hint", "save")
+LINE_KEYS = ("enter", "backspace", "ctrl+u")
 
 
 def layouts_of(match: Match, seats: Sequence[int], settings: Settings) -> dict[int, Layout]:
     """The keys of each seat at this keyboard. Somebody who only watches a bot has the first's."""
     spec, setup = match.spec, match.header.setup
     names = keymaps.layout_names(mode_named(spec, setup.mode), len(seats))
-    bound, unwanted = settings.layouts(spec), SOLO_ONLY if setup.players > 1 else ()
+    bound = settings.layouts(spec)
+    unwanted = {*spec.unused_actions(setup), *(SOLO_ONLY if setup.players > 1 else ())}
     return {
-        number: {action: keys for action, keys in bound[name].items() if action not in unwanted}
+        number: {
+            action: tuple(key for key in keys if not (spec.text_action and _types_text(key)))
+            for action, keys in bound[name].items()
+            if action not in unwanted
+        }
         for number, name in zip(seats or [0], names, strict=True)
+    }
+
+
+def _types_text(name: str) -> bool:
+    return len(name) == 1 or name == "space"
+
+
+def _own_keys(spec: GameSpec, layouts: Mapping[int, Layout]) -> set[str]:
+    """Those that the player has bound, and the game has not."""
+    defaults = keymaps.default_layouts(spec).values()
+    return {
+        key
+        for layout in layouts.values()
+        for action, keys in layout.items()
+        for key in keys
+        if not any(key in default.get(action, ()) for default in defaults)
     }
 
 
@@ -64,6 +90,10 @@ class Controls(Scene[Request]):
             for action, keys in layout.items()
             for key in keys
         }
+        self._own = _own_keys(self.match.spec, layouts)
+        self._text_action = self.match.spec.text_action if seats else None
+        self._line = LineEditor(MAX_TEXT_LENGTH)
+        self._line.paste(view.base.typing)
         self._down: dict[str, tuple[int, str]] = {}
 
     def size(self) -> tuple[int, int]:
@@ -76,16 +106,41 @@ class Controls(Scene[Request]):
         self._view.update(now)
 
     def is_input(self, key: Key) -> bool:
-        binding = key.meaning(self.bindings)
-        return binding is not None and binding[1] in self.match.spec.actions
+        binding = key.meaning(self.bindings, self._own)
+        return self._is_typing(key) or bool(binding and binding[1] in self.match.spec.actions)
 
     def leave(self) -> bool:
         return False
 
     def press(self, key: Key) -> None:
-        if not (binding := key.meaning(self.bindings)):
-            return
-        (seat, action), spec = binding, self.match.spec
+        if self._is_typing(key):
+            self._type(key)
+        elif binding := key.meaning(self.bindings, self._own):
+            self._play(key, *binding)
+
+    def click(self, mouse: Mouse, drawn: Canvas) -> None:
+        if found := clicked(self.match.spec, drawn, mouse.x, mouse.y, mouse.button):
+            seat, action, cell = found
+            self._send(Act(seat, action, "tap", cell))
+
+    def paste(self, text: str) -> None:
+        if self._text_action:
+            self._line.paste(text)
+            self._view.base.typing = self._line.text
+
+    def _is_typing(self, key: Key) -> bool:
+        return bool(self._text_action and (key.text or key.name in LINE_KEYS))
+
+    def _type(self, key: Key) -> None:
+        if key.name != "enter":
+            self._line.press(key)
+        elif self._text_action and self._line.text and self.match.state is State.RUNNING:
+            self._send(Act(self._seats[0], self._text_action, "tap", self._line.text))
+            self._line.text = ""
+        self._view.base.typing = self._line.text
+
+    def _play(self, key: Key, seat: int, action: str) -> None:
+        spec = self.match.spec
         if action not in spec.actions:
             if key.edge != "repeat":
                 self.command(action)
@@ -106,7 +161,7 @@ class Controls(Scene[Request]):
                 self._send(Act(*self._down.pop(name), "release"))
 
     def interrupt(self) -> None:
-        if self.match.seats[self._pausing_seat].pause_time.left:
+        if self.match.may_pause(self._pausing_seat):
             self._stop("pause", "interruption")
 
     def command(self, command: str) -> None:

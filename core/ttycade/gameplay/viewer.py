@@ -3,14 +3,16 @@
 import trio
 
 from ttycade.config.settings import Settings
+from ttycade.engine.game import Moment
 from ttycade.gameplay.replay_view import ReplayView
-from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.canvas import Canvas, hit_test
 from ttycade.match.clock import GameClock
 from ttycade.replay.resuming import Place
 from ttycade.replay.timeline import Survey, Timeline
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.runtime.session import Session
-from ttycade.terminal.keys import Key
+from ttycade.terminal.keys import Key, Mouse
+from ttycade.widgets.choices import WHEEL_STEPS
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 SEEK_MS = {
@@ -22,7 +24,8 @@ SEEK_MS = {
     "pagedown": 60_000,
 }
 SPEED_STEPS = {"up": 1, "+": 1, "=": 1, "k": 1, "down": -1, "-": -1, "j": -1}
-LEAD_IN_MS = 1000  # a jump to a highlight lands a little before it
+WHEEL_MS = 1000
+LEAD_IN_MS = 1000  # a jump to a highlight or a fault lands a little before it
 BAR_SECONDS = 2.5
 FRAME_SECONDS = 1 / 60
 
@@ -65,6 +68,8 @@ class Viewer(Scene[Place | None]):
             self._playing = not self._playing or timeline.at_end
             if timeline.at_end:
                 timeline.step(-timeline.inputs)
+        elif name == "tab" and key.edge != "repeat":
+            self._view.shows_figures = not self._view.shows_figures
         elif name in SPEED_STEPS:
             index = SPEEDS.index(self._clock.speed) + SPEED_STEPS[name]
             self._clock.speed = SPEEDS[max(0, min(index, len(SPEEDS) - 1))]
@@ -75,20 +80,33 @@ class Viewer(Scene[Place | None]):
             timeline.seek(ms)
         self._restart_clock()
 
+    def click(self, mouse: Mouse, drawn: Canvas) -> None:
+        self._follow_clock(trio.current_time())
+        hit = hit_test(drawn, mouse.x, mouse.y)
+        if mouse.button in WHEEL_STEPS:
+            self._timeline.seek(self._timeline.now_ms + WHEEL_STEPS[mouse.button] * WHEEL_MS)
+        elif mouse.button == "left" and hit and (ms := self._view.ms_of(hit)) is not None:
+            self._timeline.seek(ms)
+        self._restart_clock()
+
     def _target_ms(self, name: str) -> int | None:
         timeline, now_ms = self._timeline, self._timeline.now_ms
         if name in SEEK_MS:
             return now_ms + SEEK_MS[name]
         if name in tuple("0123456789"):
             return timeline.end_ms * int(name) // 10
-        lead_ms = LEAD_IN_MS * self._playing
-        marks = [moment.at_ms - lead_ms for moment in timeline.highlights]
-        return {
-            "home": 0,
-            "end": timeline.end_ms,
-            "]": next((ms for ms in marks if ms > now_ms), timeline.end_ms),
-            "[": max((ms for ms in marks if ms < now_ms - 2 * lead_ms), default=0),
-        }.get(name)
+        if name in ("[", "]"):
+            return self._nearest_ms(timeline.highlights, later=name == "]")
+        if name in ("b", "n") and timeline.faults:
+            return self._nearest_ms(timeline.faults, later=name == "n")
+        return {"home": 0, "end": timeline.end_ms}.get(name)
+
+    def _nearest_ms(self, moments: list[Moment], *, later: bool) -> int:
+        now_ms, lead_ms = self._timeline.now_ms, LEAD_IN_MS * self._playing
+        marks = [moment.at_ms - lead_ms for moment in moments]
+        if later:
+            return next((ms for ms in marks if ms > now_ms), self._timeline.end_ms)
+        return max((ms for ms in marks if ms < now_ms - 2 * lead_ms), default=0)
 
     def update(self, now: float, size: tuple[int, int]) -> None:
         self._follow_clock(now)
