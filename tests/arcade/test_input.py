@@ -1,7 +1,6 @@
 """Held keys, layouts, the mouse and small windows, through the whole arcade."""
 
 import contextlib
-import runpy
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,7 @@ import trio
 
 from tests.arcade.steps import countdown, enter_playing, replays, start
 from tests.support.in_memory import MemoryTerminal
-from ttycade.engine import catalog
+from ttycade.engine import catalog, game_files
 from ttycade.runtime.fresh_press import REST_SECONDS
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
@@ -206,7 +205,7 @@ async def test_lists_and_the_timeline_take_clicks(alice, autojump_clock):
 
 @contextlib.asynccontextmanager
 async def playing_example(arcade, name, **choices):
-    spec = runpy.run_path(str(EXAMPLES / name))["SPEC"]
+    spec = game_files.load_spec(EXAMPLES / name)
     with catalog.including(spec):
         yield await enter_playing(arcade, spec, **choices)
 

@@ -80,9 +80,10 @@ async def test_a_clash_is_refused(alice, label, layout, key, autojump_clock):
 async def test_presets_go_round_to_the_defaults(alice, autojump_clock):
     defaults = keys_of(alice)
     await open_keys(alice)
-    for left in ("a", "h", "left"):
+    turns = {"WASD": "a", "HJKL": "h", "AZERTY": "left", "QWERTZ": "left", "Dvorak": "left"}
+    for preset, left in (turns | {"ZQSD": "q", "default": "left"}).items():
         await alice.press("right")
-        assert keys_of(alice)["left"] == (left,)
+        assert keys_of(alice)["left"] == (left,) and f"‹ {preset} ›" in alice.text
     assert keys_of(alice) == defaults
 
 

@@ -118,7 +118,7 @@ def test_both_players_hold_keys_where_releases_are_reported(home):
         assert terminal.wait() == 0
         assert NO_RELEASES.encode() not in terminal.output
     replay = load(*stored(home))
-    assert [item[1:] for item in replay.inputs()] == [
+    assert [item[1:4] for item in replay.inputs()] == [
         (0, "left", "press"),
         (1, "right", "press"),
         (0, "left", "release"),

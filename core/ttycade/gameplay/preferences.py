@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Protocol
 
 from ttycade.config.settings import SettingPath, Settings, SettingValue
-from ttycade.engine import catalog
 from ttycade.engine.game import Moment
 from ttycade.engine.spec import GameSpec
+from ttycade.gameplay.client_sound import SoundSender
 from ttycade.runtime.session import Session
 from ttycade.sound import Jukebox
 
@@ -43,8 +43,6 @@ class Speaker:
 
     def music(self, source: GameSpec | str | None) -> None:
         """A game's music, the arcade's for "title", or silence."""
-        if isinstance(source, str) and source != "title":
-            source = catalog.find(source)
         if source:
             self._game = source if isinstance(source, GameSpec) else None
         self._music, audible = source, source if self._on else None
@@ -67,6 +65,7 @@ class Preferences:
         self.on_change: Callable[[Changes], None] = lambda changes: None
         session.hotkeys[MUTE_KEY] = self.toggle_sound
         session.on_suspend = self._silence  # the sound's process would play on over the shell
+        session.link.on_join = lambda: self.use_jukebox(SoundSender(session.link))
         self.use(settings)
 
     @property

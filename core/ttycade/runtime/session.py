@@ -137,7 +137,7 @@ class Session:
         self._typed_ahead.appendleft(key)
 
     def set_look(self, theme: str, *, ascii: bool) -> None:
-        self._look = theme, ascii
+        self.look = theme, ascii
         self.theme = self.display.theme(theme, ascii=ascii)
         self.redraw()
 
@@ -246,7 +246,7 @@ class Session:
         if report == ("focus", False) and self.scene:
             self.scene.release(None)
         if report.subject != "status":
-            self.set_look(self._look[0], ascii=self._look[1])
+            self.set_look(self.look[0], ascii=self.look[1])
 
     def _click(self, scene: Scene[Any], mouse: Mouse) -> None:
         if self._too_small(scene) or not self._is_meant(mouse):
