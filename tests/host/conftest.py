@@ -23,5 +23,5 @@ def host(shared_host):
 def start_host(tmp_path):
     """Starts hosts of the test's own, all on one data folder."""
     with contextlib.ExitStack() as stack:
-        yield lambda *options: stack.enter_context(Host(tmp_path, *options))
+        yield lambda *options, **how: stack.enter_context(Host(tmp_path, *options, **how))
     assert "Traceback" not in (tmp_path / "log").read_text()

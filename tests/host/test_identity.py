@@ -141,3 +141,17 @@ def test_require_login_and_password_tries_across_connections(start_host, tmp_pat
         with host.terminal("guest", "play 2048", keys=[]) as terminal:
             log_in(terminal, "alice", password)
             terminal.expect(answer)
+
+
+@pytest.mark.parametrize(
+    ("name", "greeting"),
+    [
+        ("jo.smith", "The name jo.smith is now yours"),
+        ("firstname.lastname", r"You are a guest \(.*16"),
+        ("\u0440\u0430\u0441\u0435", r"You are a guest \(.*looks like pace"),
+    ],
+)
+def test_a_good_key_gets_its_name_or_the_true_cause(host, name, greeting):
+    host.run("pace", "scores")
+    with host.terminal(name, keys=["stranger"]) as terminal:
+        terminal.expect(greeting)

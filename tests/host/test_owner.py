@@ -1,6 +1,7 @@
 """Starting, stopping and looking after a host."""
 
 import asyncio
+import re
 import stat
 
 from tests.support.hosting import choose, finish_a_game, in_time, press_until, who_is
@@ -37,7 +38,9 @@ def test_sigterm_saves_games_and_restores_terminals(start_host):
             assert terminal.wait() == 0
             goodbye = terminal.output.rpartition(b"\x1b[?2004l")[2]
             assert b"\x1b[?25h" in goodbye and b"\x1b[?1049l" in goodbye
-            assert b"shutting down" in goodbye
+            assert b"shutting down; any game is saved: come back soon" in goodbye
+    assert re.search(r"logout 'alice' from \S+ after \d+ s: 'the host is shutting", host.log)
+    assert not any((host.home / "hosts").iterdir())
     with start_host().terminal("alice") as alice:  # and the host's key is the same
         choose(alice, "Continue")
         assert int(alice.expect(SCORED)[1]) >= score
@@ -51,7 +54,9 @@ def test_after_kill_9_scores_are_there_and_games_go_on(start_host):
         score = int(press_until(alice, "space", SCORED)[1])
         host.process.kill()
         assert alice.wait() == 255
+    assert "no host is running" in host.admin("status").stderr
     host = start_host()
+    assert len(list((host.home / "hosts").iterdir())) == 1
     assert host.scores("alice") == scores
     with host.terminal("alice") as alice:
         choose(alice, "Continue")
@@ -62,7 +67,7 @@ def test_a_ban_closes_sessions_until_it_is_lifted(host):
     with host.terminal("olga", "play tetris") as terminal:
         terminal.expect("Score")
         host.ttycade("admin", "ban", "olga")
-        terminal.until(lambda: b"banned or removed you" in terminal.output)
+        terminal.until(lambda: b"olga is banned" in terminal.output)
         assert terminal.wait() == 1
     done = host.run("olga", "scores")
     assert done.returncode == 1 and b"olga is banned" in done.stderr
@@ -82,7 +87,7 @@ def test_removing_a_player_in_the_middle_of_a_game_leaves_nothing_to_inherit(hos
     with host.terminal("quin", "play tetris") as terminal:
         press_until(terminal, "space", SCORED)
         host.ttycade("admin", "remove", "quin")
-        terminal.until(lambda: b"banned or removed you" in terminal.output)
+        terminal.until(lambda: b"quin is banned" in terminal.output)
     assert not host.scores("quin")
     with host.terminal("quin", keys=["newcomer"]) as terminal:
         terminal.expect("now yours")

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support.hosting import Relay, choose, finish_a_game, press_until, until
+from tests.support.hosting import RANKED, Relay, choose, finish_a_game, press_until, until
 from tests.support.real_pty import KITTY
 from ttycade.replay.playback import load
 
@@ -20,7 +20,7 @@ def last_replay(host, state, name):
 def test_play_then_scores_then_download_then_verify(host, tmp_path):
     with host.terminal("fay", "play tetris --mode ultra") as terminal:
         press_until(terminal, "space", r"Play again\?")
-        terminal.expect("on the board")
+        terminal.expect(RANKED)
         terminal.until(lambda: terminal.send("n") or terminal.wait(0.1) is not None)
         assert terminal.wait() == 0
     (row,) = host.scores("fay")
@@ -42,8 +42,9 @@ def test_an_unfinished_ranked_replay_is_hidden(host):
         live = host.run("gus", f"replay {replay}")
         terminal.send("left", "down", "ctrl+c")
         assert terminal.wait() == 0
-    for done in (live, host.run("gus", f"replay {replay}")):
-        assert (done.returncode, done.stdout) == (1, b"") and b"hidden until it ends" in done.stderr
+    saved = host.run("gus", f"replay {replay}")
+    for done, why in ((live, b"hidden until it ends"), (saved, b"is still open")):
+        assert (done.returncode, done.stdout) == (1, b"") and why in done.stderr
 
 
 def test_a_daily_replay_is_for_those_who_have_played(host):
@@ -55,11 +56,13 @@ def test_a_daily_replay_is_for_those_who_have_played(host):
 
 
 def test_split_screen_with_two_keys_held(host):
-    with host.terminal("jo", "play tetris --players 2", replies=KITTY) as terminal:
+    with host.terminal(
+        "jo", "play tetris --players 2", replies=KITTY, env={"TERM": "xterm"}
+    ) as terminal:
         terminal.until(lambda: b"\x1b[>31u" in terminal.output)
         terminal.send("\x1b[97;1:1u", "\x1b[1;1:1C")
-        terminal.expect(r"(?m)^ *│\[\]")  # a ghost piece at each outer wall
-        terminal.expect(r"(?m)\[\]│[^│\n]*$")
+        terminal.expect(r"(?m)^[^│\n]*│::")  # a ghost piece at each outer wall
+        terminal.expect(r"(?m)::│[^│\n]*$")
         terminal.send("\x1b[97;1:3u", "\x1b[1;1:3C", "\x1b[99;5u")
         assert terminal.wait() == 0
         assert b"\x1b[<u" in terminal.output

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import getpass
 import json
 import os
 import re
@@ -11,15 +12,18 @@ import subprocess
 import threading
 import time
 import warnings
+from pathlib import Path
 
 from tests.support.programs import TTYCADE, need
 from tests.support.real_pty import PATIENCE, Pty
+from ttycade.host.control import ask_hosts
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")
     import asyncssh
 
 LOOPBACK = "127.0.0.1"
+RANKED = r"Number \d+ in"
 
 
 def until(condition, seconds=PATIENCE):
@@ -79,6 +83,9 @@ class Host:
             key.write_public_key(f"{path}.pub")
         return path
 
+    def public_key(self, name):
+        return Path(f"{self.key(name)}.pub").read_text().strip()
+
     def options(self, keys, port=None):
         """For ssh, scp and sftp: nothing of the user's own is read."""
         settings = [
@@ -127,6 +134,15 @@ class Host:
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
+    def admin(self, *arguments):
+        """One that may fail."""
+        return self.run_program([*TTYCADE, "admin", *map(str, arguments)], input="", text=True)
+
+    def sessions(self):
+        """The rows of `admin status`, without the time that the command takes to start."""
+        (answer,) = ask_hosts(self.home, {"command": "status"})
+        return answer["sessions"]
+
     def scores(self, name):
         rows = json.loads(self.run("guest", "scores --json", keys=[]).stdout)
         return [row for row in rows if row["name"] == name]
@@ -137,6 +153,47 @@ class Host:
 
     def descriptors(self):
         return len(os.listdir(f"/proc/{self.process.pid}/fd"))
+
+
+@contextlib.contextmanager
+def plain_sshd(folder):
+    """OpenSSH's server, for the keys in user.pub. Gives the client's command and its options."""
+    sshd, client = need("sshd"), need("ssh")
+    for name in ("host", "user"):
+        keygen = [need("ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", folder / name]
+        subprocess.run(keygen, check=True)
+    with socket.create_server((LOOPBACK, 0)) as probe:
+        port = probe.getsockname()[1]
+    if os.geteuid() == 0:  # the service manager would have made it
+        Path("/run/sshd").mkdir(mode=0o755, exist_ok=True)
+    (folder / "known").write_text(f"[{LOOPBACK}]:{port} {(folder / 'host.pub').read_text()}")
+    (folder / "config").write_text(f"""
+        ListenAddress {LOOPBACK}:{port}
+        HostKey {folder}/host
+        AuthorizedKeysFile {folder}/user.pub
+        AuthenticationMethods publickey
+        AllowUsers {getpass.getuser()}
+        AcceptEnv LANG
+        KexAlgorithms curve25519-sha256
+        PermitUserRC no
+        PidFile none
+        StrictModes no
+    """)
+    with (log := folder / "sshd.log").open("a") as stream:
+        known = subprocess.run([sshd, "-T", "-f", folder / "config"], capture_output=True).stdout
+        # From version 9.8, sshd shuts out an address that has been refused a few times.
+        lenient = ["-oPerSourcePenalties=no"] if b"persourcepenalties" in known else []
+        server = subprocess.Popen([sshd, "-De", "-f", folder / "config", *lenient], stderr=stream)
+    with server:
+        try:
+            until(lambda: "Server listening" in log.read_text() or server.poll() is not None)
+            assert server.poll() is None, log.read_text()
+            yield [
+                *(client, "-F", os.devnull, "-p", str(port), "-oBatchMode=yes"),
+                *("-oIdentitiesOnly=yes", "-oSendEnv=LANG", f"-oUserKnownHostsFile={folder}/known"),
+            ]
+        finally:
+            server.terminate()
 
 
 class Relay:
@@ -202,13 +259,18 @@ def press_until(terminal, key, pattern):
     return match
 
 
+def end_a_game(terminal):
+    """Of 2048, after a few moves."""
+    terminal.send(*["left", "down", "right", "up"] * 4, "p")
+    choose(terminal, "End game")
+
+
 def finish_a_game(host, name, *options):
     """A short ranked game of 2048. Returns its row in the scores."""
     with host.terminal(name, " ".join(["play 2048", *options])) as terminal:
         terminal.expect("Score")
-        terminal.send(*["left", "down", "right", "up"] * 4, "p")
-        choose(terminal, "End game")
-        terminal.expect("on the board")
+        end_a_game(terminal)
+        terminal.expect(RANKED)
     return host.scores(name)[0]
 
 

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from ttycade.cli import running_host
 from ttycade.cli.replay_files import FILE
+from ttycade.engine import program
 from ttycade.graphics.text import padded, printable
 
 if TYPE_CHECKING:
@@ -32,7 +34,7 @@ def with_store(call: Callable[["Store"], Awaitable[T]], read_only: bool = False)
                 return await call(store)
             finally:
                 for message in store.messages:
-                    click.echo(f"ttycade: {message}", err=True)
+                    click.echo(f"{program.name()}: {message}", err=True)
 
     return trio.run(main)
 
@@ -64,7 +66,11 @@ def _paths() -> "Paths":
 
 @click.group()
 def admin() -> None:
-    """Players, keys, passwords, bans, backup, and rebuilding the scores."""
+    """A running host, players, keys, bans, backup, and rebuilding the scores."""
+
+
+for live_command in running_host.COMMANDS:
+    admin.add_command(live_command)
 
 
 @admin.command("players")
@@ -122,6 +128,7 @@ def _set_banned(banned: bool, name: str | None, key: str | None, address: str | 
             _say(f"{await store.admin.set_ban('address', address, banned)} is {state}")
 
     with_store(change)
+    running_host.tell_hosts()
 
 
 @admin.command()
@@ -215,6 +222,7 @@ def add_key(name: str, file: Path) -> None:
 def remove_key(name: str, fingerprint: str) -> None:
     """Take an SSH key from a player."""
     with_store(lambda store: store.admin.remove_key(name, fingerprint))
+    running_host.tell_hosts()
     _say("The key is removed")
 
 

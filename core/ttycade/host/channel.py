@@ -7,10 +7,14 @@ import struct
 import sys
 import termios
 from collections.abc import Callable, Mapping
+from itertools import chain
+from typing import NamedTuple
 
 import asyncssh
 import trio
 
+from ttycade.host.authorized_keys import Permit
+from ttycade.host.shares import Share
 from ttycade.runtime.waking import Wakeup
 
 HELD_INPUT = 4096
@@ -20,16 +24,25 @@ RETRY_SECONDS = 0.05
 _LAST_DATA_RECEIVED = struct.Struct("52xI")  # in Linux's tcp_info, in ms
 
 
+class Client(NamedTuple):
+    """What a connection's sessions have in common."""
+
+    link: socket.socket
+    address: str
+    share: Share
+    permit: Permit
+
+
 class Channel(asyncssh.SSHServerSession[bytes]):
     def __init__(
         self,
-        link: socket.socket,
+        client: Client,
         limits: Mapping[str, int],
         on_start: Callable[["Channel"], None],
-        on_close: Callable[[], None],
+        on_close: Callable[["Channel"], None],
         refuse: Callable[[str], bool],
     ) -> None:
-        self._link, self.limits = link, limits
+        self.client, self._link, self.limits = client, client.link, limits
         self._on_start, self._on_close, self.refuse = on_start, on_close, refuse
         self.term: str | None = None
         self.size = 0, 0
@@ -47,11 +60,12 @@ class Channel(asyncssh.SSHServerSession[bytes]):
     def connection_lost(self, exc: Exception | None) -> None:
         self.closed = True
         self._arrival.wake()
-        self._on_close()
+        self._on_close(self)
 
     def pty_requested(self, term_type: str, term_size: tuple[int, ...], *_: object) -> bool:
-        self.term, self.size = term_type, (term_size[0], term_size[1])
-        return True
+        if self.client.permit.terminal:
+            self.term, self.size = term_type, (term_size[0], term_size[1])
+        return self.client.permit.terminal
 
     def terminal_size_changed(self, width: int, height: int, *_: int) -> None:
         self.size = width, height
@@ -68,6 +82,8 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         return self.refuse(f"the subsystem {subsystem}")
 
     def session_started(self) -> None:
+        if (forced := self.client.permit.command) is not None:
+            self.command = forced
         self._on_start(self)
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:
@@ -87,6 +103,10 @@ class Channel(asyncssh.SSHServerSession[bytes]):
     def environment(self) -> dict[str, str]:
         variables = self._channel.get_environment_bytes().items()
         return {name.decode("latin-1"): value.decode("latin-1") for name, value in variables}
+
+    @property
+    def environment_bytes(self) -> int:
+        return sum(map(len, chain(*self._channel.get_environment_bytes().items())))
 
     async def read(self, most: int) -> bytes:
         """Some bytes, or none once the client has gone."""
@@ -124,8 +144,11 @@ class Channel(asyncssh.SSHServerSession[bytes]):
             await trio.sleep(RETRY_SECONDS)
 
     def silence(self) -> float | None:
-        """Answers to keepalives count, and only the kernel tells us of those."""
-        if not hasattr(socket, "TCP_INFO"):
+        """Answers to keepalives count, and only the kernel tells us of those.
+
+        The BSDs have a TCP_INFO too, in other units.
+        """
+        if sys.platform != "linux":
             return None
         now = trio.current_time()
         with contextlib.suppress(OSError):
@@ -135,14 +158,12 @@ class Channel(asyncssh.SSHServerSession[bytes]):
             self._heard_at = max(self._heard_at, now - _LAST_DATA_RECEIVED.unpack(info)[0] / 1000)
         return now - self._heard_at
 
-    def print(self, text: str, *, error: bool = False) -> None:
-        data = (
-            (text + "\n")
-            .replace("\n", "\n" if self.term is None else "\r\n")
-            .encode(errors="replace")
-        )
+    def encoded(self, text: str) -> bytes:
+        return text.replace("\n", "\n" if self.term is None else "\r\n").encode(errors="replace")
+
+    def print_error(self, text: str) -> None:
         with contextlib.suppress(OSError):
-            self._channel.write(data, asyncssh.EXTENDED_DATA_STDERR if error else None)
+            self._channel.write(self.encoded(text + "\n"), asyncssh.EXTENDED_DATA_STDERR)
 
     def exit(self, status: int) -> None:
         self.on_resize = lambda: None

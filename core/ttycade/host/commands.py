@@ -10,11 +10,13 @@ from ttycade.command_options import daily_option, game_options, score_options
 
 MAX_COMMAND = 4096
 HELP = """\
-This is ttycade, an arcade. It has no shell and copies no files. Usage:
+This is {name}, an arcade. It has no shell and copies no files. Usage:
   ssh HOST                      the arcade
   ssh -t HOST play GAME         [--mode M] [--players N] [--seed N] [--set KEY=VALUE]
-                                [--bot LEVEL] [--daily]
-  ssh HOST scores [GAME]        [--json] [--limit N]
+                                [--bot LEVEL] [--bot-speed N] [--daily]
+  ssh -t HOST room NAME         enter a room, or make it
+  ssh -t HOST resume ID         go on with a game of yours, by its replay's id
+  ssh HOST scores [GAME]        [--json] [--best] [--limit N]
   ssh HOST replay ID > FILE     a replay, by its id in the scores"""
 
 
@@ -29,6 +31,8 @@ def _parser(name: str, *decorators: Callable[[Any], Any]) -> click.Command:
 
 PARSERS = {
     "play": _parser("play", game_options, daily_option),
+    "room": _parser("room", click.argument("name", nargs=-1, required=True)),
+    "resume": _parser("resume", click.argument("replay", metavar="ID")),
     "scores": _parser("scores", score_options),
     "replay": _parser("replay", click.argument("replay", metavar="ID")),
 }

@@ -6,36 +6,52 @@ one asked about, for the user name that got in, and no other method was ever tri
 
 import asyncio
 import base64
-import socket
 from typing import Any, Literal
 
 import asyncssh
 import trio
 
+from ttycade.engine import program
 from ttycade.errors import UserError
-from ttycade.host.admission import CLOSING, Admission
-from ttycade.host.asyncssh_private import send_no_filler
+from ttycade.host import asyncssh_private
+from ttycade.host.admission import Admission
+from ttycade.host.authorized_keys import Certificate, Permit
 from ttycade.host.bridge import in_trio
-from ttycade.host.channel import Channel
+from ttycade.host.channel import Channel, Client
+from ttycade.host.invitations import Invitations
+from ttycade.host.paced_reader import PacedReader
 from ttycade.host.sessions import Sessions
+from ttycade.host.shares import Share
 from ttycade.runtime.background import Background, log
-from ttycade.store.records import GUEST, Identity
+from ttycade.store.records import GUEST, Identity, Visitor
 from ttycade.store.store import Store
 
 MAX_KEY_TRIES = 40
 MAX_NAME = 200
 UNUSED = "idle for {} s with no session, so the connection is closed"
-MAX_TURNING_AWAY = 32  # saying why takes a key exchange; past this many, we just hang up
+MAX_ENVIRONMENT = 16 * 1024
 
 
 class ClientConnection(asyncssh.SSHServer):
+    """While it has a place, it is in `connections`."""
+
     def __init__(
-        self, admission: Admission, store: Store, sessions: Sessions, background: Background
+        self,
+        connections: set["ClientConnection"],
+        admission: Admission,
+        invitations: Invitations | None,
+        store: Store,
+        sessions: Sessions,
+        background: Background,
     ) -> None:
+        self._connections, self._invitations = connections, invitations
         self._admission, self._store, self._background = admission, store, background
         self._attend = sessions.attend
         self._address, self._refusal = "", ""
-        self._tries = self._sessions = self._running = 0
+        self._tries = self._running = 0
+        self._channels: set[Channel] = set()
+        self._share, self._permit = Share(), Permit()
+        self._certificate: Certificate | None = None
         self._deadline: asyncio.TimerHandle | None = None
         self._key: tuple[str, str] | None = None
         self._keyless = self._logged_in = self._told_why = self._gone = False
@@ -43,16 +59,21 @@ class ClientConnection(asyncssh.SSHServer):
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection, admission = conn, self._admission
-        send_no_filler(conn)
+        asyncssh_private.send_no_filler(conn)
+        if self._invitations:
+            asyncssh_private.offer_certified_keys(conn, self._note_certificate)
+        if transport := asyncssh_private.transport_of(conn):
+            transport.set_protocol(PacedReader(transport, self._share))
         self._address = str((conn.get_extra_info("peername") or "?")[0])
         self._refusal = admission.why_full(self._address) or ""
         self._allow("login_seconds", "the login took more than {} s: try again")
         if not self._refusal:
             admission.addresses[self._address] += 1
+            self._connections.add(self)
             return
         self._refuse(self._refusal)
         admission.turning_away += 1
-        if admission.turning_away > MAX_TURNING_AWAY:
+        if not admission.can_explain:
             conn.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -61,21 +82,41 @@ class ClientConnection(asyncssh.SSHServer):
         if self._refusal:
             admission.turning_away -= 1
             return
+        self._connections.remove(self)
         admission.addresses[self._address] -= 1
         if not admission.addresses[self._address]:
             del admission.addresses[self._address]
         if not self._logged_in and not self._told_why:
             self._refuse(f"no login ({exc or 'it gave up'})")
 
-    def begin_auth(self, username: str) -> bool:
+    @property
+    def idle_visitor(self) -> Visitor | None:
+        """Whom to check for a ban, if it has no session that would be checked."""
+        return None if self._running else Visitor(None, self._identity.key, self._address)
+
+    def check_environment(self) -> None:
+        """asyncssh keeps every variable that a client sends."""
+        if any(channel.environment_bytes > MAX_ENVIRONMENT for channel in self._channels):
+            self.send_away(f"the environment variables take more than {MAX_ENVIRONMENT} bytes")
+
+    def send_away(self, why: str) -> None:
+        self._told_why = True
+        self._refuse(why)
+        self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, why)
+
+    async def begin_auth(self, username: str) -> bool:
         self._key = None
         self._count_try()
         if self._refusal:
-            self._connection.send_auth_banner(f"ttycade: {self._refusal}\n")
+            self._banner(self._refusal)
             self._connection.disconnect(asyncssh.DISC_TOO_MANY_CONNECTIONS, self._refusal)
             return True
-        if self._admission.restricted:
-            self._connection.send_auth_banner("ttycade: only invited keys can come in here.\n")
+        if ban := await in_trio(self._background, self._address_ban, None):
+            self._banner(ban)
+            self.send_away(ban)
+            return True
+        if self._invitations:
+            self._banner("only invited keys can come in here.")
             return True
         self._keyless |= username.lower() == GUEST  # for clients that try no method at all
         return username.lower() != GUEST
@@ -86,31 +127,33 @@ class ClientConnection(asyncssh.SSHServer):
     async def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         """Refusing a key lets the client offer its next one."""
         self._key, attempt, players = None, self._count_try(), self._store.players
-        if (
-            self._refusal
-            or self._admission.closing
-            or not self._admission.admits(key, self._address)
-        ):
+        if self._gone or self._refusal or self._admission.closing:
             return False
+        if self._invitations:
+            permit = self._invitations.permit(key, self._certificate, username, self._address)
+            if permit is None:
+                return False
+            self._permit = permit
         text = f"{key.get_algorithm()} {base64.b64encode(key.public_data).decode()}"
         own = await in_trio(
             self._background, lambda: players.could_be(username[:MAX_NAME], text), False
         )
         if own and attempt == self._tries:
             self._key = username, text
-        return own or self._admission.restricted  # an invited key under another's name is a guest
+        return own or bool(self._invitations)  # an invited key under another's name is a guest
 
     def kbdint_auth_supported(self) -> bool:
-        return not self._admission.restricted
+        return not self._invitations
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
         """Guests come in this way, and are asked nothing."""
         self._keyless = True
-        return not self._refusal and not self._admission.restricted
+        return not (self._refusal or self._told_why or self._invitations)
 
     def auth_completed(self) -> None:
         self._logged_in, name = True, self._connection.get_extra_info("username")
         key = self._key[1] if self._key and self._key[0] == name and not self._keyless else None
+        asyncssh_private.allow_login_request(self._connection, False)
         self._allow("idle_seconds", UNUSED)
         if self._admission.closing:
             self._connection.close()
@@ -118,24 +161,35 @@ class ClientConnection(asyncssh.SSHServer):
             self._background.start(self._identify, name[:MAX_NAME], key)
 
     def session_requested(self) -> Channel:
-        most = self._store.limits["max_channels"]
-        if self._admission.closing or self._sessions >= most:
-            crowded = f"too many sessions on one connection ({most}): close one"
-            self._refuse(reason := CLOSING if self._admission.closing else crowded)
+        if reason := self._admission.why_no_session(len(self._channels)):
+            self._refuse(reason)
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, reason)
-        self._sessions += 1
-        link: socket.socket = self._connection.get_extra_info("socket")
-        return Channel(link, self._store.limits, self._start, self._session_closed, self._refuse)
+        link = self._connection.get_extra_info("socket")
+        client = Client(link, self._address, self._share, self._permit)
+        channel = Channel(client, self._store.limits, self._start, self._closed, self._refuse)
+        self._admission.further_sessions += bool(self._channels)
+        self._channels.add(channel)
+        return channel
 
     def connection_requested(self, *_: Any, **__: Any) -> Literal[False]:
         return self._refuse("port forwarding")
 
     server_requested = unix_connection_requested = unix_server_requested = connection_requested
 
+    def _note_certificate(self, certificate: Certificate | None) -> None:
+        self._certificate = certificate
+
+    def _banner(self, text: str) -> None:
+        self._connection.send_auth_banner(f"{program.name()}: {text}\n")
+
+    async def _address_ban(self) -> str | None:
+        return (await self._store.players.why_unwelcome([Visitor(address=self._address)]))[0]
+
     def _count_try(self) -> int:
+        asyncssh_private.allow_login_request(self._connection, True)
         self._tries += 1
         if self._tries > MAX_KEY_TRIES:
-            self._send_away(f"too many keys tried ({MAX_KEY_TRIES}): name yours with ssh -i")
+            self.send_away(f"too many keys tried ({MAX_KEY_TRIES}): name yours with ssh -i")
         return self._tries
 
     def _allow(self, limit: str | None, complaint: str = "") -> None:
@@ -146,13 +200,8 @@ class ClientConnection(asyncssh.SSHServer):
         if limit and not self._gone:
             seconds = self._store.limits[limit]
             self._deadline = asyncio.get_running_loop().call_later(
-                seconds, self._send_away, complaint.format(seconds)
+                seconds, self.send_away, complaint.format(seconds)
             )
-
-    def _send_away(self, why: str) -> None:
-        self._told_why = True
-        self._refuse(why)
-        self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, why)
 
     def _refuse(self, what: str) -> Literal[False]:
         log.warning("refused %s: %a", self._address, what[:200])
@@ -162,7 +211,7 @@ class ClientConnection(asyncssh.SSHServer):
         try:
             self._identity = await self._store.players.identify(name, key)
         except UserError as error:
-            self._identity = Identity(None, f"You are a guest: {error}")
+            self._identity = Identity(None, f"You are a guest: {error}", key or "")
         finally:
             self._identified.set()
         how = "by key" if self._identity.player else "as a guest"
@@ -174,7 +223,7 @@ class ClientConnection(asyncssh.SSHServer):
             self._allow(None)
             try:
                 await self._identified.wait()
-                await self._attend(channel, self._identity, self._address)
+                await self._attend(channel, self._identity)
             finally:
                 self._running -= 1
                 if not self._running:
@@ -185,5 +234,6 @@ class ClientConnection(asyncssh.SSHServer):
         else:
             self._background.start(serve)
 
-    def _session_closed(self) -> None:
-        self._sessions -= 1
+    def _closed(self, channel: Channel) -> None:
+        self._channels.remove(channel)
+        self._admission.further_sessions -= bool(self._channels)

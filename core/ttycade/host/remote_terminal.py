@@ -5,7 +5,9 @@ from collections.abc import Callable
 import trio
 
 from ttycade.errors import UserError
+from ttycade.host.bucket import Bucket
 from ttycade.host.channel import Channel
+from ttycade.host.paced_reader import GRACE_SECONDS
 from ttycade.terminal.connection import Connection, profile_of, usable_size
 
 READ_BYTES = 64  # keys are played a few at a time, with other sessions in between
@@ -13,30 +15,29 @@ OUTPUT_RATE = 100_000  # bytes a second; drawing them is what costs
 SMALLEST_FRAME_COST = 800  # so at most 125 frames a second
 
 
-class Bucket:
-    """Allows so much a second, and a second's worth at once."""
-
-    def __init__(self, rate: int) -> None:
-        self._rate, self._clear_at = rate, 0.0
-
-    def spend(self, amount: int) -> float:
-        """Returns how long to wait before spending more."""
-        now = trio.current_time()
-        self._clear_at = max(self._clear_at, now - 1) + amount / self._rate
-        return max(0.0, self._clear_at - now)
-
-
 class RemoteTerminal(Connection):
+    """A session that has overspent its share of the loop skips frames, and then its keys wait."""
+
     def __init__(self, channel: Channel) -> None:
+        if not channel.client.permit.terminal:
+            raise UserError("this needs a terminal, and your key is not allowed one: ask the host")
         if channel.term is None:
             raise UserError("this needs a terminal: connect with ssh -t")
-        self._channel, limits = channel, channel.limits
-        self._most = limits["max_columns"], limits["max_rows"]
+        self._channel, self._share = channel, channel.client.share
         profile = profile_of(channel.term, channel.environment, unicode=True)
+        self._input, self._output = Bucket(channel.limits["input_rate"]), Bucket(OUTPUT_RATE)
+        self._most = channel.limits["max_columns"], channel.limits["max_rows"]
         super().__init__(profile, usable_size(*channel.size, self._most))
-        self._input, self._output = Bucket(limits["input_rate"]), Bucket(OUTPUT_RATE)
         self.on_limit: Callable[[str], None] = lambda message: None
         channel.on_resize = self.resized
+
+    def follow_limits(self) -> None:
+        """The owner may have edited them."""
+        limits = self._channel.limits
+        self._input.rate = limits["input_rate"]
+        self._most = limits["max_columns"], limits["max_rows"]
+        if usable_size(*self._channel.size, self._most) != self.size:
+            self.resized()
 
     def resized(self) -> None:
         asked = self._channel.size
@@ -46,9 +47,11 @@ class RemoteTerminal(Connection):
         self.on_resize()
 
     async def receive(self) -> bytes:
-        if wait := self._input.spend(0):
-            rate = self._channel.limits["input_rate"]
-            self.on_limit(f"Slow down: this host reads {rate} bytes of keys a second")
+        if wait := self._input.wait:
+            self.on_limit(f"Slow down: this host reads {self._input.rate} bytes of keys a second")
+            await trio.sleep(wait)
+        if (wait := self._share.wait - GRACE_SECONDS) > 0:
+            self.on_limit("Slow down: you are using more than your share of this host")
             await trio.sleep(wait)
         data = await self._channel.read(READ_BYTES)
         self._input.spend(len(data))
@@ -56,11 +59,11 @@ class RemoteTerminal(Connection):
 
     def write(self, data: bytes) -> None:
         self._channel.write(data)
-        wait = self._output.spend(max(len(data), SMALLEST_FRAME_COST))
-        self.congested = wait > 0 or self._channel.stuck
+        self._output.spend(max(len(data), SMALLEST_FRAME_COST))
+        self.congested = bool(self._output.wait or self._share.wait) or self._channel.stuck
 
     async def drain(self) -> None:
-        await trio.sleep(self._output.spend(0))
+        await trio.sleep(max(self._output.wait, self._share.wait))
         await self._channel.drain()
         self.congested = False
 

@@ -4,11 +4,8 @@ import asyncio
 import contextlib
 import gc
 import ipaddress
-import logging
-import resource
 import signal
 import socket
-import sys
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -25,31 +22,34 @@ from ttycade import files
 from ttycade.config import reading
 from ttycade.engine import catalog
 from ttycade.errors import UserError
+from ttycade.host import control
 from ttycade.host.admission import Admission
 from ttycade.host.bridge import in_asyncio
 from ttycade.host.connection import ClientConnection
+from ttycade.host.invitations import Invitations
+from ttycade.host.logs import start_log
+from ttycade.host.oversight import Oversight
 from ttycade.host.sessions import Sessions
+from ttycade.host.shares import Sampler
 from ttycade.rooms.lobby import Lobby
 from ttycade.runtime.background import log, open_background
+from ttycade.runtime.debugging import captured_output
 from ttycade.runtime.workers import Workers
 from ttycade.store.paths import Paths
-from ttycade.store.store import Store, open_store
+from ttycade.store.store import open_store
 
-ROUND_SECONDS = 2.0
 KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 1, 90  # the first also sets how fast a dead link is noticed
 RECEIVE_WINDOW = 32 * 1024  # all that a flooding client can make us hold
 GOODBYE_SECONDS = 0.5
-DESCRIPTORS_A_SESSION = 4
+BACKLOG = 256
 # Most clients would choose ChaCha20, which asyncssh sets up afresh three times for each packet.
 CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
+# The client's order decides, but Dropbear's connects only if its first is ours too. Left out are
+# those with large numbers, which would hold up every game while they are computed.
+KEY_EXCHANGES = "curve25519-sha256*,*25519*,ecdh-sha2-nistp*,diffie-hellman-group14-sha256"
 
 
 def run(address: str, port: int, authorized_keys: Path | None, limits: dict[str, int]) -> None:
-    handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
-    log.addHandler(handler)
-    log.setLevel(logging.INFO)
-
     async def host_trio() -> None:
         loop = asyncio.get_running_loop()
         stop, done = trio.Event(), asyncio.Future[Any]()
@@ -66,41 +66,58 @@ def run(address: str, port: int, authorized_keys: Path | None, limits: dict[str,
         )
         (await done).unwrap()
 
-    asyncio.run(host_trio())
+    with Sampler().sampling():
+        asyncio.run(host_trio())
 
 
 async def _serve(
     address: str, port: int, authorized_keys: Path | None, limits: dict[str, int], stop: trio.Event
 ) -> None:
-    paths = Paths.find()
+    paths, log_handler = Paths.find(), start_log()
+    invitations = Invitations(authorized_keys) if authorized_keys else None
     config = reading.load(paths.config)
-    with contextlib.closing(Workers()) as workers:
+    with contextlib.closing(Workers()) as workers, contextlib.ExitStack() as stack:
         async with (
             open_store(paths, config, workers, hosted=True, limits=limits) as store,
             open_background() as background,
         ):
-            _allow_descriptors(store.limits["max_sessions"] * DESCRIPTORS_A_SESSION + 256)
-            admission = Admission(store.limits, authorized_keys)
+            admission, connections = Admission(store.limits), set[ClientConnection]()
+            admission.raise_descriptor_limit()
             sessions = Sessions(store, workers, Lobby(background))
             for line in (*catalog.problems(), *config.warnings):
                 log.warning("%a", line)
             await store.catch_up(at_most=256)
-            accept = partial(ClientConnection, admission, store, sessions, background)
-            listener = await _listen(accept, paths.host_key, address, port)
-            background.start(_make_rounds, store, admission, sessions)
+            accept = partial(
+                ClientConnection, connections, admission, invitations, store, sessions, background
+            )
+            listener = await _listen(accept, paths, address, port)
+            _lengthen_backlog(listener)
+            where = f"{address}:{listener.get_port()}"
+            oversight = Oversight(store, admission, connections, sessions, log_handler, where)
+            background.start(oversight.make_rounds)
+            try:
+                owner = stack.enter_context(control.listening(paths.data))
+                background.start(oversight.answer_owner, owner)
+            except OSError as error:
+                log.warning("admin status, kick and say will not work: %a", str(error))
             gc.freeze()  # so that a full collection does not walk every module
             _greet(address, listener.get_port())
+            stack.enter_context(captured_output())  # a game's `print` would have no limit
             await stop.wait()
             listener.close()
             admission.closing = sessions.closing = True
     with trio.move_on_after(GOODBYE_SECONDS):  # for the last bytes to restore each terminal
         await admission.emptied()
+    log_handler.summarise(at_once=True)
     log.info("stopped")
 
 
 async def _listen(
-    accept: Callable[[], ClientConnection], path: Path, address: str, port: int
+    accept: Callable[[], ClientConnection], paths: Paths, address: str, port: int
 ) -> asyncssh.SSHAcceptor:
+    path = paths.host_key
+    if not path.exists() and (fault := paths.prepare()):
+        raise UserError(f"{fault}: check TTYCADE_HOME")
     try:
         pem = files.secret(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key)
         key = asyncssh.import_private_key(pem)
@@ -111,7 +128,7 @@ async def _listen(
             asyncssh.listen(
                 address,
                 port,
-                backlog=256,
+                backlog=1,
                 config=None,
                 server_factory=accept,
                 server_host_keys=[key],
@@ -121,6 +138,7 @@ async def _listen(
                 keepalive_count_max=KEEPALIVES_MISSED,
                 window=RECEIVE_WINDOW,
                 max_pktsize=RECEIVE_WINDOW // 2,
+                kex_algs=KEY_EXCHANGES,
                 encryption_algs=CIPHERS,
                 compression_algs=None,
                 encoding=None,
@@ -137,22 +155,14 @@ async def _listen(
         ) from None
 
 
-async def _make_rounds(store: Store, admission: Admission, sessions: Sessions) -> None:
-    while True:
-        # A full collection stops every game. The more players, the longer that is, and the rarer.
-        gc.set_threshold(*gc.get_threshold()[:2], 1 + admission.addresses.total() // 4)
-        await trio.sleep(ROUND_SECONDS)
-        while store.messages:
-            log.warning(store.messages.pop())
-        await sessions.dismiss_unwelcome()
-        await store.reload_config()
+def _lengthen_backlog(listener: asyncssh.SSHAcceptor) -> None:
+    """asyncio takes `backlog` connections in one go, before any can be counted or turned away.
 
-
-def _allow_descriptors(wanted: int) -> None:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-    if 0 <= soft < most:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+    So it is told to take one at a time, and the rest wait in the kernel.
+    """
+    for listening in listener.sockets:
+        with listening.dup() as same:
+            same.listen(BACKLOG)
 
 
 def _greet(address: str, port: int) -> None:
@@ -164,6 +174,7 @@ def _greet(address: str, port: int) -> None:
     lines = [
         f"listening on {address}:{port}",
         f"Connect with: ssh -p {port} YOUR_NAME@{socket.gethostname() if everywhere else address}",
-        *["Only this machine can. To let others in, add: --host 0.0.0.0"] * private,
     ]
+    if private:
+        lines.append("Only this machine can. To let others in, add: --host 0.0.0.0")
     print("\n".join(lines), flush=True)

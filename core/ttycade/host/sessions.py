@@ -1,7 +1,9 @@
 """Running what a client has asked for, on one channel."""
 
 import contextlib
-from collections.abc import AsyncIterator
+import time
+import zlib
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from typing import Any
 
@@ -13,132 +15,162 @@ from ttycade.arcade.lobby import LobbyScreens
 from ttycade.arcade.starts import NewGame
 from ttycade.arcade.user import User
 from ttycade.command_options import checked_game
-from ttycade.engine import catalog
+from ttycade.engine import catalog, program
 from ttycade.errors import UserError, leaves
 from ttycade.gameplay.preferences import Preferences
 from ttycade.graphics.text import printable
 from ttycade.host.channel import Channel
 from ttycade.host.commands import HELP, parse
+from ttycade.host.open_session import OpenSession, Screen
 from ttycade.host.remote_terminal import RemoteTerminal
 from ttycade.rooms.lobby import Lobby
+from ttycade.rooms.room import checked_room_name
 from ttycade.runtime.background import log
 from ttycade.runtime.session import Session
 from ttycade.runtime.workers import Workers
-from ttycade.store.records import Identity, Visitor
+from ttycade.store.records import Identity
 from ttycade.store.store import Store
+from ttycade.widgets.dialog import tell
+
+Program = Callable[[Session, User, LobbyScreens], Awaitable[None]]
+MOTD_NOTE = "message of the day"
 
 
 class Sessions:
     def __init__(self, store: Store, workers: Workers, lobby: Lobby) -> None:
         self._store, self._workers, self._lobby = store, workers, lobby
-        self._users: dict[Session, User] = {}
-        self._dismissed: dict[Session, str] = {}
+        self.open: list[OpenSession] = []
         self.closing = False
 
-    async def attend(self, channel: Channel, identity: Identity, address: str) -> None:
-        """Run one session. However it ends, the client gets a status."""
-        status = 1
+    async def attend(self, channel: Channel, identity: Identity) -> None:
+        """Run one session. However it ends, the client gets a status, and the log a reason."""
+        self.open.append(opened := OpenSession(channel, identity))
+        status, message, usage = 1, "", ""
         try:
-            await self._run(channel, identity, address)
-            status = 0
+            with opened.scope:
+                await self._run(opened)
+            status, message = (1, opened.dismissal) if opened.dismissal else (0, "")
         except click.UsageError as error:
             channel.refuse(f"the command {channel.command}")
-            channel.print(f"ttycade: {printable(error.format_message()[:200])}\n{HELP}", error=True)
-            status = 2
+            status, message = 2, error.format_message()[:200]
+            usage = "\n" + HELP.format(name=program.name())
         except Exception as error:
-            errors = leaves(error)
-            if all(isinstance(leaf, UserError) for leaf in errors):
-                channel.refuse(message := str(errors[0]))
-            else:
-                log.exception("crash in a session from %s", address)
-                message = "your session has crashed; any game is saved: please tell the host"
-            channel.print(f"ttycade: {printable(message)}", error=True)
+            message = _explained(error, opened.address)
         finally:
-            if self.closing:
-                channel.print("ttycade: the host is shutting down; any game is saved", error=True)
-            channel.exit(0 if self.closing else status)
+            if self.closing:  # an answer that was cut short must not pass for a whole one
+                status, message = 0 if opened.screen else 1, _farewell(opened)
+            reason = message or ("the connection closed" if channel.closed else "finished")
+            log.info(
+                "logout %a from %s after %d s: %a",
+                *(opened.name, opened.address, opened.seconds, reason[:200]),
+            )
+            if message:
+                channel.print_error(f"{program.name()}: {printable(message)}{usage}")
+            channel.exit(status)
+            self.open.remove(opened)
+            opened.ended.set()
 
-    async def dismiss_unwelcome(self) -> None:
-        """Notice what `ttycade admin` has done from another process."""
-        known = {session: user for session, user in self._users.items() if user.account}
-        visitors = [Visitor(user.account) for user in known.values()]
-        with contextlib.suppress(UserError):
-            reasons = await self._store.players.why_unwelcome(visitors) if known else []
-            for session, reason in zip(known, reasons, strict=True):
-                if reason and session in self._users:
-                    self._dismiss(session, "the host has banned or removed you")
-
-    async def _run(self, channel: Channel, identity: Identity, address: str) -> None:
-        store, who = self._store, identity.player and identity.player.account
+    async def _run(self, opened: OpenSession) -> None:
+        store, channel, who = self._store, opened.channel, opened.account
         name, parameters = parse(channel.command)
+        opened.command = name
         # A connection can open sessions long after it logged in.
-        if reason := (await store.players.why_unwelcome([Visitor(who, identity.key)]))[0]:
+        for reason in filter(None, await store.players.why_unwelcome(opened.visitors())):
             raise UserError(reason)
         if name in ("scores", "replay") and store.config.require_login and not who:
             raise UserError("this host requires a login: connect with your SSH key")
         if name == "scores":
             game = parameters.pop("game")
-            game = game and catalog.find(game).id
-            async for text in store.scores.report(game, **parameters, account=who):
-                channel.print(text.removesuffix("\n"))
+            report = store.scores.report(game and catalog.find(game).id, **parameters, account=who)
+            await self._send(channel, (channel.encoded(text) async for text in report))
         elif name == "replay":
-            await self._send_file(channel, store.games.download(parameters["replay"], who))
+            if channel.term is not None:
+                raise UserError("a replay is binary: leave out -t, and redirect it to a file")
+            await self._send(channel, store.games.download(parameters["replay"], who))
         else:
-            await self._play(channel, identity, address, _game(**parameters) if name else None)
+            await self._show(opened, self._program(name, parameters), greet=name != "resume")
 
-    async def _send_file(self, channel: Channel, chunks: AsyncIterator[bytes]) -> None:
-        if channel.term is not None:
-            raise UserError("a replay is binary: leave out -t, and redirect it to a file")
-        with trio.move_on_after(self._store.limits["idle_seconds"]):
-            async for chunk in chunks:
-                channel.write(chunk)
+    async def _send(self, channel: Channel, chunks: AsyncIterator[bytes]) -> None:
+        """The next chunk is made only once the client has taken the last."""
+        async for chunk in chunks:
+            channel.write(chunk)
+            with trio.move_on_after(self._store.limits["idle_seconds"]) as stall:
                 await channel.drain()
-            return
-        raise UserError("the download stalled: try again")
+            if stall.cancelled_caught:
+                raise UserError("the download stalled: try again")
+            if channel.closed:
+                return
+            await trio.sleep(channel.client.share.wait)
 
-    async def _play(
-        self, channel: Channel, identity: Identity, address: str, game: NewGame | None
-    ) -> None:
-        store, terminal = self._store, RemoteTerminal(channel)
+    def _program(self, command: str, parameters: dict[str, Any]) -> Program:
+        """Refuses a bad request before any screen is drawn."""
+        store = self._store
+        game = _game(**parameters) if command == "play" else None
+        room = checked_room_name(" ".join(parameters["name"])) if command == "room" else None
+
+        async def run(session: Session, user: User, lobby: LobbyScreens) -> None:
+            if game:
+                await lobby.sign_in()
+                await playing.play(session, store, user, game)
+            else:
+                resume = parameters.get("replay")
+                await home.arcade(session, store, user, lobby, room=room, resume=resume)
+
+        return run
+
+    async def _show(self, opened: OpenSession, run: Program, *, greet: bool) -> None:
+        store, identity, terminal = self._store, opened.identity, RemoteTerminal(opened.channel)
         session = Session(terminal)
+        session.link.runs_ranked_games = bool(store.limits["rank_joined"])
         preferences = Preferences(session, store.config.settings(None), None)
-        self._users[session] = user = User(session, store, self._workers, preferences, address)
+        user = User(session, store, self._workers, preferences, opened.address)
+        user.key = identity.key
         lobby = LobbyScreens(session, store, user, self._lobby)
         terminal.on_limit = session.notify_once
         terminal.resized()
 
         async def stay() -> None:
             await user.become(identity.player)
+            opened.screen = Screen(terminal, session, user)
+            if greet:
+                await _show_motd(session, store, user)
             if identity.greeting:
                 session.notify(identity.greeting, 6)
-            if store.config.require_login and not await account.require_login(session, store, user):
-                return
-            if game:
-                await lobby.sign_in()
-                await playing.play(session, store, user, game)
-            else:
-                await home.arcade(session, store, user, lobby)
+            if not store.config.require_login or await account.require_login(session, store, user):
+                await run(session, user, lobby)
 
-        try:
-            with lobby.present():
-                idle = partial(self._dismiss_when_idle, session)
-                await session.run(stay, lobby.read_messages, user.keep_settings, idle)
-        finally:
-            del self._users[session]
-            reason = self._dismissed.pop(session, None)
-        if reason:
-            raise UserError(reason)
+        with lobby.present():
+            await session.run(
+                stay,
+                lobby.read_messages,
+                user.keep_settings,
+                partial(opened.dismiss_when_idle, user),
+                partial(opened.show_announcements, session),
+            )
 
-    async def _dismiss_when_idle(self, session: Session) -> None:
-        seconds = self._store.limits["idle_seconds"]
-        await session.idle_for(seconds)
-        self._dismiss(
-            session, f"idle for {seconds} s, so your session is closed; any game is saved"
-        )
 
-    def _dismiss(self, session: Session, reason: str) -> None:
-        self._dismissed[session] = reason
-        session.quit()
+async def _show_motd(session: Session, store: Store, user: User) -> None:
+    """It takes a key to dismiss, so a player sees the same words only once a day."""
+    with contextlib.suppress(UserError):
+        text = await store.players.motd()
+        seen = f"{time.strftime('%Y-%m-%d')} {zlib.crc32(text.encode())}"
+        if text and user.notes.get(MOTD_NOTE) != seen:
+            await tell(session, "Message of the day", *text.split("\n"))
+            user.remember(MOTD_NOTE, seen)
+
+
+def _explained(error: Exception, address: str) -> str:
+    errors = leaves(error)
+    if all(isinstance(leaf, UserError) for leaf in errors):
+        return str(errors[0])
+    log.error("crash in a session from %s", address, exc_info=error)
+    return "your session has crashed; any game is saved: please tell the host"
+
+
+def _farewell(opened: OpenSession) -> str:
+    if opened.screen and opened.account:
+        return "the host is shutting down; any game is saved: come back soon, and choose Continue"
+    return "the host is shutting down: come back soon"
 
 
 def _game(daily: bool, **request: Any) -> NewGame:

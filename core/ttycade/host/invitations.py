@@ -1,0 +1,42 @@
+"""The file of `--authorized-keys`. Edits count at once. While it is unreadable, nobody gets in."""
+
+import time
+from pathlib import Path
+
+import asyncssh
+
+from ttycade.errors import UserError
+from ttycade.host import authorized_keys
+from ttycade.host.authorized_keys import AuthorizedKeys, Certificate, Permit
+from ttycade.runtime.background import log
+
+
+class Invitations:
+    def __init__(self, path: Path) -> None:
+        self._path, self._data, self._keys = path, b"", AuthorizedKeys()
+        if not authorized_keys.mentions_a_key(data := self._read()):
+            raise UserError(f"{path}: it holds no key: name a file of SSH public keys")
+        self._take_up(data)
+
+    def permit(
+        self, key: asyncssh.SSHKey, certificate: Certificate | None, user: str, address: str
+    ) -> Permit | None:
+        try:
+            self._take_up(self._read())
+        except UserError as error:
+            log.warning("failure %a", str(error))
+            return None
+        return self._keys.permit(key.public_data, certificate, user, address, time.time())
+
+    def _read(self) -> bytes:
+        try:
+            return self._path.read_bytes()
+        except OSError as error:
+            cause = f"{self._path}: {error.strerror}"
+            raise UserError(f"{cause}: name a file of SSH public keys") from None
+
+    def _take_up(self, data: bytes) -> None:
+        if data != self._data:
+            self._data, self._keys = data, authorized_keys.parse(data)
+            for fault in self._keys.faults:
+                log.warning("ignored %a", f"{self._path}, {fault}")

@@ -1,0 +1,58 @@
+"""Reading one client's socket a little at a time, and only while it keeps within its limits."""
+
+import asyncio
+
+from ttycade.host.bucket import Bucket
+from ttycade.host.shares import Share
+
+READ_BYTES = 2048  # asyncssh handles every packet of a read before anything else can run
+PACKET_RATE, PACKET_BURST_SECONDS = 64 * 1024, 4.0  # bytes a second
+GRACE_SECONDS = 0.25  # frames wait first: input waits only when that has not been enough
+
+
+class PacedReader(asyncio.BufferedProtocol):
+    """Stands between a transport and its protocol, whose work it charges to the share.
+
+    It also stops reading from a client that does not read, as answers to it would pile up.
+    """
+
+    def __init__(self, transport: asyncio.Transport, share: Share) -> None:
+        protocol = transport.get_protocol()
+        assert isinstance(protocol, asyncio.Protocol)
+        self._transport, self._protocol, self._share = transport, protocol, share
+        self._context, self._buffer = share.context(), memoryview(bytearray(READ_BYTES))
+        self._received = Bucket(PACKET_RATE, PACKET_BURST_SECONDS)
+        self._waiting = self._unread = False
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        self._context.run(self._protocol.data_received, bytes(self._buffer[:nbytes]))
+        self._received.spend(nbytes)
+        if (wait := max(self._received.wait, self._share.wait - GRACE_SECONDS)) > 0:
+            self._waiting = True
+            self._transport.pause_reading()
+            asyncio.get_running_loop().call_later(wait, self._end_wait)
+
+    def eof_received(self) -> bool | None:
+        return self._protocol.eof_received()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._protocol.connection_lost(exc)
+
+    def pause_writing(self) -> None:
+        self._unread = True
+        self._transport.pause_reading()
+
+    def resume_writing(self) -> None:
+        self._unread = False
+        self._read_on()
+
+    def _end_wait(self) -> None:
+        self._waiting = False
+        self._read_on()
+
+    def _read_on(self) -> None:
+        if not (self._waiting or self._unread):
+            self._transport.resume_reading()

@@ -1,0 +1,75 @@
+"""Each connection's share of the event loop, whatever it spends that on.
+
+Timing every step of every task would cost every player. So the loop is sampled, as a profiler
+does it: a timer that runs only while the process computes charges the time since the last sample
+to whoever is running. That is known from a context variable, which a connection's callbacks and
+all the tasks that they start inherit. A connection that has overspent is made to wait.
+"""
+
+import contextlib
+import signal
+import time
+from collections.abc import Iterator
+from contextvars import Context, ContextVar, copy_context
+
+from ttycade.host.bucket import Bucket
+
+SAMPLE_SECONDS = 0.01
+# Fractions of a core. Ordinary play takes well under a hundredth.
+SHARE, LEAST_SHARE, ALL_HEAVY_SHARES = 0.1, 0.01, 0.25
+BURST_SECONDS = 2.5
+HEAVY_SECONDS = 5.0  # how long a connection counts as heavy after it last overspent
+
+
+class Share(Bucket):
+    """Seconds of CPU."""
+
+    def __init__(self) -> None:
+        super().__init__(SHARE, BURST_SECONDS)
+        self.heavy_until = 0.0
+
+    @property
+    def heavy(self) -> bool:
+        return time.monotonic() < self.heavy_until
+
+    def context(self) -> Context:
+        """What runs in this context is charged here."""
+        context = copy_context()
+        context.run(_running.set, self)
+        return context
+
+
+_running = ContextVar[Share | None]("running", default=None)
+
+
+class Sampler:
+    """Heavy connections split one allowance, so that opening more of them gains little."""
+
+    def __init__(self) -> None:
+        self._heavy: list[Share] = []
+        self._sampled_at = time.thread_time()
+
+    def charge(self, share: Share, seconds: float) -> None:
+        self._heavy = [other for other in self._heavy if other.heavy and other is not share]
+        share.rate = min(SHARE, max(LEAST_SHARE, ALL_HEAVY_SHARES / (len(self._heavy) + 1)))
+        share.spend(seconds)
+        if wait := share.wait:
+            share.heavy_until = time.monotonic() + wait + HEAVY_SECONDS
+        if share.heavy:
+            self._heavy.append(share)
+
+    @contextlib.contextmanager
+    def sampling(self) -> Iterator[None]:
+        before = signal.signal(signal.SIGPROF, self._sample)
+        signal.setitimer(signal.ITIMER_PROF, SAMPLE_SECONDS, SAMPLE_SECONDS)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            signal.signal(signal.SIGPROF, before)
+
+    def _sample(self, *_: object) -> None:
+        """Python calls this on the loop's thread, in the context of the code that it interrupts."""
+        since, self._sampled_at = self._sampled_at, time.thread_time()
+        if share := _running.get():
+            self.charge(share, self._sampled_at - since)

@@ -1,0 +1,121 @@
+"""No client gets more than its share of the loop, the memory, the descriptors or the log."""
+
+import asyncio
+import contextlib
+import logging
+import socket
+import time
+
+import pytest
+
+from tests.support.hosting import LOOPBACK, end_a_game, finish_a_game, in_time, until
+from tests.support.programs import TTYCADE, need
+from ttycade.host import shares
+from ttycade.host.logs import WARNING_LIMIT, LimitedLog
+
+SLACK_KB = 8 * 1024
+
+
+def compute(seconds):
+    until_then = time.thread_time() + seconds
+    while time.thread_time() < until_then:
+        sum(range(1000))
+
+
+def test_time_is_charged_to_whoever_runs():
+    heavy, light = shares.Share(), shares.Share()
+    with shares.Sampler().sampling():
+        light.context().run(compute, 0.02)
+        heavy.context().run(lambda: until(lambda: compute(0.5) or heavy.heavy))
+    assert heavy.wait > 0 and not light.wait and not light.heavy
+
+
+def test_heavy_connections_split_one_allowance():
+    sampler, crowd, light = shares.Sampler(), [shares.Share() for _ in range(10)], shares.Share()
+    for share in crowd * 2:
+        sampler.charge(share, 1.0)
+    sampler.charge(light, 0.01)
+    assert sum(share.rate for share in crowd) == pytest.approx(shares.ALL_HEAVY_SHARES)
+    assert not light.wait
+
+
+def test_a_session_that_burns_the_loop_is_slowed_and_no_other(host):
+    def slowed():
+        return [row["name"] for row in host.sessions() if row["slowed"]]
+
+    async def burn():
+        async with host.connect("wes") as link:
+            process = await link.create_process("play tetris", term_type="xterm")
+            await process.stdout.readuntil(b"Score")
+            for _ in range(200):
+                for extra in range(200):
+                    process.channel.send_signal("X")
+                    process.change_terminal_size(400 - extra, 150)
+                process.stdin.write(b"p" * 100)
+                await asyncio.sleep(0.05)
+                if names := slowed():
+                    link.abort()
+                    return names
+        return []
+
+    with host.terminal("xia", "play 2048") as terminal:
+        terminal.expect("Score")
+        assert in_time(burn()) == ["wes"]
+
+
+def test_downloads_that_are_never_read_hold_little(host):
+    replay = finish_a_game(host, "yan")["replay"]
+    with (host.home / "replays" / f"{replay}.replay").open("ab") as file:
+        file.truncate(30 << 20)
+
+    async def stall():
+        before = host.memory_kb()
+        async with contextlib.AsyncExitStack() as stack:
+            for _ in range(3):
+                link = await stack.enter_async_context(host.connect("yan"))
+                for _ in range(4):
+                    process = await link.create_process(f"replay {replay}", window=64 * 1024)
+                    await process.stdout.readexactly(1)
+            await asyncio.sleep(0.3)
+            assert [row["activity"] for row in host.sessions()].count("running replay") == 12
+            return host.memory_kb() - before
+
+    assert in_time(stall()) < SLACK_KB
+    until(lambda: all(row["name"] != "yan" for row in host.sessions()))
+    host.ttycade("admin", "remove-score", replay)
+
+
+def test_environment_variables_have_a_limit(host):
+    async def hoard():
+        async with host.connect("guest") as link:
+            variables = {f"V{number}": "x" * 1000 for number in range(20)}
+            process = await link.create_process(term_type="xterm", env=variables)
+            await process.wait_closed()
+
+    in_time(hoard())
+    host.logged("the environment variables take more than")
+
+
+def test_with_few_descriptors_the_crowd_is_turned_away_and_games_are_still_kept(start_host):
+    host = start_host(command=[need("prlimit"), "--nofile=40", *TTYCADE, "serve", "--port", "0"])
+    with host.terminal("ann", "play 2048") as terminal, contextlib.ExitStack() as stack:
+        terminal.expect("Score")
+        for _ in range(32):
+            stack.enter_context(socket.create_connection((LOOPBACK, host.port)))
+        until(lambda: host.log.count("can open no more files") >= 28)
+        end_a_game(terminal)
+        host.logged("score .* by 'ann'")
+    assert "failure" not in host.log and len(host.log) < 10_000
+    until(lambda: host.run("ben", "scores").returncode == 0)
+
+
+def test_a_flood_of_one_kind_of_line_is_summed_up_and_hides_no_other(capsys):
+    log = logging.Logger("flooded")
+    log.addHandler(handler := LimitedLog())
+    for number in range(5000):
+        log.warning("refused %d", number)
+    log.warning("the disk is full")
+    handler.summarise()
+    text = capsys.readouterr().err
+    assert len(text) < 1.2 * WARNING_LIMIT[0] * WARNING_LIMIT[1] and "the disk is full" in text
+    assert f"left out {5001 - text.count('refused')} lines like 'refused 4999'" in text
