@@ -104,9 +104,9 @@ async def test_other_layouts_play_their_own_seat_and_exit(arcade, autojump_clock
 
 async def test_a_character_that_means_nothing_is_explained(alice, autojump_clock):
     await alice.press("ы", "é")
-    assert "Unknown key" not in alice.text
+    assert "Unknown" not in alice.text
     await alice.press("あ")
-    await alice.expect("Unknown key: use a Latin layout, with the input method off")
+    await alice.expect("Unknown keyboard layout or input method: switch to a Latin layout")
 
 
 async def open_hold_key(alice):
@@ -219,6 +219,10 @@ async def test_clicks_on_a_grid_are_recorded_as_cells(arcade, autojump_clock):
 
 
 async def test_typed_text_is_one_input_and_its_letters_are_no_commands(arcade, autojump_clock):
+    async def compute(function, *arguments, who=None):  # a game from a file has no plain pickle
+        return function(*arguments)
+
+    arcade.workers.compute = compute
     async with playing_example(arcade, "word_duel.py", players=2, bot="normal") as alice:
         await alice.press("prax", "backspace", "escape", "escape", "\x1b[200~y\x1b[201~")
         await alice.expect("Your word: pray_")

@@ -10,12 +10,12 @@ import trio
 from ttycade.engine.keymaps import MODIFIER_KEYS
 from ttycade.errors import BrokenGameError
 from ttycade.graphics.canvas import Canvas, has_clickable, hit_test
-from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import Theme
 from ttycade.runtime.fresh_press import REST_SECONDS, FreshPressFilter
 from ttycade.runtime.notices import Notices
 from ttycade.runtime.scene import Footer, Frame, Scene
 from ttycade.runtime.waking import Alarm, Wakeup
+from ttycade.runtime.window import draw_window, fits, room_for
 from ttycade.terminal.connection import Connection
 from ttycade.terminal.decoder import KeyDecoder
 from ttycade.terminal.display import Display
@@ -30,7 +30,7 @@ NOTICE_SECONDS = 4.0
 BUSY_SECONDS = 0.005  # a timer this late means a crowded host, where animations skip frames
 GIVE_WAY, GIVE_WAY_SECONDS = 30, 0.4  # times that lateness, and at most
 QUIT_SECONDS = 0.3  # the most that Ctrl-C waits for the keys before it to be played
-UNKNOWN_LAYOUT = "Unknown key: use a Latin layout, with the input method off"
+UNKNOWN_LAYOUT = "Unknown keyboard layout or input method: switch to a Latin layout"
 
 
 class Session:
@@ -294,8 +294,7 @@ class Session:
         return not self._fresh_press or self._fresh_press.admits(event, trio.current_time())
 
     def _too_small(self, scene: Scene[Any]) -> bool:
-        (width, height), (least_width, least_height) = self.connection.size, scene.size()
-        return width < least_width or height < least_height
+        return not fits(scene, self.connection.size)
 
     async def _paint(self) -> None:
         """Draws the newest state whenever it can write. It skips frames, never changes."""
@@ -318,7 +317,7 @@ class Session:
         if self.drawn_by_client:
             self.drawn_by_client(self._notices.current)
             return
-        scene.update(now, self._size_for(scene))
+        scene.update(now, room_for(scene, self.connection.size, self.footer))
         self._drawn, frame = self.draw(scene, now)
         mouse = has_clickable(self._drawn) or (scene.in_play and self.display.wheel_sends_arrows)
         self.display.paint(self._drawn, self.theme, bell=self._bell, mouse=mouse)
@@ -338,30 +337,5 @@ class Session:
     def draw(self, scene: Scene[Any], now: float) -> tuple[Canvas, Frame]:
         """The whole screen as it should be. Changes no state."""
         canvas, frame = Canvas(*self.connection.size), Frame(self.theme, now)
-        if self._too_small(scene):
-            _draw_too_small(canvas, scene.size(), self.theme)
-            return canvas, frame
-        width, height = self._size_for(scene)
-        above = canvas if height == canvas.height else canvas.region(0, 0, width, height)
-        scene.draw(above, frame)
-        if self.footer and height < canvas.height:
-            self.footer.draw(canvas.region(0, height, width, canvas.height - height), frame)
-        if notice := self._notices.current:
-            text, style = f" {shortened(notice, width - 2)} ", self.theme.fill("yellow")
-            canvas.text(width // 2, scene.notice_row(height), text, style, "centre")
+        draw_window(canvas, frame, scene, self.footer, self._notices.current)
         return canvas, frame
-
-    def _size_for(self, scene: Scene[Any]) -> tuple[int, int]:
-        width, height = self.connection.size
-        return width, height - (self.footer.rows(scene, height) if self.footer else 0)
-
-
-def _draw_too_small(canvas: Canvas, needed: tuple[int, int], theme: Theme) -> None:
-    lines = (
-        ("Window too small", "too small"),
-        ("Needs {}x{}".format(*needed), "{}x{}".format(*needed)),
-        ("Q or Esc leaves", "Q leaves"),
-    )
-    for y, (long, short) in enumerate(lines, max(0, canvas.height // 2 - 1)):
-        line = long if len(long) <= canvas.width else short
-        canvas.text(canvas.width // 2, y, line, theme.strong, "centre")

@@ -11,7 +11,7 @@ from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key, Mouse
 from ttycade.widgets.banner import Banner
 from ttycade.widgets.choices import Choices, Item, Pick
-from ttycade.widgets.page import page, wrapped
+from ttycade.widgets.page import PAGE_WIDTH, page, wrapped
 
 LIST_COLUMNS, ASIDE_COLUMNS = 38, 14
 BANNER_ROWS = dot_matrix.HEIGHT + 6  # with the margins, the words about an item, and the keys
@@ -46,7 +46,8 @@ class Menu(Scene[Pick]):
         action = ("change", "← →") if selected.adjustable else ("choose", "Enter")
         hints = (("move", "↑ ↓"), action, self._back)
         title, top = self._title, 1
-        if isinstance(title, Banner) and canvas.height >= BANNER_ROWS + len(self.choices.items):
+        tall = canvas.height >= BANNER_ROWS + len(self.choices.items)
+        if isinstance(title, Banner) and tall and title.fits(min(canvas.width - 2, PAGE_WIDTH)):
             body, top = page(canvas, "", hints, theme, clickable=True), dot_matrix.HEIGHT + 2
             title.draw(body, 0, frame)
         else:
