@@ -90,7 +90,7 @@ SAMPLES = {
         *(mashed(game, 6, players=players) for game in GAMES for players in (1, 2)),
         record("2048", [(5, 2, "left")], players=4) + packed([1, "forfeit", "1"]),
         record(MINES, [(5, 0, "open", "tap", (3, 0))]),
-        record(WORDS, [(5, 0, "word", "tap", "frog")], players=2, bot="easy", until_ms=1500),
+        record(WORDS, [(5, 0, "word", "tap", "frog")], players=2),
         record("snake", until_ms=9000, players=2, mode="duel"),
         record("2048", [(5, 0, "left")], board="2,2,0/0,0,0/0,0,4"),
     ],

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from ttycade.cli import admin, headless, hosting, interactive
+from ttycade.cli import admin, headless, hosting, interactive, joining
 from ttycade.cli.closing_output import flush_at_exit, print_at_exit
 from ttycade.engine import catalog, program
 from ttycade.errors import BrokenGameError, UserError, leaves
@@ -26,7 +26,13 @@ def ttycade(context: click.Context) -> None:
         interactive.arcade()
 
 
-for command in (*interactive.COMMANDS, *headless.COMMANDS, hosting.serve, admin.admin):
+for command in (
+    *interactive.COMMANDS,
+    *headless.COMMANDS,
+    joining.join,
+    hosting.serve,
+    admin.admin,
+):
     ttycade.add_command(command)
 
 

@@ -170,8 +170,7 @@ def _print_script(file: Path) -> None:
 def export(file: Path, output: Path, at: int | None) -> None:
     """Turn a replay into an asciinema recording or a picture."""
     from ttycade import files
-    from ttycade.engine.layout import size_needed
-    from ttycade.export import cast, svg
+    from ttycade.export import cast, svg, window
     from ttycade.replay.timeline import Timeline
 
     kind = output.suffix.lower()
@@ -179,15 +178,12 @@ def export(file: Path, output: Path, at: int | None) -> None:
         raise click.UsageError("OUT ends in .cast or .svg, and --at is for .svg")
     timeline = Timeline(surveyed(located(file)))
     with progress("exporting", timeline.end_ms > LONG_CAST_MS) as show, game_output():
-        width, height = size_needed(timeline.spec, timeline.simulation.game)
-        size, data = (max(80, width), max(24, height)), bytearray()
+        size, data = window.size_for(timeline), bytearray()
         if kind == ".svg":
             data += svg.still(timeline, size, timeline.end_ms if at is None else at).encode()
         else:
-            for line in cast.lines(timeline, size):
+            for line in cast.lines(timeline, size, show):
                 data += f"{line}\n".encode()
-                if show:
-                    show(timeline.now_ms / timeline.end_ms)
     try:
         files.replace(output, bytes(data))
     except OSError as error:

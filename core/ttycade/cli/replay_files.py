@@ -106,9 +106,3 @@ def about(path: Path) -> Iterator[None]:
         yield
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
-
-
-def check_destination(path: Path) -> None:
-    from ttycade.replay import recorder
-
-    recorder.check_destination(path)

@@ -65,6 +65,10 @@ class Mode:
     ticked: str | None = None
 
 
+def _no_actions(_setup: Setup) -> Collection[str]:
+    return ()
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GameSpec:
     """A game file's `SPEC`, or what a `ttycade.games` entry point names. See docs/api.md.
@@ -91,7 +95,7 @@ class GameSpec:
     sizes: Callable[[Any], Sequence[tuple[int, int]]] | None = None
     clicks: Mapping[str, str] = field(default_factory=dict)
     text_action: str | None = None
-    unused_actions: Callable[[Setup], Collection[str]] = field(default=lambda setup: ())
+    unused_actions: Callable[[Setup], Collection[str]] = _no_actions
     hidden_information: bool = False
     fault: Callable[[Any], Moment | None] | None = None
     irreversible: Callable[[Any], object] | None = None
