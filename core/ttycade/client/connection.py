@@ -86,6 +86,8 @@ class HostConnection:
     def _hear(self, message: Message) -> None:
         try:
             self._obey(message)
+        except link.LinkError:
+            raise
         except ValueError:
             raise self._reader.error("a message that makes no sense here") from None
 

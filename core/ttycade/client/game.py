@@ -97,7 +97,10 @@ class JoinedGame:
     async def run(self) -> None:
         """Returns when the host or the player has stopped it."""
         try:
-            with self._ticker.following(self.session.redraw, inputs=True) as self._events:
+            with (
+                self._ticker.following(self.session.redraw, inputs=True) as self._events,
+                self._ticker.shown_on(self.session),
+            ):
                 async with self._ticker.running():
                     await self.session.run(self._show, self._tell_host, self._keep_alive)
         except* BrokenGameError:

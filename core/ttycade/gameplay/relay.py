@@ -135,6 +135,8 @@ class Relay:
             del rows[:CHUNK_INPUTS]
         self._link.send("inputs", rows, self._received, match.window.floors, match.now_ms, check)
         self._unsent, self._reported_at = [], now
+        if self._notice:  # another may be waiting behind it
+            self._session.redraw()
 
     def _hear(self, message: Message) -> None:
         send, actions = self._ticker.send, self._match.spec.actions
