@@ -202,7 +202,7 @@ async def test_every_viewer_of_a_match_ends_on_the_same_screen(
         await viewers[0].press("p")
         await trio.sleep(1)
         if match.live:
-            await viewers[0].choose("Forfeit")
+            await viewers[0].press("up", "enter")
         await trio.sleep(5)
     recording.close()
     for viewer in viewers:

@@ -5,15 +5,11 @@ import random
 
 import trio
 
+from tests.support.delay_proxy import one_way_seconds
 from tests.support.in_memory import MemoryTerminal
 from ttycade.client.connection import HostConnection
 from ttycade.gameplay.client_sound import SoundReceiver
 from ttycade.terminal.display import ASK_STATUS
-
-
-def one_way_seconds(chance, round_trip_ms, jitter):
-    """The mean is half the round trip, with a long tail."""
-    return round_trip_ms / 2000 * (1 - jitter + jitter * chance.expovariate(1))
 
 
 class Heard:
