@@ -1,24 +1,41 @@
-"""How many players of host_load's kind one core holds."""
+"""How many players of each of host_load's kinds one core holds, in three runs out of three."""
 
 import tempfile
 
-from tests.benchmarks.host_load import SECONDS, UNLIMITED, load, pinned
+from tests.benchmarks.host_load import (
+    SECONDS,
+    UNLIMITED,
+    JoinedPlayer,
+    Player,
+    SnakePlayer,
+    load,
+    pinned,
+)
 
-TARGET_MS = 25
-MOST, STEPS = 640, 5
+TARGET_MS, RUNS = 25, 3
+KINDS = {  # the most that is tried, and by how many that is lowered
+    "Tetris over ssh": (Player, 240, 20),
+    "Snake over ssh": (SnakePlayer, 200, 20),
+    "Tetris through join": (JoinedPlayer, 900, 100),
+}
 
 
-def _holds(players, seconds):
+def holds(kind, players, seconds):
     with tempfile.TemporaryDirectory() as folder, pinned(folder, *UNLIMITED) as host:
         try:
-            return load(host, players, seconds).percentile(95) <= TARGET_MS
+            result = load(host, players, seconds, kind)
         except TimeoutError:
             return False
+    print(
+        f"    {players}: p95 {result.percentile(95):.1f} ms at {result.cpu_share:.0%}", flush=True
+    )
+    return result.percentile(95) <= TARGET_MS
 
 
 def measure(seconds: float = SECONDS) -> dict[str, str]:
-    held, too_many = 0, MOST
-    for _ in range(STEPS):
-        players = (held + too_many) // 2
-        held, too_many = (players, too_many) if _holds(players, seconds) else (held, players)
-    return {f"Players on one core at p95 {TARGET_MS} ms": f"{held} (to the next {MOST >> STEPS})"}
+    figures = {}
+    for name, (kind, players, step) in KINDS.items():
+        while players and not all(holds(kind, players, seconds) for _ in range(RUNS)):
+            players -= step
+        figures[f"{name}, on one core at p95 {TARGET_MS} ms"] = f"{players} (to the next {step})"
+    return figures

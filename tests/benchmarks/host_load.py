@@ -1,4 +1,4 @@
-"""A crowd plays Tetris over SSH on loopback: the host on one core, the players on another."""
+"""A crowd plays over SSH on loopback: the host on one core, the players on another."""
 
 import asyncio
 import contextlib
@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from tests.support.hosting import Host, asyncssh
 from tests.support.screens import key_bytes
+from ttycade.terminal import link
 
 SECONDS = 60  # long enough for everybody to top out, be ranked and start again
 KEY_SECONDS = 1 / 3
@@ -40,6 +41,8 @@ class Player(asyncssh.SSHClientSession):
     top of the stack a key may move nothing, and is charged the wait for the next frame.
     """
 
+    command = "play tetris"
+
     def __init__(self):
         self.seated, self.delays_ms, self.received, self.keys = asyncio.Event(), [], 0, 0
         self._sent_at, self._over = None, False
@@ -49,6 +52,8 @@ class Player(asyncssh.SSHClientSession):
 
     def data_received(self, data, datatype):
         self.received += len(data)
+        if b"\x1b[5n" in data:
+            self._channel.write(b"\x1b[0n")
         if self._sent_at is not None:
             self.delays_ms.append((time.perf_counter() - self._sent_at) * 1000)
             self._sent_at = None
@@ -57,7 +62,7 @@ class Player(asyncssh.SSHClientSession):
         self._over |= b"again?" in data
 
     async def play(self, seed, starts_at, ends_at):
-        keys, due = _keys(random.Random(seed)), starts_at
+        keys, due = self.choose_keys(random.Random(seed)), starts_at
         while due < ends_at:
             await asyncio.sleep(due - time.perf_counter())
             if self._over:
@@ -68,21 +73,87 @@ class Player(asyncssh.SSHClientSession):
                 await asyncio.sleep(COUNTDOWN_SECONDS)
                 due += (time.perf_counter() - due) // KEY_SECONDS * KEY_SECONDS
             else:
-                self._sent_at = self._sent_at or time.perf_counter()
-                self._channel.write(key_bytes(next(keys)))
+                self.press(next(keys))
                 self.keys += 1
             due += KEY_SECONDS
         await asyncio.sleep(KEY_SECONDS)
         if self._sent_at is not None:  # never answered, which must not go uncounted
-            self.data_received(b"", None)
+            self.delays_ms.append((time.perf_counter() - self._sent_at) * 1000)
+
+    def press(self, key):
+        self._sent_at = self._sent_at or time.perf_counter()
+        self._channel.write(key_bytes(key))
+
+    def choose_keys(self, chance):
+        """Shift a piece, perhaps push it down, and drop it. Turning an O would draw nothing."""
+        while True:
+            yield from [chance.choice(["left", "right"])] * chance.randint(1, 3)
+            yield from ["down"] * chance.randint(0, 1)
+            yield "space"
 
 
-def _keys(chance):
-    """Shift a piece, perhaps push it down, and drop it. Turning an O would draw nothing."""
-    while True:
-        yield from [chance.choice(["left", "right"])] * chance.randint(1, 3)
-        yield from ["down"] * chance.randint(0, 1)
-        yield "space"
+class SnakePlayer(Player):
+    """A turn shows only with the next step, so it hurries instead, which shows at once."""
+
+    command = "play snake --set wrap=on"
+
+    def choose_keys(self, chance):
+        while True:
+            yield "right"
+
+
+class JoinedPlayer(Player):
+    """Sends what `ttycade join` would, without running the game.
+
+    Its own keys would show at once. What is timed is the host's answer, which a key gets once a
+    second.
+    """
+
+    ACTIONS = {"left": "left", "right": "right", "down": "soft", "space": "hard"}  # noqa: RUF012
+
+    def __init__(self):
+        super().__init__()
+        self._reader, self._knocked = link.MessageReader("host", 1 << 16, 9999, 9999), False
+        self._zero, self._answered_at = None, 0.0
+
+    def data_received(self, data, datatype):
+        now = time.perf_counter()
+        self.received += len(data)
+        if not self._knocked:
+            self._knocked = True
+            self._channel.write(link.KNOCK)
+        for part in self._reader.feed(data, now):
+            match part:
+                case bytes():
+                    self._over |= b"again?" in part
+                    continue
+                case ["hello", _]:
+                    self._channel.write(link.framed("hello", link.VERSION, {"tetris": 1}))
+                case ["start", told]:
+                    self._zero = now + (told["countdown_ms"] - told["now_ms"]) / 1000
+                    self.seated.set()
+                    asyncio.get_running_loop().call_later(0.5, self._keep_alive, self._zero)
+                case ["stop"]:
+                    self._zero = None
+            if self._sent_at is not None:
+                self.delays_ms.append((now - self._sent_at) * 1000)
+            self._sent_at, self._answered_at = None, now
+
+    def press(self, key):
+        if self._zero is not None and (now := time.perf_counter()) > self._zero:
+            if now > self._answered_at + 0.95:
+                self._sent_at = self._sent_at or now
+            self._channel.write(link.framed("input", self._ms(), 0, self.ACTIONS[key], "tap"))
+            self._pressed_at = now
+
+    def _ms(self):
+        return max(0, int((time.perf_counter() - self._zero) * 1000))
+
+    def _keep_alive(self, zero):
+        if zero == self._zero and not self._channel.is_closing():
+            if time.perf_counter() > getattr(self, "_pressed_at", 0) + 0.5:
+                self._channel.write(link.framed("passed", self._ms()))
+            asyncio.get_running_loop().call_later(0.5, self._keep_alive, zero)
 
 
 def _cpu_seconds(pid):
@@ -107,7 +178,7 @@ def pinned(folder, *options, **how):
         os.sched_setaffinity(0, cores)
 
 
-async def _crowd(host, players, seconds):
+async def _crowd(host, players, seconds, kind):
     door = asyncio.Semaphore(JOINING_AT_ONCE)
     async with contextlib.AsyncExitStack() as stack:
 
@@ -116,7 +187,7 @@ async def _crowd(host, players, seconds):
                 connecting = host.connect(f"p{number}", keys=["all"], encryption_algs=[CIPHER])
                 link = await stack.enter_async_context(connecting)
                 _, player = await link.create_session(
-                    Player, "play tetris", term_type="xterm-256color", term_size=(80, 24)
+                    kind, kind.command, term_type="xterm-256color", term_size=(80, 24)
                 )
                 await player.seated.wait()
                 return player
@@ -143,8 +214,10 @@ async def _crowd(host, players, seconds):
         )
 
 
-def load(host, players, seconds):
-    return asyncio.run(asyncio.wait_for(_crowd(host, players, seconds), seconds + 60 + players / 4))
+def load(host, players, seconds, kind=Player):
+    return asyncio.run(
+        asyncio.wait_for(_crowd(host, players, seconds, kind), seconds + 60 + players / 4)
+    )
 
 
 def measure(players: int = 200, seconds: float = SECONDS) -> dict[str, str]:

@@ -72,7 +72,9 @@ def snake_tries(terminal):
             continue
         cell, way = head()
         turn, axis = chance.choice([way[::-1], (-way[1], -way[0])]), abs(way[1])
-        aim = tuple((at + 4 * by) % size for at, by, size in zip(cell, way, SNAKE_FIELD, strict=True))
+        aim = tuple(
+            (at + 4 * by) % size for at, by, size in zip(cell, way, SNAKE_FIELD, strict=True)
+        )
         if player.until(lambda: head()[0] == aim, 1):  # noqa: B023
             in_time = player.press_within_this_step(TURNS[turn])
             if player.until(lambda: head()[1] == turn, 1) and in_time:  # noqa: B023
@@ -103,7 +105,8 @@ def late_keys(host, port, command, tries, seconds):
         for one in tries(terminal):
             late.append(one)
             if now() > end:
-                return f"{statistics.mean(late):.0%} of {len(late)}"
+                break
+        return f"{statistics.mean(late):.0%} of {len(late)}"
 
 
 def joined_moves(host, port, moves):
@@ -113,7 +116,9 @@ def joined_moves(host, port, moves):
         terminal.drain(2)
 
         def column():
-            return min(row.index("[]", 28) for row in terminal.text().splitlines() if "[]" in row[28:51])
+            return min(
+                row.index("[]", 28) for row in terminal.text().splitlines() if "[]" in row[28:51]
+            )
 
         delays_ms, taken_back = [], 0
         for count in range(moves):
@@ -137,8 +142,13 @@ def measure(seconds=60, moves=200):
     with tempfile.TemporaryDirectory() as folder, Host(Path(folder)) as host:
         for round_trip_ms in ROUND_TRIPS_MS:
             with DelayProxy(host.port, round_trip_ms) as proxy:
-                for name, *case in (("Snake", SNAKE, snake_tries), ("Tetris", TETRIS, tetris_tries)):
-                    figures[f"Late keys in {name} at {round_trip_ms} ms"] = late_keys(host, proxy.port, *case, seconds)
+                for name, *case in (
+                    ("Snake", SNAKE, snake_tries),
+                    ("Tetris", TETRIS, tetris_tries),
+                ):
+                    figures[f"Late keys in {name} at {round_trip_ms} ms"] = late_keys(
+                        host, proxy.port, *case, seconds
+                    )
         with DelayProxy(host.port, ROUND_TRIPS_MS[-1]) as proxy:
             delays_ms, taken_back = joined_moves(host, proxy.port, moves)
         host.ttycade("verify", host.home / "replays")

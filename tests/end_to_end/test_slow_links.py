@@ -65,7 +65,9 @@ def test_a_joined_key_shows_with_the_link_dead_and_the_game_goes_on_after_it(hos
 def pretend_host(tmp_path, script):
     """`join`, with a script in place of ssh."""
     (path := tmp_path / "ssh.py").write_text(f"import os, sys, tty\ntty.setraw(0)\n{script}")
-    return Pty([*TTYCADE, "join", "--ssh", shlex.join([sys.executable, str(path)]), "box"], tmp_path)
+    return Pty(
+        [*TTYCADE, "join", "--ssh", shlex.join([sys.executable, str(path)]), "box"], tmp_path
+    )
 
 
 OPEN = r"os.write(1, b'\x1b[?1049h\x1b[?2004h\x1b[?1004hready')"
@@ -81,7 +83,9 @@ def test_against_an_older_host_it_is_plain_ssh(tmp_path):
 
 
 def test_a_bad_host_gets_one_line_and_the_terminal_is_put_back(tmp_path):
-    with pretend_host(tmp_path, OPEN + r"; os.read(0, 1); os.write(1, b'\0\xff\xff'); input()") as terminal:
+    with pretend_host(
+        tmp_path, OPEN + r"; os.read(0, 1); os.write(1, b'\0\xff\xff'); input()"
+    ) as terminal:
         assert terminal.wait() == 1
         assert "ttycade: the host sent a message of over" in terminal.text()
         assert termios.tcgetattr(terminal.tty) == terminal.modes_before
