@@ -8,7 +8,7 @@ import trio
 
 from tests.arcade.steps import countdown, enter_playing, replays, start
 from tests.support.in_memory import MemoryTerminal
-from ttycade.engine import catalog, game_files
+from ttycade.engine import catalog
 from ttycade.runtime.fresh_press import REST_SECONDS
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
@@ -205,7 +205,7 @@ async def test_lists_and_the_timeline_take_clicks(alice, autojump_clock):
 
 @contextlib.asynccontextmanager
 async def playing_example(arcade, name, **choices):
-    spec = game_files.load_spec(EXAMPLES / name)
+    spec = catalog.from_file(EXAMPLES / name)
     with catalog.including(spec):
         yield await enter_playing(arcade, spec, **choices)
 
@@ -229,3 +229,17 @@ async def test_typed_text_is_one_input_and_its_letters_are_no_commands(arcade, a
         await alice.press("enter", "enter")
         typed = [item.value for item in replays(arcade)[0].inputs() if item.seat == 0]
         assert typed == ["pray"]
+
+
+async def test_the_viewer_goes_from_fault_to_fault(alice, autojump_clock):
+    await start(alice, "Tetris")
+    for wasted in (["left", "right"], [], ["left", "right"], []):
+        await trio.sleep(2)
+        await alice.press(*wasted, "space")
+    await alice.press("p")
+    await click(alice, "End game")
+    await trio.sleep(1)
+    await alice.press("v", "space")
+    for key, seconds in (("n", 2), ("n", 6), ("b", 2)):
+        await alice.press(key)
+        await alice.expect(f"0:0{seconds}/0:08")

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ttycade.terminal.decoder import MAX_PASTE, KeyDecoder
-from ttycade.terminal.keys import Key, Paste, Report
+from ttycade.terminal.keys import Key, Mouse, Paste, Report
 
 LEGACY = {
     b"\x1b[A": "up",
@@ -155,3 +155,13 @@ def test_a_burst_may_be_split_anywhere(keys, cuts):
     data, decoder, cuts = b"".join(keys), KeyDecoder(), sorted(cuts)
     pieces = [data[start:stop] for start, stop in zip([0, *cuts], [*cuts, None], strict=True)]
     assert [key.name for piece in pieces for key in decoder.feed(piece)] == [*map(LEGACY.get, keys)]
+
+
+def test_clicks_and_the_wheel_but_not_releases_or_motion():
+    sent = b"\x1b[<0;10;5M\x1b[<0;10;5m\x1b[<32;9;5M\x1b[<18;300;1M\x1b[<65;1;1M\x1b[M!*%"
+    assert decode(sent) == [
+        Mouse("left", 9, 4),
+        Mouse("right", 299, 0),
+        Mouse("wheel_down", 0, 0),
+        Mouse("middle", 9, 4),
+    ]

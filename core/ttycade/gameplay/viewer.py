@@ -24,6 +24,7 @@ SEEK_MS = {
     "pagedown": 60_000,
 }
 SPEED_STEPS = {"up": 1, "+": 1, "=": 1, "k": 1, "down": -1, "-": -1, "j": -1}
+PUNCTUATION = {mark: mark for mark in ",.[]"}  # some layouts have these only as second names
 WHEEL_MS = 1000
 LEAD_IN_MS = 1000  # a jump to a highlight or a fault lands a little before it
 BAR_SECONDS = 2.5
@@ -59,7 +60,7 @@ class Viewer(Scene[Place | None]):
         self._playing = False
 
     def press(self, key: Key) -> None:
-        timeline, name = self._timeline, key.name
+        timeline, name = self._timeline, key.meaning(PUNCTUATION) or key.name
         self._follow_clock(trio.current_time())
         if name in ("q", "escape", "t"):
             self._playing = False

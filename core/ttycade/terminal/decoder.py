@@ -9,7 +9,7 @@ but a paste.
 
 import re
 
-from ttycade.terminal.keyboard import Keyboard, KittyKey
+from ttycade.terminal.keyboard import Keyboard, KittyKey, with_edge
 from ttycade.terminal.keys import Event, Key, Paste, Report
 from ttycade.terminal.sequences import csi_meaning, mouse_event, ss3_key, string_report
 
@@ -100,7 +100,7 @@ class KeyDecoder:
         return [meaning] if meaning else []
 
     def _as_sent(self, key: Key) -> Key:
-        return key if self.releases or key.edge == "release" else key._replace(edge="tap")
+        return key if self.releases or key.edge == "release" else with_edge(key, "tap")
 
     def _meaning(self, kind: str, match: re.Match[bytes]) -> Event | None:
         body = match[kind]

@@ -1,5 +1,6 @@
 """Naming keys, which takes some memory: of the layout in use, and of the keys that are down."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ttycade.terminal import layouts
@@ -55,15 +56,14 @@ class Keyboard:
         if not report.code:  # text from an input method, which is never released
             return list(filter(None, map(self.typed, report.text)))
         physical = report.base or _KEYPAD_TWINS.get(report.code, report.code)
-        pressed, key = self._down.pop(physical, None), self._named(report)
-        if pressed and key and report.edge != "press":
-            # The modifiers or the layout may have changed since.
-            key = pressed
+        pressed = self._down.pop(physical, None)
+        # The modifiers or the layout may have changed since the press.
+        key = pressed if pressed and report.edge != "press" else self._named(report)
         if key is None:
             return []
         if report.edge != "release" and len(self._down) < MAX_KEYS_DOWN:
             self._down[physical] = key
-        return [key._replace(edge=report.edge)]
+        return [with_edge(key, report.edge)]
 
     def release_all(self) -> None:
         self._down.clear()
@@ -97,7 +97,8 @@ class Keyboard:
         if modifiers & (ALT | SUPER) and not text:
             return Key(f"alt+{key.name}")
         capital = bool(modifiers & SHIFT) != bool(modifiers & CAPS_LOCK)
-        return key._replace(text=text or (key.text.upper() if capital else key.text))
+        text = text or (key.text.upper() if capital else key.text)
+        return key if text == key.text else key._replace(text=text)
 
     def _unmodified(self, char: str, place: str) -> Key:
         if not place:  # it is the same, unless the terminal leaves places out
@@ -109,6 +110,11 @@ class Keyboard:
         return _character(char.lower(), char)._replace(alias=place if spare else "")
 
 
+@lru_cache(maxsize=512)
+def with_edge(key: Key, edge: KeyEdge) -> Key:
+    return key._replace(edge=edge)
+
+
 def named(name: str | None) -> Key | None:
     return Key(name, name if len(name) == 1 else "") if name else None
 
@@ -117,5 +123,6 @@ def is_text(point: int) -> bool:
     return 32 <= point < 0x110000 and not 127 <= point < 160 and not 0xD800 <= point < 0xE000
 
 
+@lru_cache(maxsize=512)
 def _character(name: str, text: str) -> Key:
     return Key("space" if name == " " else name, text)

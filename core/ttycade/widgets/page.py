@@ -7,11 +7,12 @@ from datetime import datetime
 import wcwidth
 
 from ttycade.engine.keymaps import NAMED_KEYS, key_label
-from ttycade.graphics.canvas import Canvas, cells_of, mark_clickable
-from ttycade.graphics.text import Cell, printable, shortened, width
+from ttycade.graphics.canvas import Canvas, mark_clickable
+from ttycade.graphics.text import printable, shortened, width
 from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import Hints
 from ttycade.terminal.keys import Key
+from ttycade.widgets.scraps import erase_scraps
 
 PAGE_WIDTH, PAGE_HEIGHT = 78, 30
 _KEYS_BY_LABEL = {key_label(name): name for name in NAMED_KEYS}
@@ -34,7 +35,7 @@ def box(canvas: Canvas, columns: int, rows: int, title: str, theme: Theme) -> Ca
     """A dialog over whatever has been drawn, which takes no more clicks. Returns its inside."""
     columns, rows = min(canvas.width, columns + 6), min(canvas.height, rows + 4)
     x, y = (canvas.width - columns) // 2, (canvas.height - rows) // 2
-    _erase_what_is_cut(canvas, range(x, x + columns), range(y, y + rows))
+    erase_scraps(canvas, range(x, x + columns), range(y, y + rows))
     mark_clickable(canvas, None)
     area = canvas.region(x, y, columns, rows)
     area.fill(0, 0, area.width, area.height)
@@ -43,32 +44,6 @@ def box(canvas: Canvas, columns: int, rows: int, title: str, theme: Theme) -> Ca
         title = f" {shortened(title, area.width - 6)} "
         area.text(area.width // 2, 0, title, theme.accent, "centre")
     return area.region(3, 2, area.width - 6, area.height - 4)
-
-
-def _erase_what_is_cut(canvas: Canvas, columns: range, rows: range) -> None:
-    """Erase the rest of each word and each patch of colour that this rectangle covers in part."""
-    cells, cut = cells_of(canvas), set[tuple[int, int]]()
-    edge = [(x, y) for y in rows for x in (columns.start, columns.stop - 1)]
-    edge += [(x, y) for x in columns for y in (rows.start, rows.stop - 1)]
-    while edge:
-        x, y = edge.pop()
-        for place in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)):
-            to_x, to_y = place
-            shows = 0 <= to_x < canvas.width and 0 <= to_y < canvas.height
-            if not shows or place in cut or (to_x in columns and to_y in rows):
-                continue
-            if _belong_together(cells[y][x], cells[to_y][to_x], in_one_row=to_y == y):
-                cut.add(place)
-                edge.append(place)
-    for y in sorted({y for _, y in cut}):
-        for run in re.finditer(b"\1+", bytes((x, y) in cut for x in range(canvas.width))):
-            canvas.text(run.start(), y, " " * len(run[0]))
-
-
-def _belong_together(one: Cell, other: Cell, *, in_one_row: bool) -> bool:
-    if one.style.bg is not None or other.style.bg is not None:
-        return one.style.bg == other.style.bg
-    return in_one_row and all(c.glyph != " " and not "─" <= c.glyph <= "╿" for c in (one, other))
 
 
 def key_line(canvas: Canvas, y: int, hints: Hints, theme: Theme, *, clickable: bool = False) -> int:
