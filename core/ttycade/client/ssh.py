@@ -7,6 +7,7 @@ questions, such as for a password, still go to the real terminal.
 import contextlib
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -36,18 +37,13 @@ RECONNECT_SECONDS, RETRY_SECONDS = 60, 1.0
 
 def join(ssh: Sequence[str], port: int, destination: str, command: Sequence[str]) -> int:
     """Returns the exit status."""
+    if not shutil.which(ssh[0]):
+        raise UserError(f"{ssh[0]} cannot be run: install it, or name another with --ssh")
     start = [*ssh, "-p", str(port)]
-    try:
-        if command[:1] in (["scores"], ["replay"]):  # these print, and draw nothing
-            return subprocess.call([*start, "--", destination, shlex.join(command)])
-        options = [word for option in OPTIONS for word in ("-o", option)]
-        return trio.run(_stay_connected, [*start, "-t", *options, "--", destination], command)
-    except OSError as error:
-        raise UserError(
-            f"{ssh[0]} cannot be run ({error.strerror}): install it, or use --ssh"
-        ) from None
-    except ExceptionGroup as group:
-        raise leaves(group)[0] from None
+    if command[:1] in (["scores"], ["replay"]):  # these print, and draw nothing
+        return subprocess.call([*start, "--", destination, shlex.join(command)])
+    options = [word for option in OPTIONS for word in ("-o", option)]
+    return trio.run(_stay_connected, [*start, "-t", *options, "--", destination], command)
 
 
 async def _stay_connected(ssh: list[str], command: Sequence[str]) -> int:
