@@ -77,7 +77,9 @@ def test_a_wheel_plays_replays_and_serves(tmp_path, source):
     where = environment.run("python", "-c", "import ttycade; print(ttycade.__file__)").stdout
     assert where.startswith(str(environment.packages))
 
-    with environment.terminal("play", "2048", "--record", tmp_path / "game.replay") as game:
+    with environment.terminal(
+        "play", "2048", "--seed", "1", "--record", tmp_path / "game.replay"
+    ) as game:
         game.expect("Score")
         game.send("left", "down", "right", "up", "q")
         assert game.wait() == 0
@@ -139,7 +141,7 @@ def test_the_tutorials_game_works_beside_an_install_from_git(tmp_path, source):
         arcade.send("enter")
         arcade.expect("Lives")
         arcade.send("p", "up", "enter")
-        arcade.expect("Number 1 on the board")
+        arcade.expect("Play again")
     [score] = json.loads(environment.run("ttycade", "scores", "catch", "--json").stdout)
     assert score["mode"] == "stars"
 

@@ -108,7 +108,7 @@ def test_a_timer_that_never_moves_on_is_an_error_and_not_a_hang():
         ({"game": "pong"}, "'pong' is not installed: there are tetris, snake, 2048"),
         ({"seed": -1}, "seed cannot be -1"),
         ({"seed": "7"}, "seed cannot be '7'"),
-        ({"players": 3}, "use 1 or 2"),
+        ({"players": 7}, "use 1 to 6"),
         ({"options": {"mode": "zen"}}, "option mode cannot be 'zen': use marathon, sprint"),
         ({"options": {"speed": 1}}, "no option 'speed' in mode marathon: use mode, level"),
         ({"options": {"level": 16}}, "option level cannot be 16: use 1 to 15"),

@@ -16,7 +16,7 @@ from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
 from ttycade.errors import UserError
 from ttycade.export import svg
-from ttycade.host import commands
+from ttycade.host import authorized_keys, commands
 from ttycade.plain_text import decoded
 from ttycade.replay import codec, describing, playback, script
 from ttycade.replay.timeline import Timeline, survey
@@ -80,7 +80,20 @@ def remote(data):
         checked_game(**parameters)
 
 
+def invitations(data):
+    found = authorized_keys.parse(data)
+    for line in found.lines:
+        found.permit(line.key, None, "ann", "192.0.2.7", 0.0)
+
+
+KEY = b"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"
 SAMPLES = {
+    invitations: [
+        b'from="192.0.2.0/24,!*.9",expiry-time="20300102Z",command="scores \\"x\\"" '
+        + KEY
+        + b" Jos\xc3\xa9\n",
+        b'cert-authority,principals="a,b",permitopen="h:80" ' + KEY + b"\n@revoked " + KEY,
+    ],
     keys: [
         b"a\x1b[A\x1bOB\x1b[[A\x1b[97:65;2:3;65u\x1b[15~\xc3\xa9\x1b",
         b"\x1b[200~text\x1b[201~\x1b[?31u\x1b[<0;3;4M\x1b[Mabc\x1b[I",
