@@ -1,14 +1,14 @@
-"""Finding each other on the host: challenges, open tables, rematches and watching."""
+"""Finding each other on the host: challenges, open rooms, rematches and watching."""
 
 import trio
 
 from tests.support.remote_play import (
-    accept,
     battle,
     challenge,
     hosted,
     in_lobby,
     replays,
+    set_up,
     top_out,
     under_way,
 )
@@ -71,7 +71,7 @@ async def test_declining(arcade):
     await bob.choose("alice")
     await bob.choose("Decline")
     await alice.expect("(?i)bob is not playing")
-    assert not arcade.lobby.offers and not replays(arcade)
+    assert not arcade.lobby.invitations and not replays(arcade)
 
 
 @hosted
@@ -79,7 +79,7 @@ async def test_a_cancelled_challenge_cannot_be_accepted(arcade):
     alice, bob = await in_lobby(arcade, "alice", "bob")
     await challenge(alice, "bob")
     await bob.choose("alice")
-    await alice.choose("Cancel")
+    await alice.press("escape")
     await bob.expect("alice is no longer waiting")
     await bob.choose("Accept")
     await bob.expect("offer has gone")
@@ -95,28 +95,82 @@ async def test_a_challenge_ends_when_either_side_goes(arcade):
     await challenge(carol, "alice")
     carol.terminal.hang_up()
     await carol.gone.wait()
-    assert not arcade.lobby.offers
+    assert not arcade.lobby.invitations
 
 
 @hosted
-async def test_anybody_joins_an_open_table_and_only_the_first(arcade):
+async def test_anybody_enters_an_open_room_and_only_the_first_gets_the_seat(arcade):
     alice, guest, carol = await in_lobby(arcade, "alice", None, "carol")
-    await alice.choose("Open a table")
+    await alice.choose("Open a room")
+    await alice.press("den", "enter")
     await alice.select("Game")
     await alice.press("right")
     await alice.select("Mode")
-    await alice.press("right")
-    await alice.choose("Open a table")
-    await carol.expect("alice +has a table open for Snake duel")
-    await carol.select("alice")
-    await guest.select("alice")
+    await alice.press("left")
+    await alice.choose("Open a room")
+    await carol.expect("#den +Snake duel, 1/2 seats")
+    await carol.select("#den")
+    await guest.select("#den")
     guest.terminal.send("enter")
     carol.terminal.send("enter")
+    await alice.expect("Queue")
+    for visitor in (alice, guest, carol):
+        await visitor.press("enter")
     await trio.sleep(0.1)
     (joined,) = [visitor for visitor in (guest, carol) if visitor.match]
     match = await under_way(alice, joined)
     assert match.header.setup.mode == "duel"
     assert match.header.names == ("alice", joined.user.name)
+
+
+@hosted
+async def test_a_challenge_shows_every_option_and_handicap(arcade):
+    alice, bob = await in_lobby(arcade, "alice", "bob")
+    await alice.choose("bob")
+    await alice.select("Level")
+    await alice.press("left")
+    await alice.choose("Handicaps")
+    await alice.select("bob: attack")
+    await alice.press("left", "escape")
+    await alice.choose("Challenge bob")
+    await bob.choose("alice")
+    await bob.expect("First to 3, level 15")
+    share = (await bob.expect(r"Handicap for you: attack (\d+)"))[1]
+    await bob.choose("Accept")
+    options = (await under_way(alice, bob)).header.setup.options
+    assert (options["level"], options["attack"]) == (15, f"100,{share}")
+
+
+@hosted
+async def test_challenges_that_cross_start_a_game_only_if_they_are_the_same(arcade):
+    alice, bob, carol = await in_lobby(arcade, "alice", "bob", "carol")
+    await bob.choose("alice")
+    await carol.choose("alice")
+    await alice.choose("bob")
+    await alice.select("Level")
+    await alice.press("left")
+    await alice.choose("Challenge bob")
+    await bob.choose("Challenge alice")
+    await bob.expect("level 15")
+    await bob.choose("Decline")
+    assert not replays(arcade)
+    await alice.press("escape")
+    await challenge(alice, "carol")
+    await carol.choose("Challenge alice")
+    assert (await under_way(alice, carol)).header.setup.options["level"] == 1
+
+
+@hosted
+async def test_a_challenge_that_changes_while_it_is_read_is_not_accepted(arcade):
+    alice, bob = await in_lobby(arcade, "alice", "bob")
+    await challenge(alice, "bob")
+    await bob.choose("alice")
+    await set_up(alice, Level=-1)
+    await alice.press("enter")
+    await bob.choose("Accept")
+    await bob.expect("(?s)level 15.*The set-up has changed")
+    await trio.sleep(5)
+    assert not replays(arcade)
 
 
 @hosted
@@ -148,15 +202,11 @@ async def test_a_rematch_is_refused_and_then_impossible(arcade):
     await top_out(alice)
     await alice.press("y")
     await bob.press("n")
-    await alice.expect("(?i)bob is not playing")
-    await alice.press("enter")
-    await challenge(alice, "bob")
-    await accept(bob, "alice")
-    await under_way(alice, bob)
-    await top_out(bob)
-    await bob.press("ctrl+c")
-    await alice.press("y")
-    await alice.expect("(?i)bob has left")
+    await alice.expect("(?s)bob .* not ready.*Waiting for bob")
+    await bob.press("escape")
+    await alice.expect("(?s)Waiting for more players.*bob has left")
+    await trio.sleep(5)
+    assert len(replays(arcade)) == 1
 
 
 @hosted
@@ -195,13 +245,13 @@ async def test_a_watcher_never_plays_pauses_or_holds_up_a_game(arcade):
 async def test_a_ranked_field_is_hidden_from_watchers_in_a_pause(arcade):
     alice, _ = await playing_alone(arcade)
     carol = await watching(arcade, "alice")
-    await carol.expect(r"\[\]")  # the ghost piece
+    await carol.expect("· · ·")  # the well
     await alice.press("p")
     await carol.expect("Paused")
-    assert "[]" not in carol.text
+    assert "· · ·" not in carol.text
     await alice.choose("Save and leave")
     await carol.expect("The player has left")
-    assert "[]" not in carol.text
+    assert "· · ·" not in carol.text
 
 
 @hosted

@@ -167,7 +167,7 @@ async def test_dropping_just_as_a_challenge_is_accepted_leaves_nobody_waiting(ar
         for _ in range(turns):
             await trio.lowlevel.checkpoint()
         alice.terminal.hang_up()
-        await bob.expect("offer has gone|alice has lost the connection")
+        await bob.expect("offer has gone|alice has lost the connection|alice has left")
         await bob.press("ctrl+c")
 
 
@@ -201,6 +201,6 @@ async def test_a_game_that_crashes_ends_only_its_own_match(arcade):
     match.simulation.game.fire = crash
     for visitor in (alice, bob):
         await visitor.expect("match has crashed")
-        await visitor.press("enter")
+        await visitor.press("enter", "escape")
         await visitor.expect("Lobby: 3 online")
     assert arcade.store.games.playing == {(await under_way(carol)).header.id}

@@ -1,6 +1,8 @@
 """Which keys a random player presses. They look at the scene, or they would never get far."""
 
 from tests.support.screens import KEYS
+from ttycade.arcade.ready import Ready
+from ttycade.arcade.room_screen import RoomScreen
 from ttycade.arcade.settings import KeyCapture
 from ttycade.arcade.welcome import Welcome
 from ttycade.gameplay.controls import Controls
@@ -27,13 +29,15 @@ SCENE_KEYS = {
     Results: ("y", "y", "n", "n", "n", "t", "v", "v", "tab"),
     Viewer: ("t", "t", "t", "escape", "space", "up", "left", "right", *",.[]159", "end"),
     Listing: (*["enter"] * 5, "down", "down", "up", "right", "escape", "escape", *"rrmfopxc"),
+    RoomScreen: (*["enter"] * 12, "escape", *"sswimm"),
     Watching: ("escape", "x", "x"),
     Chart: ("escape", "right"),
     KeyCapture: ("escape", "enter", "f2", "up", *"bgpw"),
     **dict.fromkeys((Help, Welcome, type(None)), ("escape",)),
 }
-LIKINGS = {"Play": 8, "Continue": 2, "End game": 4, "Accept": 5, "Load a slot": 5, "Quit": 0.1}
-LIKINGS |= {"Tetris": 2, "Snake": 2, "2048": 2, "Cancel": 0.2, "Help": 0.4}
+LIKINGS = {"Play": 8, "Continue": 2, "End game": 4, "Accept": 8, "Load a slot": 5, "Quit": 0.1}
+LIKINGS |= {"Tetris": 2, "Snake": 2, "2048": 2, "Done": 3, "Help": 0.4}
+LIKINGS |= dict.fromkeys(("Open a room", "Private room", "Use this set-up"), 3)
 # Each run dwells on one part of the arcade: spread evenly, a short run would go deep in none.
 MOODS = {
     "anything": (),
@@ -43,19 +47,28 @@ MOODS = {
     "company": ("Players", "Mode", "Second player"),
     "accounts": ("Player", "Register", "Switch player", "Log out"),
     "settings": ("Settings", "Tetris…", "2048…", "Keys…", "Left player's keys…"),
-    "lobby": ("Lobby", "Open a table", *(f"Challenge {name}" for name in NAMES)),
+    "lobby": ("Lobby", *(f"Challenge {name}" for name in NAMES)),
+    "rooms": ("Lobby", "Open a room", "Use this set-up", "Free seats", "Add a second player"),
 }
 
 
 class Habits:
     def __init__(self, chance):
-        self._chance, self.mood = chance, chance.choice([*MOODS, "lobby", "records"])
+        self._chance, self._dwells_on = chance, chance.choice([*MOODS, "lobby", "records"])
+        self.mood = "lobby" if self._dwells_on == "rooms" else self._dwells_on
 
     def keys(self, session):
         """They arrive together, as from a quick typist on a slow link."""
         chance, scene = self._chance, session.scene
         if chance.random() < 0.06:
             return chance.choices(NOISE, k=chance.choice((1, 1, 2, 6)))
+        if session.footer and chance.random() < 0.1:
+            return ["tab", chance.choice(TEXTS), chance.choice(("enter", "enter", "up", "escape"))]
+        if isinstance(scene, Ready):
+            return chance.choices([*scene.seat_of_key, "tab", "escape"], k=chance.choice((1, 4)))
+        if isinstance(scene, RoomScreen) and scene.room.ready and chance.random() < 0.8:
+            waits = scene.room.ready & set(scene.room.seated(scene.member.id))
+            return [] if waits else ["enter"]  # give the others time to come
         if isinstance(scene, Menu | Dialog):
             return self._choose(scene.choices)
         if isinstance(scene, Controls):
@@ -64,16 +77,15 @@ class Habits:
             text = "secret" if scene.secret and chance.random() < 0.8 else chance.choice(TEXTS)
             return [text, "escape" if chance.random() < 0.1 else "enter"]
         if isinstance(scene, Listing) and scene.title.startswith("Lobby"):
-            return [*["down"] * chance.randrange(3), chance.choice(["enter"] * 7 + ["c", "escape"])]
+            last = chance.choice(["enter"] * 12 + ["c", "w", "b", "escape"])
+            return [*chance.choice(([], ["down"], ["up"], ["end"], ["end", "up"])), last]
         return [chance.choice(SCENE_KEYS[type(scene)])]
 
     def _choose(self, choices):
         chance, items = self._chance, choices.items
-        if items[0].label == "Cancel" and chance.random() < 0.8:
-            return []  # give the other player time to answer
         keen = 40 if self.mood == "lobby" else 5
         weights = [
-            LIKINGS.get(item.label, 0.7) * (keen if item.label in MOODS[self.mood] else 1)
+            LIKINGS.get(item.label, 0.7) * (keen if item.label in MOODS[self._dwells_on] else 1)
             for item in items
         ]
         if chance.random() < 0.08:

@@ -1,6 +1,7 @@
 """The whole arcade with no terminal, threads or processes, for tests on trio's mock clock."""
 
 import contextlib
+import io
 import pickle
 import re
 
@@ -11,10 +12,11 @@ from tests.support.screens import Emulator, key_bytes
 from ttycade.arcade import home
 from ttycade.arcade.account import LoginRequiredError
 from ttycade.arcade.lobby import LobbyScreens
+from ttycade.arcade.room_games import new_lobby
 from ttycade.arcade.user import User
 from ttycade.config import reading
+from ttycade.engine.spec import GameSpec
 from ttycade.gameplay.preferences import Preferences
-from ttycade.rooms.lobby import Lobby
 from ttycade.runtime.background import open_background
 from ttycade.runtime.session import Session
 from ttycade.runtime.workers import Workers
@@ -34,8 +36,27 @@ class InlineWorkers(Workers):
 
     async def compute(self, function, *arguments, who=None):
         await trio.lowlevel.checkpoint()
-        function, arguments = pickle.loads(pickle.dumps((function, arguments)))
-        return pickle.loads(pickle.dumps(function(*arguments)))
+        function, arguments = copied((function, arguments))
+        return copied(function(*arguments))
+
+
+def copied(value):
+    """As it would come from another process, which has the same games."""
+    specs, file = [], io.BytesIO()
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, each):
+            if not isinstance(each, GameSpec):
+                return None
+            specs.append(each)
+            return len(specs)
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, number):
+            return specs[number - 1]
+
+    Pickler(file).dump(value)
+    return Unpickler(io.BytesIO(file.getvalue())).load()
 
 
 class MemoryTerminal(Connection):
@@ -56,6 +77,8 @@ class MemoryTerminal(Connection):
     def write(self, data):
         self.output += data
         self.emulator.feed(data)
+        if data == b"\x1b[c":  # or leaving would wait for the answer
+            self.send(b"\x1b[?62c")
 
     async def drain(self):
         while self.congested:
@@ -130,8 +153,13 @@ class Arcade:
     def __init__(self, store, workers, lobby, nursery):
         self.store, self.workers, self.lobby, self._nursery = store, workers, lobby, nursery
 
-    async def enter(self, name="alice", program=None, *, terminal=None, jukebox=None, **options):
-        """Somebody in the menus, or in `program(session, store, user)`. With no name, a guest."""
+    async def enter(
+        self, name="alice", program=None, *, terminal=None, jukebox=None, begin=(), **options
+    ):
+        """Somebody in the menus, or in `program(session, store, user)`. With no name, a guest.
+
+        `begin` has the keywords of `home.arcade`.
+        """
         store = self.store
         terminal = terminal or MemoryTerminal(remote=store.hosted, **options)
         player = name and await store.players.local(name)
@@ -148,7 +176,7 @@ class Arcade:
                 await program(session, store, user)
             else:
                 with contextlib.suppress(LoginRequiredError):
-                    await home.arcade(session, store, user, lobby)
+                    await home.arcade(session, store, user, lobby, **dict(begin))
 
         async def run():
             with lobby.present() if lobby else contextlib.nullcontext():
@@ -172,5 +200,7 @@ async def open_arcade(folder, *, hosted=False, workers=None):
         open_background() as background,
         trio.open_nursery() as nursery,
     ):
-        yield Arcade(store, workers, Lobby(background) if hosted else None, nursery)
+        yield Arcade(
+            store, workers, new_lobby(store, workers, background) if hosted else None, nursery
+        )
         nursery.cancel_scope.cancel()

@@ -4,6 +4,7 @@ import trio
 import trio.testing
 
 from tests.support.in_memory import open_arcade
+from ttycade.arcade.room_screen import READING_SECONDS
 from ttycade.match.messages import State
 from ttycade.replay.playback import load
 
@@ -37,6 +38,35 @@ async def challenge(visitor, name):
 async def accept(visitor, name):
     await visitor.choose(name)
     await visitor.choose("Accept")
+
+
+async def in_room(arcade, *names, room="den", **options):
+    """They are seated in this order, and then queue."""
+    visitors = []
+    for name in names:
+        visitors.append(await arcade.enter(name, begin={"room": room}, **options))
+        await visitors[-1].expect(f"Room {room}")
+    return visitors
+
+
+async def set_up(visitor, **steps):
+    """In a room: so many steps to the right on each of these rows, or to the left."""
+    await visitor.press("s")
+    for label, count in steps.items():
+        await visitor.select(label.replace("_", " "))
+        await visitor.press(*["right" if count > 0 else "left"] * abs(count))
+    await visitor.choose("Use this set-up")
+    await trio.sleep(READING_SECONDS)
+
+
+async def all_ready(*visitors):
+    for visitor in visitors:
+        await visitor.press("enter")
+    return await under_way(*visitors)
+
+
+async def say(visitor, text):
+    await visitor.press("tab", text, "enter")
 
 
 async def under_way(*visitors):

@@ -8,7 +8,8 @@ from ttycade.config.settings import Settings
 from ttycade.engine import catalog
 from ttycade.engine.layout import size_needed
 from ttycade.engine.resolve import resolve
-from ttycade.errors import UserError
+from ttycade.engine.spec import GameSpec
+from ttycade.errors import BrokenGameError, UserError
 from ttycade.gameplay.drawing import base_view
 from ttycade.gameplay.watching import watch_match
 from ttycade.match.match import Match
@@ -23,9 +24,14 @@ DEMO_SECONDS = 40
 
 async def show(session: Session, workers: Workers, settings: Settings) -> None:
     specs = [spec for spec in catalog.games() if spec.bot and 1 in spec.modes[0].players]
-    if not specs:
-        return
-    spec = random.choice(specs)
+    try:
+        if specs:
+            await _show(session, workers, settings, random.choice(specs))
+    except* (UserError, BrokenGameError):
+        pass  # nobody asked for a demo, so nobody is told that it failed
+
+
+async def _show(session: Session, workers: Workers, settings: Settings, spec: GameSpec) -> None:
     header = Header.new(spec, resolve(spec, random.getrandbits(32)), bots=("best",))
     recorder = Recorder.start(header, spec, lambda record: None)
     # As a remote match, it starts again by itself after a stall.
@@ -34,9 +40,6 @@ async def show(session: Session, workers: Workers, settings: Settings) -> None:
     if needed[0] > size[0] or needed[1] > size[1]:
         return
     base = base_view(settings, ["Demo"], [(("menu", "any key"),)])
-    try:
-        with trio.move_on_after(DEMO_SECONDS):
-            async with ticker.running():
-                await watch_match(session, ticker, base, any_key_leaves=True)
-    except* UserError:
-        pass  # nobody asked for a demo, so nobody is told that it failed
+    with trio.move_on_after(DEMO_SECONDS):
+        async with ticker.running():
+            await watch_match(session, ticker, base, any_key_leaves=True)

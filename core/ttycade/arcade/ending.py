@@ -13,7 +13,6 @@ from ttycade.arcade.user import User
 from ttycade.errors import UserError
 from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.results import Offer, Results, Standing, Verdict
-from ttycade.rooms.lobby import LiveGame
 from ttycade.runtime.session import Session, Task
 from ttycade.store.recording import Recording
 from ttycade.store.records import Placing
@@ -23,25 +22,6 @@ from ttycade.widgets.page import sentence
 
 CUT_OFF = "cut off"  # the note that names a game which ended while its link was dead
 NOTE_SECONDS = 1.0
-
-
-def wins_after(game: LiveGame) -> tuple[int, ...]:
-    match = game.ticker.match
-    winner = match.simulation.outcome and match.simulation.outcome.winner
-    wins = game.wins or (0,) * len(match.seats)
-    return tuple(count + (winner == seat) for seat, count in enumerate(wins))
-
-
-async def show_results(
-    session: Session,
-    store: Store,
-    user: User,
-    game: LiveGame,
-    gameplay: Gameplay,
-    recording: Recording | None,
-) -> Start | str:
-    standing = Standing(wins_after(game))
-    return await after_game(session, store, user, gameplay, recording, standing=standing)
 
 
 async def after_game(

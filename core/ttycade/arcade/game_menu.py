@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from ttycade import ranking
 from ttycade.arcade import scores, slots
-from ttycade.arcade.game_choice import GameChoice as GameChoice
+from ttycade.arcade.game_choice import GameChoice
 from ttycade.arcade.starts import Continue, Start
 from ttycade.arcade.user import User
 from ttycade.engine import keymaps

@@ -1,9 +1,10 @@
 """The main menu."""
 
 import contextlib
+from collections.abc import AsyncIterator
 
 from ttycade import ranking
-from ttycade.arcade import account, demo, game_menu, replays, scores, settings
+from ttycade.arcade import account, demo, game_menu, replays, scores, settings, statistics
 from ttycade.arcade.ending import CUT_OFF
 from ttycade.arcade.lobby import LobbyScreens
 from ttycade.arcade.playing import play
@@ -12,7 +13,10 @@ from ttycade.arcade.user import User
 from ttycade.arcade.welcome import welcome
 from ttycade.engine import catalog, program
 from ttycade.engine.spec import GameSpec
-from ttycade.errors import UserError
+from ttycade.errors import BrokenGameError, UserError, leaves
+from ttycade.runtime import debugging
+from ttycade.runtime.background import log
+from ttycade.runtime.replay_jobs import from_end
 from ttycade.runtime.session import Session
 from ttycade.store.store import Store
 from ttycade.widgets.banner import Banner
@@ -34,9 +38,12 @@ async def arcade(
     room: str | None = None,
     resume: str | None = None,
 ) -> None:
+    """It may begin in a `room` of that name, or back in the replay to `resume`."""
     preferences, demos = user.preferences, 0
     preferences.speaker.music("title")
-    if not (lobby and await lobby.sign_in()) and not (room or resume):
+    if lobby and await _has_seat_kept(lobby, resume):
+        room = resume = None
+    elif not (room or resume):
         await welcome(session, user.name, animated=preferences.animated)
     for line in (*catalog.problems(), *store.config.warnings):
         session.notify_once(sentence(line))
@@ -54,9 +61,11 @@ async def arcade(
     while not store.config.require_login or await account.require_login(session, store, user):
         while store.messages and not store.hosted:
             await tell(session, "Database", store.messages.pop())
-        async with explained(session):
-            if start := await _interrupted_game(session, store, user, lobby):
-                await play(session, store, user, start)
+        start = await lobby.enter_named(room) if lobby and room else None
+        async with _survived(session):
+            start = start or await _interrupted_game(session, store, user, lobby, resume)
+            await _play(session, store, user, lobby, start)
+        room = resume = None
         preferences.speaker.music("title")
         items = await _items(store, user)
         if choice is None and not isinstance(items[0].id, Continue):
@@ -67,9 +76,43 @@ async def arcade(
         if picked == "quit":
             return
         demos += picked == "demo"
-        async with explained(session):
-            if start := await _follow(session, store, user, lobby, picked):
-                await play(session, store, user, start)
+        async with _survived(session):
+            start = await _follow(session, store, user, lobby, picked)
+            await _play(session, store, user, lobby, start)
+
+
+@contextlib.asynccontextmanager
+async def _survived(session: Session) -> AsyncIterator[None]:
+    """A game that crashes takes nothing else with it."""
+    async with explained(session):
+        try:
+            yield
+        except (BrokenGameError, ExceptionGroup) as raised:
+            errors = leaves(raised)
+            if not all(isinstance(error, BrokenGameError) for error in errors):
+                raise
+            log.warning("broken game %a", str(errors[0]))
+            debugging.log_error(errors[0])
+            await tell(session, "The game has crashed", str(errors[0]))
+
+
+async def _play(
+    session: Session,
+    store: Store,
+    user: User,
+    lobby: LobbyScreens | None,
+    start: Start | None,
+) -> None:
+    """This game, if any, and then those that are chosen from its own menu."""
+    while start:
+        if isinstance(start, Continue) and lobby:
+            header = await store.games.header(start.replay)
+            if set(header.accounts) - {user.account, None} or header.bots.count(None) > 2:
+                start = await lobby.continue_match(header)
+                continue
+        spec = await play(session, store, user, start, at_once=False)
+        user.preferences.speaker.music("title")
+        start = await game_menu.choose(session, store, user, spec) if spec else None
 
 
 async def _items(store: Store, user: User) -> list[Item]:
@@ -80,7 +123,7 @@ async def _items(store: Store, user: User) -> list[Item]:
         for spec in catalog.games()
     ]
     if store.hosted:
-        items.append(Item("lobby", "Lobby", about="Challenge the others here, or watch them"))
+        items.append(Item("lobby", "Lobby", about="Rooms, challenges, chat, and games to watch"))
     who = "Log in, register, or switch" if user.player else "Guests keep no settings, saves or rank"
     return [
         *items,
@@ -111,26 +154,30 @@ async def _follow(
         case "replays":
             start = await replays.browse(session, store, user)
         case "statistics":
-            await scores.statistics(session, store, user)
+            await statistics.show(session, store, user)
         case "settings":
             await settings.edit(session, user)
         case "player":
             await account.manage(session, store, user)
         case "demo":
             await demo.show(session, user.workers, user.preferences.settings)
-    if isinstance(start, Continue) and lobby:
-        header = await store.games.header(start.replay)
-        if rival := next((a for a in header.accounts if a not in (user.account, None)), None):
-            return await lobby.continue_match(start.replay, replays.title_of(header.game), rival)
     return start
 
 
+async def _has_seat_kept(lobby: LobbyScreens, replay: str | None) -> bool:
+    """If so, they are back in that room."""
+    await lobby.sign_in(replay)
+    return bool(lobby.room or lobby.lobby.return_to_seat(lobby.member, replay))
+
+
 async def _interrupted_game(
-    session: Session, store: Store, user: User, lobby: LobbyScreens | None
+    session: Session, store: Store, user: User, lobby: LobbyScreens | None, resume: str | None
 ) -> Start | None:
-    """Plays a match that waits for this player, or offers a game that they were cut off from."""
-    if lobby and (game := await lobby.sign_in()):
-        return await lobby.play(game)
+    """Plays a match that waits for this player, or gives a game that they were cut off from."""
+    if lobby and await _has_seat_kept(lobby, None):
+        return await lobby.stay()
+    if resume and await _can_resume(store, user, resume):
+        return Continue(resume)
     if not (replay := user.notes.get(CUT_OFF)):
         return None
     question, yes = (
@@ -142,3 +189,14 @@ async def _interrupted_game(
     if not wanted:
         return None
     return Branch(store.paths.replay(replay), await store.games.last_input(replay), ranking.CUT_OFF)
+
+
+async def _can_resume(store: Store, user: User, replay: str) -> bool:
+    """Whether it is an unfinished game from this player's keyboard, and nobody is playing it."""
+    with contextlib.suppress(UserError):
+        header = await store.games.header(replay)
+        theirs = header.accounts[0] == user.account and not any(header.accounts[1:])
+        if theirs and header.bots.count(None) <= 2 and replay not in store.games.playing:
+            await user.workers.compute(from_end, store.paths.replay(replay), who=user.who)
+            return True  # or else that would have refused it
+    return False

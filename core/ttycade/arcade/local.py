@@ -21,7 +21,7 @@ from ttycade.store.store import Store, open_store
 from ttycade.terminal.local import local_profile
 from ttycade.widgets.page import sentence
 
-Program = Callable[[Session, Store, User], Awaitable[None]]
+Program = Callable[[Session, Store, User], Awaitable[object]]
 
 
 def run(program: Program, paths: Paths, *, as_guest: bool = False) -> tuple[Store, User | None]:

@@ -1,56 +1,81 @@
-"""Games at one keyboard, one after another, until the player has had enough."""
+"""Games at one keyboard, one after another, until the player has had enough.
+
+With more than one seat they are played in a room of their own, which keeps the series.
+"""
 
 import contextlib
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from ttycade import ranking
-from ttycade.arcade import slots
-from ttycade.arcade.ending import show_results, wins_after
-from ttycade.arcade.starts import Start, again, begin, live_game
+from ttycade.arcade import slots, starts
+from ttycade.arcade.ending import after_game
+from ttycade.arcade.starts import Branch, NewGame, Start, again, begin, live_game
+from ttycade.arcade.unranking import asking_first
 from ttycade.arcade.user import User
 from ttycade.engine.keymaps import key_label
+from ttycade.engine.resolve import mode_named
+from ttycade.engine.spec import GameSpec
 from ttycade.gameplay.gameplay import Ending, Gameplay
+from ttycade.gameplay.ghost import Ghost
 from ttycade.gameplay.pause_menu import MenuOffers
+from ttycade.gameplay.results import Standing
 from ttycade.match.messages import Close, Stop
-from ttycade.rooms.lobby import LiveGame
+from ttycade.rooms.live_game import LiveGame
+from ttycade.rooms.room import Room
 from ttycade.runtime.session import Session
+from ttycade.store.recording import Recording
 from ttycade.store.store import Store
+from ttycade.widgets.page import sentence
 
 
-async def play(session: Session, store: Store, user: User, start: Start) -> None:
-    wins: tuple[int, ...] = ()
+async def play(
+    session: Session, store: Store, user: User, start: Start, *, at_once: bool = True
+) -> GameSpec | None:
+    """Returns the game, unless the player left in the middle of it.
+
+    Two people say that they are ready before each game, but for a first that starts `at_once`.
+    """
+    room: Room | None = None
+    handicaps = False
     while True:
-        recording, ghost = await begin(store, user, start)
+        if isinstance(start, NewGame) and start.players > 1:
+            from ttycade.arcade import keyboard_room  # not loaded for a game alone
+
+            room = room or keyboard_room.room_for(user, start)
+            if not at_once and not await keyboard_room.get_ready(session, user, room, handicaps):
+                return start.spec
+            start = keyboard_room.next_game(room, start)
+        if not (begun := await asking_first(session, store, partial(begin, store, user, start))):
+            return None
+        recording, ghost = begun
         with contextlib.closing(recording):
-            game = live_game(user, recording, wins, remote=False)
-            ticker, match = game.ticker, game.ticker.match
-            people = [seat for seat, bot in enumerate(match.header.bots) if not bot]
-            gameplay = Gameplay(session, user.preferences, ticker, people, wins=wins, ghost=ghost)
-            gameplay.view.base.best = await store.scores.record(match.spec, match.header) or "-"
-            save = partial(slots.save, session, store, user, recording)
-            offers = MenuOffers(True, "Save and leave" if user.account else "Leave", save)
-            async with ticker.running():
-                ending = await take_part(session, user, game, gameplay, offers)
-                if ending == "restart":
-                    # A daily attempt that was only closed would be continued by the next start.
-                    ticker.send(Stop() if match.header.daily else Close(ranking.RESTARTED))
+            game = live_game(user.workers, recording, remote=False)
+            match = game.ticker.match
+            if len(match.seats) > 1:
+                from ttycade.arcade import keyboard_room
+
+                room = room or keyboard_room.room_for(user, again(match, start))
+                game.series, game.counts = room.series, not isinstance(start, Branch)
+                room.begin()
+            ending, gameplay = await _play_one(session, store, user, game, recording, ghost)
+        if room:
+            room.end(match.simulation.places() if game.counts else None)
+        if ending == "leave":
+            return None
         answer: Start | str = ending
         if ending == "over":
             answer = await show_results(session, store, user, game, gameplay, recording)
         if answer == "leave":
-            return
-        if isinstance(answer, str):
-            start, wins = again(match, start), wins_after(game)
-        else:
-            start, wins = answer, ()
+            return match.spec
+        start = again(match, start) if isinstance(answer, str) else answer
+        at_once, handicaps = False, answer == "handicaps"
 
 
 async def take_part(
     session: Session, user: User, game: LiveGame, gameplay: Gameplay, offers: MenuOffers
 ) -> Ending:
-    played = f"played {gameplay.match.spec.id}"
-    if len(gameplay.seats) == 1 and played not in user.notes:
-        user.remember(played, "yes")
+    if len(gameplay.seats) == 1 and user.count_game(gameplay.match.spec.id) == 1:
         keys = gameplay.layouts[gameplay.seats[0]]["pause"]
         if key := "p" if "p" in keys else next(iter(keys), None):
             session.notify(f"New here? {key_label(key)} pauses, and has Help", 3)
@@ -59,3 +84,57 @@ async def take_part(
         return await gameplay.run(offers, game.disk_error)
     finally:
         user.set_playing(None)
+
+
+async def show_results(
+    session: Session,
+    store: Store,
+    user: User,
+    game: LiveGame,
+    gameplay: Gameplay,
+    recording: Recording | None,
+) -> Start | str:
+    """As `after_game`, which after a one-sided series may also answer "handicaps"."""
+    series, match, extra = game.series_after(), gameplay.match, {}
+    options = mode_named(match.spec, match.header.setup.mode).options
+    if series and series.one_sided and any(option.handicap for option in options):
+        extra = {"h": "handicaps"}
+    standing = Standing(series.wins, series.first_to) if series else None
+    return await after_game(
+        session, store, user, gameplay, recording, standing=standing, extra=extra
+    )
+
+
+def settings_offer(session: Session, user: User) -> Callable[[], Awaitable[None]]:
+    async def edit() -> None:
+        from ttycade.arcade import settings  # not loaded before a game's first screen
+
+        await settings.edit(session, user)
+
+    return edit
+
+
+async def _play_one(
+    session: Session,
+    store: Store,
+    user: User,
+    game: LiveGame,
+    recording: Recording,
+    ghost: Ghost | None,
+) -> tuple[Ending, Gameplay]:
+    ticker, match = game.ticker, game.ticker.match
+    people = [seat for seat, bot in enumerate(match.header.bots) if not bot]
+    gameplay = starts.gameplay(session, user, game, people, ghost)
+    gameplay.view.base.best = await store.scores.record(match.spec, match.header) or "-"
+    gameplay.view.base.best_figures = await store.scores.best_figures(match.spec, match.header)
+    if recording.unranked == ranking.GUEST_DAILY:
+        session.announce(sentence(ranking.GUEST_DAILY), 6)
+    save = partial(slots.save, session, store, user, recording)
+    leave = "Save and leave" if user.account else "Leave"
+    offers = MenuOffers(True, leave, save, settings_offer(session, user))
+    async with ticker.running():
+        ending = await take_part(session, user, game, gameplay, offers)
+        if ending == "restart":
+            # A daily attempt that was only closed would be continued by the next start.
+            ticker.send(Stop() if match.header.daily else Close(ranking.RESTARTED))
+    return ending, gameplay

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from ttycade.arcade.game_choice import last_played
 from ttycade.arcade.replays import open_stored, title_of
 from ttycade.arcade.starts import Start
-from ttycade.arcade.statistics import show
 from ttycade.arcade.user import User
 from ttycade.engine import catalog
 from ttycade.graphics.text import duration
@@ -18,7 +17,6 @@ from ttycade.widgets.dialog import explained, tell
 from ttycade.widgets.listing import Column, Listing
 from ttycade.widgets.page import date_text
 
-statistics = show
 PAGE = 100
 STEPS = {"left": -1, "right": 1}
 VIEWS = {"best": "each player's best", "mine": "my games", "all": "every game"}

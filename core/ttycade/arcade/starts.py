@@ -8,24 +8,29 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ttycade import ranking
-from ttycade.arcade.user import User
+from ttycade.arcade.user import GAMES_TO_LEARN, User
 from ttycade.config.settings import personal_options
-from ttycade.engine.bots import bot_of, name_of
 from ttycade.engine.options import Setup
-from ttycade.engine.resolve import mode_named, resolve
-from ttycade.engine.spec import GameSpec
+from ttycade.engine.resolve import keyboard_seats, mode_named, resolve
+from ttycade.engine.spec import GameSpec, Mode
 from ttycade.errors import UserError
+from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.ghost import Ghost
 from ttycade.match.match import Match
 from ttycade.replay.records import Header
 from ttycade.replay.resuming import Place
 from ttycade.replay.timeline import Timeline
-from ttycade.rooms.lobby import Entrant, LiveGame
+from ttycade.rooms.live_game import LiveGame
+from ttycade.rooms.room import Entrant, bot_entrant
 from ttycade.rooms.series import USUAL_LENGTH
 from ttycade.runtime.replay_jobs import survey_file
+from ttycade.runtime.session import Session
 from ttycade.runtime.ticker import Ticker
+from ttycade.runtime.workers import Workers
 from ttycade.store.recording import Recording
 from ttycade.store.store import Store
+
+FILLING_BOT = "normal"  # for seats beyond the keyboard, if no level was asked for
 
 
 class NewGame(NamedTuple):
@@ -75,42 +80,70 @@ async def begin(store: Store, user: User, start: Start) -> tuple[Recording, Ghos
             return await games.branch(path, place, reason, user.name, user.account), None
         case NewGame(race=Path() as path):
             return await _race(store, user, start, path)
-    header = new_header([entrant(user, start.spec)], start)
+    header = new_header(keyboard_entrants(user, start), start)
     return await (games.daily if start.daily else games.start)(
         start.spec, header, start.record
     ), None
 
 
-def live_game(user: User, recording: Recording, wins: tuple[int, ...], *, remote: bool) -> LiveGame:
-    match = Match(recording.recorder, recording.held, unranked=recording.unranked, remote=remote)
-    return LiveGame(Ticker(match, user.workers), lambda: recording.disk_error, wins)
+def live_game(workers: Workers, recording: Recording, *, remote: bool) -> LiveGame:
+    match = Match(
+        recording.recorder,
+        recording.held,
+        unranked=recording.unranked,
+        remote=remote,
+        resumes=recording.resumes,
+        chosen_pauses=recording.chosen_pauses,
+    )
+    return LiveGame(Ticker(match, workers, recording.path), lambda: recording.disk_error)
 
 
-def entrant(user: User, spec: GameSpec) -> Entrant:
+def gameplay(
+    session: Session, user: User, game: LiveGame, seats: Sequence[int], ghost: Ghost | None = None
+) -> Gameplay:
+    """Key hints give way once they are known, unless a second player may not know them."""
+    hints = len(seats) != 1 or user.games_played(game.ticker.match.spec.id) < GAMES_TO_LEARN
+    preferences, ticker = user.preferences, game.ticker
+    return Gameplay(session, preferences, ticker, seats, wins=game.wins, ghost=ghost, hints=hints)
+
+
+def handling(user: User, spec: GameSpec) -> dict[str, int]:
+    """Their own values of the game's personal options."""
     settings, options = user.preferences.settings, personal_options(spec)
-    personal = {name: settings.personal(spec, option) for name, option in options.items()}
-    return Entrant(user.name, user.account, personal)
+    return {name: settings.personal(spec, option) for name, option in options.items()}
+
+
+def keyboard_entrants(user: User, start: NewGame) -> list[Entrant]:
+    """Who is in each seat of a game on one screen: its people, and then bots."""
+    spec, seats, people = start.spec, start.players, start.people
+    if people is None:
+        at_hand = keyboard_seats(spec, _mode_of(start))
+        people = min(seats - 1, 1) if start.bot else min(seats, at_hand)
+    if people < seats and not spec.bot:
+        raise UserError(f"{spec.id} has no bot to take the other seats: play it in a host's room")
+    entrants = [Entrant(user.name, user.account), Entrant(start.second_name)][:people]
+    entrants += [bot_entrant(start.bot or FILLING_BOT, at, seats) for at in range(people, seats)]
+    if seats == 1:  # a bot's game is filed under whoever watched it
+        entrants[0].account = user.account
+    for entrant in entrants:
+        entrant.personal = handling(user, spec)
+    return entrants
 
 
 def new_header(entrants: Sequence[Entrant], start: NewGame) -> Header:
-    """`entrants` has one for each keyboard. Options that were given win over their own."""
-    spec, given = start.spec, {name.strip().lower(): value for name, value in start.options.items()}
-    for option in mode_named(spec, given.get("mode", spec.modes[0].name)).options:
+    """`entrants` has one for each seat. Options that were given win over their own."""
+    spec, given = start.spec, _given(start)
+    for option in _mode_of(start).options:
         if option.personal:
-            given.setdefault(option.name, ",".join(str(e.personal[option.name]) for e in entrants))
+            own = (each.personal.get(option.name, option.default) for each in entrants)
+            given.setdefault(option.name, ",".join(map(str, own)))
     seed = int.from_bytes(os.urandom(ranking.SEED_BYTES)) if start.seed is None else start.seed
-    names = [each.name for each in entrants] + [start.second_name]
-    accounts = [each.account for each in entrants] + [None]
-    bots: list[str | None] = [None] * start.players
-    if start.bot:
-        bot_of(spec)
-        bots[-1], names[start.players - 1] = start.bot, name_of(start.bot)
     return Header.new(
         spec,
         resolve(spec, seed, start.players, given),
-        names=tuple(names[: start.players]),
-        accounts=tuple(accounts[: start.players]),
-        bots=tuple(bots),
+        names=tuple(each.name for each in entrants),
+        accounts=tuple(each.account for each in entrants),
+        bots=tuple(each.bot for each in entrants),
         unranked=start.unranked or (None if start.seed is None else ranking.CHOSEN_SEED),
     )
 
@@ -120,7 +153,9 @@ def again(match: Match, start: Start) -> NewGame:
     spec, header = match.spec, match.header
     if not isinstance(start, NewGame):
         options, players = shared_options(spec, header.setup), header.setup.players
-        return NewGame(spec, players, options, bot=header.bots[-1], second_name=header.names[-1])
+        bot, people = header.bots[-1], header.bots.count(None)
+        second = header.names[min(1, players - 1)]
+        return NewGame(spec, players, options, bot=bot, second_name=second, people=people)
     if start.record and start.record.is_file():  # each game gets a file of its own
         stem = re.sub(r"\+[0-9]+$", "", start.record.stem)
         numbered = (start.record.with_stem(f"{stem}+{number}") for number in count(1))
@@ -134,14 +169,22 @@ def shared_options(spec: GameSpec, setup: Setup) -> dict[str, object]:
     return {name: value for name, value in setup.options.items() if name not in personal}
 
 
+def _given(start: NewGame) -> dict[str, object]:
+    return {name.strip().lower(): value for name, value in start.options.items()}
+
+
+def _mode_of(start: NewGame) -> Mode:
+    return mode_named(start.spec, _given(start).get("mode", start.spec.modes[0].name))
+
+
 async def _race(store: Store, user: User, start: NewGame, path: Path) -> tuple[Recording, Ghost]:
-    timeline = Timeline(await user.workers.compute(survey_file, path))
+    timeline = Timeline(await user.workers.compute(survey_file, path, who=user.who))
     rival, spec = timeline.replay.header, timeline.spec
     if rival.setup.players > 1 or spec.id != start.spec.id:
         raise UserError(f"that replay is not of a solo game of {start.spec.id}: race one that is")
     options = {**start.options, **shared_options(spec, rival.setup)}
     start = start._replace(options=options, seed=rival.setup.seed, unranked=ranking.GHOST_RACE)
-    header = new_header([entrant(user, spec)], start)
+    header = new_header(keyboard_entrants(user, start), start)
     setup = header.setup._replace(rules_version=rival.setup.rules_version)
     header = header._replace(setup=setup, daily=rival.daily)
     return await store.games.start(spec, header, start.record), Ghost(timeline)

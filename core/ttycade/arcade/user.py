@@ -7,13 +7,15 @@ import trio
 from ttycade.config.settings import SettingPath, SettingValue
 from ttycade.errors import UserError
 from ttycade.gameplay.preferences import Changes, Preferences
-from ttycade.rooms.lobby import LiveGame
+from ttycade.rooms.live_game import LiveGame
 from ttycade.runtime.session import Session
 from ttycade.runtime.waking import Wakeup
 from ttycade.runtime.workers import Workers
 from ttycade.store.records import Player
 from ttycade.store.store import Store
 from ttycade.widgets.page import sentence
+
+GAMES_TO_LEARN = 5  # a game's keys; its hints give way then
 
 
 class User:
@@ -53,10 +55,15 @@ class User:
         return self.player.name if self.player else self.guest_name
 
     @property
+    def who(self) -> str:
+        """Whose turn a worker's job takes."""
+        return self.account or self.address
+
+    @property
     def activity(self) -> str:
         if self.playing:
             return f"playing {self.playing.title}"
-        return "watching" if self.watching() else "in a room" if self.room else "in the menus"
+        return "in a room" if self.room else "watching" if self.watching() else "in the menus"
 
     async def idle_for(self, seconds: float) -> None:
         """Wait until so long has passed without a key. Somebody who watches is not idle."""
@@ -78,6 +85,19 @@ class User:
     def set_playing(self, game: LiveGame | None) -> None:
         self.playing, self.last_game = game, game or self.last_game
         self.on_change()
+
+    def set_room(self, name: str | None) -> None:
+        self.room = name
+        self.on_change()
+
+    def games_played(self, game: str) -> int:
+        """Counted up to GAMES_TO_LEARN."""
+        noted = self.notes.get(f"played {game}", "0")
+        return int(noted) if noted.isdecimal() else 1  # once it was only "yes"
+
+    def count_game(self, game: str) -> int:
+        self.remember(f"played {game}", str(min(GAMES_TO_LEARN, self.games_played(game) + 1)))
+        return self.games_played(game)
 
     def remember(self, name: str, value: str) -> None:
         """For a guest, only as long as they stay."""

@@ -18,7 +18,7 @@ from collections.abc import AsyncIterator, Sequence
 import trio
 
 from ttycade.client.connection import HostConnection
-from ttycade.errors import UserError, leaves
+from ttycade.errors import UserError
 from ttycade.gameplay.client_sound import SoundReceiver
 from ttycade.runtime.local import ENDING_SIGNALS
 from ttycade.sound import Jukebox

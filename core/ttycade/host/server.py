@@ -19,6 +19,7 @@ with warnings.catch_warnings():
     import asyncssh
 
 from ttycade import files
+from ttycade.arcade.room_games import new_lobby
 from ttycade.config import reading
 from ttycade.engine import catalog
 from ttycade.errors import UserError
@@ -31,7 +32,6 @@ from ttycade.host.logs import start_log
 from ttycade.host.oversight import Oversight
 from ttycade.host.sessions import Sessions
 from ttycade.host.shares import Sampler
-from ttycade.rooms.lobby import Lobby
 from ttycade.runtime.background import log, open_background
 from ttycade.runtime.debugging import captured_output
 from ttycade.runtime.workers import Workers
@@ -83,7 +83,7 @@ async def _serve(
         ):
             admission, connections = Admission(store.limits), set[ClientConnection]()
             admission.raise_descriptor_limit()
-            sessions = Sessions(store, workers, Lobby(background))
+            sessions = Sessions(store, workers, new_lobby(store, workers, background))
             for line in (*catalog.problems(), *config.warnings):
                 log.warning("%a", line)
             await store.catch_up(at_most=256)

@@ -1,227 +1,256 @@
-"""Who is on the host, and who wants to play whom.
+"""The host's members, rooms and invitations, within its limits.
 
-Members are known by id. The lobby leaves messages in their inboxes, and waits for none of them to
-be shown.
+A challenge is an invitation to a room for two. Whoever changes a room calls `changed`, which tells
+those concerned and starts the room's match when it can.
 """
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+import contextvars
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
 import trio
 
+from ttycade.accounts import account_of
+from ttycade.errors import UserError
 from ttycade.match.messages import Disconnect, Resume
+from ttycade.rooms.chat import RATE_SECONDS, Line, RateLimit, as_one_line, new_chat
+from ttycade.rooms.hosted_room import HostedRoom
+from ttycade.rooms.live_game import LiveGame
+from ttycade.rooms.members import INBOX_SIZE, Changed, Member, Message, Notice, Said, Who
 from ttycade.runtime.background import Background
-from ttycade.runtime.ticker import Ticker
 
-INBOX_SIZE = 32  # more are dropped
-
-
-class Changed(NamedTuple):
-    """The members or the offers are no longer as they were."""
+RunMatch = Callable[["Lobby", HostedRoom], Awaitable[None]]
+"""Plays a room's match to its end, and hands it to `Lobby.started` as it begins."""
 
 
-class Notice(NamedTuple):
-    text: str
-    urgent: bool = False
-
-
-class SignedInElsewhere(NamedTuple):
-    """Leave if your link has died, or else call `still_here`."""
-
-
-Message = Changed | Notice | SignedInElsewhere
-
-
-class Entrant(NamedTuple):
-    """Somebody in a seat of a new game, with their own values of its personal options."""
-
-    name: str
-    account: str | None
-    personal: Mapping[str, int]
-
-
-@dataclass(eq=False)
-class LiveGame:
-    """A match that can be watched. In a remote one, `members` has the id in each seat."""
-
-    ticker: Ticker
-    disk_error: Callable[[], str | None]
-    wins: tuple[int, ...] = ()
-    members: list[int] = field(default_factory=list)
-
-    @property
-    def title(self) -> str:
-        match = self.ticker.match
-        return f"{match.spec.title} {match.header.setup.mode}"
-
-
-@dataclass
-class Member:
-    name: str
-    inbox: trio.MemorySendChannel[Message]
-    account: str | None = None
-    playing: LiveGame | None = None
-    heard_from: trio.Event = field(default_factory=trio.Event)
-
-
-class NewMatch(NamedTuple):
-    game: str
-    options: Mapping[str, object]
-    offerer: Entrant
-    side: int = 0
-    wins: tuple[int, ...] = ()
-
-
-@dataclass(eq=False)
-class Offer:
-    """An open table; or, with `to`, a challenge to a member or to whoever has an account."""
-
+class Invitation(NamedTuple):
     by: int
-    match: NewMatch | str
-    """A new one, or the id of a replay to continue."""
-    title: str
-    to: int | str | None = None
-    answered: trio.Event = field(default_factory=trio.Event)
-    accepted: LiveGame | None = None
+    to: Who
+    to_name: str
+    room: HostedRoom
 
 
 class Lobby:
-    def __init__(self, background: Background) -> None:
+    def __init__(
+        self, background: Background, limits: Mapping[str, int], run_match: RunMatch
+    ) -> None:
         self.members: dict[int, Member] = {}
-        self.offers: list[Offer] = []
-        self._background, self._ids = background, count(1)
-        self._matches: list[LiveGame] = []
-        self._browsing: set[int] = set()
+        self.rooms: list[HostedRoom] = []
+        self.invitations: list[Invitation] = []
+        self.chat = new_chat()
+        self._background, self._limits, self._run_match = background, limits, run_match
+        self._ids, self._browsing = count(1), set[int]()
+        self._chat_rate, self._invitation_rate = RateLimit(), RateLimit()
 
-    def join(self) -> tuple[int, trio.MemoryReceiveChannel[Message]]:
-        """A new member's id and inbox. They are named as a guest."""
+    def join(self) -> tuple[Member, trio.MemoryReceiveChannel[Message]]:
+        """A new member, named as a guest, and their inbox."""
         taken = {member.name for member in self.members.values()}
         name = next(name for n in count(1) if (name := f"Guest {n}") not in taken)
         inbox, messages = trio.open_memory_channel[Message](INBOX_SIZE)
-        self.members[member := next(self._ids)] = Member(name, inbox)
+        member = Member(next(self._ids), name, inbox)
+        self.members[member.id] = member
         return member, messages
 
-    def leave(self, member: int) -> None:
-        self.members.pop(member).heard_from.set()
-        for offer in [offer for offer in self.offers if offer.to == member]:
-            self.decline(offer)
-        for game in self._matches:
-            self._notice_vacancies(game)
-        self._changed()
-
-    def describe(self, who: int, name: str, account: str | None, playing: LiveGame | None) -> None:
-        member = self.members[who]
-        member.name, member.account, member.playing = name, account, playing
-        self._changed()
+    def leave(self, member: Member) -> None:
+        self.leave_room(member)
+        unanswered = self.invitations_for(member)
+        del self.members[member.id]
+        member.heard_from.set()
+        for invitation in unanswered:
+            if not self.sessions_of(member.who) and not invitation.room.unfinished:
+                self.decline(invitation)
+        self.changed()
 
     @contextlib.contextmanager
-    def browsing(self, member: int) -> Iterator[None]:
+    def browsing(self, member: Member) -> Iterator[None]:
         """Only those who are looking at the lobby hear of every change."""
-        self._browsing.add(member)
+        self._browsing.add(member.id)
         try:
             yield
         finally:
-            self._browsing.remove(member)
+            self._browsing.remove(member.id)
 
-    async def take_over(self, member: int) -> None:
-        """Wait until this player's other sessions have gone, if their links have died."""
-        account = self.members[member].account
-        for other_id, other in list(self.members.items()):
-            if other_id != member and other.account == account and other_id in self.members:
-                if other.heard_from.is_set():
-                    other.heard_from = trio.Event()
-                if self._post(other_id, SignedInElsewhere()):
-                    await other.heard_from.wait()
+    async def take_over(self, member: Member, replay: str | None = None) -> None:
+        """Wait until this player's other sessions have gone, if their links have died.
 
-    def still_here(self, member: int) -> None:
-        self.members[member].heard_from.set()
+        A guest's other session is the one that plays this replay.
+        """
+        for other in list(self.members.values()):
+            in_replay = other.playing and other.playing.ticker.match.header.id == replay
+            same = other.account == member.account and (member.account or in_replay)
+            if same and other is not member and other.id in self.members:
+                await other.ask_if_alive()
 
-    def offers_for(self, member: int) -> list[Offer]:
-        whom = (None, member, self.members[member].account)
-        return [offer for offer in self.offers if offer.by != member and offer.to in whom]
+    def room_named(self, name: str) -> HostedRoom | None:
+        return next((r for r in self.rooms if account_of(r.name) == account_of(name)), None)
 
-    def crossing(self, offer: Offer) -> Offer | None:
-        """The same challenge the other way round: two people who make those have agreed."""
-        for theirs in self.offers_for(offer.by):
-            if theirs.to and theirs.title == offer.title and theirs.by in self._challenged(offer):
-                return theirs
+    def room_of(self, member: Member) -> HostedRoom | None:
+        return next((room for room in self.rooms if member.id in room.members), None)
+
+    def spare_name(self, word: str) -> str:
+        return next(name for n in count(1) if not self.room_named(name := f"{word} {n}"))
+
+    def require_free(self, name: str) -> None:
+        if self.room_named(name):
+            raise UserError(f"there is already a room called {name}: choose another name")
+        if len(self.rooms) >= (most := self._limits["max_rooms"]):
+            raise UserError(f"this host has its most rooms, {most}: enter one of those")
+
+    def open(self, member: Member, room: HostedRoom) -> None:
+        self.require_free(room.name)
+        self.rooms.append(room)
+        room.admitted.add(member.who)
+        self.enter(member, room)
+
+    def may_enter(self, member: Member, room: HostedRoom) -> bool:
+        invited = any(each.room is room for each in self.invitations_for(member))
+        return not room.by_invitation or invited or member.who in room.admitted
+
+    def enter(self, member: Member, room: HostedRoom) -> None:
+        """As a watcher. It answers any invitation to that room."""
+        if room not in self.rooms:
+            raise UserError("that room has gone: choose another")
+        if not self.may_enter(member, room):
+            raise UserError(f"the room {room.name} is by invitation: ask somebody who is in it")
+        if len(room.members) >= (most := self._limits["max_room_members"]):
+            raise UserError(f"the room {room.name} is full, with {most} people: try again later")
+        room.members.append(member.id)
+        if room.by_invitation:
+            room.admitted.add(member.who)
+        self.invitations = [i for i in self.invitations if (i.to, i.room) != (member.who, room)]
+        self.changed(room)
+
+    def leave_room(self, member: Member) -> None:
+        if not (room := self.room_of(member)):
+            return
+        had_seat = room.seated(member.id)
+        room.leave(member.id)
+        for invitation in [each for each in self.invitations if each.by == member.id]:
+            self.invitations.remove(invitation)
+            for invited in self.sessions_of(invitation.to):
+                if member.who not in invited.blocked:
+                    invited.post(Notice(f"{member.name} is no longer waiting for you"))
+        if room.game:
+            self._notice_vacancies(room, room.game)
+        elif had_seat:
+            self.tell(room, Notice(f"{member.name} has left"))
+        self.changed(room)
+
+    def return_to_seat(self, member: Member, replay: str | None = None) -> HostedRoom | None:
+        """Gives a player back the seats that they dropped out of, while the match lasts.
+
+        A guest has no account to be known by, and must name the replay.
+        """
+        for room in self.rooms:
+            if not (game := room.game) or not game.ticker.match.live:
+                continue
+            known = member.account or game.ticker.match.header.id == replay
+            for entrant in game.entrants if known else ():
+                gone = entrant.member
+                if gone and gone not in self.members and entrant.account == member.account:
+                    for seat in game.seats_of(gone):
+                        room.give_back(game.entrants[seat], member.id)
+                    room.members.append(member.id)
+                    self.changed(room)
+                    return room
         return None
 
-    def publish(self, offer: Offer, notice: str) -> None:
-        self.offers.append(offer)
-        for member in self._challenged(offer):
-            self._post(member, Notice(notice, urgent=True))
-        self._changed()
+    def invitations_for(self, member: Member) -> list[Invitation]:
+        """Those from somebody whom they block are never shown, and so never answered."""
+        return [
+            each
+            for each in self.invitations
+            if each.to == member.who
+            and member.id not in each.room.members
+            and self.members[each.by].who not in member.blocked
+        ]
 
-    def cancel(self, offer: Offer) -> bool:
-        """For the offerer. Says whether it was still open."""
-        if was_open := self.withdraw(offer):
-            text = f"{self.members[offer.by].name} is no longer waiting for you"
-            for member in self._challenged(offer):
-                self._post(member, Notice(text))
-        return was_open
+    def require_invitable(self, member: Member, to: Who) -> None:
+        most = self._limits["max_invitations"]
+        if sum(self.members[each.by].who == member.who for each in self.invitations) >= most:
+            raise UserError(f"you have your most unanswered invitations, {most}: wait for answers")
+        if any(len(self.invitations_for(other)) >= most for other in self.sessions_of(to)):
+            raise UserError(f"they have their most unanswered invitations, {most}: try later")
+        if not self._invitation_rate.allows(member.who, trio.current_time(), most):
+            raise UserError(f"the limit is {most} invitations in {RATE_SECONDS} s: wait a moment")
 
-    def withdraw(self, offer: Offer) -> bool:
-        """Says whether it was still open."""
-        if offer not in self.offers:
-            return False
-        self.offers.remove(offer)
-        self._changed()
-        return True
+    def invite(self, invitation: Invitation, notice: str) -> None:
+        """Call `require_invitable` first."""
+        self.invitations.append(invitation)
+        for invited in self.sessions_of(invitation.to):
+            if invitation in self.invitations_for(invited):
+                invited.post(Notice(notice, urgent=True))
+        self.changed(invitation.room)
 
-    def decline(self, offer: Offer) -> None:
-        if self.withdraw(offer):
-            offer.answered.set()
+    def decline(self, invitation: Invitation) -> None:
+        if invitation in self.invitations:
+            self.invitations.remove(invitation)
+            text = f"{invitation.to_name} is not playing: try somebody else"
+            self.members[invitation.by].post(Notice(text, urgent=True))
+            self.changed(invitation.room)
 
-    def run_match(self, game: LiveGame, afterwards: Callable[[], None]) -> None:
-        """A remote match outlives either connection."""
+    def say(self, member: Member, room: HostedRoom | None, text: str) -> None:
+        """To a room, or else to the lobby."""
+        if not self._limits["chat"]:
+            raise UserError("chat is turned off on this host")
+        if len(text) > (most := self._limits["chat_length"]):
+            raise UserError(f"a line has at most {most} characters")
+        if not (text := as_one_line(text)):
+            return
+        most = self._limits["chat_lines"]
+        if not self._chat_rate.allows(member.who, trio.current_time(), most):
+            raise UserError(f"not sent: the limit is {most} lines in {RATE_SECONDS} s")
+        (room.chat if room else self.chat).append(Line(member.who, member.name, text))
+        for listener in room.members if room else self._browsing:
+            self.members[listener].post(Said())
 
-        async def run() -> None:
-            try:
-                async with game.ticker.running():
-                    await game.ticker.ended()
-            finally:
-                self._matches.remove(game)
-                afterwards()
+    def announce(self, text: str) -> None:
+        """A line from the host's owner, in every chat."""
+        for chat in (self.chat, *(room.chat for room in self.rooms)):
+            chat.append(Line(None, "Host", as_one_line(text)))
+        for member in self.members.values():
+            member.post(Said())
 
-        self._matches.append(game)
-        self._notice_vacancies(game)
-        self._background.start(run)
+    def tell(self, room: HostedRoom, message: Message) -> None:
+        for member in room.members:
+            self.members[member].post(message)
 
-    def seat_kept_for(self, member: int) -> LiveGame | None:
-        """Gives a player back the seat that they dropped out of, while its grace period lasts."""
-        account = self.members[member].account
-        for game in self._matches:
-            for seat, owner in enumerate(game.ticker.match.header.accounts):
-                vacant = game.members[seat] not in self.members or game.members[seat] == member
-                if account and owner == account and vacant and game.ticker.match.live:
-                    game.members[seat] = member
-                    return game
-        return None
+    def changed(self, room: HostedRoom | None = None) -> None:
+        if room in self.rooms:
+            if room.can_start:
+                room.begin()
+                # In a context of its own, or its time would be charged to whoever was ready last.
+                contextvars.Context().run(self._background.start, self._play, room)
+            if not room.members and not room.playing:
+                self.rooms.remove(room)
+            room.note_time(trio.current_time())
+            self.tell(room, Changed())
+        for member in self._browsing:
+            self.members[member].post(Changed())
 
-    def _notice_vacancies(self, game: LiveGame) -> None:
-        for seat, member in enumerate(game.members):
-            if member not in self.members:
+    def started(self, room: HostedRoom, game: LiveGame) -> None:
+        room.game = game
+        self._notice_vacancies(room, game)
+        self.changed(room)
+
+    async def _play(self, room: HostedRoom) -> None:
+        """A match belongs to no session, so it outlives any of their connections."""
+        try:
+            await self._run_match(self, room)
+        except UserError as error:
+            self.tell(room, Notice(f"No game: {error}", urgent=True))
+        finally:
+            game, room.game, room.unfinished = room.game, None, None
+            room.end(game.ticker.match.simulation.places() if game and game.series else None)
+            self.changed(room)
+
+    def _notice_vacancies(self, room: HostedRoom, game: LiveGame) -> None:
+        for seat, entrant in enumerate(game.entrants):
+            if not entrant.bot and entrant.member not in room.members:
                 game.ticker.send(Disconnect(seat))
                 game.ticker.send(Resume(seat))
 
-    def _challenged(self, offer: Offer) -> Sequence[int]:
-        return [
-            m
-            for m in self.members
-            if offer.to and offer.to in (m, self.members[m].account) and m != offer.by
-        ]
-
-    def _changed(self) -> None:
-        for member in self._browsing:
-            self._post(member, Changed())
-
-    def _post(self, member: int, message: Message) -> bool:
-        try:
-            self.members[member].inbox.send_nowait(message)
-        except trio.WouldBlock:
-            return False
-        return True
+    def sessions_of(self, who: Who) -> list[Member]:
+        return [member for member in self.members.values() if member.who == who]

@@ -18,7 +18,7 @@ from ttycade.engine.bots import name_of
 from ttycade.engine.resolve import keyboard_seats
 from ttycade.errors import UserError
 from ttycade.graphics.text import printable, width
-from ttycade.rooms.room_setup import RoomSetup, match_sizes
+from ttycade.rooms.room_setup import RoomSetup
 from ttycade.rooms.series import Series
 
 NAME_COLUMNS, NAME_CHARACTERS = 20, 100
@@ -89,11 +89,16 @@ class Room:
 
     @property
     def has_enough_players(self) -> bool:
-        return bool(self.people) and len(self.taken) in self._match_sizes
+        return bool(self.people) and len(self.taken) in self.setup.sizes
 
     @property
     def can_start(self) -> bool:
         return not self.playing and not self.unready and self.has_enough_players
+
+    @property
+    def match_series(self) -> Series:
+        """Without the empty seats, as a match counts its own."""
+        return self.series._replace(wins=tuple(self.series.wins[seat] for seat in self.taken))
 
     def entrants_of(self, member: int) -> list[Entrant]:
         everybody = (*self.people, *self.queue)
@@ -161,11 +166,10 @@ class Room:
                 self.stand(extra)
         self._fill_seats()
 
-    def begin(self) -> dict[int, Entrant]:
+    def begin(self) -> None:
         """Start a match. Its seats are those that are taken here, in order."""
         self.playing = True
         self.ready.clear()
-        return self.taken
 
     def end(self, places: Sequence[int] | None) -> None:
         """`places` are by the match's seats, from 1. None is for a match that does not count."""
@@ -181,10 +185,6 @@ class Room:
             self._vacate(seat)
             self.queue.append(taken[seat])
         self._fill_seats()
-
-    @property
-    def _match_sizes(self) -> list[int]:
-        return match_sizes(self.setup.spec, self.setup.mode)
 
     @property
     def _keyboard_seats(self) -> int:

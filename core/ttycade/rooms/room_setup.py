@@ -30,7 +30,7 @@ class RoomSetup(NamedTuple):
     @classmethod
     def of(cls, spec: GameSpec, played: Setup, first_to: int) -> "RoomSetup":
         """The set-up that leads to more games like this one."""
-        options, handicaps = {"mode": played.mode}, {}
+        options, handicaps = {"mode": played.mode}, dict[tuple[int, str], str]()
         for option in mode_named(spec, played.mode).options:
             name = option.name
             if option.handicap and "," in played.text(name):
@@ -46,6 +46,10 @@ class RoomSetup(NamedTuple):
     @property
     def mode(self) -> Mode:
         return mode_named(self.spec, self.options["mode"])
+
+    @property
+    def sizes(self) -> list[int]:
+        return match_sizes(self.spec, self.mode)
 
     @property
     def title(self) -> str:

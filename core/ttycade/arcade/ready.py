@@ -1,0 +1,97 @@
+"""Before a game for two at one keyboard: the standing, and a key from each to be ready."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from ttycade.config.settings import Settings
+from ttycade.engine import keymaps
+from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.text import shortened
+from ttycade.graphics.theme import Theme
+from ttycade.rooms.room import Entrant, Room
+from ttycade.rooms.series import Series, length_text
+from ttycade.runtime.scene import Frame, Scene
+from ttycade.terminal.keys import Key
+from ttycade.widgets.page import page
+
+Answer = Literal["ready", "setup", "back"]
+SIDE_COLUMNS = 22
+SPARE_KEYS = ("space", "enter")  # for the left and the right, unless the game uses them
+
+
+def wins_text(series: Series, seat: int) -> str:
+    wins = series.wins[seat]
+    return " ".join("●" * wins + "○" * (series.first_to - wins)) if series.first_to else str(wins)
+
+
+class Ready(Scene[Answer]):
+    """`pair` has the two people, by seat. Tab asks for the set-up, if it `offers_setup`."""
+
+    def __init__(
+        self, room: Room, pair: Mapping[int, Entrant], settings: Settings, *, offers_setup: bool
+    ) -> None:
+        super().__init__()
+        self._room, self._pair, self._offers_setup = room, pair, offers_setup
+        spec, layouts = room.setup.spec, settings.layouts(room.setup.spec)
+        sides = zip(pair, keymaps.layout_names(room.setup.mode, 2), strict=True)
+        self._layouts = {
+            seat: {action: keys for action, keys in layouts[side].items() if action in spec.actions}
+            for seat, side in sides
+        }
+        self.seat_of_key = dict(zip(SPARE_KEYS, pair, strict=True)) | {
+            key: seat
+            for seat, own in self._layouts.items()
+            for keys in own.values()
+            for key in keys
+        }
+        self._pressed: set[int] = set()
+
+    def size(self) -> tuple[int, int]:
+        return 2 * SIDE_COLUMNS + 2, 17
+
+    def is_input(self, key: Key) -> bool:
+        return key.meaning(self.seat_of_key) is not None
+
+    def press(self, key: Key) -> None:
+        if key.edge == "repeat":
+            return
+        if (seat := key.meaning(self.seat_of_key)) is not None:
+            self._pressed.add(seat)
+            if len(self._pressed) == len(self._pair):
+                self.finish("ready")
+        elif key.name == "tab" and self._offers_setup:
+            self.finish("setup")
+        elif key.name == "escape":
+            self.finish("back")
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        room, theme = self._room, frame.theme
+        more = "series and handicaps" if room.setup.handicap_options else "series"
+        hints = ((more, "Tab"), ("back", "Esc")) if self._offers_setup else (("back", "Esc"),)
+        body = page(
+            canvas, f"{room.setup.title}: {length_text(room.series.first_to)}", hints, theme
+        )
+        gap = min(8, body.width - 2 * SIDE_COLUMNS)
+        left = (body.width - 2 * SIDE_COLUMNS - gap) // 2
+        for side, seat in enumerate(self._pair):
+            x = left + side * (SIDE_COLUMNS + gap)
+            self._draw_side(body.region(x, 1, SIDE_COLUMNS, body.height - 3), seat, theme)
+        others = [(at, each) for at, each in room.taken.items() if at not in self._pair]
+        line = "   ".join(f"{each.name} {room.series.wins[at]}" for at, each in others)
+        body.text(
+            body.width // 2, body.height - 2, shortened(line, body.width), theme.muted, "centre"
+        )
+
+    def _draw_side(self, canvas: Canvas, seat: int, theme: Theme) -> None:
+        room, middle = self._room, canvas.width // 2
+        canvas.text(middle, 0, self._pair[seat].name, theme.strong, "centre")
+        canvas.text(middle, 1, wins_text(room.series, seat), theme.ink("yellow"), "centre")
+        handicap = shortened(room.setup.handicap_text(seat), canvas.width)
+        canvas.text(middle, 2, handicap, theme.muted, "centre")
+        if seat in self._pressed:
+            canvas.text(middle, 3, "      Ready      ", theme.fill("green"), "centre")
+        else:
+            key = next(key for key, owner in self.seat_of_key.items() if owner == seat)
+            canvas.text(middle, 3, f"Ready? Press {keymaps.key_label(key)}", theme.accent, "centre")
+        keys = keymaps.hints(room.setup.spec, self._layouts[seat])
+        canvas.region(3, 5, canvas.width - 6, canvas.height - 5).table(keys, theme)

@@ -1,0 +1,67 @@
+"""Who is on the host. Each has an id and an inbox, and nobody waits for a message to be read."""
+
+import contextlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import trio
+
+from ttycade.rooms.live_game import LiveGame
+
+INBOX_SIZE = 32  # more are dropped
+
+Who = str | int
+"""A person: their account, or for a guest their member id."""
+
+
+class Changed(NamedTuple):
+    """The lobby, or this member's room, is no longer as it was."""
+
+
+class Said(NamedTuple):
+    """There is a new line of chat."""
+
+
+class Notice(NamedTuple):
+    text: str
+    urgent: bool = False
+
+
+class SignedInElsewhere(NamedTuple):
+    """Leave if your link has died, or else set `heard_from`."""
+
+
+Message = Changed | Said | Notice | SignedInElsewhere
+
+
+@dataclass(eq=False)
+class Member:
+    id: int
+    name: str
+    inbox: trio.MemorySendChannel[Message]
+    account: str | None = None
+    activity: str = ""
+    playing: LiveGame | None = None
+    ratings: Mapping[str, int] = field(default_factory=dict)
+    """By game."""
+    blocked: set[Who] = field(default_factory=set)
+    heard_from: trio.Event = field(default_factory=trio.Event)
+
+    @property
+    def who(self) -> Who:
+        return self.account or self.id
+
+    def post(self, message: Message) -> bool:
+        """Says whether there was room for it."""
+        with contextlib.suppress(trio.WouldBlock):
+            self.inbox.send_nowait(message)
+            return True
+        return False
+
+    async def ask_if_alive(self) -> None:
+        """Wait until they have answered, or have gone because their link had died."""
+        if self.heard_from.is_set():
+            self.heard_from = trio.Event()
+        if self.post(SignedInElsewhere()):
+            await self.heard_from.wait()
