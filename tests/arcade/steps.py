@@ -71,8 +71,11 @@ async def end_game(visitor):
 
 async def top_out(visitor, drop="space"):
     match = visitor.match
-    while not match.over:
+    for _ in range(100):
+        if match.over:
+            return
         await visitor.press(drop)
+    raise AssertionError(f"the game takes no keys:\n{visitor.text}")
 
 
 async def score_some(visitor, points=8):

@@ -81,10 +81,11 @@ async def test_statistics_plot_the_results(alice, autojump_clock):
 
 
 async def test_a_match_is_listed_with_its_winner_and_counted_head_to_head(arcade, autojump_clock):
-    alice = await steps.enter_playing(arcade, "tetris", size=(46, 19), players=2, second_name="bob")
+    alice = await steps.enter_playing(arcade, "tetris", players=2, second_name="bob")
     await steps.top_out(alice)
     await steps.results(alice)
     await steps.go_home(alice)
+    alice.terminal.resize(46, 19)
     await alice.choose("Replays")
     await alice.expect("Tetris marathon +bob beat alice")
     await alice.press("escape")

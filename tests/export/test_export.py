@@ -70,3 +70,13 @@ def test_a_still_shows_the_instant_asked_for(tmp_path):
 def test_names_stay_text(name, shown, tmp_path):
     data = with_header(record("tetris"), names=[name])
     assert shown in texts(exported(tmp_path, data, "game.svg"))
+
+
+@pytest.mark.parametrize(
+    ("game", "mode"), [("tetris", "marathon"), ("snake", "solo"), ("2048", "standard")]
+)
+def test_a_still_has_every_seat_and_draws_blocks_as_shapes(game, mode, tmp_path):
+    picture = exported(tmp_path, record(game, players=6, mode=mode, until_ms=500), "six.svg")
+    shown = " ".join(texts(picture))
+    assert all(f"Player {number}" in shown for number in range(1, 7))
+    assert not any("▀" <= glyph <= "▟" and glyph not in "░▒▓" for glyph in shown)

@@ -1,6 +1,5 @@
 """Watching replays, and the library of a player's own."""
 
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -21,14 +20,14 @@ from ttycade.store.store import Store
 from ttycade.widgets.choices import Item, cycled
 from ttycade.widgets.dialog import Dialog, confirm, explained
 from ttycade.widgets.listing import Column, Listing
+from ttycade.widgets.page import date_text
 
 PAGE = 200
 COLUMNS = (
-    Column("Date", 11, priority=2),
+    Column("Date", 16, priority=2),
     Column("Game", 16),
     Column("Result", 22),
-    Column("Time", 7, True, priority=1),
-    Column("Notes", 15, priority=3),
+    Column("Notes", 15, priority=1),
 )
 HINTS = (
     *(("watch", "Enter"), ("game", "← →"), ("filter", "F"), ("order", "O")),
@@ -111,6 +110,7 @@ async def _act(
 ) -> Start | None:
     if command == "keep":
         await store.games.keep(entry.replay, entry.account, not entry.kept)
+        session.announce("No longer kept" if entry.kept else "Kept")
     elif command == "delete":
         if entry.kept:
             raise UserError("that replay is kept: press P on it first")
@@ -145,17 +145,16 @@ def _cells(entry: Entry) -> tuple[str, ...]:
         "ranked": entry.status == "finished" and not entry.unranked,
     }
     return (
-        f"{datetime.fromtimestamp(entry.played):%m-%d %H:%M}",
+        date_text(entry.played),
         f"{title_of(entry.game)} {entry.mode}",
         _result(entry),
-        duration(entry.ms),
         " ".join(note for note in notes if notes[note]),
     )
 
 
 def _result(entry: Entry) -> str:
     if len(entry.names) < 2:
-        return str(entry.score)
+        return f"{entry.score} in {duration(entry.ms)}"
     if entry.winner is None:
         return f"{'draw: ' if entry.status == 'finished' else ''}{' v '.join(entry.names)}"
     others = [name for seat, name in enumerate(entry.names) if seat != entry.winner]

@@ -8,14 +8,12 @@ from ttycade.engine.spec import GameSpec, Mode
 from ttycade.errors import blaming
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.style import Style
-from ttycade.graphics.text import padded
+from ttycade.graphics.text import padded, width
 from ttycade.graphics.theme import Theme, theme_for
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key
 from ttycade.widgets.choices import move_of
 from ttycade.widgets.page import page, wrapped
-
-KEY_COLUMNS = 25
 
 
 def in_use(spec: GameSpec, setup: Setup, layout: Layout) -> Layout:
@@ -61,16 +59,16 @@ class Help(Scene[None]):
         mode, lines = self._mode, []
         for heading, layout in self._layouts.items():
             keys = [
-                padded(
-                    f"{action_label(self._spec, action):11} {' '.join(map(key_label, keys))}",
-                    KEY_COLUMNS,
-                )
+                f"{action_label(self._spec, action):11} {' '.join(map(key_label, keys))}"
                 for action, keys in layout.items()
                 if keys
             ]
-            rows = -(-len(keys) // max(1, columns // KEY_COLUMNS))
+            each = max(map(width, keys), default=0) + 4
+            rows = -(-len(keys) // max(1, columns // each))
             lines += [(heading, theme.strong)]
-            lines += [("".join(keys[row::rows]), theme.text) for row in range(rows)]
+            lines += [
+                ("".join(padded(k, each) for k in keys[y::rows]), theme.text) for y in range(rows)
+            ]
         fixed = "Ctrl-C saves and exits. Ctrl-L redraws."
         lines += [(line, theme.muted) for line in wrapped([fixed], columns)]
         about = [f"{mode.name.capitalize()}: {mode.about}."] if mode.about else []

@@ -44,8 +44,9 @@ class ReplayView:
         self.size = size_needed(timeline.spec, timeline.simulation.game)
         self._clock_marks = timeline.replay.clock_marks()
         self._mark_columns = lru_cache(maxsize=1)(self._find_mark_columns)
-        self._has_spare_row = lru_cache(maxsize=2)(self._find_spare_row)
-        self.shows_figures = False
+        self._field_widths = lru_cache(maxsize=8)(self._find_field_widths)
+        self.figures_toggled = False
+        """Figures show unasked only in a game with faults to study, if it loses nothing by it."""
 
     def ms_of(self, hit: Hit) -> int | None:
         """The instant that was clicked, if the click was on the timeline."""
@@ -69,9 +70,12 @@ class ReplayView:
         self, canvas: Canvas, theme: Theme, speed: float | None, *, touched: bool
     ) -> int | None:
         """`speed` is None in a pause. Over a game that needs every row, the bar comes and goes."""
-        spare = self._has_spare_row(canvas.width, canvas.height)
-        game = canvas.region(0, 0, canvas.width, canvas.height - spare)
-        if self.shows_figures:
+        width, height = canvas.width, canvas.height
+        spare = self._fits(width, height - 1, canvas)
+        game = canvas.region(0, 0, width, height - spare)
+        studied = self.timeline.spec.fault and len(self.timeline.replay.header.names) == 1
+        unasked = bool(studied) and self._fits(width - FIGURES_COLUMNS - 2, game.height, canvas)
+        if unasked != self.figures_toggled:
             again_ms = self._draw_with_figures(game, theme, running=speed is not None)
         else:
             again_ms = self.draw_game(game, theme, running=speed is not None)
@@ -85,14 +89,15 @@ class ReplayView:
             again_ms, now_ms // 1000 * 1000 + 1000, *(ms for ms in fading if ms > now_ms)
         )
 
-    def _find_spare_row(self, width: int, height: int) -> bool:
-        """Whether the game fits in one row less, with every field as wide as before."""
+    def _fits(self, width: int, height: int, window: Canvas) -> bool:
+        """Whether the game fits that much of the window, with no field narrower for it."""
+        if width < self.size[0] or height < self.size[1]:
+            return False
+        return self._field_widths(width, height) == self._field_widths(window.width, window.height)
 
-        def field_widths(rows: int) -> list[int]:
-            self.draw_game(canvas := Canvas(width, rows), theme_for(), running=False)
-            return [right - left for left, _, right, _ in sheet_of(canvas).fields]
-
-        return height > self.size[1] and field_widths(height - 1) == field_widths(height)
+    def _find_field_widths(self, width: int, height: int) -> list[int]:
+        self.draw_game(canvas := Canvas(width, height), theme_for(), running=False)
+        return [right - left for left, _, right, _ in sheet_of(canvas).fields]
 
     def _draw_with_figures(self, canvas: Canvas, theme: Theme, *, running: bool) -> int | None:
         """The figures go beside the game if both fit, and otherwise take its place."""

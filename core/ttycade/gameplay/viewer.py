@@ -70,7 +70,7 @@ class Viewer(Scene[Place | None]):
             if timeline.at_end:
                 timeline.step(-timeline.inputs)
         elif name == "tab" and key.edge != "repeat":
-            self._view.shows_figures = not self._view.shows_figures
+            self._view.figures_toggled = not self._view.figures_toggled
         elif name in SPEED_STEPS:
             index = SPEEDS.index(self._clock.speed) + SPEED_STEPS[name]
             self._clock.speed = SPEEDS[max(0, min(index, len(SPEEDS) - 1))]
