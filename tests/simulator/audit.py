@@ -1,46 +1,56 @@
-"""What was really played, to hold the data folder to at the end."""
+"""What was really played and who was shown what, to hold the data folder to at the end."""
 
 import contextlib
 import logging
 from collections import Counter
 from unittest.mock import patch
 
+import trio
+
 from tests.support.data_folders import Folder
-from ttycade.arcade import playing, starts
+from tests.support.recordings import play
+from ttycade.engine.resolve import mode_named, rankings_of
+from ttycade.match.match import Match
 from ttycade.ranking import leaderboards_for
-from ttycade.replay.playback import load, play
+from ttycade.replay.playback import load
 from ttycade.replay.records import ReplayError
+from ttycade.replay.timeline import Timeline
 from ttycade.runtime.background import log
 from ttycade.store.game_store import GameStore
+from ttycade.store.recording import Recording
 
 
 class Audit(logging.Handler):
     def __init__(self):
         super().__init__(logging.ERROR)
         self.tally = Counter()
-        self._games = {}  # by replay, the last that played it
+        self.matches, self._recordings = {}, {}  # by replay, the last that played it
         self._deleted, self._crashes = set(), []
+        self._looks = []  # the replays that were opened, or branched from, in order
+        self._looks_before = {}  # by replay, how many there had been when it was last played
 
     def emit(self, record):
         self._crashes.append(record.exc_info[1] if record.exc_info else None)
 
     @contextlib.contextmanager
     def installed(self):
-        live_game, delete = starts.live_game, GameStore.delete
+        def recording_made(recording, *_, **__):
+            self._recordings[recording.id] = recording
+            self._looks_before[recording.id] = len(self._looks)
+            header = recording.recorder.header
+            if header.unranked and not header.daily:
+                self._looks.append(header)
 
-        def noted_live_game(*arguments, **options):
-            game = live_game(*arguments, **options)
-            self._games[game.ticker.match.header.id] = game
-            return game
-
-        def noted_delete(games, replay, account):
-            self._deleted.add(replay)
-            return delete(games, replay, account)
+        def match_made(match, recorder, *_, **__):
+            recording = self._recordings.get(match.header.id)
+            if recording and recording.recorder is recorder:
+                self.matches[recording.id] = match
 
         with (
-            patch.object(starts, "live_game", noted_live_game),
-            patch.object(playing, "live_game", noted_live_game),
-            patch.object(GameStore, "delete", noted_delete),
+            _after(Recording, "__init__", recording_made),
+            _after(Match, "__init__", match_made),
+            _after(Timeline, "__init__", lambda line, *_: self._looks.append(line.replay.header)),
+            _after(GameStore, "delete", lambda _, replay, account: self._deleted.add(replay)),
             patch.multiple(log, handlers=[self], propagate=False),
         ):
             yield
@@ -49,48 +59,73 @@ class Audit(logging.Handler):
         for crash in self._crashes:
             raise AssertionError(f"crash: only logged: {crash!r}") from crash
 
+    def check_sent_to_client(self, header, playing):
+        """A replay gives away its seed. `playing` is the match that the client's player is in."""
+        match = self.matches[header.id]
+        self.tally["games run by a client"] += 1
+        secret = header.daily or not match.spec.timed or match.spec.hidden_information
+        assert not secret, f"fairness: a client was sent the seed of {header.id}"
+        assert match is playing or match.unranked, f"fairness: a watcher was sent {header.id}"
+
     def check_folder(self, paths):
         """With the disk in order again, do what the next start would, and look at the result."""
+        # A game that the disk still refused when it ended is lost, and the player is told.
+        whole = {id: m for id, m in self.matches.items() if not self._recordings[id].disk_error}
         for path in paths.replays.iterdir():
-            if (game := self._games.get(path.stem)) and not game.disk_error():
-                _verify(path, game.ticker.match.simulation)
+            if path.stem in whole:
+                _verify(path, whole[path.stem].simulation)
                 self.tally["replays verified"] += 1
         with contextlib.closing((folder := Folder(paths.data)).database):
             folder.catch_up()
-            rows = folder.read(
-                lambda sql: sql.execute("SELECT replay, board, merit FROM scores").fetchall()
-            )
-        listed = {(replay, board): merit for replay, board, merit in rows}
-        for replay, game in self._games.items():
-            self._count(game)
-            # A game that the disk still refused when it ended is lost, and the player is told.
-            if replay not in self._deleted and not game.disk_error():
-                earned = _scores_of(game)
-                found = {board: merit for (one, board), merit in listed.items() if one == replay}
+            query = "SELECT replay, board, merit FROM scores"
+            rows = folder.read(lambda sql: sql.execute(query).fetchall())
+        for replay, match in whole.items():
+            self._count(match)
+            if replay not in self._deleted:
+                earned = _scores_of(match)
+                found = {board: merit for one, board, merit in rows if one == replay}
                 assert found == earned, f"score: {replay} earned {earned}, but has {found}"
                 self.tally["scores listed"] += bool(earned)
+                if earned and not match.header.daily:
+                    seen = {(h.game, h.setup.seed) for h in self._looks[: self._looks_before[replay]]}
+                    future_seen = (match.header.game, match.header.setup.seed) in seen
+                    assert not future_seen, f"fairness: {replay} is ranked, but its future was shown"
 
-    def _count(self, game):
-        match, header = game.ticker.match, game.ticker.match.header
-        company = "bot" if any(header.bots) else "solo" if len(header.names) == 1 else "two"
-        company = "remote" if all(header.accounts) and company == "two" else company
+    def _count(self, match):
+        header, seats = match.header, len(match.seats)
+        company = "solo" if seats == 1 else "two" if seats == 2 else "many"
+        company = "remote" if match.remote and seats == 2 else company
         self.tally[f"{'finished' if match.over else 'left'} {header.game} {company}"] += 1
+        self.tally[f"mode {header.game} {header.setup.mode}"] += 1
+        self.tally["games with a bot"] += any(header.bots)
+        self.tally["games of more than two"] += seats > 2
         self.tally["daily games"] += bool(header.daily)
-        if game.ticker.match.unranked:
-            self.tally[f"unranked: {game.ticker.match.unranked}"] += 1
+        if match.unranked:
+            self.tally[f"unranked: {match.unranked}"] += 1
 
 
-def _scores_of(game):
-    simulation = game.ticker.match.simulation
-    if game.ticker.match.unranked or not game.ticker.match.over:
+def _after(owner, name, note):
+    original = getattr(owner, name)
+
+    def noted(*arguments, **options):
+        answer = original(*arguments, **options)
+        note(*arguments, **options)
+        return answer
+
+    return patch.object(owner, name, noted)
+
+
+def _scores_of(match):
+    simulation, header = match.simulation, match.header
+    if match.unranked or not match.over:
         return {}
     facts = {**simulation.game.facts()[0], "time": simulation.now_ms}
+    rankings = rankings_of(mode_named(match.spec, header.setup.mode))
+    leaderboards = leaderboards_for(match.spec, simulation.setup, header.daily)
     return {
-        board.key: board.merit(facts[board.ranking])
-        for board in leaderboards_for(
-            simulation.spec, simulation.setup, game.ticker.match.header.daily
-        )
-        if board.ranking != "time" or facts.get("won")
+        leaderboard.key: facts[ranking.fact] * (-1 if ranking.lowest_first else 1)
+        for ranking, leaderboard in zip(rankings, leaderboards, strict=True)
+        if facts.get("won") or not ranking.needs_win
     }
 
 

@@ -17,6 +17,8 @@ import trio.testing
 
 from tests.simulator.audit import Audit
 from tests.simulator.habits import NAMES, Habits
+from tests.simulator.person import Person
+from tests.support.slow_links import SlowLink
 from tests.simulator.screen import QuickTerminal
 from tests.simulator.world import DISK_FAULTS, SlowWorkers, World
 from tests.support.in_memory import open_arcade
@@ -97,46 +99,6 @@ def scene_event(kind):
     return f"scene {kind.__name__}"
 
 
-class Person:
-    """Comes back after every drop and restart."""
-
-    def __init__(self, name, remote):
-        self.name, self.remote = name, remote
-        self.visitor = self.painted = None
-
-    @property
-    def present(self):
-        return self.visitor is not None and not self.visitor.gone.is_set()
-
-    def sit(self, visitor):
-        self.visitor, self.painted = visitor, None
-        session = visitor.session
-        display, paint = session.display, session.display.paint
-
-        def noted_paint(canvas, theme, **options):
-            _, frame = session.draw(session.scene, trio.current_time())
-            self.painted, self.painted_one_that_moves = (
-                (canvas, theme),
-                frame.out_of_date_at < math.inf,
-            )
-            paint(canvas, theme, **options)
-
-        display.paint = noted_paint
-
-    @property
-    def scene(self):
-        scene = self.visitor.session.scene
-        return scene if self.present and scene and not scene.finished.is_set() else None
-
-    def check_screen(self):
-        session, terminal = self.visitor.session, self.visitor.terminal
-        if self.scene and self.painted and not terminal.congested:
-            # A picture that is not due to change must be up to date, too.
-            canvas, frame = session.draw(self.scene, trio.current_time())
-            still = frame.out_of_date_at == math.inf and not self.painted_one_that_moves
-            terminal.emulator.compare(*((canvas, session.theme) if still else self.painted))
-
-
 class Run:
     def __init__(self, world, audit, folder, trace):
         self._world, self._audit, self._folder, self._trace = world, audit, folder, trace
@@ -186,7 +148,7 @@ class Run:
             await self._make_trouble(person)
         else:
             await self._press_keys(person)
-        await trio.sleep(chance.choice(WAITS))
+        await trio.sleep(chance.choice(WAITS) + (person.link.round_trip_ms / 1000 if person.link else 0))
         await trio.testing.wait_all_tasks_blocked()
         self._audit.check_log()
         if person.present:
@@ -196,7 +158,7 @@ class Run:
         chance, terminal = self._chance, person.visitor.terminal
         session = person.visitor.session
         if chance.random() < 0.4:
-            self._recover(terminal)
+            self._recover(person)
         if chance.random() < 0.9:  # the others type ahead
             await _until(lambda: person.scene or not person.present, "no scene came")
         if isinstance(session.scene, Results):
@@ -204,15 +166,23 @@ class Run:
         elif isinstance(session.scene, Controls) and chance.random() < 0.9:
             countdown = session.scene.match.clock.starts_at - trio.current_time()
             await trio.sleep(countdown if 0 < countdown < math.inf else 0)
-        if terminal.heard_at is None:
-            keys = self._habits.keys(session)
+        if person.connection.heard_at is None:
+            keys = [self._click(terminal)] if chance.random() < 0.05 else self._habits.keys(session)
             self._note(scene_event(type(session.scene)), f"{person.name} {keys}")
             if keys:
                 terminal.send(*keys)
 
-    def _recover(self, terminal):
-        terminal.heard_at = None
-        terminal.stall(False)
+    def _click(self, terminal):
+        chance, (columns, rows) = self._chance, terminal.size
+        self._audit.tally["clicks"] += 1
+        x, y = chance.randint(columns // 3, columns * 2 // 3) + 1, chance.randint(1, rows)
+        return f"\x1b[<{chance.choice((0, 0, 0, 2, 64, 65))};{x};{y}M"
+
+    def _recover(self, person):
+        terminal, person.connection.heard_at = person.visitor.terminal, None
+        person.connection.stall(False)
+        if person.link:
+            person.link.stall(False)
         if terminal.size < (80, 24):
             terminal.resize(80, 24)
         if self._chance.random() < 0.3:
@@ -226,11 +196,15 @@ class Run:
         if kind == "resize":
             terminal.resize(*chance.choice(SIZES))
         elif kind == "stall":
-            terminal.stall(True)
+            person.connection.stall(True)
         elif kind == "silence" and person.remote:
-            terminal.heard_at = trio.current_time()
+            person.connection.heard_at = trio.current_time()
+            if person.link:
+                person.link.stall(True)
             await trio.sleep(chance.choice((0, 3)))
         elif kind in ("drop", "ctrl+c"):
+            if person.link:
+                person.link.stall(False)
             terminal.hang_up() if kind == "drop" else terminal.send("ctrl+c")
             await _until(lambda: not person.present, f"the session outlived a {kind}")
         elif kind == "full disk":
@@ -246,18 +220,25 @@ class Run:
         terminal = QuickTerminal(term=chance.choice(TERMS), remote=person.remote)
         self.terminals.append(terminal)
         self._note("arrival", f"{person.name} remote={person.remote}")
-        if person.remote:
+        if person.remote and chance.random() < 0.6:
+            how = {"joined": chance.random() < 0.5, "seed": chance.random(), "near": terminal}
+            link = SlowLink(chance.choice((20, 80, 150, 400)), **how)
+            self._audit.tally["joined" if link.joined else "over a slow link"] += 1
+            self._locals.start_soon(link.run)
+            await self._enter(self._host, person, link.far, link)
+        elif person.remote:
             await self._enter(self._host, person, terminal)
         else:
             await self._locals.start(self._run_locally, person, terminal)
         terminal.send(chance.choice((KITTY_ANSWER, "")), "x")
 
-    async def _enter(self, arcade, person, terminal):
+    async def _enter(self, arcade, person, terminal, link=None):
         name = person.name or (None if person.remote else "carol")
         try:
-            person.sit(await arcade.enter(name, terminal=terminal))
+            visitor = await arcade.enter(name, terminal=terminal)
         except StorageError:
-            person.sit(await arcade.enter(None, terminal=terminal))
+            visitor = await arcade.enter(None, terminal=terminal)
+        person.sit(visitor, link, self._audit)
 
     async def _run_locally(self, person, terminal, task_status):
         async with self._open(hosted=False) as arcade:

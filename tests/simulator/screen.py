@@ -11,7 +11,7 @@ from ttycade.graphics.text import BLANK, glyphs, in_ascii
 TOKEN = re.compile(
     r"([^\x00-\x1f\x7f-\x9f]+)"
     r"|\x1b\[([0-9;]*)([A-Zdm])"
-    r"|\x1b\[[?<>]?[0-9;]*[hluct]|\x1b\].*?\x1b\\|\x1b\(B|[\a\x0f]"  # these draw nothing
+    r"|\x1b\[[?<>]?[0-9;]*(?:[hluctn]|\$p)|\x1b\].*?\x1b\\|\x1b\(B|[\a\x0f]"  # these draw nothing
     r"|(\x1bM|.)",
     re.DOTALL,
 )
@@ -25,6 +25,8 @@ class Screen:
     def __init__(self, columns, rows):
         self._x, self._y, self._pen = 0, 0, PLAIN
         self.resize(columns, rows)
+        self.is_settling = lambda: False
+        """Whether frames for an earlier size may still be on their way."""
 
     def resize(self, columns, rows):
         """Terminals reflow in their own ways, so nothing can be assumed of what is left."""
@@ -73,6 +75,8 @@ class Screen:
     def _put(self, cells):
         start, stop = self._x, self._x + len(cells)
         inside = 0 <= self._y < len(self.rows) and start >= 0 and stop <= len(self.rows[0])
+        if not inside and self.is_settling():
+            return
         assert inside, f"screen: text outside the window, at {start},{self._y}"
         row = self.rows[self._y]
         # Writing over half of a wide glyph destroys the other half.

@@ -5,6 +5,8 @@ import trio
 
 from tests.simulator.run import SeedFailedError, scene_event, simulate
 from ttycade.arcade.key_test import KeyTest
+from ttycade import ranking
+from ttycade.client.connection import HostConnection
 from ttycade.replay.recorder import Recorder
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session
@@ -31,6 +33,7 @@ def test_the_seeds_reach_every_screen_and_every_check():
     """Otherwise a change to the arcade could leave the simulator testing less, unnoticed."""
     wanted = {scene_event(kind) for kind in (*Scene.__subclasses__(),) if kind is not KeyTest}
     wanted |= {"replays verified", "scores listed", "daily games", "finished tetris remote"}
+    wanted |= {"over a slow link", "games run by a client", "games of more than two", "clicks"}
     for seed in range(200):
         if not (wanted := wanted - set(simulate(seed).tally)):
             break
@@ -82,6 +85,9 @@ def press_without_redrawing(session, *arguments, deliver=Session._deliver):
         (Encoder, "encode", drop_the_colours, "screen: row"),
         (Session, "_deliver", press_without_redrawing, "screen: row"),
         (Recorder, "apply", play_unrecorded, "replay: "),
+        (ranking, "client_may_simulate", lambda *_, **__: True, "fairness: a .* was sent"),
+        (ranking, "is_secret", lambda *_: False, "fairness: .* its future was shown"),
+        (HostConnection, "resized", lambda _: None, "screen: "),
         (indexing, "store", list_no_score, "score: "),
     ],
 )

@@ -12,10 +12,15 @@ from unittest.mock import patch
 import trio
 import trio.testing
 
+from tests.support.in_memory import copied
 from ttycade.config import editing
+from tests.support.in_memory import copied
 from ttycade.engine import bots
+from tests.support.in_memory import copied
 from ttycade.runtime.workers import Workers
+from tests.support.in_memory import copied
 from ttycade.store import passwords
+from tests.support.in_memory import copied
 from ttycade.store.database import Database
 
 MIDNIGHT = datetime(2001, 2, 3, tzinfo=UTC).timestamp()
@@ -64,12 +69,12 @@ class SlowWorkers(Workers):
 
     async def compute(self, function, *arguments, who=None):
         chance = self._world.chance
-        function, arguments = pickle.loads(pickle.dumps((function, arguments)))
+        function, arguments = copied((function, arguments))
         await trio.sleep(chance.choice(LATENCIES))
         if function is bots.think_from:  # real thought would take most of the run
             actions = list(arguments[0].actions)
             return [(chance.randrange(100, 900), chance.choice(actions)) for _ in range(3)]
-        answer = pickle.loads(pickle.dumps(function(*arguments)))
+        answer = copied(function(*arguments))
         if function is editing.save:
             os.utime(arguments[0], (self._world.time(),) * 2)
         return answer

@@ -56,3 +56,7 @@ def ttycade(*arguments, stdin=b"", env=None, **options):
     done = subprocess.run(command, input=stdin, env=env, timeout=120, **options)
     done.stdout, done.stderr = (done.stdout or b"").decode(), done.stderr.decode()
     return done
+
+
+def play(replay, **options):
+    return playback.play(replay, catalog.for_replay(replay.header.game), **options)

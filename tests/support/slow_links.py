@@ -39,6 +39,10 @@ class End(MemoryTerminal):
         self.carrying += 1
         self._sent.send_nowait((trio.current_time() + self._link.delay(), data))
 
+    def resize(self, *size):
+        self.size = size
+        self.on_resize()
+
     async def carry(self):
         async for due, data in self._in_flight:
             await trio.sleep_until(due)
@@ -58,6 +62,7 @@ class SlowLink:
         self.heard, self.flowing = Heard(), trio.Event()
         self.flowing.set()
         self.client = HostConnection(self.near, self.client_end, SoundReceiver(self.heard))
+        self.resized_at = -math.inf
         self.near.on_resize = self._resized
 
     def delay(self):
@@ -83,6 +88,7 @@ class SlowLink:
             nursery.cancel_scope.cancel()
 
     def _resized(self):
+        self.resized_at = trio.current_time()
         self.client.resized()
         self.far.resize(*self.near.size)
 
