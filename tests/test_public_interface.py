@@ -85,5 +85,6 @@ def test_everything_offered_is_listed():
 
 
 def test_every_public_name_is_in_the_manual():
-    words = set(re.findall(r"\w+", (ROOT / "docs" / "api.md").read_text()))
+    pages = " ".join((ROOT / "docs" / page).read_text() for page in ("api.md", "drawing.md"))
+    words = set(re.findall(r"\w+", pages))
     assert {line.rpartition(".")[2] for line in api() if "(" not in line} - words == set()

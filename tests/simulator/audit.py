@@ -5,8 +5,6 @@ import logging
 from collections import Counter
 from unittest.mock import patch
 
-import trio
-
 from tests.support.data_folders import Folder
 from tests.support.recordings import play
 from ttycade.engine.resolve import mode_named, rankings_of
@@ -87,9 +85,13 @@ class Audit(logging.Handler):
                 assert found == earned, f"score: {replay} earned {earned}, but has {found}"
                 self.tally["scores listed"] += bool(earned)
                 if earned and not match.header.daily:
-                    seen = {(h.game, h.setup.seed) for h in self._looks[: self._looks_before[replay]]}
+                    seen = {
+                        (h.game, h.setup.seed) for h in self._looks[: self._looks_before[replay]]
+                    }
                     future_seen = (match.header.game, match.header.setup.seed) in seen
-                    assert not future_seen, f"fairness: {replay} is ranked, but its future was shown"
+                    assert not future_seen, (
+                        f"fairness: {replay} is ranked, but its future was shown"
+                    )
 
     def _count(self, match):
         header, seats = match.header, len(match.seats)

@@ -18,10 +18,10 @@ import trio.testing
 from tests.simulator.audit import Audit
 from tests.simulator.habits import NAMES, Habits
 from tests.simulator.person import Person
-from tests.support.slow_links import SlowLink
 from tests.simulator.screen import QuickTerminal
 from tests.simulator.world import DISK_FAULTS, SlowWorkers, World
 from tests.support.in_memory import open_arcade
+from tests.support.slow_links import SlowLink
 from ttycade.gameplay.controls import Controls
 from ttycade.gameplay.results import Results
 from ttycade.store.paths import Paths
@@ -148,7 +148,9 @@ class Run:
             await self._make_trouble(person)
         else:
             await self._press_keys(person)
-        await trio.sleep(chance.choice(WAITS) + (person.link.round_trip_ms / 1000 if person.link else 0))
+        await trio.sleep(
+            chance.choice(WAITS) + (person.link.round_trip_ms / 1000 if person.link else 0)
+        )
         await trio.testing.wait_all_tasks_blocked()
         self._audit.check_log()
         if person.present:

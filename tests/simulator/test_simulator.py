@@ -4,8 +4,8 @@ import pytest
 import trio
 
 from tests.simulator.run import SeedFailedError, scene_event, simulate
-from ttycade.arcade.key_test import KeyTest
 from ttycade import ranking
+from ttycade.arcade.key_test import KeyTest
 from ttycade.client.connection import HostConnection
 from ttycade.replay.recorder import Recorder
 from ttycade.runtime.scene import Scene

@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import os
-import pickle
 import random
 import sqlite3
 from datetime import UTC, datetime
@@ -14,13 +13,9 @@ import trio.testing
 
 from tests.support.in_memory import copied
 from ttycade.config import editing
-from tests.support.in_memory import copied
 from ttycade.engine import bots
-from tests.support.in_memory import copied
 from ttycade.runtime.workers import Workers
-from tests.support.in_memory import copied
 from ttycade.store import passwords
-from tests.support.in_memory import copied
 from ttycade.store.database import Database
 
 MIDNIGHT = datetime(2001, 2, 3, tzinfo=UTC).timestamp()

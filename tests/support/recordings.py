@@ -8,6 +8,7 @@ import msgpack
 
 from tests.support.programs import TTYCADE
 from ttycade.engine import catalog
+from ttycade.replay import playback
 from ttycade.engine.game import EDGES, Input
 from ttycade.engine.resolve import resolve
 from ttycade.replay.headless import play_script
