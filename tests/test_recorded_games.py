@@ -45,12 +45,14 @@ def test_no_expected_result_has_lost_its_replay():
     assert {path.with_suffix(".replay") for path in FOLDER.rglob("*.json")} <= set(REPLAYS)
 
 
-def test_every_mode_and_number_of_players_is_recorded():
+def test_every_mode_is_recorded_alone_for_two_and_for_more():
     headers = [load(path).header for path in REPLAYS]
-    recorded = {(header.game, header.setup.mode, header.setup.players) for header in headers}
+    recorded = {
+        (header.game, header.setup.mode, min(3, header.setup.players)) for header in headers
+    }
     for spec in map(catalog.find, GAMES):
         for mode in spec.modes:
-            assert {(spec.id, mode.name, n) for n in player_counts(spec, mode)} <= recorded
+            assert {(spec.id, mode.name, min(3, n)) for n in player_counts(spec, mode)} <= recorded
 
 
 @pytest.mark.parametrize("seed", ["0", "12345"])

@@ -8,9 +8,9 @@ import msgpack
 
 from tests.support.programs import TTYCADE
 from ttycade.engine import catalog
-from ttycade.replay import playback
 from ttycade.engine.game import EDGES, Input
 from ttycade.engine.resolve import resolve
+from ttycade.replay import playback
 from ttycade.replay.headless import play_script
 
 GAMES = ("tetris", "snake", "2048")
