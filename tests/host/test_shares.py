@@ -5,6 +5,7 @@ import contextlib
 import logging
 import socket
 import time
+from collections import deque
 
 import pytest
 
@@ -26,17 +27,27 @@ def test_time_is_charged_to_whoever_runs():
     heavy, light = shares.Share(), shares.Share()
     with shares.Sampler().sampling():
         light.context().run(compute, 0.02)
-        heavy.context().run(lambda: until(lambda: compute(0.5) or heavy.heavy))
-    assert heavy.wait > 0 and not light.wait and not light.heavy
+        heavy.context().run(lambda: until(lambda: compute(0.5) or heavy.slowed))
+    assert heavy.wait > 0 and not light.wait
 
 
-def test_heavy_connections_split_one_allowance():
-    sampler, crowd, light = shares.Sampler(), [shares.Share() for _ in range(10)], shares.Share()
-    for share in crowd * 2:
-        sampler.charge(share, 1.0)
-    sampler.charge(light, 0.01)
-    assert sum(share.rate for share in crowd) == pytest.approx(shares.ALL_HEAVY_SHARES)
-    assert not light.wait
+@pytest.mark.parametrize(("count", "total"), [(1, 0.1), (3, 0.3), (16, 0.4)])
+def test_connections_that_take_all_they_can_split_one_allowance(monkeypatch, count, total):
+    """On a clock of the test's own, they take turns on one loop, beside one light player."""
+    now, spent = 1000.0, 0.0
+    monkeypatch.setattr(time, "monotonic", lambda: now)
+    sampler, light = shares.Sampler(), shares.Share()
+    crowd = deque(shares.Share() for _ in range(count))
+    for step in range(10_000):
+        now += 0.01
+        crowd.rotate()
+        if step % 100 == 0:
+            sampler.charge(light, 0.01)
+        elif ready := next((share for share in crowd if not share.wait), None):
+            sampler.charge(ready, 0.01)
+            spent += 0.01
+        assert not light.slowed
+    assert spent / 100 == pytest.approx(total, rel=0.1)
 
 
 def test_a_session_that_burns_the_loop_is_slowed_and_no_other(host):

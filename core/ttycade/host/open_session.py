@@ -105,7 +105,7 @@ class OpenSession:
             "seconds": self.seconds,
             "idle_seconds": None,
             "round_trip_ms": None,
-            "slowed": self.channel.client.share.heavy,
+            "slowed": self.channel.client.share.slowed,
         }
         if self.screen:
             _, session, user = self.screen

@@ -16,21 +16,39 @@ from ttycade.host.bucket import Bucket
 
 SAMPLE_SECONDS = 0.01
 # Fractions of a core. Ordinary play takes well under a hundredth.
-SHARE, LEAST_SHARE, ALL_HEAVY_SHARES = 0.1, 0.01, 0.25
+LEAST_SHARE, GREATEST_SHARE, ALL_HEAVY_SHARES = 0.02, 0.1, 0.4
 BURST_SECONDS = 2.5
-HEAVY_SECONDS = 5.0  # how long a connection counts as heavy after it last overspent
+MEMORY_SECONDS = 5.0  # overspending is forgotten after this long
 
 
-class Share(Bucket):
-    """Seconds of CPU."""
+class Share:
+    """A connection is heavy while it takes more than the least share, which all are sure of."""
 
     def __init__(self) -> None:
-        super().__init__(SHARE, BURST_SECONDS)
-        self.heavy_until = 0.0
+        self._least = Bucket(LEAST_SHARE, BURST_SECONDS, MEMORY_SECONDS)
+        self._allowed = Bucket(GREATEST_SHARE, BURST_SECONDS, MEMORY_SECONDS)
+        self._slowed_until = 0.0
+
+    @property
+    def wait(self) -> float:
+        """The seconds until it may do more."""
+        return self._allowed.wait
 
     @property
     def heavy(self) -> bool:
-        return time.monotonic() < self.heavy_until
+        return self._least.wait > 0
+
+    @property
+    def slowed(self) -> bool:
+        """Whether it has had to wait lately."""
+        return time.monotonic() < self._slowed_until
+
+    def spend(self, seconds: float, heavy_share: float) -> None:
+        self._allowed.rate = heavy_share if self.heavy else GREATEST_SHARE
+        self._allowed.spend(seconds)
+        self._least.spend(seconds)
+        if self.wait:
+            self._slowed_until = time.monotonic() + MEMORY_SECONDS
 
     def context(self) -> Context:
         """What runs in this context is charged here."""
@@ -51,10 +69,8 @@ class Sampler:
 
     def charge(self, share: Share, seconds: float) -> None:
         self._heavy = [other for other in self._heavy if other.heavy and other is not share]
-        share.rate = min(SHARE, max(LEAST_SHARE, ALL_HEAVY_SHARES / (len(self._heavy) + 1)))
-        share.spend(seconds)
-        if wait := share.wait:
-            share.heavy_until = time.monotonic() + wait + HEAVY_SECONDS
+        equal_part = ALL_HEAVY_SHARES / (len(self._heavy) + 1)
+        share.spend(seconds, min(GREATEST_SHARE, max(LEAST_SHARE, equal_part)))
         if share.heavy:
             self._heavy.append(share)
 
