@@ -57,16 +57,17 @@ async def _in_game(link, **terminal):
     return process
 
 
-async def _at_leaderboard(link):
-    """Its one row is the long replay."""
+async def _at_replays(link):
+    """The list's one row is the long replay."""
     process, screen = await link.create_process(**TERMINAL), Emulator(80, 24)
-    while "long" not in (text := screen.text()):
+    while "marathon" not in (text := screen.text()):
         marked = text.partition("▸")[2].partition("\n")[0]
         if "Lobby" in text:
-            process.stdin.write(key_bytes("enter" if "Leaderboards" in marked else "down"))
+            process.stdin.write(key_bytes("enter" if "Replays" in marked else "down"))
         with contextlib.suppress(TimeoutError):
-            while data := await asyncio.wait_for(process.stdout.read(1 << 16), 0.15):
-                screen.feed(data)
+            async with asyncio.timeout(0.3):
+                while data := await process.stdout.read(1 << 16):
+                    screen.feed(data)
     return process
 
 
@@ -75,7 +76,7 @@ async def nothing(host, link, replay, begun):
 
 
 async def seeking(host, link, replay, begun):
-    process = await _at_leaderboard(link)
+    process = await _at_replays(link)
     process.stdin.write(key_bytes("enter"))
     await process.stdout.readuntil(b"Level")
     begun.set()
@@ -83,7 +84,7 @@ async def seeking(host, link, replay, begun):
 
 
 async def opening_long_replays(host, link, replay, begun):
-    processes = [await _at_leaderboard(link) for _ in range(4)]
+    processes = [await _at_replays(link) for _ in range(4)]
     begun.set()
 
     def reopen(process):
@@ -167,8 +168,10 @@ CLIENTS = (
 
 
 def _run_client(client, host, replay, begun, seconds):
+    name = "long" if client in (seeking, opening_long_replays) else "greedy"
+
     async def run():
-        async with asyncio.timeout(seconds), host.connect("greedy") as link:
+        async with asyncio.timeout(seconds), host.connect(name, keys=["greedy"]) as link:
             await client(host, link, replay, begun)
             await asyncio.Event().wait()
 
@@ -209,7 +212,7 @@ def measure(seconds: float = 8, inputs: int = 1_000_000, clients=CLIENTS) -> dic
     with tempfile.TemporaryDirectory() as folder, pinned(folder, *UNLIMITED) as host:
         replay = long_replay(host.home, inputs)
         host.ttycade("admin", "rebuild")
-        host.key("greedy")
+        host.ttycade("admin", "reserve", "long", f"{host.key('greedy')}.pub")
         figures = {
             f"Beside {client.__name__.replace('_', ' ')}": _beside(client, host, replay, seconds)
             for client in clients

@@ -1,6 +1,7 @@
 """An SSH channel as a terminal, with limits that keep one client from slowing the others."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import trio
 
@@ -8,8 +9,11 @@ from ttycade.errors import UserError
 from ttycade.host.bucket import Bucket
 from ttycade.host.channel import Channel
 from ttycade.host.paced_reader import GRACE_SECONDS
+from ttycade.runtime.scene import Scene
+from ttycade.runtime.session import Session, Task
 from ttycade.terminal.connection import Connection, profile_of, usable_size
 
+T = TypeVar("T")
 READ_BYTES = 64  # keys are played a few at a time, with other sessions in between
 OUTPUT_RATE = 100_000  # bytes a second; drawing them is what costs
 SMALLEST_FRAME_COST = 800  # so at most 125 frames a second
@@ -46,13 +50,16 @@ class RemoteTerminal(Connection):
             self.on_limit("This host draws a window of at most {}x{}".format(*self._most))
         self.on_resize()
 
+    async def keep_to_share(self) -> None:
+        if (wait := self._share.wait - GRACE_SECONDS) > 0:
+            self.on_limit("Slow down: you are using more than your share of this host")
+            await trio.sleep(wait)
+
     async def receive(self) -> bytes:
         if wait := self._input.wait:
             self.on_limit(f"Slow down: this host reads {self._input.rate} bytes of keys a second")
             await trio.sleep(wait)
-        if (wait := self._share.wait - GRACE_SECONDS) > 0:
-            self.on_limit("Slow down: you are using more than your share of this host")
-            await trio.sleep(wait)
+        await self.keep_to_share()
         data = await self._channel.read(READ_BYTES)
         self._input.spend(len(data))
         return data
@@ -69,3 +76,15 @@ class RemoteTerminal(Connection):
 
     def silence(self) -> float | None:
         return self._channel.silence()
+
+
+class RemoteSession(Session):
+    """Keys that were typed ahead can open scene after scene, with no frame or read between."""
+
+    def __init__(self, terminal: RemoteTerminal) -> None:
+        super().__init__(terminal)
+        self._terminal = terminal
+
+    async def show(self, scene: Scene[T], *beside: Task) -> T:
+        await self._terminal.keep_to_share()
+        return await super().show(scene, *beside)

@@ -22,7 +22,7 @@ from ttycade.graphics.text import printable
 from ttycade.host.channel import Channel
 from ttycade.host.commands import HELP, parse
 from ttycade.host.open_session import OpenSession, Screen
-from ttycade.host.remote_terminal import RemoteTerminal
+from ttycade.host.remote_terminal import RemoteSession, RemoteTerminal
 from ttycade.rooms.lobby import Lobby
 from ttycade.rooms.room import checked_room_name
 from ttycade.runtime.background import log
@@ -120,7 +120,7 @@ class Sessions:
 
     async def _show(self, opened: OpenSession, run: Program, *, greet: bool) -> None:
         store, identity, terminal = self._store, opened.identity, RemoteTerminal(opened.channel)
-        session = Session(terminal)
+        session = RemoteSession(terminal)
         session.link.runs_ranked_games = bool(store.limits["rank_joined"])
         preferences = Preferences(session, store.config.settings(None), None)
         user = User(session, store, self._workers, preferences, opened.address)
