@@ -2,7 +2,7 @@
 
 import trio
 
-from tests.support.remote_play import hosted, replays, under_way
+from tests.support.remote_play import hosted, replays, top_out, under_way
 from ttycade.match.messages import State
 
 
@@ -86,3 +86,21 @@ async def test_a_game_that_ended_in_plain_sight_is_not_offered(arcade):
     alice = await arcade.enter("alice")
     await alice.expect("Lobby")
     assert "Continue" not in alice.text
+
+
+@hosted
+async def test_resume_goes_straight_back_into_ones_own_unfinished_game(arcade):
+    for name in ("alice", None):
+        dead = await arcade.enter(name)
+        await dead.choose("Tetris")
+        await dead.choose("Play")
+        resume = {"resume": (await under_way(dead)).header.id}
+        dead.terminal.heard_at = trio.current_time()
+        await trio.sleep(0.5)
+        await (await arcade.enter("bob", begin=resume)).expect("Lobby")
+        back = await arcade.enter(name, begin=resume)
+        await trio.sleep(3)
+        assert (await under_way(back)).header.id == resume["resume"]
+        await top_out(back)
+        for replay in (resume["resume"], "gone", "../../config"):
+            await (await arcade.enter(name, begin={"resume": replay})).expect("Lobby", seconds=0)

@@ -16,6 +16,7 @@ from ttycade.arcade.room_games import new_lobby
 from ttycade.arcade.user import User
 from ttycade.config import reading
 from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError
 from ttycade.gameplay.preferences import Preferences
 from ttycade.runtime.background import open_background
 from ttycade.runtime.session import Session
@@ -174,9 +175,15 @@ class Arcade:
             await user.become(player)
             if program:
                 await program(session, store, user)
-            else:
-                with contextlib.suppress(LoginRequiredError):
-                    await home.arcade(session, store, user, lobby, **dict(begin))
+                return
+            try:
+                await home.arcade(session, store, user, lobby, **dict(begin))
+            except LoginRequiredError:
+                pass
+            except UserError as error:
+                if not begin:
+                    raise
+                visitor.refusal = str(error)
 
         async def run():
             with lobby.present() if lobby else contextlib.nullcontext():
@@ -189,14 +196,21 @@ class Arcade:
         await trio.testing.wait_all_tasks_blocked()
         return visitor
 
+    async def refusal(self, name, **begin):
+        """What somebody who cannot begin there is told."""
+        visitor = await self.enter(name, begin=begin)
+        await trio.sleep(2)
+        assert visitor.gone.is_set(), visitor.text
+        return visitor.refusal
+
 
 @contextlib.asynccontextmanager
-async def open_arcade(folder, *, hosted=False, workers=None):
+async def open_arcade(folder, *, hosted=False, workers=None, limits=None):
     """Leaving the block ends every session, as a signal would."""
     paths = Paths.under(folder)
     config, workers = reading.load(paths.config), workers or InlineWorkers()
     async with (
-        open_store(paths, config, workers, hosted=hosted) as store,
+        open_store(paths, config, workers, hosted=hosted, limits=limits) as store,
         open_background() as background,
         trio.open_nursery() as nursery,
     ):

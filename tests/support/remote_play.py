@@ -1,5 +1,7 @@
 """Steps through the lobby, for visitors on the mock clock."""
 
+from functools import partial
+
 import trio
 import trio.testing
 
@@ -9,12 +11,14 @@ from ttycade.match.messages import State
 from ttycade.replay.playback import load
 
 
-def hosted(test):
+def hosted(test=None, *, limits=None):
     """Runs `test(arcade)` on a host whose clock jumps."""
+    if test is None:
+        return partial(hosted, limits=limits)
 
     def run(tmp_path):
         async def main():
-            async with open_arcade(tmp_path, hosted=True) as arcade:
+            async with open_arcade(tmp_path, hosted=True, limits=limits) as arcade:
                 await test(arcade)
 
         trio.run(main, clock=trio.testing.MockClock(autojump_threshold=0))

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import glyphs, width
-from ttycade.graphics.theme import Theme
+from ttycade.graphics.theme import COLOURS, Theme
 from ttycade.rooms.chat import Line
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.runtime.session import Session
@@ -18,7 +18,7 @@ from ttycade.widgets.page import PAGE_HEIGHT, PAGE_WIDTH, wrapped
 Beneath = Literal["page", "watching", "playing"]
 PAGE_ROWS, TYPING_ROWS, GAME_ROWS = 7, 4, 3
 FULL_HEIGHT = 24  # up to here a game gets every row
-NAME_COLOURS = ("green", "yellow", "magenta", "blue", "orange", "red")
+NAME_COLOURS = [colour for colour in COLOURS if colour not in ("cyan", "grey")]
 
 
 class ChatPanel:

@@ -14,6 +14,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ttycade.accounts import account_of
 from ttycade.engine.bots import name_of
 from ttycade.engine.resolve import keyboard_seats
 from ttycade.errors import UserError
@@ -27,7 +28,7 @@ MAX_STANDINGS = 100  # names; those who played longest ago are forgotten
 
 def checked_room_name(text: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", text[: NAME_CHARACTERS + 1]).split())
-    if printable(name) != name:
+    if printable(name) != name or (name and not account_of(name)):
         raise UserError("a room's name cannot hold control or invisible characters: choose another")
     if len(text) > NAME_CHARACTERS or not 1 <= width(name) <= NAME_COLUMNS:
         raise UserError(f"a room's name is 1 to {NAME_COLUMNS} columns wide: choose another")

@@ -1,0 +1,73 @@
+"""An evening with friends, on real terminals: at one keyboard, and over real ssh."""
+
+import json
+import re
+
+from tests.support.delay_proxy import DelayProxy
+from tests.support.hosting import Host, choose, press_until, select_row
+from tests.support.joining import ANSWERS
+from tests.support.playing import assert_restored, started, stored
+from ttycade.replay.playback import load, play
+
+
+def test_a_split_screen_series(home):
+    with started(home, "play", "tetris", "--players", "2", showing="Player 2") as terminal:
+        press_until(terminal, "enter", "Play again")
+        terminal.expect("1 - 0 Player 2. First to 3")
+        press_until(terminal, "y", r"Ready\?")
+        terminal.send("tab")
+        select_row(terminal, "Series")
+        terminal.send("left", "left", "escape")
+        terminal.expect("first to 1")
+        terminal.send("a")
+        terminal.expect(r"Ready +Ready\?")
+        assert len(stored(home)) == 1
+        terminal.send("left")
+        press_until(terminal, "space", "Player 2 wins the series")
+        press_until(terminal, "n", "Watch it again")
+        assert terminal.wait() == 0
+        assert_restored(terminal)
+    assert sorted(play(load(path)).outcome.winner for path in stored(home)) == [0, 1]
+
+
+def test_a_room_of_four_with_one_slow_and_one_dropping(tmp_path):
+    def enter(name, **how):
+        terminal = host.terminal(name, "room den", replies=ANSWERS, **how)
+        terminal.expect("Room den")
+        return terminal
+
+    with (
+        Host(tmp_path) as host,
+        DelayProxy(host.port, 150) as slow_link,
+        enter("alice") as alice,
+        enter("bob") as bob,
+        enter("slow", port=slow_link.port) as slow,
+        enter("dave") as dave,
+    ):
+        slow.send("tab", "привет", "enter")
+        for terminal in (alice, bob, slow, dave):
+            terminal.expect("slow: привет")
+            terminal.send("enter")
+        press_until(dave, "space", r"Score +[1-9]")
+        dave.kill()
+        # Nobody waits for dave: alice plays on, all the way to the top of her well.
+        (path,) = stored(host.home)
+        while not play(load(path)).game.panes()[0].over:
+            alice.send("space")
+            alice.drain(0.03)
+        with host.terminal("dave") as dave:
+            while not play(load(path)).game.panes()[3].over:
+                dave.send("space")
+                dave.drain(0.03)
+            press_until(slow, "space", "bob wins")
+            for terminal in (alice, bob, dave):
+                terminal.expect("bob wins")
+            press_until(alice, "n", "Room den")
+            assert re.search(r"2 +bob +● ○ ○ +1 +1", alice.text())
+            alice.send("m")
+            choose(alice, "Standings")
+            alice.expect(r"dave +0 +0 +1")
+        summary = json.loads(host.ttycade("inspect", path, "--json"))
+    assert load(path).header.names == ("alice", "bob", "slow", "dave") and summary["inputs"]
+    assert play(load(path)).places() == (4, 1, 2, 3)
+    assert "Traceback" not in host.log
