@@ -53,10 +53,10 @@ async def results(visitor):
 
 
 async def go_home(visitor):
-    """From the results."""
+    """From the results, through the menu of the game."""
     await visitor.press("n")
-    if HOME not in visitor.text:
-        await visitor.press("escape")
+    await visitor.expect("▸ Play")
+    await visitor.press("escape")
 
 
 def wrapping(words):

@@ -79,7 +79,7 @@ async def test_choices_are_remembered_after_a_restart(tmp_path, autojump_clock):
         await alice.press("enter")
         await alice.expect(r"(?s)‹ hard ›.*‹ two ›")
         assert "WASD" in alice.text
-        await alice.press("enter")
+        await alice.press("enter", "space", "enter")
         setup = alice.match.header.setup
         assert (setup.players, setup.options["difficulty"]) == (2, "hard")
 
@@ -137,6 +137,13 @@ async def test_six_can_play_with_bots_at_a_chosen_speed(alice, autojump_clock):
     assert alice.match.header.bots == (None, *["normal@0.3"] * 5)
 
 
+async def test_a_bot_chosen_in_version_1_is_still_chosen(alice, autojump_clock):
+    alice.user.remember("snake players", "against the best bot")
+    await alice.choose("Snake")
+    await alice.choose("Play ")
+    assert alice.match.header.bots == (None, "best")
+
+
 async def test_a_mode_for_two_starts_with_a_bot_in_it(alice, autojump_clock):
     await alice.choose("Snake")
     await alice.select("Mode")
@@ -187,13 +194,21 @@ async def test_a_solved_puzzle_is_ticked(alice, autojump_clock):
 
 
 @pytest.mark.parametrize("spec", catalog.games(), ids=lambda spec: spec.id)
-async def test_every_mode_shows_its_whole_menu_in_a_small_window(arcade, spec, autojump_clock):
+async def test_every_mode_fits_a_small_window_from_its_menu_to_its_results(
+    arcade, spec, autojump_clock
+):
     alice = await arcade.enter(size=(46, 19))
     await alice.choose(spec.title)
-    await alice.select("Mode")
     for mode in spec.modes:
-        await alice.expect(rf"(?s)Play.*‹ {mode.name} ›.*Help", seconds=0)
-        await alice.press("right")
+        await alice.expect(rf"(?s)▸ Play.*‹ {mode.name} ›.*Help", seconds=0)
+        await alice.press("enter")
+        assert alice.match.header.setup.mode == mode.name
+        await alice.expect("Score", seconds=0)
+        await countdown()
+        await steps.end_game(alice)
+        await alice.press("n")
+        await alice.choose("Mode")
+        await alice.press("up")
 
 
 async def test_the_demo_plays_when_idle_but_not_for_ever(

@@ -140,7 +140,7 @@ async def test_rematches_keep_a_tally(arcade, autojump_clock):
         await steps.top_out(alice, drop)
         await steps.results(alice)
         await alice.expect(f"alice {tally} bob")
-        await alice.press("y")
+        await alice.press("y", "space", "enter")
         await countdown()
     await alice.expect(r"alice \(2\).*bob \(1\)")
 

@@ -84,7 +84,7 @@ async def test_a_match_is_listed_with_its_winner_and_counted_head_to_head(arcade
     alice = await steps.enter_playing(arcade, "tetris", players=2, second_name="bob")
     await steps.top_out(alice)
     await steps.results(alice)
-    await steps.go_home(alice)
+    await alice.press("n")
     alice.terminal.resize(46, 19)
     await alice.choose("Replays")
     await alice.expect("Tetris marathon +bob beat alice")

@@ -7,11 +7,12 @@ import trio
 
 from tests.arcade import steps
 from tests.arcade.steps import enter_playing
+from ttycade.arcade.ending import standing_text
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
 from ttycade.gameplay.figures import table_of
-from ttycade.gameplay.results import Standing
+from ttycade.rooms.series import Series
 
 SIZES = (46, 19), (80, 22), (80, 24), (200, 55)
 
@@ -61,15 +62,20 @@ async def test_a_sprint_leads_with_its_time_and_a_bot_wins_it_for_itself(arcade,
 
 
 async def test_six_players_are_compared_in_the_order_of_their_places(arcade, autojump_clock):
-    alice = await enter_playing(arcade, "snake", players=6, bot="easy", options={"mode": "arena"})
+    options = {"mode": "arena", "size": "12x10"}
+    alice = await enter_playing(arcade, "snake", players=6, bot="easy", seed=1, options=options)
     match = alice.match
-    await trio.sleep(6)
-    await steps.end_game(alice)
-    await trio.sleep(4)
+    await alice.expect("Play again", 120)
     places = [int(place) for place in re.findall(r"(\d)(?:st|nd|rd|th)", alice.text)]
     assert places == sorted(match.simulation.places())
     alice.terminal.resize(46, 19)
     await alice.expect("←→")
+
+
+async def test_a_match_that_is_ended_early_is_no_draw(arcade, autojump_clock):
+    alice = await enter_playing(arcade, "tetris", players=3, bot="easy")
+    await steps.end_game(alice)
+    assert "Ended early" in alice.text and "1st" not in alice.text
 
 
 def test_splits_are_shown_against_the_best():
@@ -90,4 +96,4 @@ def test_splits_are_shown_against_the_best():
     ],
 )
 def test_the_standing_of_a_series(wins, first_to, text):
-    assert Standing(wins, first_to).text("abc"[: len(wins)]) == text
+    assert standing_text(Series(first_to, wins), "abc"[: len(wins)]) == text

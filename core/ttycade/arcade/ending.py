@@ -1,7 +1,7 @@
 """What happens when a game is over."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import trio
@@ -13,6 +13,7 @@ from ttycade.arcade.user import User
 from ttycade.errors import UserError
 from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.results import Offer, Results, Standing, Verdict
+from ttycade.rooms.series import Series
 from ttycade.runtime.session import Session, Task
 from ttycade.store.recording import Recording
 from ttycade.store.records import Placing
@@ -32,12 +33,14 @@ async def after_game(
     recording: Recording | None,
     *beside: Task,
     standing: Standing | None = None,
+    series: Series | None = None,
     extra: Mapping[str, str] = {},
 ) -> Start | str:
     """Shows the results. Returns "again", "leave", another game to play, or a word of `extra`.
 
-    `extra` goes by key. A remote match comes with no recording.
+    `series` has this game counted, and `extra` goes by key. A remote match comes with no recording.
     """
+    series = series or (standing and Series(standing.first_to, standing.wins))
     match, speaker = gameplay.match, user.preferences.speaker
     path, end_ms, timed = (
         store.paths.replay(match.header.id),
@@ -55,7 +58,7 @@ async def after_game(
         if recording and len(match.seats) == 1:
             verdict = await _placing(store, recording)
         else:
-            verdict = _series(gameplay, standing)
+            verdict = _series(gameplay, series)
         scene.set_verdict(verdict)
         session.redraw()
         if verdict.record:
@@ -74,7 +77,7 @@ async def after_game(
             elif timed:
                 return Branch(path, retry.seconds_back(end_ms), ranking.RETRIED)
             else:
-                place = await user.workers.compute(retry.moves_back, path, who=user.account)
+                place = await user.workers.compute(retry.moves_back, path, who=user.who)
                 return Branch(path, place, ranking.RETRIED)
     return answer
 
@@ -102,11 +105,23 @@ async def _note_if_cut_off(session: Session, store: Store, user: User, gameplay:
             await note("")
 
 
-def _series(gameplay: Gameplay, standing: Standing | None) -> Verdict:
+def standing_text(series: Series, names: Sequence[str]) -> str:
+    wins = series.wins
+    if len(wins) == 2:
+        score = f"{names[0]} {wins[0]} - {wins[1]} {names[1]}."
+    else:
+        leaders = sorted(zip(wins, names, strict=True), key=lambda pair: -pair[0])
+        score = ", ".join(f"{name} {count}" for count, name in leaders if count) + "."
+    if series.winner is not None:
+        return f"{names[series.winner]} wins the series! {score}"
+    return f"{score} First to {series.first_to}." if series.first_to else score
+
+
+def _series(gameplay: Gameplay, series: Series | None) -> Verdict:
     header = gameplay.match.header
-    parts = [standing.text(header.names)] if standing and any(standing.wins) else []
+    parts = [standing_text(series, header.names)] if series and any(series.wins) else []
     parts += [f"Unranked: {gameplay.match.unranked}."] if any(header.bots) else []
-    return Verdict(" ".join(parts), standing is not None and standing.winner in gameplay.seats)
+    return Verdict(" ".join(parts), series is not None and series.winner in gameplay.seats)
 
 
 async def _placing(store: Store, recording: Recording) -> Verdict:

@@ -1,5 +1,6 @@
 """What a player last chose in a game's menu: the mode, its options, and who plays."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from ttycade import ranking
@@ -12,6 +13,7 @@ from ttycade.engine.resolve import keyboard_seats, mode_named, player_counts, re
 from ttycade.engine.spec import BOT_LEVELS, GameSpec, Mode
 from ttycade.gameplay.help import in_use
 from ttycade.ranking import Leaderboard
+from ttycade.rooms.series import LENGTHS, USUAL_LENGTH, length_text
 from ttycade.widgets.choices import Item, cycled
 
 NUMBERS = ("none", "one", "two", "three", "four", "five")
@@ -24,7 +26,7 @@ BOT_SPEEDS = (
     "4",
     "5",
 )
-SERIES = {"first to 3": 3, "first to 5": 5, "endless": 0, "one game": 1, "first to 2": 2}
+SERIES = {length_text(first_to): first_to for first_to in LENGTHS}
 TICK = "✓"
 
 
@@ -56,6 +58,10 @@ class GameChoice:
 
     def __init__(self, user: User, spec: GameSpec, *, remote: bool = False) -> None:
         self._user, self.spec, self._remote = user, spec, remote
+        # Version 1 kept the bot in the same note as the players.
+        if old := re.fullmatch(r"against the (\w+) bot", user.notes.get(self._note("players"), "")):
+            for name, value in (("players", "one"), ("bots", "one"), ("bot level", old[1])):
+                user.remember(self._note(name), value)
 
     @property
     def mode(self) -> Mode:
@@ -187,7 +193,8 @@ class GameChoice:
     def _default(self, name: str) -> str:
         if name.startswith("option "):
             return str(self._options()[name][0]._default_for(self.seats))
-        return "normal" if name == "bot level" else self.values(name)[0]
+        usual = {"bot level": "normal", "series": length_text(USUAL_LENGTH)}
+        return usual.get(name) or self.values(name)[0]
 
     def _note(self, name: str) -> str:
         """Modes share a difficulty or a level. Any other option means something else in each."""

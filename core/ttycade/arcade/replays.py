@@ -51,7 +51,7 @@ async def watch(
     session: Session, user: User, path: Path, survey: Survey | None = None
 ) -> Start | None:
     """Returns the game to play if the viewer took over."""
-    survey = survey or await user.workers.compute(survey_file, path, who=user.account)
+    survey = survey or await user.workers.compute(survey_file, path, who=user.who)
     place = await view_replay(session, survey, user.preferences.settings)
     return place and Branch(path, place, ranking.TAKEN_OVER)
 

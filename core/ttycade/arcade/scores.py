@@ -83,7 +83,7 @@ async def _show_ratings(session: Session, store: Store, game: str) -> str:
         cells,
         hints=(("leaderboard", "← →"), ("back", "Esc")),
         commands={},
-        caption="From matches between players, with no handicap",
+        caption="From matches with no bot or handicap",
     )
     return await session.show(scene)
 

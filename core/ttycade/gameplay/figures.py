@@ -57,7 +57,7 @@ def table_of(simulation: Simulation, names: Sequence[str], best: Mapping[str, st
         if any(row[2] for row in rows):
             return Table((("", "", "vs best"),), rows)
         return Table((), tuple(figures.items()))
-    places = simulation.places()
+    places = None if was_cut_short(simulation) else simulation.places()
     order = sorted(seats, key=lambda seat: places[seat] if places else seat)
     columns = [_figures(simulation, seat) for seat in order]
     labels = dict.fromkeys(label for column in columns for label in column)
@@ -65,8 +65,15 @@ def table_of(simulation: Simulation, names: Sequence[str], best: Mapping[str, st
     time = f"Time {duration(simulation.now_ms, precise=True)}"
     headings: list[Row] = [("", *(shortened(names[seat], NAME_COLUMNS) for seat in order))]
     if places:
-        headings.append((time, *(PLACES[places[seat] - 1] for seat in order)))
+        headings.append(("", *(PLACES[places[seat] - 1] for seat in order)))
+    headings[-1] = time, *headings[-1][1:]
     return Table(tuple(headings), rows_by_seat)
+
+
+def was_cut_short(simulation: Simulation) -> bool:
+    """Whether it was ended from outside its rules with no winner, which is not a draw."""
+    outcome = simulation.outcome
+    return outcome is not None and outcome.winner is None and simulation.game.outcome() is None
 
 
 def draw_table(canvas: Canvas, table: Table, theme: Theme, leads: bool = True) -> None:
@@ -74,7 +81,8 @@ def draw_table(canvas: Canvas, table: Table, theme: Theme, leads: bool = True) -
     label_width, *widths = table.widths
     spare = max(0, canvas.width - label_width - sum(widths))
     widths = [each + min(2, spare // len(widths)) for each in widths]
-    styles = [(theme.muted, theme.strong if len(table.headings) > 1 else theme.muted)]
+    is_match = bool(table.headings and table.headings[0][1])  # its columns have names
+    styles = [(theme.muted, theme.strong if is_match else theme.muted)]
     styles *= len(table.headings)
     styles += [(theme.accent, theme.accent)] if leads else []
     styles += [(theme.muted, theme.text)] * len(table.rows)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import trio
 
-from ttycade.gameplay.figures import Table, draw_table, table_of
+from ttycade.gameplay.figures import Table, draw_table, table_of, was_cut_short
 from ttycade.gameplay.final_fields import largest_first
 from ttycade.gameplay.match_view import MatchView
 from ttycade.gameplay.results_layout import PICTURE_ROWS, Layout, arrange
@@ -19,7 +19,7 @@ from ttycade.graphics.theme import COLOURS, Theme
 from ttycade.graphics.view import Hints
 from ttycade.match.match import Match
 from ttycade.runtime.scene import Frame, Scene
-from ttycade.terminal.keys import Key
+from ttycade.terminal.keys import Key, Mouse
 from ttycade.widgets.choices import move_of
 from ttycade.widgets.page import key_line, wrapped
 
@@ -55,21 +55,6 @@ class Standing(NamedTuple):
 
     wins: tuple[int, ...]
     first_to: int = 0
-
-    @property
-    def winner(self) -> int | None:
-        return self.wins.index(max(self.wins)) if 0 < self.first_to <= max(self.wins) else None
-
-    def text(self, names: Sequence[str]) -> str:
-        wins = self.wins
-        if len(wins) == 2:
-            score = f"{names[0]} {wins[0]} - {wins[1]} {names[1]}."
-        else:
-            leaders = sorted(zip(wins, names, strict=True), key=lambda pair: -pair[0])
-            score = ", ".join(f"{name} {count}" for count, name in leaders if count) + "."
-        if self.winner is not None:
-            return f"{names[self.winner]} wins the series! {score}"
-        return f"{score} {f'First to {self.first_to}.' if self.first_to else ''}".strip(" .") + "."
 
 
 class _Panel(NamedTuple):
@@ -128,6 +113,9 @@ class Results(Scene[str]):
         else:
             self._scroll(move_of(key))
 
+    def click(self, mouse: Mouse, drawn: Canvas) -> None:
+        self._scroll({"wheel_up": "up", "wheel_down": "down"}.get(mouse.button))
+
     def _scroll(self, move: str | None) -> None:
         panel, rows = self._panel, self._panel.table.rows
         top = panel.top + (move == "down") - (move == "up")
@@ -166,7 +154,7 @@ def _headline(match: Match, seats: Sequence[int]) -> tuple[str, str]:
             return "Game over", "lost"
         return "You win!" if seats else f"{names[0]} wins", "won"
     if (winner := simulation.outcome.winner) is None:
-        return "A draw", "drawn"
+        return "Ended early" if was_cut_short(simulation) else "A draw", "drawn"
     how = " by forfeit" if len(simulation.forfeited) == len(names) - 1 else ""
     return f"{names[winner]} wins{how}!", "won" if winner in seats or not seats else "lost"
 
