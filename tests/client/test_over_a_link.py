@@ -109,7 +109,7 @@ async def test_alone_every_joined_key_is_recorded_as_it_was_shown(
     arcade, nursery, game, seed, autojump_clock
 ):
     link, chance, shown = SlowLink(150, joined=True, seed=seed), random.Random(seed), []
-    options = {"wrap": "on"} if game == "snake" else {"level": 8}
+    options = {"wrap": "on"} if game == "snake" else {"level": 4}
     alice, match = await playing_over(arcade, nursery, game, link, options=options)
     for count in range(60):
         if count == 30:

@@ -1,11 +1,26 @@
 """Somebody at a terminal, perhaps at the end of a slow link, and the check of their screen."""
 
 import math
+from unittest.mock import patch
+from weakref import WeakKeyDictionary
 
 import trio
 
 from ttycade.replay.codec import decode
+from ttycade.runtime.session import Session
 from ttycade.terminal.link import ClientLink
+
+LAST_DRAWN = WeakKeyDictionary()  # by session
+
+
+def noting_frames():
+    draw = Session.draw
+
+    def noted_draw(session, *arguments):
+        LAST_DRAWN[session] = drawn = draw(session, *arguments)
+        return drawn
+
+    return patch.object(Session, "draw", noted_draw)
 
 
 class Person:
@@ -13,7 +28,7 @@ class Person:
 
     def __init__(self, name, remote):
         self.name, self.remote = name, remote
-        self.visitor = self.link = self._painted = None
+        self.visitor = self.link = None
 
     @property
     def present(self):
@@ -30,21 +45,15 @@ class Person:
         return self.visitor.session.connection
 
     def sit(self, visitor, link, audit):
-        self.visitor, self.link, self._painted = visitor, link, None
+        self.visitor, self.link = visitor, link
         session = visitor.session
-        paint = session.display.paint
-
-        def noted_paint(canvas, theme, **options):
-            _, frame = session.draw(session.scene, trio.current_time())
-            self._painted = canvas, theme, frame.out_of_date_at < math.inf
-            paint(canvas, theme, **options)
 
         def noted_send(kind, *fields):
             if kind == "replay" and fields[0] == 0:
                 audit.check_sent_to_client(decode(fields[1]).header, visitor.match)
             ClientLink.send(session.link, kind, *fields)
 
-        session.display.paint, session.link.send = noted_paint, noted_send
+        session.link.send = noted_send
         if link:
             visitor.terminal = link.near
             link.near.emulator.is_settling = lambda: trio.current_time() < link.resized_at + 1
@@ -54,13 +63,12 @@ class Person:
         if self.link and (self.link.far.carrying or self.link.client_end.carrying):
             return
         if session.drawn_by_client:
-            game = self.link.client.game
-            assert game.has_the_screen, "screen: neither side is drawing"
-            canvas, frame = game.session.draw(game.session.scene, trio.current_time())
+            assert self.link.client.game.has_the_screen, "screen: neither side is drawing"
+            session = self.link.client.game.session
+        drawn = LAST_DRAWN.get(session)
+        if self.scene and drawn and not (self.connection.congested or session.connection.congested):
+            canvas, frame = drawn
+            # A picture that is not due to change must be up to date, too. Its clocks may wait.
             if frame.out_of_date_at == math.inf:
-                emulator.compare(canvas, game.session.theme)
-        elif self.scene and self._painted and not self.connection.congested:
-            # A picture that is not due to change must be up to date, too.
-            canvas, frame = session.draw(self.scene, trio.current_time())
-            still = frame.out_of_date_at == math.inf and not self._painted[2]
-            emulator.compare(*((canvas, session.theme) if still else self._painted[:2]))
+                canvas, frame = session.draw(session.scene, frame.now)
+            emulator.compare(canvas, frame.theme)

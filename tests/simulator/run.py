@@ -17,7 +17,7 @@ import trio.testing
 
 from tests.simulator.audit import Audit
 from tests.simulator.habits import NAMES, Habits
-from tests.simulator.person import Person
+from tests.simulator.person import Person, noting_frames
 from tests.simulator.screen import QuickTerminal
 from tests.simulator.world import DISK_FAULTS, SlowWorkers, World
 from tests.support.in_memory import open_arcade
@@ -53,6 +53,7 @@ def simulate(seed, steps=STEPS, *, real_seconds=120, trace=lambda line: None):
             tempfile.TemporaryDirectory(dir=MEMORY) as folder,
             world.installed(),
             audit.installed(),
+            noting_frames(),
             _watchdog(real_seconds),
         ):
             run = Run(world, audit, Path(folder), trace)

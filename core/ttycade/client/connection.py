@@ -16,11 +16,19 @@ from ttycade.gameplay.handover import MAX_REPLAY_BYTES, Handover
 from ttycade.replay.codec import REPLAY_ID
 from ttycade.terminal import link
 from ttycade.terminal.connection import Connection
-from ttycade.terminal.display import PASTE_AND_FOCUS_OFF, PASTE_AND_FOCUS_ON
+from ttycade.terminal.display import (
+    MOUSE_OFF,
+    MOUSE_ON,
+    PASTE_AND_FOCUS_OFF,
+    PASTE_AND_FOCUS_ON,
+    POP_KEYBOARD,
+    PUSH_KEYBOARD,
+)
 from ttycade.terminal.link import Message, MessageReader
 
 HOST_RATE, HOST_BURST = 500, 2000  # messages a second, and at once
-ARCADE_OPENS, ARCADE_CLOSES = PASTE_AND_FOCUS_ON.encode(), PASTE_AND_FOCUS_OFF.encode()
+MODES = {PUSH_KEYBOARD: POP_KEYBOARD, MOUSE_ON: MOUSE_OFF, PASTE_AND_FOCUS_ON: PASTE_AND_FOCUS_OFF}
+LONGEST_MODE = max(map(len, (*MODES, *MODES.values())))
 MAX_GAMES = 40  # so that the greeting stays within a message's limit
 
 
@@ -33,10 +41,19 @@ class HostConnection:
         self.game: JoinedGame | None = None
         self.greeted = False
         """Whether the host speaks our messages. An older one is only passed through."""
-        self.in_arcade = False
-        """Whether the host has changed the terminal's modes, and not put them back."""
+        self._modes: set[str] = set()
         self.playing: str | None = None
         """The id of the game to ask for if the link drops."""
+
+    @property
+    def in_arcade(self) -> bool:
+        return PASTE_AND_FOCUS_ON in self._modes
+
+    def undo_modes(self) -> None:
+        """For a host that has gone without putting the terminal back."""
+        if self.in_arcade:
+            modes = "".join(MODES[on] for on in sorted(self._modes))
+            self._terminal.write((modes + self._terminal.profile.capabilities.leave).encode())
 
     async def run(self, before_keys: Callable[[], bool] = lambda: True) -> None:
         """Until the host's bytes end. Keys are read once `before_keys` allows. Raises LinkError."""
@@ -72,10 +89,10 @@ class HostConnection:
     def _show(self, data: bytes) -> None:
         self._terminal.write(data)
         seen = self._tail + data
-        self._tail = seen[1 - len(ARCADE_OPENS) :]
-        opened, closed = seen.rfind(ARCADE_OPENS), seen.rfind(ARCADE_CLOSES)
-        if opened != closed:
-            self.in_arcade = opened > closed
+        self._tail = seen[-LONGEST_MODE:]
+        for on, off in MODES.items():
+            if (on_at := seen.rfind(on.encode())) != (off_at := seen.rfind(off.encode())):
+                (self._modes.add if on_at > off_at else self._modes.discard)(on)
         if self.in_arcade and not self._knocked:
             self._knocked = True
             self._host.write(link.KNOCK)

@@ -22,7 +22,6 @@ from ttycade.errors import UserError
 from ttycade.gameplay.client_sound import SoundReceiver
 from ttycade.runtime.local import ENDING_SIGNALS
 from ttycade.sound import Jukebox
-from ttycade.terminal.display import MOUSE_OFF, PASTE_AND_FOCUS_OFF, POP_KEYBOARD
 from ttycade.terminal.local import LocalTerminal, local_profile, open_terminal
 
 OPTIONS = (
@@ -30,7 +29,6 @@ OPTIONS = (
     *("IgnoreUnknown=ObscureKeystrokeTiming", "ObscureKeystrokeTiming=no"),
     *("SendEnv=NO_COLOR", "SendEnv=LANG", "SendEnv=LC_*"),
 )
-UNDO_MODES = POP_KEYBOARD + MOUSE_OFF + PASTE_AND_FOCUS_OFF
 SSH_FAILED = 255
 RECONNECT_SECONDS, RETRY_SECONDS = 60, 1.0
 
@@ -103,11 +101,8 @@ class Attempt:
             self.host = HostConnection(
                 terminal, LocalTerminal(self._pty, terminal.profile), speaker
             )
-            try:
-                await self.host.run(self._take_terminal_once_logged_in)
-            finally:
-                if self.host.in_arcade:
-                    terminal.write((UNDO_MODES + terminal.profile.capabilities.leave).encode())
+            stack.callback(self.host.undo_modes)
+            await self.host.run(self._take_terminal_once_logged_in)
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self.status = self._process.wait(1)
         return self.status
