@@ -24,6 +24,7 @@ from ttycade.replay.playback import check_text, play
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session
 from ttycade.runtime.ticker import Ticker
+from ttycade.runtime.waking import Wakeup, waiting_in
 from ttycade.runtime.workers import Workers
 from ttycade.terminal.connection import Connection
 from ttycade.terminal.display import Display, Findings
@@ -82,7 +83,7 @@ class JoinedGame:
         )
         mirror.unranked = "the host says so" if told.unranked else None
         mirror.begin(told.now_ms, now + told.countdown_ms / 1000)
-        self._ticker, self._sent_ms = Ticker(mirror, Workers()), -1
+        self._ticker, self._changed = Ticker(mirror, Workers()), Wakeup()
         self._sent_at = now
         self.terminal = SharedTerminal(terminal)
         self.session = Session(self.terminal, Display(self.terminal, Findings(*told.terminal)))
@@ -98,7 +99,7 @@ class JoinedGame:
         """Returns when the host or the player has stopped it."""
         try:
             with (
-                self._ticker.following(self.session.redraw, inputs=True) as self._events,
+                self._ticker.following(self._wake, inputs=True) as self._events,
                 self._ticker.shown_on(self.session),
             ):
                 async with self._ticker.running():
@@ -160,7 +161,7 @@ class JoinedGame:
     async def _show(self) -> None:
         try:
             request = await self.session.show(self._scene)
-            self._flush()
+            self._send_news(always=True)
             fits = all(
                 has >= needs
                 for has, needs in zip(self.terminal.size, self._scene.size(), strict=True)
@@ -169,33 +170,34 @@ class JoinedGame:
                 self._send("command", request or "leave")
         finally:
             if not self._stopped:
-                self._flush()
+                self._send_news(always=True)
+
+    def _wake(self) -> None:
+        self.session.redraw()
+        self._changed.wake()
 
     async def _tell_host(self) -> None:
-        async for event in self._events:
-            self._pass_on(event)
+        while True:
+            await self._changed.wait()
+            self._send_news()
 
-    def _flush(self) -> None:
-        for _ in range(self._events.statistics().current_buffer_used):
-            self._pass_on(self._events.receive_nowait())
-        self._say_passed()
-
-    def _pass_on(self, event: object) -> None:
-        if isinstance(event, Accepted):
-            self._sent_ms, self._sent_at = event.input.ms, trio.current_time()
-            self._send("input", *event.input[:4])
-        elif isinstance(event, Sounded):
-            self._sound(event.moment, self.spec)
-            if event.moment.at_ms > self._sent_ms:  # a lock or a death, which others wait to see
-                self._flush()
-
-    def _say_passed(self) -> None:
-        self._sent_ms, self._sent_at = self.mirror.now_ms, trio.current_time()
-        self._send("passed", self._sent_ms)
+    def _send_news(self, *, always: bool = False) -> None:
+        """The keys so far. After a lock or a death, which others wait to see, the time too."""
+        now, sent_ms = trio.current_time(), -1
+        for event in waiting_in(self._events):
+            if isinstance(event, Accepted):
+                sent_ms, self._sent_at = event.input.ms, now
+                self._send("input", *event.input[:4])
+            elif isinstance(event, Sounded):
+                self._sound(event.moment, self.spec)
+                always |= event.moment.at_ms > sent_ms
+        if always and self._seats:
+            self._sent_at = now
+            self._send("passed", self.mirror.now_ms)
 
     async def _keep_alive(self) -> None:
         while self._seats:
             await trio.sleep_until(self._sent_at + HEARTBEAT_SECONDS)
             if trio.current_time() >= self._sent_at + HEARTBEAT_SECONDS:
                 self._ticker.send(Tick())
-                self._flush()
+                self._send_news(always=True)

@@ -11,10 +11,11 @@ from ttycade.engine.keymaps import Layout
 from ttycade.engine.simulation import MAX_GAME_MS
 from ttycade.gameplay.handover import MAX_REPLAY_BYTES, MAX_REPLAY_MS, Handover
 from ttycade.graphics.view import View
-from ttycade.match.messages import Accepted, Act, Entered, Event, Passed, SetLink, Show, State, Tick
+from ttycade.match.messages import Accepted, Act, Entered, Passed, SetLink, Show, State, Tick
 from ttycade.replay.playback import check_text
 from ttycade.runtime.session import Session
 from ttycade.runtime.ticker import Ticker
+from ttycade.runtime.waking import Wakeup, waiting_in
 from ttycade.terminal.link import Message
 
 CHUNK_BYTES, CHUNK_INPUTS = 16 * 1024, 500
@@ -41,6 +42,7 @@ class Relay:
         self._match, self._base, self._layouts = ticker.match, base, layouts
         self._on_command = on_command
         self._declined, self._hints = False, hints
+        self._alone, self._changed = len(layouts) == len(ticker.match.seats), Wakeup()
         self.drawing = False
         """Whether the client has the screen."""
 
@@ -50,7 +52,7 @@ class Relay:
             with self._ticker.following() as events:
                 while self._match.state not in (State.COUNTDOWN, State.RUNNING):
                     await events.receive()
-            with self._ticker.following(inputs=True) as self._events:
+            with self._ticker.following(self._wake, inputs=True) as self._events:
                 await self._hand_over()
 
     def _may_hand_over(self) -> bool:
@@ -93,36 +95,41 @@ class Relay:
                 await self._keep_reporting()
             self._set_drawing(False)
             while self._match.state is State.PAUSING:  # its keys from before the pause still count
-                await self._events.receive()
+                await self._changed.wait()
         finally:
             link.on_message = lambda message: None
             self._set_drawing(False)
             self._set_joined(False)
 
+    def _wake(self) -> None:
+        """A client that plays alone needs no more than the answers to its own messages."""
+        if not (self._alone and self._match.state is State.RUNNING):
+            self._changed.wake()
+
     async def _keep_reporting(self) -> None:
-        alone = len(self._layouts) == len(self._match.seats)
         while True:
-            with trio.move_on_after(math.inf if alone else COMPANY_SECONDS):
-                while not self._take(await self._events.receive()):
-                    pass
+            with trio.move_on_at(math.inf if self._alone else self._reported_at + COMPANY_SECONDS):
+                while not self._take_events():
+                    await self._changed.wait()
             if self._session.connection.congested:
                 await self._session.connection.drain()
             self._ticker.send(Tick())
             self._report()
 
-    def _take(self, event: Event) -> bool:
-        """Says whether the client should hear of it at once."""
-        if isinstance(event, Accepted):
-            self._unsent.append(event.input)
-            return event.input.seat not in self._layouts
-        if isinstance(event, Entered) and event.state not in (State.COUNTDOWN, State.RUNNING):
-            self._scope.cancel()
-        return False
+    def _take_events(self) -> bool:
+        """Says whether the client should hear of them at once."""
+        urgent = False
+        for event in waiting_in(self._events):
+            if isinstance(event, Accepted):
+                self._unsent.append(event.input)
+                urgent |= event.input.seat not in self._layouts
+            elif isinstance(event, Entered) and event.state not in (State.COUNTDOWN, State.RUNNING):
+                self._scope.cancel()
+        return urgent
 
     def _report(self) -> None:
         match, now, check = self._match, trio.current_time(), ""
-        for _ in range(self._events.statistics().current_buffer_used):
-            self._take(self._events.receive_nowait())
+        self._take_events()
         if self._scope.cancel_called:
             return
         if now >= self._checked_at + CHECK_SECONDS:

@@ -1,8 +1,16 @@
 """Sleeping until somebody calls, or until a deadline that others may move."""
 
 import math
+from typing import TypeVar
 
 import trio
+
+T = TypeVar("T")
+
+
+def waiting_in(channel: trio.MemoryReceiveChannel[T]) -> list[T]:
+    """All that has been sent so far, as long as no task is waiting in the channel's `receive`."""
+    return [channel.receive_nowait() for _ in range(channel.statistics().current_buffer_used)]
 
 
 class Wakeup:
