@@ -53,6 +53,14 @@ def test_games_and_scores(folder, expected):
     assert_games_and_scores(folder, expected)
 
 
+def test_each_players_best(folder, expected):
+    best, kind = {}, ("game", "mode", "difficulty", "ranking", "daily", "name")
+    for row in expected["scores"]:
+        best.setdefault(tuple(map(row.get, kind)), row["replay"])
+    rows = json.loads(ttycade(folder.paths.data, "scores", "--best", "--json").stdout)
+    assert [row["replay"] for row in rows] == list(best.values())
+
+
 def test_every_replay_still_gives_its_score(folder, expected):
     assert [summary.fault for summary in folder.rebuild().values() if summary.fault] == []
     assert_games_and_scores(folder, expected)

@@ -76,6 +76,14 @@ def test_each_players_best(folder):
     assert folder.read(leaderboards.placing, BOARD, "g2")[1:] == (1, True, 90, 80)
 
 
+def test_when_a_best_score_goes_the_next_takes_its_place(folder):
+    add(folder, BOARD, ("ann", 50), ("bob", 80), ("bob", 90), ("ann", 50), ("cy", 10))
+    for replay in ("g0", "g2", "g4"):
+        folder.write(indexing.store, indexing.Summary(replay, [], {}))
+    best = folder.read(leaderboards.standings, BOARD, None, 9, 0, True)
+    assert ([score.replay for score in best.scores], *best[1:]) == (["g1", "g3"], 2, 65)
+
+
 @pytest.mark.parametrize("as_json", [False, True])
 def test_a_report_is_the_same_however_it_is_cut(folder, monkeypatch, as_json):
     for moves in range(10, 60, 10):

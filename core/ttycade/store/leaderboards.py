@@ -10,16 +10,6 @@ from ttycade.store.records import Entry, Placing, Score, Standings
 
 LABELLED_RESULTS = 20  # the latest games whose figures are offered for plotting
 _ORDER = "ORDER BY merit DESC, played, replay"
-# Hopping from player to player along the index, where GROUP BY would read every score.
-_EACH_PLAYERS_BEST = f"""(
-    WITH RECURSIVE everyone(player) AS (
-        SELECT min(account) FROM scores WHERE board = :key UNION ALL
-        SELECT (SELECT min(account) FROM scores WHERE board = :key AND account > player)
-        FROM everyone WHERE player NOTNULL
-    ) SELECT scores.* FROM everyone CROSS JOIN scores ON board = :key AND replay = (
-        SELECT replay FROM scores WHERE board = :key AND account = player {_ORDER} LIMIT 1
-    )
-)"""
 
 
 def add(sql: Sql, leaderboard: Leaderboard, entry: Entry, value: int) -> None:
@@ -140,6 +130,6 @@ def _scores(
     leaderboard: Leaderboard, account: str | None, best: bool
 ) -> tuple[str, dict[str, Any]]:
     """What follows FROM, and its values."""
-    table = _EACH_PLAYERS_BEST if best else "scores"
+    table = "best_scores" if best else "scores"  # triggers keep the one up with the other
     whose = "" if account is None else " AND account = :account"
     return f"{table} WHERE board = :key{whose}", {"key": leaderboard.key, "account": account}

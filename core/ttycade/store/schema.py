@@ -93,6 +93,23 @@ MIGRATIONS: tuple[str, ...] = (
         PRIMARY KEY (replay, account)
     ) WITHOUT ROWID;
     CREATE INDEX faulty_by_player ON faulty (account, bytes);
+    CREATE TABLE best_scores (
+        replay TEXT NOT NULL, board TEXT NOT NULL, account TEXT NOT NULL,
+        merit INTEGER NOT NULL, played REAL NOT NULL, PRIMARY KEY (board, account)
+    ) WITHOUT ROWID;
+    CREATE INDEX best_scores_by_board ON best_scores (board, merit DESC, played, replay);
+    INSERT OR IGNORE INTO best_scores SELECT * FROM scores ORDER BY merit DESC, played, replay;
+    CREATE TRIGGER score_added AFTER INSERT ON scores BEGIN
+        REPLACE INTO best_scores SELECT * FROM scores
+            WHERE board = new.board AND account = new.account
+            ORDER BY merit DESC, played, replay LIMIT 1;
+    END;
+    CREATE TRIGGER score_removed AFTER DELETE ON scores BEGIN
+        DELETE FROM best_scores WHERE board = old.board AND account = old.account;
+        INSERT INTO best_scores SELECT * FROM scores
+            WHERE board = old.board AND account = old.account
+            ORDER BY merit DESC, played, replay LIMIT 1;
+    END;
     CREATE TABLE outdated (replay TEXT PRIMARY KEY) WITHOUT ROWID;
     INSERT INTO outdated SELECT DISTINCT replay FROM games
         WHERE players > 1 OR status = 'finished' AND account != '';
