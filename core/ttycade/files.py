@@ -2,47 +2,42 @@
 
 import contextlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 
-def replace(path: Path, data: bytes) -> None:
+def replace(path: Path, data: bytes | Iterable[bytes]) -> None:
+    """What is too large to hold can be given in parts."""
     path = path.resolve()  # keep a symbolic link a link
     old = path.stat() if path.exists() else None
-    draft = _draft(path, data, 0o666)
-    try:
+    with _draft(path, [data] if isinstance(data, bytes) else data, 0o666) as draft:
         if old:
             draft.chmod(old.st_mode & 0o777)
             with contextlib.suppress(OSError):  # root must not take a file from its owner
                 os.chown(draft, old.st_uid, old.st_gid)
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def secret(path: Path, make: Callable[[], bytes], mode: int = 0o600) -> bytes:
     """The file's contents, made the first time. Of two processes that race, one wins for both."""
     if not path.exists():
-        draft = _draft(path, make(), mode)
-        try:
-            with contextlib.suppress(FileExistsError):
-                os.link(draft, path)
-        finally:
-            draft.unlink()
+        with _draft(path, [make()], mode) as draft, contextlib.suppress(FileExistsError):
+            os.link(draft, path)
     return path.read_bytes()
 
 
-def _draft(path: Path, data: bytes, mode: int) -> Path:
+@contextlib.contextmanager
+def _draft(path: Path, parts: Iterable[bytes], mode: int) -> Iterator[Path]:
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
     try:
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-            file.write(data)
+        with open(descriptor, "wb") as file:
+            file.writelines(parts)
             file.flush()
-            os.fsync(file.fileno())
-    except OSError:
+            os.fsync(descriptor)
+        yield draft
+    finally:
         draft.unlink(missing_ok=True)
-        raise
-    return draft
 
 
 class Appender:

@@ -177,15 +177,15 @@ def export(file: Path, output: Path, at: int | None) -> None:
     if kind not in (".cast", ".svg") or (at is not None and kind != ".svg"):
         raise click.UsageError("OUT ends in .cast or .svg, and --at is for .svg")
     timeline = Timeline(surveyed(located(file)))
-    with progress("exporting", timeline.end_ms > LONG_CAST_MS) as show, game_output():
-        size, data = window.size_for(timeline), bytearray()
-        if kind == ".svg":
-            data += svg.still(timeline, size, timeline.end_ms if at is None else at).encode()
-        else:
-            for line in cast.lines(timeline, size, show):
-                data += f"{line}\n".encode()
     try:
-        files.replace(output, bytes(data))
+        with progress("exporting", timeline.end_ms > LONG_CAST_MS) as show, game_output():
+            size = window.size_for(timeline)
+            if kind == ".svg":
+                picture = svg.still(timeline, size, timeline.end_ms if at is None else at)
+                files.replace(output, picture.encode())
+            else:
+                lines = cast.lines(timeline, size, show)
+                files.replace(output, (f"{line}\n".encode() for line in lines))
     except OSError as error:
         raise UserError(
             f"{output}: it cannot be written ({error.strerror}): check the path"
