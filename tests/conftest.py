@@ -1,6 +1,11 @@
+import os
+
 import pytest
 from hypothesis import settings
 
+from tests.support.programs import strict
+
+os.environ.update(strict(os.environ))
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,8 @@ import zipfile
 
 import pytest
 
-from tests.support.programs import ROOT, need
+from tests.support.hosting import press_until
+from tests.support.programs import ROOT, need, strict
 from tests.support.real_pty import Pty
 
 BROKEN_PLUGINS = """\
@@ -37,7 +39,7 @@ class Environment:
         (self.packages / "borrowed.pth").write_text(str(borrowed))
 
     def run(self, program, *arguments, check=True):
-        env = {"TTYCADE_HOME": str(self.home), "PATH": "/usr/bin:/bin:/usr/local/bin"}
+        env = strict({"TTYCADE_HOME": str(self.home), "PATH": "/usr/bin:/bin:/usr/local/bin"})
         argv = [self.bin / program, *map(str, arguments)]
         done = subprocess.run(argv, cwd=self.folder, env=env, capture_output=True, text=True)
         assert not check or done.returncode == 0, done.stdout + done.stderr
@@ -67,7 +69,21 @@ def tutorial_files():
     return dict(re.findall(r"```\w+\n# (\S+)\n(.*?)```", page, re.DOTALL))
 
 
-def test_a_wheel_plays_replays_and_serves(tmp_path, source):
+def serve_and_join(environment):
+    ssh = [need("ssh"), "-F", "/dev/null", "-oIdentityAgent=none", "-oIdentityFile=none"]
+    ssh += ["-oStrictHostKeyChecking=no", "-oUserKnownHostsFile=/dev/null"]
+    with environment.terminal("serve", "--port", "0") as host:
+        port = host.expect(r"listening on 127\.0\.0\.1:(\d+)")[1]
+        request = "guest@127.0.0.1", "play", "tetris"
+        with (
+            Pty([*ssh, "-p", port, "-t", *request], environment.folder) as plain,
+            environment.terminal("join", "-p", port, "--ssh", shlex.join(ssh), *request) as joined,
+        ):
+            for guest in (plain, joined):
+                press_until(guest, "space", r"Score\D+[1-9]")
+
+
+def test_a_wheel_plays_replays_serves_and_joins(tmp_path, source):
     environment = Environment(tmp_path)
     environment.pip("wheel", source)
     [wheel] = tmp_path.glob("ttycade-*.whl")
@@ -85,14 +101,7 @@ def test_a_wheel_plays_replays_and_serves(tmp_path, source):
         assert game.wait() == 0
     with environment.terminal("replay", tmp_path / "game.replay") as viewer:
         viewer.expect("End")
-    with environment.terminal("serve", "--port", "0") as host:
-        port = host.expect(r"listening on 127\.0\.0\.1:(\d+)")[1]
-        options = ["-F", "/dev/null", "-p", port, "-oIdentityAgent=none", "-oIdentityFile=none"]
-        options += ["-oStrictHostKeyChecking=no", "-oUserKnownHostsFile=/dev/null"]
-        with Pty(
-            [need("ssh"), *options, "-t", "guest@127.0.0.1", "play", "snake"], tmp_path
-        ) as guest:
-            guest.expect("Score")
+    serve_and_join(environment)
 
 
 def test_the_tutorials_game_works_beside_an_install_from_git(tmp_path, source):
@@ -101,6 +110,8 @@ def test_the_tutorials_game_works_beside_an_install_from_git(tmp_path, source):
         subprocess.run([*git, *step], check=True, capture_output=True)
     environment = Environment(tmp_path)
     environment.pip("install", f"git+file://{source}")
+    serve_and_join(environment)
+    shutil.rmtree(environment.home)
     (tmp_path / "catch").mkdir()
     for name, text in tutorial_files().items():
         (tmp_path / "catch" / name).write_text(text)

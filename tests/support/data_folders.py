@@ -9,7 +9,7 @@ from itertools import count
 import trio
 from click.testing import CliRunner
 
-from tests.support.programs import TTYCADE
+from tests.support.programs import TTYCADE, strict
 from ttycade.cli import app
 from ttycade.config import reading
 from ttycade.engine import catalog
@@ -147,7 +147,7 @@ def ttycade(home, *arguments, stdin=""):
     """Run the real command on a data folder."""
     return subprocess.run(
         [*TTYCADE, *map(str, arguments)],
-        env={"TTYCADE_HOME": str(home), "LANG": "C.UTF-8"},
+        env=strict({"TTYCADE_HOME": str(home), "LANG": "C.UTF-8"}),
         input=stdin,
         capture_output=True,
         text=True,

@@ -5,14 +5,23 @@ import os
 import re
 import select
 import signal
+import subprocess
 import termios
 import time
 
+from tests.support.programs import strict
 from tests.support.screens import Emulator, key_bytes
 
 KITTY = {b"\x1b[?u": b"\x1b[?0u"}
 IDENTITY = {b"\x1b[c": b"\x1b[?62c"}
 PATIENCE = 20.0  # only ever used up by a failure, so a slow machine does no harm
+
+
+def _take_terminal():
+    """In the child, as a shell would start it."""
+    os.login_tty(os.open(os.ttyname(0), os.O_RDWR | os.O_NOCTTY))
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 class Pty:
@@ -34,17 +43,14 @@ class Pty:
             "SSH_CONNECTION": "tests",  # which keeps the speakers quiet
             **(env or {}),
         }
-        # A session leader that opens a tty acquires it as its controlling terminal.
-        opens = [(os.POSIX_SPAWN_OPEN, fd, os.ttyname(self.tty), os.O_RDWR, 0) for fd in range(3)]
         self.started = time.perf_counter()
-        self.pid = os.posix_spawnp(
-            str(argv[0]),
+        self._process = subprocess.Popen(
             list(map(str, argv)),
-            {name: value for name, value in environment.items() if value is not None},
-            file_actions=opens,
-            setsid=True,
-            setsigdef=[signal.SIGPIPE, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP],
+            env=strict({name: value for name, value in environment.items() if value is not None}),
+            stdin=self.tty,
+            preexec_fn=_take_terminal,  # not every build's posix_spawn can start a session
         )
+        self.pid = self._process.pid
 
     def __enter__(self):
         return self
@@ -58,7 +64,7 @@ class Pty:
     def kill(self):
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.pid, signal.SIGKILL)
-        self.status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        self.status = self._process.wait()
 
     def hang_up(self):
         if self._master >= 0:
@@ -122,8 +128,7 @@ class Pty:
         end = time.perf_counter() + timeout
         while self.status is None and time.perf_counter() < end:
             self.drain(0.01)
-            pid, status = os.waitpid(self.pid, os.WNOHANG)
-            if pid:
-                self.status = os.waitstatus_to_exitcode(status)
+            self.status = self._process.poll()
+            if self.status is not None:
                 self.drain(0.02)
         return self.status

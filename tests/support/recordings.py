@@ -6,7 +6,7 @@ import subprocess
 
 import msgpack
 
-from tests.support.programs import TTYCADE
+from tests.support.programs import TTYCADE, strict
 from ttycade.engine import catalog
 from ttycade.engine.game import EDGES, Input
 from ttycade.engine.resolve import resolve
@@ -53,7 +53,7 @@ def with_header(data, **changes):
 def ttycade(*arguments, stdin=b"", env=None, **options):
     """Run the real command, with no terminal. Its output comes back as text."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-    command, env = [*TTYCADE, *map(str, arguments)], os.environ | (env or {})
+    command, env = [*TTYCADE, *map(str, arguments)], strict(os.environ | (env or {}))
     done = subprocess.run(command, input=stdin, env=env, timeout=120, **options)
     done.stdout, done.stderr = (done.stdout or b"").decode(), done.stderr.decode()
     return done
