@@ -187,9 +187,13 @@ async def test_a_solved_puzzle_is_ticked(alice, autojump_clock):
         await alice.press(keys[item.action][0])
     assert match.over
     await steps.results(alice)
-    await steps.go_home(alice)
-    await alice.choose("Tetris")
+    await alice.press("x")
+    assert alice.match.header.setup.options["puzzle"] == "l-tuck"
+    await steps.end_game(alice)
+    await alice.press("n")
     await alice.select("Puzzle")
+    await alice.expect("‹ l-tuck ›")
+    await alice.press("left")
     await alice.expect(r"(?s)‹ ✓ o-tuck ›.*\b1 of")
 
 

@@ -10,6 +10,7 @@ from ttycade import ranking
 from ttycade.arcade import retry
 from ttycade.arcade.starts import Branch, Start
 from ttycade.arcade.user import User
+from ttycade.engine.resolve import mode_named
 from ttycade.errors import UserError
 from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.results import Offer, Results, Standing, Verdict
@@ -50,13 +51,16 @@ async def after_game(
     offers = {key: Offer(word, word) for key, word in extra.items()}
     if (end_ms if timed else match.recorder.inputs) and not match.remote:
         offers["t"] = Offer("retry", retry.label(timed))
+    mode, alone = mode_named(match.spec, match.header.setup.mode), len(match.seats) == 1
+    if mode.ticked and alone and gameplay.seats:
+        offers["x"] = Offer("next", f"next {mode.ticked}")
     offers["v"] = Offer("watch", "watch")
     restart_keys = gameplay.layouts[min(gameplay.layouts)].get("restart", ("r",))
     scene = Results(match, gameplay.seats, gameplay.view, offers, restart_keys)
 
     async def judge() -> None:
-        if recording and len(match.seats) == 1:
-            verdict = await _placing(store, recording)
+        if recording and alone:
+            verdict = await _placing(store, recording) if mode.rankings else Verdict("")
         else:
             verdict = _series(gameplay, series)
         scene.set_verdict(verdict)
@@ -79,6 +83,10 @@ async def after_game(
             else:
                 place = await user.workers.compute(retry.moves_back, path, who=user.who)
                 return Branch(path, place, ranking.RETRIED)
+    if answer == "next":
+        from ttycade.arcade.game_choice import next_challenge  # not needed before a game
+
+        return next_challenge(user, match.spec, match.simulation.setup)
     return answer
 
 

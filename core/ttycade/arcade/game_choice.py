@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from ttycade import ranking
-from ttycade.arcade.starts import NewGame
+from ttycade.arcade.starts import NewGame, shared_options
 from ttycade.arcade.user import User
 from ttycade.engine import bots, keymaps
 from ttycade.engine.keymaps import Layout
@@ -197,13 +197,8 @@ class GameChoice:
         return usual.get(name) or self.values(name)[0]
 
     def _note(self, name: str) -> str:
-        """Modes share a difficulty or a level. Any other option means something else in each."""
         if name.startswith("option "):
-            option = self._options()[name][0]
-            name = option.name
-            if not (option.ranked or name == "difficulty"):
-                in_versus = option.versus_default is not None and self.seats > 1
-                name = f"{self.mode.name} {'versus' if in_versus else 'option'} {name}"
+            return _option_note(self.spec, self.mode, self._options()[name][0], self.seats)
         return f"{self.spec.id} {name}"
 
     def _unranks(self, option: Option, value: str) -> bool:
@@ -227,3 +222,21 @@ def last_played(user: User, among: list[Leaderboard]) -> Leaderboard:
             each.ranking in ("score", "time"),
         ),
     )
+
+
+def next_challenge(user: User, spec: GameSpec, setup: Setup) -> NewGame:
+    """The same game with the next value of its ticked option. The menu moves on to it too."""
+    mode, options = mode_named(spec, setup.mode), shared_options(spec, setup)
+    for option, values in menu_options(mode):
+        if option.name == mode.ticked:
+            options[option.name] = value = cycled(values, setup.text(option.name), 1)
+            user.remember(_option_note(spec, mode, option, 1), value)
+    return NewGame(spec, 1, options)
+
+
+def _option_note(spec: GameSpec, mode: Mode, option: Option, seats: int) -> str:
+    """Modes share a difficulty or a level. Any other option means something else in each."""
+    if option.ranked or option.name == "difficulty":
+        return f"{spec.id} {option.name}"
+    kind = "versus" if option.versus_default is not None and seats > 1 else "option"
+    return f"{spec.id} {mode.name} {kind} {option.name}"

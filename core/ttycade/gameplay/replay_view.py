@@ -28,12 +28,18 @@ CONTROLS = (
 )
 KEY_SHOWN_MS, HIGHLIGHT_SHOWN_MS = 300, 1500
 STATE_COLUMNS, KEYS_COLUMNS, LEAST_BAR_COLUMNS, FIGURES_COLUMNS = 7, 22, 24, 28
+FIGURES_GAP = 14  # at most: a panel may yet grow wider than it was when measured
 
 
 class Bar(NamedTuple):
     """The timeline, as the target of a click."""
 
     length: int
+
+
+class _Measures(NamedTuple):
+    field_widths: list[int]
+    right_edge: int
 
 
 class ReplayView:
@@ -44,7 +50,7 @@ class ReplayView:
         self.size = size_needed(timeline.spec, timeline.simulation.game)
         self._clock_marks = timeline.replay.clock_marks()
         self._mark_columns = lru_cache(maxsize=1)(self._find_mark_columns)
-        self._field_widths = lru_cache(maxsize=8)(self._find_field_widths)
+        self._measured = lru_cache(maxsize=8)(self._measure)
         self.figures_toggled = False
         """Figures show unasked only in a game with faults to study, if it loses nothing by it."""
 
@@ -93,11 +99,13 @@ class ReplayView:
         """Whether the game fits that much of the window, with no field narrower for it."""
         if width < self.size[0] or height < self.size[1]:
             return False
-        return self._field_widths(width, height) == self._field_widths(window.width, window.height)
+        whole = self._measured(window.width, window.height)
+        return self._measured(width, height).field_widths == whole.field_widths
 
-    def _find_field_widths(self, width: int, height: int) -> list[int]:
+    def _measure(self, width: int, height: int) -> _Measures:
         self.draw_game(canvas := Canvas(width, height), theme_for(), running=False)
-        return [right - left for left, _, right, _ in sheet_of(canvas).fields]
+        widths = [right - left for left, _, right, _ in sheet_of(canvas).fields]
+        return _Measures(widths, max(map(len, canvas.lines()), default=0))
 
     def _draw_with_figures(self, canvas: Canvas, theme: Theme, *, running: bool) -> int | None:
         """The figures go beside the game if both fit, and otherwise take its place."""
@@ -105,10 +113,13 @@ class ReplayView:
         columns = min(canvas.width, max(FIGURES_COLUMNS, sum(table.widths)))
         rest, rows = canvas.width - columns - 2, min(canvas.height, table.height)
         fits = rest >= self.size[0]
-        left = rest + 1 if fits else (canvas.width - columns) // 2
-        draw_table(canvas.region(left, (canvas.height - rows) // 2, columns, rows), table, theme)
         game = canvas.region(0, 0, rest, canvas.height) if fits else Canvas(*self.size)
-        return self.draw_game(game, theme, running=running)
+        again_ms = self.draw_game(game, theme, running=running)
+        left = (canvas.width - columns) // 2
+        if fits:
+            left = min(rest + 1, self._measured(rest, canvas.height).right_edge + FIGURES_GAP)
+        draw_table(canvas.region(left, (canvas.height - rows) // 2, columns, rows), table, theme)
+        return again_ms
 
     def _draw_bar(self, row: Canvas, state: str, theme: Theme) -> None:
         timeline = self.timeline
