@@ -105,8 +105,8 @@ class JoinedGame:
                 async with self._ticker.running():
                     await self.session.run(self._show, self._tell_host, self._keep_alive)
         except* BrokenGameError:
-            self.give_up()
-        self._stopped = True
+            if not self._stopped:
+                self.give_up()
 
     def stop(self) -> None:
         self._stopped = True
@@ -159,18 +159,14 @@ class JoinedGame:
         return Controls(self._ticker, told.seats, view, layouts, handlers)
 
     async def _show(self) -> None:
+        request = None
         try:
-            request = await self.session.show(self._scene)
-            self._send_news(always=True)
-            fits = all(
-                has >= needs
-                for has, needs in zip(self.terminal.size, self._scene.size(), strict=True)
-            )
-            if fits:  # the host knows the window's size too, and pauses by itself
-                self._send("command", request or "leave")
+            request = await self.session.show(self._scene) or "leave"
         finally:
             if not self._stopped:
+                self._stopped = True
                 self._send_news(always=True)
+                self._send(*(("command", request) if request else ("draw",)))
 
     def _wake(self) -> None:
         self.session.redraw()

@@ -26,6 +26,8 @@ class Mirror(Match):
         no_bots = header._replace(bots=(None,) * len(header.bots))  # they play on the host
         super().__init__(Recorder(no_bots, simulation, len))
         self._own = own
+        for seat in self.seats:  # the host knows the window's size too, and pauses by itself
+            seat.pause_time.left = 0
         self.confirmed: list[Input] = []
         """Inputs that the host has stamped, and that are not recorded here yet."""
         self._unconfirmed: deque[Input] = deque()
