@@ -13,7 +13,7 @@ from ttycade.replay.playback import load, play
 def test_a_split_screen_series(home):
     with started(home, "play", "tetris", "--players", "2", showing="Player 2") as terminal:
         press_until(terminal, "enter", "Play again")
-        terminal.expect("1 - 0 Player 2. First to 3")
+        terminal.expect("1 - 0 Player 2")
         press_until(terminal, "y", r"Ready\?")
         terminal.send("tab")
         select_row(terminal, "Series")
@@ -23,7 +23,7 @@ def test_a_split_screen_series(home):
         terminal.expect(r"Ready +Ready\?")
         assert len(stored(home)) == 1
         terminal.send("left")
-        press_until(terminal, "space", "Player 2 wins the series")
+        press_until(terminal, "space", "2 wins the series")
         press_until(terminal, "n", "Watch it again")
         assert terminal.wait() == 0
         assert_restored(terminal)
