@@ -81,7 +81,7 @@ async def test_ratings_show_in_the_room_and_the_lobby(arcade):
     assert ratings["bob", "tetris"] > ratings["alice", "tetris"]
     await alice.expect(rf"bob .* {ratings['bob', 'tetris']} ")
     (carol,) = await in_lobby(arcade, "carol")
-    await carol.expect(rf"alice +is in a room +{ratings['alice', 'tetris']} ")
+    await carol.expect(rf"alice +is in #den +{ratings['alice', 'tetris']} ")
 
 
 @hosted

@@ -10,11 +10,18 @@ from tests.support.playing import assert_restored, started, stored
 from ttycade.replay.playback import load, play
 
 
+def answer(terminal, key, then):
+    """The results wait for a press that is not part of the game's last flurry."""
+    terminal.drain(1)
+    terminal.send(key)
+    terminal.expect(then)
+
+
 def test_a_split_screen_series(home):
     with started(home, "play", "tetris", "--players", "2", showing="Player 2") as terminal:
         press_until(terminal, "enter", "Play again")
         terminal.expect("1 - 0 Player 2")
-        press_until(terminal, "y", r"Ready\?")
+        answer(terminal, "y", r"Ready\?")
         terminal.send("tab")
         select_row(terminal, "Series")
         terminal.send("left", "left", "escape")
@@ -24,7 +31,7 @@ def test_a_split_screen_series(home):
         assert len(stored(home)) == 1
         terminal.send("left")
         press_until(terminal, "space", "2 wins the series")
-        press_until(terminal, "n", "Watch it again")
+        answer(terminal, "n", "Watch it again")
         assert terminal.wait() == 0
         assert_restored(terminal)
     assert sorted(play(load(path)).outcome.winner for path in stored(home)) == [0, 1]
@@ -62,7 +69,7 @@ def test_a_room_of_four_with_one_slow_and_one_dropping(tmp_path):
             press_until(slow, "space", "bob wins")
             for terminal in (alice, bob, dave):
                 terminal.expect("bob wins")
-            press_until(alice, "n", "Room den")
+            answer(alice, "n", "Room den")
             assert re.search(r"2 +bob +● ○ ○ +1 +1", alice.text())
             alice.send("m")
             choose(alice, "Standings")

@@ -35,11 +35,13 @@ class ChatPanel:
         self._beneath: Beneath = "page"
         self._editor = LineEditor(limits["chat_length"])
         self._typing, self._scrolled = False, 0
+        self._chatting = False  # a watcher who has spoken keeps the rows, for the answers
 
     @contextlib.contextmanager
     def beneath(self, what: Beneath) -> Iterator[None]:
         """Show it under the scenes of this block. A half-typed line waits for the next Tab."""
         self._beneath, self._typing = what, self._typing and what != "playing"
+        self._chatting = False
         self._session.footer = self if self._limits["chat"] else None
         try:
             yield
@@ -50,7 +52,7 @@ class ChatPanel:
         if self._beneath == "page":
             wanted = min(3 * PAGE_ROWS, max(PAGE_ROWS, height - PAGE_HEIGHT))
         else:
-            least = TYPING_ROWS if self._typing else self._beneath == "watching"
+            least = TYPING_ROWS if self._typing or self._chatting else 0
             wanted = max(least, min(GAME_ROWS, (height - FULL_HEIGHT) // 8))
         return max(0, min(wanted, height - scene.size()[1]))
 
@@ -61,7 +63,7 @@ class ChatPanel:
         if not self._typing:
             if not (isinstance(event, Key) and event.name == "tab"):
                 return False
-            self._typing, self._scrolled = bool(self.rows(scene, height)), 0
+            self._typing, self._scrolled = height > scene.size()[1], 0
             if not self._typing:
                 self._session.announce("The window has no spare row for chat")
         elif isinstance(event, Paste):
@@ -81,7 +83,7 @@ class ChatPanel:
         if key.name in ("enter", "escape", "tab"):
             if key.edge == "repeat":
                 return
-            self._typing, self._scrolled = False, 0
+            self._typing, self._scrolled, self._chatting = False, 0, key.name == "enter"
             if key.name == "enter":
                 self._send(self._editor.text)
             if key.name != "tab":
@@ -96,24 +98,23 @@ class ChatPanel:
 def _draw(
     canvas: Canvas, newest: tuple[Line, ...], typed: str | None, hint: bool, theme: Theme
 ) -> None:
-    top, y = 0, canvas.height
-    if canvas.height > GAME_ROWS:
+    top = int(canvas.height > GAME_ROWS)
+    if top:
         canvas.text(0, 0, "─" * canvas.width, theme.border)
-        top = 1
-    if typed is not None:
-        y -= 1
-        canvas.text(0, y, "Say:", theme.accent)
-        canvas.text(5, y, "".join(glyphs(typed)[-(canvas.width - 7) :]) + "_", theme.strong)
     if hint and (top or (not newest and typed is None)):
         keys = "Tab chat" if typed is None else "Enter send  ↑ ↓ scroll  Esc cancel"
         canvas.text(canvas.width - 2, 0, f" {keys} ", theme.muted, "right")
+    rows: list[tuple[Line, int, str]] = []
     for line in newest:
-        indent = width(line.name) + 2
-        parts = wrapped([line.text], canvas.width - indent)[: max(0, y - top)]
-        y -= len(parts)
-        if parts:
+        parts = wrapped([line.text], canvas.width - width(line.name) - 2)
+        spare = canvas.height - top - (typed is not None) - len(rows)
+        rows[:0] = [(line, number, part) for number, part in enumerate(parts[:spare])]
+    for y, (line, number, part) in enumerate(rows, top):
+        if number == 0:
             colour = NAME_COLOURS[sum(map(ord, line.name)) % len(NAME_COLOURS)]
-            style = theme.accent if line.who is None else theme.ink(colour)
-            canvas.text(0, y, f"{line.name}:", style)
-        for row, part in enumerate(parts, y):
-            canvas.text(indent, row, part)
+            canvas.text(0, y, f"{line.name}:", theme.ink(colour) if line.who else theme.accent)
+        canvas.text(width(line.name) + 2, y, part)
+    if typed is not None:
+        y = top + len(rows)
+        canvas.text(0, y, "Say:", theme.accent)
+        canvas.text(5, y, "".join(glyphs(typed)[-(canvas.width - 7) :]) + "_", theme.strong)

@@ -13,7 +13,7 @@ from ttycade.arcade.user import User
 from ttycade.engine.resolve import mode_named
 from ttycade.errors import UserError
 from ttycade.gameplay.gameplay import Gameplay
-from ttycade.gameplay.results import Offer, Results, Standing, Verdict
+from ttycade.gameplay.results import Offer, Results, Verdict
 from ttycade.rooms.series import Series
 from ttycade.runtime.session import Session, Task
 from ttycade.store.recording import Recording
@@ -33,7 +33,6 @@ async def after_game(
     gameplay: Gameplay,
     recording: Recording | None,
     *beside: Task,
-    standing: Standing | None = None,
     series: Series | None = None,
     extra: Mapping[str, str] = {},
 ) -> Start | str:
@@ -41,7 +40,6 @@ async def after_game(
 
     `series` has this game counted, and `extra` goes by key. A remote match comes with no recording.
     """
-    series = series or (standing and Series(standing.first_to, standing.wins))
     match, speaker = gameplay.match, user.preferences.speaker
     path, end_ms, timed = (
         store.paths.replay(match.header.id),

@@ -29,8 +29,8 @@ OPEN, PRIVATE = "Open a room", "Private room"
 NEW_ROOMS = {OPEN: "that anybody may enter", PRIVATE: "for those whom you invite"}
 COLUMNS = (
     Column("Who", 21),
-    Column("What", 33, priority=1),
-    Column("Rating", 6, right=True, priority=2),
+    Column("What", 32, priority=1),
+    Column("Rating", 7, priority=2),
     Column("Enter", 9),
 )
 HINTS = (("choose", "Enter"), ("challenge", "C"), ("watch", "W"), ("block", "B"), ("back", "Esc"))
@@ -222,5 +222,9 @@ class LobbyScreens(Membership):
         game = row.playing.ticker.match.spec.id if row.playing else self.user.notes.get("game", "")
         best = None if row.playing else max(row.ratings.values(), default=None)
         rating = row.ratings.get(game, best)
-        what = "is blocked" if row.who in self.member.blocked else f"is {row.activity}"
+        what, room = f"is {row.activity}", self.lobby.room_of(row)
+        if row.who in self.member.blocked:
+            what = "is blocked"
+        elif room and not row.playing and self.lobby.may_enter(self.member, room):
+            what = f"is in #{room.name}"
         return row.name, what, str(rating or ""), "watch" if row.playing else "challenge"

@@ -19,7 +19,6 @@ from ttycade.engine.spec import GameSpec
 from ttycade.gameplay.gameplay import Ending, Gameplay
 from ttycade.gameplay.ghost import Ghost
 from ttycade.gameplay.pause_menu import MenuOffers
-from ttycade.gameplay.results import Standing
 from ttycade.match.messages import Close, Stop
 from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.room import Room
@@ -99,10 +98,7 @@ async def show_results(
     options = mode_named(match.spec, match.header.setup.mode).options
     if series and series.one_sided and any(option.handicap for option in options):
         extra = {"h": "handicaps"}
-    standing = Standing(series.wins, series.first_to) if series else None
-    return await after_game(
-        session, store, user, gameplay, recording, standing=standing, extra=extra
-    )
+    return await after_game(session, store, user, gameplay, recording, series=series, extra=extra)
 
 
 def settings_offer(session: Session, user: User) -> Callable[[], Awaitable[None]]:

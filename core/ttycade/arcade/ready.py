@@ -77,7 +77,7 @@ class Ready(Scene[Answer]):
             x = left + side * (SIDE_COLUMNS + gap)
             self._draw_side(body.region(x, 1, SIDE_COLUMNS, body.height - 3), seat, theme)
         others = [(at, each) for at, each in room.taken.items() if at not in self._pair]
-        line = "   ".join(f"{each.name} {room.series.wins[at]}" for at, each in others)
+        line = "   ".join(f"{each.name}: {wins_text(room.series, at)}" for at, each in others)
         body.text(
             body.width // 2, body.height - 2, shortened(line, body.width), theme.muted, "centre"
         )

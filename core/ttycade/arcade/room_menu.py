@@ -114,7 +114,7 @@ async def _add_second_player(me: Membership, room: HostedRoom) -> None:
 
 
 async def _standings(me: Membership, room: HostedRoom) -> None:
-    rows = sorted(room.standings.items(), key=lambda row: (-row[1].series, -row[1].wins))
+    rows = room.leaders()
     listing = Listing(
         f"Standings in {room.name}",
         STANDING_COLUMNS,

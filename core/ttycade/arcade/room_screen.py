@@ -72,6 +72,18 @@ class RoomScreen(Scene[str]):
         y = min(body.height - 1 - (spare > 1), y + len(others) + 1)
         status = shortened(self._status(), body.width)
         body.text(body.width // 2, y, status, theme.accent, "centre")
+        if room.standings and body.height > y + 4:
+            self._draw_standings(body.region(0, y + 2, body.width, body.height - y - 3), theme)
+
+    def _draw_standings(self, canvas: Canvas, theme: Theme) -> None:
+        rows = [("Standings", "Series", "Won", "Played")]
+        rows += [
+            (name, str(series), str(wins), str(played))
+            for name, (series, wins, played) in self.room.leaders()
+        ]
+        for y, (name, series, wins, played) in enumerate(rows[: canvas.height]):
+            text = f"{padded(name, 19)}{series:>6}{wins:>9}{played:>7}"
+            canvas.text(3, y, text, theme.text if y else theme.muted)
 
     def _terms(self) -> str:
         room = self.room

@@ -50,13 +50,6 @@ class Offer(NamedTuple):
     label: str
 
 
-class Standing(NamedTuple):
-    """A series, with this game counted. `wins` goes by seat, and 0 is first to no number."""
-
-    wins: tuple[int, ...]
-    first_to: int = 0
-
-
 class _Panel(NamedTuple):
     headline: str
     picture: str

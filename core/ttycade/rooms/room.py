@@ -101,6 +101,10 @@ class Room:
         """Without the empty seats, as a match counts its own."""
         return self.series._replace(wins=tuple(self.series.wins[seat] for seat in self.taken))
 
+    def leaders(self) -> list[tuple[str, Record]]:
+        """The standings, by series won and then by games won."""
+        return sorted(self.standings.items(), key=lambda row: (-row[1].series, -row[1].wins))
+
     def entrants_of(self, member: int) -> list[Entrant]:
         everybody = (*self.people, *self.queue)
         return [e for e in everybody if e.member == member and e not in self._leaving]
