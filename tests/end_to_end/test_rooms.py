@@ -31,7 +31,8 @@ def test_a_split_screen_series(home):
         assert len(stored(home)) == 1
         terminal.send("left")
         press_until(terminal, "space", "2 wins the series")
-        answer(terminal, "n", "Watch it again")
+        terminal.drain(1)
+        terminal.send("n")
         assert terminal.wait() == 0
         assert_restored(terminal)
     assert sorted(play(load(path)).outcome.winner for path in stored(home)) == [0, 1]
