@@ -7,6 +7,7 @@ import json
 
 import click
 
+from tests.fuzz import joining
 from tests.support.programs import ROOT
 from tests.support.recordings import GAMES, mashed, packed, record
 from ttycade.command_options import checked_game
@@ -21,6 +22,7 @@ from ttycade.plain_text import decoded
 from ttycade.replay import codec, describing, playback, script
 from ttycade.replay.timeline import Timeline, survey
 from ttycade.terminal.decoder import MAX_SEQUENCE, KeyDecoder
+from ttycade.terminal.keys import Mouse
 
 CLEAR_ERRORS = (UserError, click.UsageError)
 MINES, WORDS = (
@@ -35,6 +37,7 @@ def keys(data):
     events = whole.feed(data) + whole.give_up()
     pieces = [event for byte in data for event in split.feed(bytes([byte]))] + split.give_up()
     assert events == pieces or len(data) > MAX_SEQUENCE
+    assert all(min(event.x, event.y) >= 0 for event in events if isinstance(event, Mouse))
 
 
 def replay(data):
@@ -88,6 +91,8 @@ def invitations(data):
 
 KEY = b"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"
 SAMPLES = {
+    joining.to_host: joining.TO_HOST,
+    joining.to_client: joining.TO_CLIENT,
     invitations: [
         b'from="192.0.2.0/24,!*.9",expiry-time="20300102Z",command="scores \\"x\\"" '
         + KEY
@@ -98,10 +103,13 @@ SAMPLES = {
         b"a\x1b[A\x1bOB\x1b[[A\x1b[97:65;2:3;65u\x1b[15~\xc3\xa9\x1b",
         b"\x1b[200~text\x1b[201~\x1b[?31u\x1b[<0;3;4M\x1b[Mabc\x1b[I",
         b"\x1b]11;rgb:ffff/ffff/ffff\x1b\\\x1bP>|x\x07\x1b[57399;129u\x1b[2$",
+        b"\x1b[<64;1;1M\x1b[<18;400;150M\x1b[<0;3;4m\x1b[M !!\x1b[0n\x1b[3;2R\x1b[?62;4c",
+        b"\x1b[1092::97;5u\x1b[57441;2:1u\x1b[27;5;97~\x1b[1;6:2D\x1b[0;;26446u",
     ],
     replay: [
         *(mashed(game, 6, players=players) for game in GAMES for players in (1, 2)),
         record("2048", [(5, 2, "left")], players=4) + packed([1, "forfeit", "1"]),
+        record("snake", [(5, 5, "up")], players=6) + packed([1, "forfeit", "4"], [300, 4, 1]),
         record(MINES, [(5, 0, "open", "tap", (3, 0))]),
         record(WORDS, [(5, 0, "word", "tap", "frog")], players=2),
         record("snake", until_ms=9000, players=2, mode="duel"),

@@ -1,0 +1,175 @@
+"""Each end of `ttycade join`, in a game, against another end that sends anything.
+
+The input is a stream of msgpack objects, one for each step: an array is a message, bytes are sent
+as they are, text is typed, and a number is a wait in milliseconds. Input that is not such a stream
+is sent raw. A target may return or raise LinkError.
+"""
+
+import contextlib
+import math
+from datetime import UTC, datetime
+
+import trio
+import trio.testing
+
+from tests.fuzz.mutating import objects_in
+from tests.support.in_memory import InlineWorkers
+from tests.support.recordings import packed
+from ttycade.client.connection import HostConnection
+from ttycade.config.settings import Settings
+from ttycade.engine import catalog
+from ttycade.engine.resolve import resolve
+from ttycade.gameplay.client_sound import SoundReceiver
+from ttycade.gameplay.gameplay import Gameplay
+from ttycade.gameplay.pause_menu import MenuOffers
+from ttycade.gameplay.preferences import Preferences
+from ttycade.match.match import Match
+from ttycade.replay.codec import decode
+from ttycade.replay.playback import play
+from ttycade.replay.recorder import Recorder
+from ttycade.replay.records import Header
+from ttycade.runtime.session import Session
+from ttycade.runtime.ticker import Ticker
+from ttycade.sound import Jukebox
+from ttycade.terminal import link
+from ttycade.terminal.connection import Connection, profile_of
+from ttycade.terminal.display import PASTE_AND_FOCUS_ON
+
+MOST_STEPS, LONGEST_WAIT_MS = 60, 2000
+MATCHES = (  # the game, its players, and the client's seats
+    ("tetris", 1, [0]),
+    ("snake", 1, [0]),
+    ("tetris", 2, [0, 1]),
+    ("snake", 2, [1]),
+    ("tetris", 3, [0]),
+)
+GREETING = ["hello", link.VERSION, {spec.id: spec.rules_version for spec in catalog.games()}]
+
+
+class Wire(Connection):
+    """It keeps what is written, with the time."""
+
+    def __init__(self):
+        super().__init__(profile_of("xterm-256color", {}, unicode=True), (100, 30))
+        self.written = []
+        self.incoming, self._received = trio.open_memory_channel(math.inf)
+
+    async def receive(self):
+        return await self._received.receive()
+
+    def write(self, data):
+        self.written.append((trio.current_time(), data))
+
+    async def drain(self):
+        pass
+
+
+class MemoryTicker(Ticker):
+    def __init__(self, match, data):
+        super().__init__(match, InlineWorkers())
+        self._data = data
+
+    async def replay_so_far(self):
+        return bytes(self._data)
+
+
+def to_host(data):
+    """The first byte picks the match. Whatever the client does, the replay must verify."""
+    _run(_host, data[0] if data else 0, objects_in(data[1:]) or [1300, data[1:]])
+
+
+def to_client(data):
+    _run(_client, objects_in(data) or [data])
+
+
+def _run(main, *arguments):
+    try:
+        return trio.run(main, *arguments, clock=trio.testing.MockClock(autojump_threshold=0))
+    except BaseExceptionGroup as group:
+        refusals, others = group.split(link.LinkError)
+        if others:
+            raise
+        raise link.LinkError(repr(refusals)) from None
+
+
+async def _take(steps, peer, keyboard):
+    for step in [*steps[:MOST_STEPS], 600]:
+        if isinstance(step, list):
+            peer.incoming.send_nowait(link.framed(*step))
+        elif isinstance(step, bytes) and step:
+            peer.incoming.send_nowait(step)
+        elif isinstance(step, str) and step:
+            keyboard.incoming.send_nowait(step.encode())
+        elif isinstance(step, int):
+            await trio.sleep(min(abs(step), LONGEST_WAIT_MS) / 1000)
+
+
+async def _host(number, steps):
+    game, players, seats = MATCHES[number % len(MATCHES)]
+    spec, data, wire = catalog.find(game), bytearray(), Wire()
+    started = datetime(2030, 1, 2, tzinfo=UTC)
+    header = Header.new(spec, resolve(spec, 1, players, {}))._replace(id="game", started=started)
+    recorder = Recorder.start(header, spec, data.extend)
+    match = Match(recorder, remote=len(seats) < players, time_of_day=lambda: started)
+    ticker, session = MemoryTicker(match, data), Session(wire)
+
+    async def play_it():
+        async with ticker.running():
+            gameplay = Gameplay(session, Preferences(session, Settings(), None), ticker, seats)
+            await gameplay.run(MenuOffers(), lambda: None)
+
+    async def be_the_client():
+        await _take([link.KNOCK, GREETING, 10, *steps], wire, wire)
+        session.quit()
+
+    try:
+        await session.run(play_it, be_the_client)
+    finally:
+        assert play(decode(bytes(data)), spec).hash() == match.simulation.hash()
+    return wire.written
+
+
+async def _client(steps):
+    terminal, host = Wire(), Wire()
+    with contextlib.closing(Jukebox()) as silent:
+        client = HostConnection(terminal, host, SoundReceiver(silent))
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(client.run)
+        await _take([PASTE_AND_FOCUS_ON.encode(), *steps], host, terminal)
+        host.incoming.send_nowait(b"")
+
+
+def _client_steps(seat):
+    return [
+        1300,
+        ["input", 50, seat, "left", "press"],
+        ["input", 80, seat, "left", "release"],
+        ["passed", 90],
+        900,
+        ["input", 950, seat, "right", "tap"],
+        ["command", "mute"],
+        ["command", "pause"],
+        400,
+        "p",
+        1300,
+        ["input", 1000, seat, "left", "tap"],
+        ["draw"],
+        b"\x1b[A",
+    ]
+
+
+def _host_steps(number, seat):
+    """What the real host says to that client, with keys pressed now and then."""
+    reader, steps, before = link.MessageReader("host", link.MAX_FROM_HOST, 1000, 1000), [], 0.0
+    for now, data in _run(_host, number, _client_steps(seat)):
+        for message in reader.feed(data, now):
+            if isinstance(message, list):
+                waited_ms, before = round((now - before) * 1000), now
+                steps += [waited_ms, "\x1b[D", message] if waited_ms > 200 else [message]
+    return [*steps[:40], ["notice", "hello"], ["effect", "score", "", "snake"], "p"]
+
+
+TO_HOST = [bytes([n]) + packed(*_client_steps(seats[0])) for n, (*_, seats) in enumerate(MATCHES)]
+TO_HOST.append(b"\0" + b"".join(link.framed(*step) for step in _client_steps(0)[1:4]))
+TO_CLIENT = [packed(*_host_steps(n, seats[0])) for n, (*_, seats) in enumerate(MATCHES)]
+TO_CLIENT.append(b"".join(link.framed(*s) for s in objects_in(TO_CLIENT[0]) if isinstance(s, list)))
