@@ -92,7 +92,7 @@ def test_splits_are_shown_against_the_best():
         ((2, 1), 0, "a 2 - 1 b."),
         ((2, 1), 3, "a 2 - 1 b. First to 3."),
         ((1, 3), 3, "b wins the series! a 1 - 3 b."),
-        ((1, 0, 2), 5, "c 2, a 1. First to 5."),
+        ((1, 0, 2), 5, "Wins: c (2), a (1). First to 5."),
     ],
 )
 def test_the_standing_of_a_series(wins, first_to, text):

@@ -117,7 +117,7 @@ def standing_text(series: Series, names: Sequence[str]) -> str:
         score = f"{names[0]} {wins[0]} - {wins[1]} {names[1]}."
     else:
         leaders = sorted(zip(wins, names, strict=True), key=lambda pair: -pair[0])
-        score = ", ".join(f"{name} {count}" for count, name in leaders if count) + "."
+        score = f"Wins: {', '.join(f'{name} ({count})' for count, name in leaders if count)}."
     if series.winner is not None:
         return f"{names[series.winner]} wins the series! {score}"
     return f"{score} First to {series.first_to}." if series.first_to else score
