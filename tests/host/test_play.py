@@ -158,3 +158,34 @@ def test_no_filler_packets_are_sent(host):
     log = host.run("guest", "scores", keys=[], flags=["-vvv"]).stderr.decode()
     kinds = re.findall(r"receive packet: type (\d+)", log)
     assert "91" in kinds and "2" not in kinds  # the session's opening, and SSH_MSG_IGNORE
+
+
+def test_resume_by_id_and_only_ones_own(host):
+    with host.terminal("rue", "play tetris") as terminal:
+        score = int(press_until(terminal, "space", SCORED)[1])
+    command = f"resume {last_replay(host, 'saved', 'rue').stem}"
+    with host.terminal("sal", command) as terminal:
+        terminal.until(lambda: b"Lobby" in terminal.output or terminal.wait(0.01))
+        assert b"Score" not in terminal.output
+    with host.terminal("rue", command) as terminal:
+        assert int(terminal.expect(SCORED)[1]) >= score
+
+
+def test_a_room_by_name(host):
+    with host.terminal("tom", "room back room") as tom:
+        tom.expect("back room")
+        with host.terminal("una", "room 'back room'") as una:
+            una.expect("tom")
+            tom.expect("una")
+            assert [row["room"] for row in host.sessions()].count("back room") == 2
+
+
+def test_six_seats_a_bots_speed_and_each_players_best(host):
+    with host.terminal("vi", "play tetris --players 6 --bot-speed 0.5") as terminal:
+        terminal.expect("Score")
+    header = load(last_replay(host, "saved", "vi")).header
+    assert list(header.bots[1:]) == ["best@0.5"] * 5
+    for _ in range(2):
+        finish_a_game(host, "vi")
+    best = json.loads(host.run("vi", "scores --best --json").stdout)
+    assert ([row["name"] for row in best].count("vi"), len(host.scores("vi"))) == (1, 2)

@@ -120,8 +120,7 @@ class Oversight:
                     opened.dismiss(": ".join(filter(None, ["the host has kicked you out", reason])))
                 return await _ended(kicked)
             case {"command": "say", "text": str(text)}:
-                log.info("say %a", text)
-                return {"sessions": sum(opened.announce(f"Host: {text}") for opened in sessions)}
+                return {"sessions": self.sessions.announce(text)}
         raise UserError("the running host does not know that command: restart it")
 
     async def _status(self) -> control.Message:

@@ -5,7 +5,7 @@ import asyncio
 from ttycade.host.bucket import Bucket
 from ttycade.host.shares import Share
 
-READ_BYTES = 2048  # asyncssh handles every packet of a read before anything else can run
+READ_BYTES = 1024  # asyncssh handles every packet of a read before anything else can run
 PACKET_RATE, PACKET_BURST_SECONDS = 64 * 1024, 4.0  # bytes a second
 GRACE_SECONDS = 0.25  # frames wait first: input waits only when that has not been enough
 

@@ -70,6 +70,12 @@ class Sessions:
             self.open.remove(opened)
             opened.ended.set()
 
+    def announce(self, text: str) -> int:
+        """The owner's words, on every screen and in every chat. Returns how many will see them."""
+        log.info("say %a", text)
+        self._lobby.announce(text)
+        return sum(opened.announce(f"Host: {text}") for opened in self.open)
+
     async def _run(self, opened: OpenSession) -> None:
         store, channel, who = self._store, opened.channel, opened.account
         name, parameters = parse(channel.command)
