@@ -141,6 +141,9 @@ def test_require_login_and_password_tries_across_connections(start_host, tmp_pat
         with host.terminal("guest", "play 2048", keys=[]) as terminal:
             log_in(terminal, "alice", password)
             terminal.expect(answer)
+    with host.terminal("guest", "play 2048", keys=[]) as terminal:  # from the same address
+        log_in(terminal, "bob", "wrong")
+        terminal.expect("Wrong name or password")
 
 
 @pytest.mark.parametrize(

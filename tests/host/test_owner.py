@@ -40,6 +40,7 @@ def test_sigterm_saves_games_and_restores_terminals(start_host):
             assert b"\x1b[?25h" in goodbye and b"\x1b[?1049l" in goodbye
             assert b"shutting down; any game is saved: come back soon" in goodbye
     assert re.search(r"logout 'alice' from \S+ after \d+ s: 'the host is shutting", host.log)
+    assert host.log.endswith(" stopped\n")
     assert not any((host.home / "hosts").iterdir())
     with start_host().terminal("alice") as alice:  # and the host's key is the same
         choose(alice, "Continue")

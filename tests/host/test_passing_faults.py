@@ -2,7 +2,9 @@
 
 import contextlib
 import errno
+import os
 import re
+import signal
 import sqlite3
 import subprocess
 from pathlib import Path
@@ -42,6 +44,24 @@ def test_a_game_that_ends_on_a_full_disk_is_ranked_once_there_is_room(start_host
         assert who_is(host, "ann") == "ann" and not host.scores("ann")
         filler.unlink()
         until(lambda: host.scores("ann"))
+
+
+def test_a_game_whose_worker_is_killed_is_ranked_all_the_same(host):
+    finish_a_game(host, "wyn")
+    pid = host.process.pid
+    workers = list(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+    with host.terminal("zed", "play 2048") as terminal:
+        terminal.expect("Score")
+        try:
+            for worker in workers:
+                os.kill(worker, signal.SIGSTOP)
+            end_a_game(terminal)
+            host.logged(r"finished by \['zed'")
+            terminal.drain(0.2)
+        finally:
+            for worker in workers:
+                os.kill(worker, signal.SIGKILL)
+    host.logged("score .* by 'zed'")
 
 
 def test_after_damage_a_name_with_scores_is_no_strangers(start_host):

@@ -140,7 +140,8 @@ def test_seek_take_over_and_race(start_host):
         bob.send("t", "left", "down", "p")
         choose(bob, "End game")
         bob.expect("Unranked: it was taken over")
-        press_until(bob, "n", "Leaderboards")
+        press_until(bob, "n", "Daily challenge")
+        bob.send("escape")
         choose(bob, "Leaderboards")
         bob.expect("alice")
         bob.send("r")
@@ -187,5 +188,6 @@ def test_six_seats_a_bots_speed_and_each_players_best(host):
     assert list(header.bots[1:]) == ["best@0.5"] * 5
     for _ in range(2):
         finish_a_game(host, "vi")
-    best = json.loads(host.run("vi", "scores --best --json").stdout)
-    assert ([row["name"] for row in best].count("vi"), len(host.scores("vi"))) == (1, 2)
+    for flag, count in (("--best", 1), ("", 2)):
+        rows = json.loads(host.run("vi", f"scores --json {flag}").stdout)
+        assert [(row["name"], row["ranking"]) for row in rows].count(("vi", "score")) == count

@@ -48,14 +48,14 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self.size = 0, 0
         self.command = ""
         self.on_resize: Callable[[], None] = lambda: None
-        self.closed = False
+        self.opened = self.closed = False
         self._input, self._arrival = bytearray(), Wakeup()
         self._input_ended = self._reading_paused = self._stuck = False
         self._unlooked = 0
         self._heard_at = trio.current_time()
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
-        self._channel = chan
+        self._channel, self.opened = chan, True
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.closed = True
@@ -106,7 +106,8 @@ class Channel(asyncssh.SSHServerSession[bytes]):
 
     @property
     def environment_bytes(self) -> int:
-        return sum(map(len, chain(*self._channel.get_environment_bytes().items())))
+        variables = self._channel.get_environment_bytes() if self.opened else {}
+        return sum(map(len, chain(*variables.items())))
 
     async def read(self, most: int) -> bytes:
         """Some bytes, or none once the client has gone."""

@@ -83,6 +83,8 @@ class ClientConnection(asyncssh.SSHServer):
             admission.turning_away -= 1
             return
         self._connections.remove(self)
+        for channel in list(self._channels):  # one that was still being opened is never told
+            self._closed(channel)
         admission.addresses[self._address] -= 1
         if not admission.addresses[self._address]:
             del admission.addresses[self._address]
@@ -235,5 +237,6 @@ class ClientConnection(asyncssh.SSHServer):
             self._background.start(serve)
 
     def _closed(self, channel: Channel) -> None:
-        self._channels.remove(channel)
-        self._admission.further_sessions -= bool(self._channels)
+        if channel in self._channels:
+            self._channels.remove(channel)
+            self._admission.further_sessions -= bool(self._channels)

@@ -66,8 +66,7 @@ def run(address: str, port: int, authorized_keys: Path | None, limits: dict[str,
         )
         (await done).unwrap()
 
-    with Sampler().sampling():
-        asyncio.run(host_trio())
+    asyncio.run(host_trio())
 
 
 async def _serve(
@@ -103,7 +102,8 @@ async def _serve(
             gc.freeze()  # so that a full collection does not walk every module
             _greet(address, listener.get_port())
             stack.enter_context(captured_output())  # a game's `print` would have no limit
-            await stop.wait()
+            with Sampler().sampling():
+                await stop.wait()
             listener.close()
             admission.closing = sessions.closing = True
     with trio.move_on_after(GOODBYE_SECONDS):  # for the last bytes to restore each terminal
