@@ -14,7 +14,7 @@ import time
 import warnings
 from pathlib import Path
 
-from tests.support.programs import TTYCADE, need
+from tests.support.programs import TTYCADE, need, strict
 from tests.support.real_pty import PATIENCE, Pty
 from ttycade.host.control import ask_hosts
 
@@ -45,7 +45,7 @@ class Host:
 
     def __init__(self, folder, *options, command=(*TTYCADE, "serve", "--port", "0")):
         self.folder, self.home = folder, folder / "home"
-        self._environment = {"TTYCADE_HOME": str(self.home), "LANG": "C.UTF-8"}
+        self._environment = strict({"TTYCADE_HOME": str(self.home), "LANG": "C.UTF-8"})
         with (folder / "log").open("a") as log:
             self.process = subprocess.Popen(
                 [*command, *map(str, options)],
