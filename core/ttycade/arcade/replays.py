@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from ttycade import ranking
+from ttycade.arcade import replay_memory
 from ttycade.arcade.starts import Branch, Continue, NewGame, Start
 from ttycade.arcade.unranking import asking_first
 from ttycade.arcade.user import User
@@ -51,8 +52,9 @@ async def watch(
     session: Session, user: User, path: Path, survey: Survey | None = None
 ) -> Start | None:
     """Returns the game to play if the viewer took over."""
-    survey = survey or await user.workers.compute(survey_file, path, who=user.who)
-    place = await view_replay(session, survey, user.preferences.settings)
+    with replay_memory.watching(path, user.address):
+        survey = survey or await user.workers.compute(survey_file, path, who=user.who)
+        place = await view_replay(session, survey, user.preferences.settings)
     return place and Branch(path, place, ranking.TAKEN_OVER)
 
 
@@ -63,6 +65,8 @@ async def open_stored(
     path = await asking_first(session, store, partial(store.games.viewable, replay, user.account))
     if path is None:
         return None
+    if race and store.hosted:
+        replay_memory.require_short(path)
     return NewGame(catalog.find(game), race=path) if race else await watch(session, user, path)
 
 

@@ -8,7 +8,7 @@ import trio
 from ttycade.errors import UserError
 from ttycade.host.bucket import Bucket
 from ttycade.host.channel import Channel
-from ttycade.host.paced_reader import GRACE_SECONDS
+from ttycade.host.paced_reader import LEEWAY_SECONDS
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session, Task
 from ttycade.terminal.connection import Connection, profile_of, usable_size
@@ -51,7 +51,7 @@ class RemoteTerminal(Connection):
         self.on_resize()
 
     async def keep_to_share(self) -> None:
-        if (wait := self._share.wait - GRACE_SECONDS) > 0:
+        if (wait := self._share.wait - LEEWAY_SECONDS) > 0:
             self.on_limit("Slow down: you are using more than your share of this host")
             await trio.sleep(wait)
 
