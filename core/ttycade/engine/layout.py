@@ -42,7 +42,12 @@ def draw_panes(spec: GameSpec, panes: Sequence[object], canvas: Canvas, view: Vi
             view.seat = 0
             _draw_pane(spec, panes[0], canvas.region(0, 0, canvas.width, canvas.height), view, True)
             return
-        boxes = _boxes(spec, panes, canvas, view.viewers)
+        # Frames are drawn with copies of one view, which share this, so measuring is done once.
+        key: tuple[object, ...] = spec.id, canvas.width, canvas.height, tuple(view.viewers)
+        key += tuple(tuple(spec.size(pane)) for pane in panes)
+        if (boxes := view._layouts.get(key)) is None:
+            view._layouts.clear()
+            boxes = view._layouts[key] = _boxes(spec, panes, canvas, view.viewers)
         for view.seat in sorted(boxes):
             _draw_pane(spec, panes[view.seat], canvas.region(*boxes[view.seat]), view, False)
         if len(boxes) < len(panes):

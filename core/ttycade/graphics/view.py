@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from ttycade.graphics.canvas import Box
 from ttycade.graphics.theme import Theme, theme_for
 
 Hints = tuple[tuple[str, str], ...]
@@ -31,6 +32,7 @@ class View:
     best_figures: Mapping[str, str] = field(default_factory=dict)
     _started: datetime = datetime(2000, 1, 1)
     _redraw_ms: int | None = None
+    _layouts: dict[object, dict[int, Box]] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def clock(self) -> datetime:

@@ -14,6 +14,7 @@ from ttycade.graphics.theme import Theme
 from ttycade.runtime.fresh_press import REST_SECONDS, FreshPressFilter
 from ttycade.runtime.notices import Notices
 from ttycade.runtime.scene import Footer, Frame, Scene
+from ttycade.runtime.turns import take_turn
 from ttycade.runtime.waking import Alarm, Wakeup
 from ttycade.runtime.window import draw_window, fits, room_for
 from ttycade.terminal.connection import Connection
@@ -58,7 +59,7 @@ class Session:
         self._stale, self._animation = Wakeup(), Alarm()
         self._typed_ahead: deque[Key | Paste] = deque()
         self._notices = Notices()
-        self._redraw_at = math.inf
+        self._redraw_at, self._turn = math.inf, -math.inf
         self._bell = False
         self._said: set[str] = set()
         self.set_look("auto", ascii=False)
@@ -162,6 +163,17 @@ class Session:
 
     def redraw(self) -> None:
         self._stale.wake()
+
+    def redraw_in_turn(self) -> None:
+        """For a change that can wait while the host is crowded."""
+        now = trio.current_time()
+        if self._turn <= now and not self._stale.woken:
+            self._turn = take_turn()
+        if self._turn <= now:
+            self.redraw()
+        elif self._turn < self._redraw_at:
+            self._redraw_at = self._turn
+            self._animation.set(self._turn)
 
     def repaint(self) -> None:
         """Start again from a cleared screen."""

@@ -19,6 +19,10 @@ class Wakeup:
     def __init__(self) -> None:
         self._woken = trio.Event()
 
+    @property
+    def woken(self) -> bool:
+        return self._woken.is_set()
+
     def wake(self) -> None:
         self._woken.set()
 
