@@ -9,7 +9,7 @@ import math
 
 import trio
 
-TURN_SECONDS = 0.002  # a few times what a frame takes
+TURN_SECONDS = 0.004  # a few times what a frame takes
 SAVED_TURNS = 24  # that went unused, and can be had at once
 
 _last_turn = trio.lowlevel.RunVar[float]("last turn", default=-math.inf)
