@@ -16,6 +16,7 @@ from ttycade.match.match import GRACE_SECONDS
 from ttycade.match.messages import State
 from ttycade.replay.playback import play
 from ttycade.rooms.hosted_room import PATIENCE_SECONDS
+from ttycade.runtime.turns import take_turn
 
 
 async def go_out(visitor):
@@ -241,3 +242,30 @@ async def test_a_room_fits_a_small_window(arcade):
     visitors = await in_room(arcade, *"abcdefgh", size=(46, 19))
     await visitors[-1].press("w")
     await visitors[0].expect(r"(?s)6 +f .*not ready.*Queue +g.*Watching +h.*Esc leave")
+
+
+@hosted
+async def test_on_a_crowded_host_only_other_peoples_moves_wait(arcade):
+    alice, bob, carol, watcher = await in_room(arcade, "alice", "bob", "carol", "dave")
+    await watcher.press("w")
+    match = await all_ready(alice, bob, carol)
+    await alice.press("space")
+    await trio.sleep(0.3)
+
+    def frames():
+        return [len(each.terminal.output) for each in (alice, bob, watcher)]
+
+    def crowd(seconds):
+        while take_turn() < trio.current_time() + seconds:
+            pass
+
+    before = frames()
+    crowd(0.2)
+    await bob.press("space")
+    assert [now > then for now, then in zip(frames(), before, strict=True)] == [False, True, False]
+    await trio.sleep(0.25)
+    assert all(now > then for now, then in zip(frames(), before, strict=True))
+    before = frames()
+    crowd(5)
+    await trio.sleep_until(match.clock.time_of(match.simulation.game.panes()[0].due_ms()) + 0.01)
+    assert frames()[0] > before[0]  # her own piece has fallen

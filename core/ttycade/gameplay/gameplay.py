@@ -13,6 +13,7 @@ from ttycade.gameplay.ghost import Ghost
 from ttycade.gameplay.link_quality import SILENT_SECONDS as SILENT_SECONDS
 from ttycade.gameplay.link_quality import LinkQuality
 from ttycade.gameplay.match_view import MatchView
+from ttycade.gameplay.pacing import Pacing
 from ttycade.gameplay.pause_menu import MenuOffers, PauseMenu, Step
 from ttycade.gameplay.preferences import Preferences
 from ttycade.gameplay.relay import Relay
@@ -58,6 +59,7 @@ class Gameplay:
     async def run(self, offers: MenuOffers, disk_error: Callable[[], str | None]) -> Ending:
         menu = PauseMenu(self._session, self.match, self.view, self.layouts, offers)
         disk_changed, warned = Wakeup(), None
+        pacing = Pacing(self._session, self.match, self.seats)
 
         async def warn_of_disk() -> None:
             nonlocal warned
@@ -68,7 +70,7 @@ class Gameplay:
 
         def wake() -> None:
             if not self._relay.drawing:
-                self._session.redraw()
+                pacing.redraw()
             if disk_error() != warned:
                 disk_changed.wake()
 

@@ -1,6 +1,7 @@
 """Somebody else's live game, or a bot's. Watchers never pause it."""
 
 from ttycade.gameplay.match_view import MatchView
+from ttycade.gameplay.pacing import Pacing
 from ttycade.gameplay.relay import Relay
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.view import View
@@ -18,13 +19,14 @@ async def watch_match(
 ) -> None:
     def wake() -> None:
         if not relay.drawing:
-            session.redraw()
+            pacing.redraw()
 
     async def follow() -> None:
         with ticker.following(wake) as events, ticker.shown_on(session):
             async for _ in events:
                 pass
 
+    pacing = Pacing(session, ticker.match, ())
     scene = Watching(ticker.match, base, any_key_leaves)
     relay = Relay(session, ticker, base, {}, lambda command: scene.finish(None))
     await session.show(scene, follow, relay.run)
