@@ -165,3 +165,8 @@ def test_clicks_and_the_wheel_but_not_releases_or_motion():
         Mouse("wheel_down", 0, 0),
         Mouse("middle", 9, 4),
     ]
+
+
+@pytest.mark.parametrize("report", [b"\x1b[M \x00!", b"\x1b[<0;0;4M", b"\x1b[<64;4;0M"])
+def test_a_mouse_report_from_off_the_screen_is_dropped(report):
+    assert KeyDecoder().feed(report) == []

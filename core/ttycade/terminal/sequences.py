@@ -39,8 +39,9 @@ def csi_meaning(sequence: str) -> Key | KittyKey | Mouse | Report | None:
 
 
 def mouse_event(code: int, column: int, row: int) -> Mouse | None:
+    """The old form of report sends a zero byte for a place that it cannot name."""
     button = _BUTTONS.get(code & ~_MOUSE_MODIFIERS)
-    return Mouse(button, column - 1, row - 1) if button else None
+    return Mouse(button, column - 1, row - 1) if button and min(column, row) > 0 else None
 
 
 def string_report(body: bytes) -> Report | None:
