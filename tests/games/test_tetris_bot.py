@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ttycade.engine import bots
+from ttycade.engine import bots, catalog
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
+from ttycade.replay.headless import play_script
 from ttycade_games.tetris import SPEC
 from ttycade_games.tetris.evaluation import ATTACKING, DIGGING, Judge
 from ttycade_games.tetris.pieces import KINDS, SHAPES
@@ -143,3 +144,9 @@ def test_the_features_agree_with_counting_cell_by_cell(rows, kind, facing, x, we
     y = stack.landing(shape, x, 20)
     rating = Judge(stack, weights).rate(shape, x, y)
     assert rating == rated_cell_by_cell(stack, shape, x, y, weights)
+
+
+def test_several_best_bots_do_not_all_build_the_same_stack():
+    spec = catalog.find("tetris")
+    simulation = play_script(spec, resolve(spec, 1, 4), [], 8000, "best", len)
+    assert len({str(seat["board"]) for seat in simulation.facts()[1:]}) > 1

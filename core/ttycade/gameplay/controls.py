@@ -99,9 +99,6 @@ class Controls(Scene[Request]):
     def size(self) -> tuple[int, int]:
         return self._view.size()
 
-    def notice_row(self, height: int) -> int:
-        return self._view.notice_row(height)
-
     def update(self, now: float, size: tuple[int, int]) -> None:
         self._view.update(now)
 

@@ -10,7 +10,6 @@ from ttycade.errors import UserError
 from ttycade.gameplay.controls import Controls, key_hints, layouts_of
 from ttycade.gameplay.drawing import base_view
 from ttycade.gameplay.ghost import Ghost
-from ttycade.gameplay.link_quality import SILENT_SECONDS as SILENT_SECONDS
 from ttycade.gameplay.link_quality import LinkQuality
 from ttycade.gameplay.match_view import MatchView
 from ttycade.gameplay.pacing import Pacing

@@ -36,10 +36,6 @@ class MatchView:
     def size(self) -> tuple[int, int]:
         return self._size
 
-    def notice_row(self, height: int) -> int:
-        """Under the game if there is room; otherwise over its top, where less happens."""
-        return height - 1 if height > self._size[1] else 0
-
     def update(self, now: float) -> None:
         self._round_trip_ms = self._measure_link(now)
         if self._ghost:

@@ -52,9 +52,6 @@ class Viewer(Scene[Place | None]):
     def size(self) -> tuple[int, int]:
         return self._view.size
 
-    def notice_row(self, height: int) -> int:
-        return 0
-
     def interrupt(self) -> None:
         self._follow_clock(trio.current_time())
         self._playing = False

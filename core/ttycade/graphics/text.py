@@ -8,14 +8,14 @@ from typing import NamedTuple
 from ttycade.graphics.style import PLAIN, Style
 
 # Characters known to be one column wide, which saves loading the width tables.
-NARROW = re.compile(r"[ -~·×•…‹›←-↓─-▟▸◆]*")
+NARROW = re.compile(r"[ -~·×•…‹›←-↓─-▟▸◆✓]*")
 JOINER = "\u200d"
 MAX_GLYPH = 16  # code points; an emoji family takes 11
 _UNPRINTABLE = frozenset(("Cc", "Cf", "Cs", "Co", "Zl", "Zp"))
 _ASCII = {
     **dict.fromkeys("╭╮╰╯┌┐└┘├┤┬┴┼", "+"),
     **dict.fromkeys("█▀▄▌▐▖▗▘▝▙▚▛▜▞▟▓■", "#"),
-    **dict.fromkeys("•●◆★✦", "*"),
+    **dict.fromkeys("•●◆★✦✓", "*"),
     **dict(zip("─━│╷╵←→↑↓‹›▸·…×░▒▁▂▃▅▆▇○", "-=|||<>^v<>>..x::__.###o", strict=True)),
 }
 

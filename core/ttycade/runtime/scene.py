@@ -79,9 +79,6 @@ class Scene(ABC, Generic[T]):
         """The smallest window that will do."""
         return 46, 19
 
-    def notice_row(self, height: int) -> int:
-        return height - 1
-
     def release(self, key: Key | None) -> None:
         """None releases every key: the window has lost the focus."""
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ttycade.graphics.canvas import Canvas
-from ttycade.graphics.text import shortened
+from ttycade.graphics.canvas import Canvas, cells_of
+from ttycade.graphics.text import BLANK, shortened
 from ttycade.runtime.scene import Footer, Frame, Scene
 
 
@@ -32,7 +32,13 @@ def draw_window(
         scene.draw(canvas, frame)
     if notice:
         text, style = f" {shortened(notice, width - 2)} ", frame.theme.fill("yellow")
-        canvas.text(width // 2, scene.notice_row(height), text, style, "centre")
+        canvas.text(width // 2, _notice_row(canvas, height), text, style, "centre")
+
+
+def _notice_row(canvas: Canvas, height: int) -> int:
+    """The last row if its middle is empty, and otherwise the first, where less happens."""
+    (last,) = cells_of(canvas.region(canvas.width // 4, height - 1, canvas.width // 2, 1))
+    return height - 1 if all(cell == BLANK for cell in last) else 0
 
 
 def _draw_too_small(canvas: Canvas, frame: Frame, needed: str) -> None:

@@ -14,6 +14,7 @@ PACES = {
     "best": Pace(0, 35, 160, hurries=True),
 }
 MISJUDGES_BY = {"easy": 420, "normal": 250}
+VARIETY = 25  # or several `best` bots, with the same pieces, would all build the same stack
 HIGHEST_ATTACKING_STACK = 12
 CLOSING_LINES = 4  # so near the goal, any clear will do
 
@@ -34,6 +35,8 @@ def plan(
     pace = pace.at_speed(speed) if speed else pace
     weights = ATTACKING if expert and _can_afford_to_attack(well) else DIGGING
     judge, blur = Judge(well.stack, weights, well.garbage.rows), MISJUDGES_BY.get(level)
+    if expert and len(game.boards) > 2:
+        blur = VARIETY
 
     hands = {Hand(well, pace, now_ms): well.hold.kind if well.hold else ""}  # and what stays held
     if expert and (swapped := Hand.after_holding(well, pace, now_ms)):
