@@ -63,7 +63,7 @@ def opening(header: Header, spec: GameSpec | None = None) -> Simulation:
         setup = resolve(spec, seed, players, options)._replace(rules_version=rules_version)
         simulation = Simulation(spec, setup)
     except UserError as error:
-        raise ReplayError(f"it is damaged: {error}") from None
+        raise ReplayError(f"it is damaged, or from a newer {spec.id}: {error}") from None
     simulation.listed_options = tuple(name for name in setup.options if name in options)
     return simulation
 
