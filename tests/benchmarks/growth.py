@@ -40,9 +40,10 @@ def measure():
     def sideways(game, frame):
         game.apply(0, 0, "left" if frame % 2 else "right")
 
-    small, large = (frame_us("tetris", {}, size, sideways, 500) for size in ((80, 24), (400, 150)))
+    # Its cells grow with the window, and are the same size in these two.
+    small, large = (frame_us("tetris", {}, size, sideways, 500) for size in ((120, 70), (400, 150)))
     short, long = snake_us(500), snake_us(5000)
     return {
-        "a Tetris move at 400x150 over 80x24": f"{large / small:.2f} ({large:.0f} to {small:.0f} us)",
+        "a Tetris move at 400x150 over 120x70": f"{large / small:.2f} ({large:.0f} to {small:.0f} us)",
         "a step of a snake of 5000 over 500": f"{long / short:.2f} ({long:.0f} to {short:.0f} us)",
     }
