@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.data_folders import Folder, ttycade
 from ttycade.config import editing, reading
-from ttycade.replay import resuming
+from ttycade.runtime import replay_jobs
 from ttycade.store import daily, leases, library, passwords, players
 
 RELEASES = sorted((Path(__file__).parent / "released").iterdir())
@@ -94,16 +94,16 @@ def test_saved_games_go_on(folder, expected):
     for wanted in expected["slots"]:
         (slot,) = folder.read(library.slots, wanted["account"], wanted["game"])
         assert_holds([slot._asdict()], [wanted])
-        assert resuming.from_end(folder.paths.replay(slot.replay)).inputs == slot.inputs
+        assert replay_jobs.from_end(folder.paths.replay(slot.replay)).inputs == slot.inputs
     for account, replay in expected["continue"].items():
         assert folder.read(library.unfinished, account)[0].replay == replay
-        assert resuming.from_end(folder.paths.replay(replay)).unranked is None
+        assert replay_jobs.from_end(folder.paths.replay(replay)).unranked is None
 
 
 def test_the_daily_game(folder, expected):
     account, game, day, replay = expected["daily attempt"]
     assert folder.write(daily.begin, account, game, day, "another") == replay
-    header = resuming.header_of(folder.paths.replay(replay))
+    header = replay_jobs.header_of(folder.paths.replay(replay))
     assert daily.seed(folder.paths, game, day) == header.setup.seed
 
 

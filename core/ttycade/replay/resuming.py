@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ttycade.engine.options import Setup
 from ttycade.engine.spec import GameSpec
 from ttycade.replay.codec import decode
-from ttycade.replay.playback import load, opening, play
+from ttycade.replay.playback import load, play
 from ttycade.replay.recorder import excerpt
 from ttycade.replay.records import Header, Replay, ReplayError, local_time, new_id
 
@@ -33,15 +33,6 @@ class Place(NamedTuple):
 
     ms: int
     inputs: int | None = None
-
-
-def header_of(path: Path) -> Header:
-    return load(path).header
-
-
-def from_end(path: Path) -> Resumption:
-    replay = load(path)
-    return resumption(replay, opening(replay.header).spec)
 
 
 def branch(replay: Replay, spec: GameSpec, place: Place, changes: Mapping[str, Any]) -> Resumption:
@@ -69,7 +60,7 @@ def resumption(replay: Replay, spec: GameSpec) -> Resumption:
         raise ReplayError("that game is over: watch its replay, and take over before the end")
     edges = {(seat, action): edge for _, seat, action, edge, _ in replay.inputs() if edge != "tap"}
     return Resumption(
-        header=replay.header,
+        header=replay.header._replace(setup=simulation.setup),
         setup=simulation.setup,
         snapshot=simulation.snapshot(),
         held={key for key, edge in edges.items() if edge == "press"},

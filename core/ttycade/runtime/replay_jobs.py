@@ -7,8 +7,8 @@ from typing import Any
 from ttycade.engine import catalog
 from ttycade.engine.spec import GameSpec
 from ttycade.replay import resuming
-from ttycade.replay.playback import load
-from ttycade.replay.records import Replay
+from ttycade.replay.playback import load, opening
+from ttycade.replay.records import Header, Replay
 from ttycade.replay.timeline import Survey, survey
 
 
@@ -19,6 +19,12 @@ def open_replay(path: Path) -> tuple[Replay, GameSpec]:
 
 def survey_file(path: Path) -> Survey:
     return survey(*open_replay(path))
+
+
+def header_of(path: Path) -> Header:
+    """With any options that its game has gained since it was recorded."""
+    replay, spec = open_replay(path)
+    return replay.header._replace(setup=opening(replay.header, spec).setup)
 
 
 def from_end(path: Path) -> resuming.Resumption:

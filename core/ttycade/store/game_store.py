@@ -98,7 +98,7 @@ class GameStore:
     ) -> Recording:
         """A new, unranked game from a place in a replay, with this player in the first seat."""
         await self._backend.indexed(path.stem)
-        header = await self._compute(resuming.header_of, path, who=account)
+        header = await self._compute(replay_jobs.header_of, path, who=account)
         await self._require_visible(header.id, account)
         changes: dict[str, Any] = {
             "names": (name, *header.names[1:]),
@@ -128,7 +128,7 @@ class GameStore:
 
     async def header(self, replay_id: str) -> Header:
         path = self._paths.replay(replay_id)
-        return await self._compute(resuming.header_of, path, who=await self._owner(path))
+        return await self._compute(replay_jobs.header_of, path, who=await self._owner(path))
 
     async def last_input(self, replay_id: str) -> Place:
         path = self._paths.replay(replay_id)
