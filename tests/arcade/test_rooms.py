@@ -219,6 +219,28 @@ async def test_a_private_room_is_only_for_those_invited(arcade):
 
 
 @hosted
+async def test_a_match_of_three_people_can_be_taken_over_by_one(arcade):
+    alice, bob, carol = await in_room(arcade, "alice", "bob", "carol")
+    await all_ready(alice, bob, carol)
+    await trio.sleep(2)
+    await go_out(bob)
+    await top_out(carol)
+    await alice.press("v", "t")
+    match = await under_way(alice)
+    await alice.press("space")
+    assert not match.remote and match.simulation.game.facts()[0]["score"]
+
+
+@hosted
+async def test_somebody_who_has_forfeited_is_not_put_back_in_the_match(arcade):
+    alice, bob, carol = await in_room(arcade, "alice", "bob", "carol")
+    await all_ready(alice, bob, carol)
+    await carol.press("ctrl+c")
+    await carol.gone.wait()
+    await in_room(arcade, "carol", room="other")
+
+
+@hosted
 async def test_a_second_screen_of_a_player_watches(arcade):
     _, projector = await in_room(arcade, "alice", "alice")
     await projector.expect("(?s)2 +free.*Watching +alice")

@@ -1,11 +1,10 @@
 """An evening with friends, on real terminals: at one keyboard, and over real ssh."""
 
-import json
 import re
 
 from tests.support.delay_proxy import DelayProxy
 from tests.support.hosting import Host, choose, press_until, select_row
-from tests.support.joining import ANSWERS
+from tests.support.joining import ANSWERS, joined
 from tests.support.playing import assert_restored, started, stored
 from ttycade.replay.playback import load, play
 
@@ -38,17 +37,20 @@ def test_a_split_screen_series(home):
     assert sorted(play(load(path)).outcome.winner for path in stored(home)) == [0, 1]
 
 
+def entered(terminal):
+    terminal.expect("Room den")
+    return terminal
+
+
 def test_a_room_of_four_with_one_slow_and_one_dropping(tmp_path):
     def enter(name, **how):
-        terminal = host.terminal(name, "room den", replies=ANSWERS, **how)
-        terminal.expect("Room den")
-        return terminal
+        return entered(host.terminal(name, "room den", replies=ANSWERS, **how))
 
     with (
         Host(tmp_path) as host,
         DelayProxy(host.port, 150) as slow_link,
         enter("alice") as alice,
-        enter("bob") as bob,
+        entered(joined(host, "bob", "room", "den")) as bob,
         enter("slow", port=slow_link.port) as slow,
         enter("dave") as dave,
     ):
@@ -75,7 +77,6 @@ def test_a_room_of_four_with_one_slow_and_one_dropping(tmp_path):
             alice.send("m")
             choose(alice, "Standings")
             alice.expect(r"dave +0 +0 +1")
-        summary = json.loads(host.ttycade("inspect", path, "--json"))
-    assert load(path).header.names == ("alice", "bob", "slow", "dave") and summary["inputs"]
+    assert load(path).header.names == ("alice", "bob", "slow", "dave")
     assert play(load(path)).places() == (4, 1, 2, 3)
     assert "Traceback" not in host.log

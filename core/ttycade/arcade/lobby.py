@@ -3,6 +3,8 @@
 import contextlib
 from functools import partial
 
+import trio
+
 from ttycade.arcade import setup_menu
 from ttycade.arcade.membership import Membership
 from ttycade.arcade.room import Stay, agree, take_seat
@@ -18,6 +20,7 @@ from ttycade.rooms.members import Member
 from ttycade.rooms.room import NAME_COLUMNS, checked_room_name
 from ttycade.rooms.room_setup import RoomSetup
 from ttycade.rooms.series import USUAL_LENGTH
+from ttycade.runtime.turns import take_turn
 from ttycade.widgets.choices import Item
 from ttycade.widgets.dialog import Dialog, explained
 from ttycade.widgets.listing import Column, Listing
@@ -35,6 +38,12 @@ COLUMNS = (
 )
 HINTS = (("choose", "Enter"), ("challenge", "C"), ("watch", "W"), ("block", "B"), ("back", "Esc"))
 COMMANDS = {"c": "challenge", "w": "watch", "b": "block"}
+
+
+async def _refresh(listing: Listing[Row], changed: trio.Event) -> None:
+    await changed.wait()
+    await trio.sleep_until(take_turn())  # or one busy member could keep the host drawing lobbies
+    listing.finish("changed")
 
 
 class LobbyScreens(Membership):
@@ -58,9 +67,10 @@ class LobbyScreens(Membership):
                 commands=COMMANDS,
                 index=rows.index(selected) if selected and selected in rows else 0,
             )
-            self.on_change = partial(scene.finish, "changed")
+            changed = trio.Event()
+            self.on_change = changed.set
             with lobby.browsing(self.member), self.chat.beneath("page"):
-                command = await self.session.show(scene)
+                command = await self.session.show(scene, partial(_refresh, scene, changed))
             selected = scene.selected
             if command == "back":
                 return None

@@ -60,7 +60,7 @@ class Membership:
                     case Changed():
                         self.on_change()
                     case Said():
-                        self.session.redraw()
+                        self.session.redraw_in_turn()
                     case Notice(text, urgent=True):
                         self.session.announce(text, NOTICE_SECONDS)
                         self.user.preferences.speaker.effect("highlight")

@@ -119,8 +119,7 @@ async def _play_one(
     ghost: Ghost | None,
 ) -> tuple[Ending, Gameplay]:
     ticker, match = game.ticker, game.ticker.match
-    people = [seat for seat, bot in enumerate(match.header.bots) if not bot]
-    gameplay = starts.gameplay(session, user, game, people, ghost)
+    gameplay = starts.gameplay(session, user, game, starts.keyboard_seats_in(match), ghost)
     gameplay.view.base.best = await store.scores.record(match.spec, match.header) or "-"
     gameplay.view.base.best_figures = await store.scores.best_figures(match.spec, match.header)
     if recording.unranked == ranking.GUEST_DAILY:

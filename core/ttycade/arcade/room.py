@@ -71,7 +71,7 @@ class Stay:
         """The next game interrupts whatever they are looking at."""
         if self._room.game not in (None, self._attended):
             self._until_next_game.cancel()
-        self._me.session.redraw()
+        self._me.session.redraw_in_turn()
 
     async def _step(self) -> None:
         me, game = self._me, self._room.game

@@ -148,14 +148,21 @@ def new_header(entrants: Sequence[Entrant], start: NewGame) -> Header:
     )
 
 
+def keyboard_seats_in(match: Match) -> list[int]:
+    """Those of its people. If one keyboard cannot hold them all, the others stand idle."""
+    people = [seat for seat, bot in enumerate(match.header.bots) if not bot]
+    mode = mode_named(match.spec, match.header.setup.mode)
+    return people if len(people) <= keyboard_seats(match.spec, mode) else people[:1]
+
+
 def again(match: Match, start: Start) -> NewGame:
     """Another game like this one."""
     spec, header = match.spec, match.header
     if not isinstance(start, NewGame):
         options, players = shared_options(spec, header.setup), header.setup.players
-        bot, people = header.bots[-1], header.bots.count(None)
-        second = header.names[min(1, players - 1)]
-        return NewGame(spec, players, options, bot=bot, second_name=second, people=people)
+        bot, people = next(filter(None, header.bots), None), keyboard_seats_in(match)
+        new = NewGame(spec, players, options, bot=bot, people=len(people))
+        return new._replace(second_name=header.names[people[1]]) if len(people) > 1 else new
     if start.record and start.record.is_file():  # each game gets a file of its own
         stem = re.sub(r"\+[0-9]+$", "", start.record.stem)
         numbered = (start.record.with_stem(f"{stem}+{number}") for number in count(1))

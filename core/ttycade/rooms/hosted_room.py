@@ -43,8 +43,9 @@ class HostedRoom(Room):
             super().sit(entrant)
 
     def change(self, setup: RoomSetup) -> None:
-        super().change(setup)
-        self.unfinished = None
+        if setup != self.setup:
+            super().change(setup)
+            self.unfinished = None
 
     def note_time(self, now: float) -> None:
         """Call it after every change."""

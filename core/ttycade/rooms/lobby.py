@@ -41,6 +41,7 @@ class Lobby:
         self.invitations: list[Invitation] = []
         self.chat = new_chat()
         self._background, self._limits, self._run_match = background, limits, run_match
+        self._room_of: dict[int, HostedRoom] = {}
         self._ids, self._browsing = count(1), set[int]()
         self._chat_rate, self._invitation_rate = RateLimit(), RateLimit()
 
@@ -87,7 +88,7 @@ class Lobby:
         return next((r for r in self.rooms if account_of(r.name) == account_of(name)), None)
 
     def room_of(self, member: Member) -> HostedRoom | None:
-        return next((room for room in self.rooms if member.id in room.members), None)
+        return self._room_of.get(member.id)
 
     def spare_name(self, word: str) -> str:
         return next(name for n in count(1) if not self.room_named(name := f"{word} {n}"))
@@ -105,8 +106,9 @@ class Lobby:
         self.enter(member, room)
 
     def may_enter(self, member: Member, room: HostedRoom) -> bool:
-        invited = any(each.room is room for each in self.invitations_for(member))
-        return not room.by_invitation or invited or member.who in room.admitted
+        if not room.by_invitation or member.who in room.admitted:
+            return True
+        return any(each.room is room for each in self.invitations_for(member))
 
     def enter(self, member: Member, room: HostedRoom) -> None:
         """As a watcher. It answers any invitation to that room."""
@@ -116,14 +118,14 @@ class Lobby:
             raise UserError(f"the room {room.name} is by invitation: ask somebody who is in it")
         if len(room.members) >= (most := self._limits["max_room_members"]):
             raise UserError(f"the room {room.name} is full, with {most} people: try again later")
-        room.members.append(member.id)
+        self._add(member, room)
         if room.by_invitation:
             room.admitted.add(member.who)
         self.invitations = [i for i in self.invitations if (i.to, i.room) != (member.who, room)]
         self.changed(room)
 
     def leave_room(self, member: Member) -> None:
-        if not (room := self.room_of(member)):
+        if not (room := self._room_of.pop(member.id, None)):
             return
         had_seat = room.seated(member.id)
         room.leave(member.id)
@@ -146,13 +148,16 @@ class Lobby:
         for room in self.rooms:
             if not (game := room.game) or not game.ticker.match.live:
                 continue
-            known = member.account or game.ticker.match.header.id == replay
-            for entrant in game.entrants if known else ():
+            match = game.ticker.match
+            if not member.account and match.header.id != replay:
+                continue
+            for entrant, kept in zip(game.entrants, match.seats, strict=True):
                 gone = entrant.member
-                if gone and gone not in self.members and entrant.account == member.account:
+                vacant = gone not in self.members and not kept.forfeited
+                if gone and vacant and entrant.account == member.account:
                     for seat in game.seats_of(gone):
                         room.give_back(game.entrants[seat], member.id)
-                    room.members.append(member.id)
+                    self._add(member, room)
                     self.changed(room)
                     return room
         return None
@@ -245,6 +250,10 @@ class Lobby:
             game, room.game, room.unfinished = room.game, None, None
             room.end(game.ticker.match.simulation.places() if game and game.series else None)
             self.changed(room)
+
+    def _add(self, member: Member, room: HostedRoom) -> None:
+        room.members.append(member.id)
+        self._room_of[member.id] = room
 
     def _notice_vacancies(self, room: HostedRoom, game: LiveGame) -> None:
         for seat, entrant in enumerate(game.entrants):
