@@ -45,9 +45,12 @@ def test_register_play_save_leave_resume_finish_and_find_the_score(home):
         pty.send("p")
         pty.expect("Paused")
         choose(pty, "End game")
-        pty.expect(rf"(?s)Score +{score} .*NEW RECORD")
+        pty.expect(rf"(?s)Score +{score}\b.*NEW RECORD")
         pty.drain(0.6)  # the results are deaf at first
         pty.send("n")
+        pty.expect("Daily challenge")
+        pty.send("escape")
+        pty.expect("Statistics")
         choose(pty, "Leaderboards")
         pty.expect(rf"1 Zoë +{score} ")
         pty.send("ctrl+c")

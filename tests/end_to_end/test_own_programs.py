@@ -99,4 +99,4 @@ def test_a_game_is_a_command_of_its_own_with_scores(tmp_path, home):
         terminal.expect("NEW RECORD")
         terminal.send("ctrl+c")
         assert terminal.wait() == 0
-        assert "Watch it again with: count replay" in terminal.text()
+        assert b"Watch it again with: count replay" in terminal.output
