@@ -131,7 +131,7 @@ def test_marks_must_hold(records, cause):
         ({"names": ["a", "b"]}, "header's names"),
         ({"started": "0001-01-01T00:00:00+23:00"}, "header's started"),
         ({"seed": -1}, "damaged, or from a newer .*: the seed"),
-        ({"options": {"wind": 1}}, "damaged, or from a newer .* has no option 'wind'"),
+        ({"actions": ["fly"] * 20}, "damaged, or from a newer .* has no action 'fly'"),
         ({"actions": ["fly"]}, "no action 'fly'"),
         ({"options": {"mode": "solo", "size": "99999x99999"}}, "option size .* 100x60"),
     ],
