@@ -40,7 +40,6 @@ DAILY_LATE = "a daily game must end within an hour of the end of its day"
 OPENED = "its replay was opened before it ended"
 REOPENED = "it was continued after a restart"
 PAUSED_TOO_OFTEN = "it was paused more than three times"
-SIMULATED_BY_CLIENT = "it was simulated by the player's own program"
 BOT = "a bot played"
 GOAL_MISSED = "the goal was not reached"
 
@@ -82,14 +81,10 @@ class Leaderboard(NamedTuple):
 
     @property
     def title(self) -> str:
-        by = (
-            ""
-            if self.ranking in ("score", "time")
-            else f"by {self.heading.lower() or self.ranking}"
-        )
-        return ", ".join(
-            filter(None, (self.mode, self.difficulty, by, self.daily and f"daily {self.daily}"))
-        )
+        usual = self.ranking in ("score", "time")
+        by = "" if usual else f"by {self.heading.lower() or self.ranking}"
+        daily = f"daily {self.daily}" if self.daily else ""
+        return ", ".join(filter(None, (self.mode, self.difficulty, by, daily)))
 
     @property
     def label(self) -> str:

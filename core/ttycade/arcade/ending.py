@@ -41,11 +41,8 @@ async def after_game(
     `series` has this game counted, and `extra` goes by key. A remote match comes with no recording.
     """
     match, speaker = gameplay.match, user.preferences.speaker
-    path, end_ms, timed = (
-        store.paths.replay(match.header.id),
-        match.simulation.now_ms,
-        match.spec.timed,
-    )
+    path = store.paths.replay(match.header.id)
+    end_ms, timed = match.simulation.now_ms, match.spec.timed
     offers = {key: Offer(word, word) for key, word in extra.items()}
     if (end_ms if timed else match.recorder.inputs) and not match.remote:
         offers["t"] = Offer("retry", retry.label(timed))

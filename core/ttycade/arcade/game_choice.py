@@ -169,7 +169,7 @@ class GameChoice:
             f"{name.capitalize()} player" if shared else "Keys": in_use(
                 self.spec, setup, layouts[name]
             )
-            for name in keymaps.layout_names(self.mode, 1 + shared)
+            for name in keymaps.layout_names(self.mode, 2 if shared else 1)
         }
 
     def _options(self) -> dict[str, tuple[Option, list[str]]]:

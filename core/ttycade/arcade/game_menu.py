@@ -90,5 +90,6 @@ def _items(
         items.append(Item("daily", "Daily challenge", about=about))
     if alone and mode.rankings:
         items.append(Item("scores", "Leaderboard"))
-    items += [Item("slots", "Load a slot")] * bool(used)
+    if used:
+        items.append(Item("slots", "Load a slot"))
     return [*items, Item("help", "Help", about="The rules, and every key", keys=["?", "f1"])]

@@ -59,7 +59,7 @@ async def leaderboards(
             offset, index = (offset // PAGE + step) % pages * PAGE, min(0, step)
         elif command in (*STEPS, "view"):
             shown = cycled(every, shown, STEPS.get(command, 0))
-            view, offset, index = cycled(list(VIEWS), view, command == "view"), 0, 0
+            view, offset, index = cycled(list(VIEWS), view, 1 if command == "view" else 0), 0, 0
         elif scene.selected:
             replay, race = scene.selected[1].replay, command == "race"
             async with explained(session):

@@ -18,6 +18,7 @@ from ttycade.widgets.page import box, key_line, wrapped
 
 LABELS = {"ascii": "ASCII only", "ghost": "Ghost piece", "bell": "Terminal bell"}
 LAYOUT_LABELS = {"solo": "Keys", "left": "Left player's keys", "right": "Right player's keys"}
+PRESET = object()  # an id that no action can have
 CAPTURE_COLUMNS = 40
 NO_MODIFIERS = (
     "Shift and Ctrl cannot be bound: this terminal does not report them. "
@@ -131,7 +132,7 @@ async def _edit_keys(session: Session, user: User, spec: GameSpec, name: str) ->
     while True:
         layouts = user.preferences.settings.layouts(spec)
         preset = next((p for p, keys in presets.items() if keys[name] == layouts[name]), "your own")
-        items = [Item(True, "Preset", preset, "Replaces all of these keys", adjustable=True)]
+        items = [Item(PRESET, "Preset", preset, "Replaces all of these keys", adjustable=True)]
         items += [
             Item(
                 action,
@@ -145,7 +146,7 @@ async def _edit_keys(session: Session, user: User, spec: GameSpec, name: str) ->
         if pick.id is None:
             return
         async with explained(session):
-            if pick.id is True:
+            if pick.id is PRESET:
                 _rebind(user, spec, presets[cycled(list(presets), preset, pick.step)])
                 continue
             label = keymaps.action_label(spec, pick.id)

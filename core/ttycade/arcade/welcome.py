@@ -42,8 +42,9 @@ class Welcome(Scene[Key]):
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         theme, area = frame.theme, canvas.centred(canvas.width, 19)
-        step = int((frame.now - self._since) / FRAME_SECONDS + 1e-6) * self._animated
+        step = 0
         if self._animated:
+            step = int((frame.now - self._since) / FRAME_SECONDS + 1e-6)
             frame.redraw_at(self._since + (step + 1) * FRAME_SECONDS)
         face = FACES[step % len(FACES)]
         draw_dots(area, (area.width - columns(face)) // 2, 0, face, "yellow", theme)

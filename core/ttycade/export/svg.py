@@ -80,7 +80,7 @@ def _row(row: list[Cell], top: int) -> Iterator[str]:
     for start, stop in _phrases(row):
         style, text = row[start][1], "".join(glyph for glyph, _ in row[start:stop])
         text = escape(text.translate(_NOT_IN_XML))
-        bold = ' font-weight="bold"' * style.bold
+        bold = ' font-weight="bold"' if style.bold else ""
         yield (
             f'<text x="{start * CELL_WIDTH}" y="{top + 15}" fill="{_colours(style)[0]}"{bold} '
             f'textLength="{(stop - start) * CELL_WIDTH}">{text}</text>'

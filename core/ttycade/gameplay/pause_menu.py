@@ -51,10 +51,9 @@ class PauseMenu:
                     step = await self._help()
                 case "save":
                     step = await self._save()
-                case "settings" if self._offers.settings:
-                    await self._offers.settings()
-                    step = "pause"
                 case "settings":
+                    if self._offers.settings:
+                        await self._offers.settings()
                     step = "pause"
                 case "hint":
                     return "hint" if await self._may_hint() else None

@@ -100,7 +100,7 @@ class Viewer(Scene[Place | None]):
         return {"home": 0, "end": timeline.end_ms}.get(name)
 
     def _nearest_ms(self, moments: list[Moment], *, later: bool) -> int:
-        now_ms, lead_ms = self._timeline.now_ms, LEAD_IN_MS * self._playing
+        now_ms, lead_ms = self._timeline.now_ms, LEAD_IN_MS if self._playing else 0
         marks = [moment.at_ms - lead_ms for moment in moments]
         if later:
             return next((ms for ms in marks if ms > now_ms), self._timeline.end_ms)

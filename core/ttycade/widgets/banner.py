@@ -21,7 +21,8 @@ class Banner:
         colours = random.sample(COLOURS[:-1], len(COLOURS) - 1)
         self._colours = [colours[at % len(colours)] for at in range(count)]
         turns = random.sample(range(count), count)
-        self._appears = [now + REVEAL_SECONDS * turn / count * animated for turn in turns]
+        seconds = REVEAL_SECONDS if animated else 0.0
+        self._appears = [now + seconds * turn / count for turn in turns]
 
     def skip(self) -> None:
         self._appears = [0.0] * len(self.text)

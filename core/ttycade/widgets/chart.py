@@ -18,6 +18,7 @@ from ttycade.widgets.page import page
 
 AVERAGED = 10  # games
 WIDEST_STEP = 8  # columns from one game to the next
+ROOMY_COLUMNS = 50
 RESULT, BEST, AVERAGE = "•", "━", "·"
 
 
@@ -58,14 +59,14 @@ class Chart(Scene[str]):
         games = f"{count} games" if count > 1 else "One game"
         body.text(0, 0, shortened(series.label, body.width - len(games) - 1), theme.strong)
         body.text(body.width, 0, games, theme.muted, "right")
-        x = 0
+        x, roomy = 0, body.width > ROOMY_COLUMNS
         for (glyph, style, values), word in zip(
             reversed(self._lines(theme)), ("last", "best", "avg"), strict=True
         ):
             entry = f"{word} {series.text(values[-1])}"
             body.text(x, 1, glyph, style)
-            body.text(x + 1 + (body.width > 50), 1, entry)
-            x += width(entry) + (5 if body.width > 50 else 3)
+            body.text(x + (2 if roomy else 1), 1, entry)
+            x += width(entry) + (5 if roomy else 3)
         self._draw_plot(body.region(0, 3, body.width, body.height - 4), theme)
 
     def _lines(self, theme: Theme) -> list[tuple[str, Style, list[float]]]:

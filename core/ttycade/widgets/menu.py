@@ -60,14 +60,11 @@ class Menu(Scene[Pick]):
         rows = body.height - top - 3
         if rows < len(self.choices.items):  # the blank rows give way
             top, rows = top - 1, rows + 2
-        aside = (
-            self._aside
-            if body.width >= LIST_COLUMNS + len(self._aside) * (ASIDE_COLUMNS + 4)
-            else {}
-        )
-        x = (body.width - LIST_COLUMNS - len(aside) * (ASIDE_COLUMNS + 4)) // 2
+        spare, each = body.width - LIST_COLUMNS, ASIDE_COLUMNS + 4
+        aside = self._aside if spare >= len(self._aside) * each else {}
+        x = (spare - len(aside) * each) // 2
         self.choices.draw(body.region(x, top, LIST_COLUMNS, rows), theme)
         for index, (heading, keys) in enumerate(aside.items()):
-            left = x + LIST_COLUMNS + 4 + index * (ASIDE_COLUMNS + 4)
+            left = x + LIST_COLUMNS + 4 + index * each
             body.text(left, top, shortened(heading, ASIDE_COLUMNS), theme.strong)
             body.region(left, top + 1, ASIDE_COLUMNS, rows - 1).table(keys, theme)

@@ -70,10 +70,8 @@ def _merit(pit: Pit, snake: Snake, cell: Cell, level: str) -> tuple[int, ...]:
     threatened = {at for other in rivals for at in _open_moves(pit, other).values()}
     # The best bot does not count on a gap that a rival can close with its next step.
     avoid = threatened if level == "best" else ()
-    reach, length = (
-        flood.reach(pit.field, cell, _wanted(pit), snake.body[-1], avoid),
-        len(snake.body),
-    )
+    reach = flood.reach(pit.field, cell, _wanted(pit), snake.body[-1], avoid)
+    length = len(snake.body)
     escapes = level == "best" and reach.finds_tail
     room = length if escapes else min(reach.room, length)
     contested = cell in threatened

@@ -52,10 +52,8 @@ def draw(pane: Pane, canvas: Canvas, view: View) -> None:
     look = _look(pane.pit, view)
     _draw_pit(pane, grid, look, view)
     if panel := right - 1:
-        gap, rows = (
-            1 + panel // 16 + panel // 24,
-            min(canvas.height, max(height, panels.LEAST_ROWS)),
-        )
+        gap = 1 + panel // 16 + panel // 24
+        rows = min(canvas.height, max(height, panels.LEAST_ROWS))
         area = canvas.region(left + width + gap, (canvas.height - rows) // 2, panel - gap, rows)
         panels.draw_panel(pane, area, look, view)
     else:

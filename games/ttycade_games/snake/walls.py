@@ -21,7 +21,7 @@ def scatter(field: Field, spared: set[Cell], generator: Generator, *, mirror: bo
     # The middle of a mirrored field stays open, so that a wall cannot touch its own reflection.
     columns = range(1, (field.width - 1) // 2 if mirror else field.width - 1)
     taken = spared | set(field.mirrored(spared) if mirror else ())
-    wanted = max(1, field.width * field.height // CELLS_PER_WALL // (1 + mirror))
+    wanted = max(1, field.width * field.height // CELLS_PER_WALL // (2 if mirror else 1))
     walls = _walls(field, columns, taken, generator, wanted * TRIES_PER_WALL)
     cells = list(chain.from_iterable(islice(walls, wanted)))
     return sorted(cells + field.mirrored(cells) if mirror else cells)

@@ -46,7 +46,8 @@ def plan(
     for hand, held in hands.items():
         for way in hand.ways():
             rating = judge.rate(way.shape, way.x, well.stack.landing(way.shape, way.x, hand.y))
-            rating += weights.spare_i * (held == "I") + (generator.below(blur) if blur else 0)
+            rating += weights.spare_i if held == "I" else 0
+            rating += generator.below(blur) if blur else 0
             choices.append((rating, hand, way))
     choices.sort(key=lambda choice: -choice[0])
     return next(steps for _, hand, way in choices if (steps := hand.steps_to(way)))

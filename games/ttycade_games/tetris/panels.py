@@ -82,7 +82,7 @@ def _draw_figures(
     if slot:
         rows = 1 + (4 if standing.mode == "classic" else 2) * cell // 2  # there, an I may stand
         panel.stamp(0, y, width, rows, _draw_slot, *slot, cell, theme)
-        y += rows + airy * max(1, cell // 2)
+        y += rows + (max(1, cell // 2) if airy else 0)
 
     first, *others = standing.rows()
     rows = 2 + BIG_ROWS if cell > 2 else 2
@@ -141,18 +141,13 @@ def _draw_deciding(canvas: Canvas, label: str, value: str, theme: Theme) -> None
     canvas.text(0, 0, label, theme.strong)
     marks = [big_digits.lines(int(mark)) if mark.isdigit() else BIG_COLON for mark in value]
     big = [" ".join(parts) for parts in zip(*marks, strict=True)]
-    if (
-        canvas.height > BIG_ROWS
-        and len(big[0]) <= canvas.width
-        and not theme.ascii
-        and "/" not in value
-    ):
+    fits = canvas.height > BIG_ROWS and len(big[0]) <= canvas.width
+    if fits and not theme.ascii and "/" not in value:
         for y, line in enumerate(big, 1):
             canvas.text(0, y, line, theme.accent._replace(bold=False))
     else:
-        canvas.text(
-            canvas.width, int(len(label) + len(value) >= canvas.width), value, theme.accent, "right"
-        )
+        y = 0 if len(label) + len(value) < canvas.width else 1
+        canvas.text(canvas.width, y, value, theme.accent, "right")
 
 
 def _draw_split(canvas: Canvas, label: str, time: str, best: str | None, theme: Theme) -> None:
@@ -162,7 +157,7 @@ def _draw_split(canvas: Canvas, label: str, time: str, best: str | None, theme: 
         ink = theme.ink("red" if lead > 0 else "green")
         canvas.text(canvas.width, 0, f"{lead:+.2f}", ink, "right")
     if not best or canvas.width >= SPLIT_COLUMNS:
-        canvas.text(canvas.width - LEAD_COLUMNS * bool(best), 0, time, theme.text, "right")
+        canvas.text(canvas.width - (LEAD_COLUMNS if best else 0), 0, time, theme.text, "right")
 
 
 def _draw_queue(

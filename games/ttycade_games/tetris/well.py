@@ -155,7 +155,7 @@ class Well(Board):
         if self.resting and self.lock_ms() <= now_ms:
             self._lock(now_ms)
         if not self.over and (action := self._repeat.fire(now_ms)):
-            self._shift(now_ms, SIDEWAYS[action], 1 - self._instant_repeat)
+            self._shift(now_ms, SIDEWAYS[action], 0 if self._instant_repeat else 1)
         if self._instant_repeat:
             self._slide_if_charged(now_ms)
 
@@ -255,14 +255,16 @@ class Well(Board):
         self.finesse.excused = True
         if not self.resting:
             rows = min(most, self.y - self.stack.landing(self.shape, self.x, self.y))
-            self.score += rows * self.pays_for_drops
+            if self.pays_for_drops:
+                self.score += rows
             self._fall(now_ms, rows)
 
     def _hard_drop(self, now_ms: int) -> None:
         assert self.shape
         if not self.resting:
             y = self.stack.landing(self.shape, self.x, self.y)
-            self.score += 2 * (self.y - y) * self.pays_for_drops
+            if self.pays_for_drops:
+                self.score += 2 * (self.y - y)
             self.y, self._kick = y, None
         self._lock(now_ms)
 
