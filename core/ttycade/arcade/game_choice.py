@@ -8,7 +8,7 @@ from ttycade.arcade.starts import NewGame, shared_options
 from ttycade.arcade.user import User
 from ttycade.engine import bots, keymaps
 from ttycade.engine.keymaps import Layout
-from ttycade.engine.options import Option, Setup
+from ttycade.engine.options import Option, Setup, default_for
 from ttycade.engine.resolve import keyboard_seats, mode_named, player_counts, resolve
 from ttycade.engine.spec import BOT_LEVELS, GameSpec, Mode
 from ttycade.gameplay.help import in_use
@@ -79,7 +79,7 @@ class GameChoice:
     @property
     def playable_here(self) -> bool:
         """A mode for separate screens may need more people than a keyboard and bots can supply."""
-        return bool(self._companies())
+        return bool(self._people_and_bots())
 
     def values(self, name: str) -> list[str]:
         match name:
@@ -89,10 +89,12 @@ class GameChoice:
                     m.name for m in modes if not self._remote or 2 in player_counts(self.spec, m)
                 ]
             case "players":
-                return [NUMBERS[n] for n in sorted({n for n, _ in self._companies()}) or [1]]
+                return [NUMBERS[n] for n in sorted({n for n, _ in self._people_and_bots()}) or [1]]
             case "bots":
                 people = self.people
-                return [NUMBERS[count] for n, count in self._companies() if n == people] or ["none"]
+                return [NUMBERS[count] for n, count in self._people_and_bots() if n == people] or [
+                    "none"
+                ]
             case "series":
                 return list(SERIES)
             case "bot level":
@@ -176,7 +178,7 @@ class GameChoice:
         """By item id, which cannot be taken for one of ours, whatever a game calls its options."""
         return {f"option {each[0].name}": each for each in menu_options(self.mode)}
 
-    def _companies(self) -> list[tuple[int, int]]:
+    def _people_and_bots(self) -> list[tuple[int, int]]:
         """The numbers of people and of bots that can play this mode together."""
         spec, mode = self.spec, self.mode
         return [
@@ -192,7 +194,7 @@ class GameChoice:
 
     def _default(self, name: str) -> str:
         if name.startswith("option "):
-            return str(self._options()[name][0]._default_for(self.seats))
+            return str(default_for(self._options()[name][0], self.seats))
         usual = {"bot level": "normal", "series": length_text(USUAL_LENGTH)}
         return usual.get(name) or self.values(name)[0]
 

@@ -8,7 +8,7 @@ from ttycade.ranking import Leaderboard
 from ttycade.runtime.session import Session
 from ttycade.store.records import HeadToHead
 from ttycade.store.store import Store
-from ttycade.widgets.chart import Chart, Series
+from ttycade.widgets.chart import Chart, Curve
 from ttycade.widgets.choices import cycled
 from ttycade.widgets.dialog import tell
 from ttycade.widgets.listing import Column, Listing
@@ -34,25 +34,23 @@ async def show(session: Session, store: Store, user: User) -> None:
             ranked_by = leaderboard.label, leaderboard.ranking.capitalize()
             figures = [None, *(label for label in labels if label not in ranked_by)]
             figure = figure if figure in figures else None
-            if not (series := await _series(store, account, leaderboard, figure)).points:
+            if not (curve := await _curve(store, account, leaderboard, figure)).points:
                 return  # its games were deleted from another screen
             title = f"{user.name}: {title_of(leaderboard.game)} {leaderboard.title}"
             hints = ("page", "← →"), ("figure", "↑ ↓"), ("back", "Esc")
-            command = await session.show(Chart(title, series, hints))
+            command = await session.show(Chart(title, curve, hints))
             figure = cycled(figures, figure, FIGURE_STEPS.get(command, 0))
         if command == "back":
             return
         leaderboard = cycled(pages, leaderboard, PAGE_STEPS.get(command, 0))
 
 
-async def _series(
-    store: Store, account: str, leaderboard: Leaderboard, figure: str | None
-) -> Series:
+async def _curve(store: Store, account: str, leaderboard: Leaderboard, figure: str | None) -> Curve:
     """A game does not say which way a figure is better, so its best is that of the best game."""
     results = await store.scores.history(leaderboard, account, RESULTS)
     if figure is None:
         own = [leaderboard.merit(int(value)) for _, value in results]
-        return Series(leaderboard.label, results, leaderboard.text, own)
+        return Curve(leaderboard.label, results, leaderboard.text, own)
     points = await store.scores.history(leaderboard, account, RESULTS, figure)
     merits = {date: leaderboard.merit(int(value)) for date, value in results}
     whole = all(value == int(value) for _, value in points)
@@ -62,7 +60,7 @@ async def _series(
             return duration(round(value * 1000), precise=True)
         return f"{round(value, 1):.12g}" if whole else f"{value:.2f}"
 
-    return Series(figure, points, text, [merits.get(date, 0) for date, _ in points])
+    return Curve(figure, points, text, [merits.get(date, 0) for date, _ in points])
 
 
 def _head_to_head(user: User, rivals: list[HeadToHead]) -> Listing[HeadToHead]:

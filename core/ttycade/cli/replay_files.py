@@ -39,10 +39,6 @@ class _File(click.Path):
 FILE, FILE_OR_STREAM = _File(allow_stream=False), _File(allow_stream=True)
 
 
-def is_stream(path: Path) -> bool:
-    return path == STREAM
-
-
 def game_output() -> contextlib.AbstractContextManager[None]:
     """What a game prints must not get into a command's own output."""
     from ttycade.runtime.debugging import captured_output
@@ -69,7 +65,7 @@ game_file_option = click.option(
 def contents(path: Path) -> bytes:
     from ttycade.replay.playback import read_bytes, read_stream
 
-    return read_stream(sys.stdin.buffer) if is_stream(path) else read_bytes(path)
+    return read_stream(sys.stdin.buffer) if path == STREAM else read_bytes(path)
 
 
 def read(path: Path) -> "tuple[Replay, GameSpec]":

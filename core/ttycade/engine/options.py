@@ -43,8 +43,11 @@ class Option:
     leaderboards: Sequence[Value] = field(default=(), hash=False)
     menu: Sequence[Value] = field(default=(), hash=False)
 
-    def _default_for(self, players: int) -> Value:
-        return self.default if players == 1 or self.versus_default is None else self.versus_default
+
+def default_for(option: Option, players: int) -> Value:
+    return (
+        option.default if players == 1 or option.versus_default is None else option.versus_default
+    )
 
 
 def accepted(option: Option) -> str:

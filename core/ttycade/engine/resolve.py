@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ttycade.engine.options import Option, Setup, Value, parse
+from ttycade.engine.options import Option, Setup, Value, default_for, parse
 from ttycade.engine.spec import MAX_SEATS, GameSpec, Mode, Ranking
 from ttycade.errors import UserError, quoted
 
@@ -52,7 +52,7 @@ def resolve(
         )
     values: dict[str, Value] = {"mode": mode.name}
     for option in mode.options:
-        value = given.pop(option.name, option._default_for(players))
+        value = given.pop(option.name, default_for(option, players))
         values[option.name] = parse(option, value, players)
     for name in given:
         raise UserError(

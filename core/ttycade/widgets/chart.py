@@ -22,7 +22,7 @@ ROOMY_COLUMNS = 50
 RESULT, BEST, AVERAGE = "•", "━", "·"
 
 
-class Series(NamedTuple):
+class Curve(NamedTuple):
     """One figure of a player's games: the date and the value of each, oldest first."""
 
     label: str
@@ -35,12 +35,12 @@ class Series(NamedTuple):
 class Chart(Scene[str]):
     """Finishes with "left", "right", "up", "down" or "back"."""
 
-    def __init__(self, title: str, series: Series, hints: Hints) -> None:
+    def __init__(self, title: str, curve: Curve, hints: Hints) -> None:
         super().__init__()
-        self._title, self._series, self._hints = title, series, hints
-        self._values = values = [value for _, value in series.points]
+        self._title, self._curve, self._hints = title, curve, hints
+        self._values = values = [value for _, value in curve.points]
         self._bests = [
-            value for _, value in accumulate(zip(series.merits, values, strict=True), _better)
+            value for _, value in accumulate(zip(curve.merits, values, strict=True), _better)
         ]
         ends = range(1, len(values) + 1)
         self._averages = [fmean(values[max(0, end - AVERAGED) : end]) for end in ends]
@@ -53,17 +53,17 @@ class Chart(Scene[str]):
             self.finish(command)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        theme, series = frame.theme, self._series
+        theme, curve = frame.theme, self._curve
         body = page(canvas, self._title, self._hints, theme)
         count = len(self._values)
         games = f"{count} games" if count > 1 else "One game"
-        body.text(0, 0, shortened(series.label, body.width - len(games) - 1), theme.strong)
+        body.text(0, 0, shortened(curve.label, body.width - len(games) - 1), theme.strong)
         body.text(body.width, 0, games, theme.muted, "right")
         x, roomy = 0, body.width > ROOMY_COLUMNS
         for (glyph, style, values), word in zip(
             reversed(self._lines(theme)), ("last", "best", "avg"), strict=True
         ):
-            entry = f"{word} {series.text(values[-1])}"
+            entry = f"{word} {curve.text(values[-1])}"
             body.text(x, 1, glyph, style)
             body.text(x + (2 if roomy else 1), 1, entry)
             x += width(entry) + (5 if roomy else 3)
@@ -79,7 +79,7 @@ class Chart(Scene[str]):
 
     def _draw_plot(self, area: Canvas, theme: Theme) -> None:
         """The axis spans the results that are shown, so that a small gain can be seen."""
-        text, rows = self._series.text, area.height - 2
+        text, rows = self._curve.text, area.height - 2
         left = 2 + max(width(text(value)) for value in self._values)
         columns = area.width - left - 1
         first = max(0, len(self._values) - columns)
@@ -104,7 +104,7 @@ class Chart(Scene[str]):
                     slope = (values[index + 1] - value) if joined and glyph == AVERAGE else 0
                     y = row_of(value + slope * along / max(1, next_x - x))
                     area.text(left + 1 + x + along, y, glyph, style)
-        dates = self._series.points[first][0], self._series.points[-1][0]
+        dates = self._curve.points[first][0], self._curve.points[-1][0]
         since, until = (f"{datetime.fromtimestamp(date):%Y-%m-%d}" for date in dates)
         area.text(left, rows + 1, since if since == until else f"{since} to {until}", theme.muted)
 

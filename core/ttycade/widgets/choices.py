@@ -8,7 +8,6 @@ from ttycade.graphics.text import padded, shortened, width
 from ttycade.graphics.theme import Theme
 from ttycade.runtime.scene import Frame
 from ttycade.terminal.keys import Key, Mouse
-from ttycade.widgets.page import window
 
 MOVES = {
     **dict.fromkeys(("up", "w", "k", "8", "shift+tab"), "up"),
@@ -51,16 +50,16 @@ class Pick(NamedTuple):
     step: int = 1
 
 
-class Row(NamedTuple):
+class RowTarget(NamedTuple):
     """The target of a click on a row. `step` is -1 on the arrow that turns a value back."""
 
     number: int
     step: int = 1
 
 
-def clicked_row(mouse: Mouse, drawn: Canvas) -> Row | None:
+def clicked_row(mouse: Mouse, drawn: Canvas) -> RowTarget | None:
     hit = hit_test(drawn, mouse.x, mouse.y) if mouse.button == "left" else None
-    return hit.target if hit and isinstance(hit.target, Row) else None
+    return hit.target if hit and isinstance(hit.target, RowTarget) else None
 
 
 def cycled(values: Sequence[Any], current: Any, step: int) -> Any:
@@ -110,17 +109,23 @@ class Choices:
         return None
 
     def draw(self, canvas: Canvas, theme: Theme) -> None:
-        shown = window(self.index, len(self.items), canvas.height)
+        shown = rows_shown(self.index, len(self.items), canvas.height)
         for y, at in enumerate(shown):
             item = self.items[at]
             value = shortened(self._value(item), max(0, canvas.width - width(item.label) - 5))
             label = padded(item.label, canvas.width - width(value) - 3)
             draw_row(canvas, y, label + value, at == self.index, theme)
-            mark_clickable(canvas.region(0, y, canvas.width, 1), Row(at))
+            mark_clickable(canvas.region(0, y, canvas.width, 1), RowTarget(at))
             if item.adjustable:
-                mark_clickable(canvas.region(width(label) + 1, y, 3, 1), Row(at, -1))
+                mark_clickable(canvas.region(width(label) + 1, y, 3, 1), RowTarget(at, -1))
         if shown.stop < len(self.items):
             canvas.text(canvas.width - 1, canvas.height - 1, "↓", theme.accent)
 
     def _value(self, item: Item) -> str:
         return f"‹ {item.value} ›" if item.adjustable else item.value
+
+
+def rows_shown(selected: int, count: int, rows: int) -> range:
+    """Which of a list's rows to show, a page at a time, so that the selected one is among them."""
+    first = selected // max(1, rows) * rows
+    return range(first, min(count, first + rows))

@@ -8,8 +8,15 @@ from ttycade.graphics.text import padded
 from ttycade.graphics.view import Hints
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key, Mouse
-from ttycade.widgets.choices import WHEEL_STEPS, Row, clicked_row, draw_row, move_of
-from ttycade.widgets.page import page, window, wrapped
+from ttycade.widgets.choices import (
+    WHEEL_STEPS,
+    RowTarget,
+    clicked_row,
+    draw_row,
+    move_of,
+    rows_shown,
+)
+from ttycade.widgets.page import page, wrapped
 
 T = TypeVar("T")
 PAGE_JUMP = 10
@@ -90,9 +97,9 @@ class Listing(Scene[str], Generic[T]):
             if column.priority and _width(shown.values()) > body.width:
                 del shown[at]
         body.text(2, 0, _line([column.heading for column in self._columns], shown), theme.muted)
-        for y, at in enumerate(window(self.index, len(self._rows), body.height - 4), 1):
+        for y, at in enumerate(rows_shown(self.index, len(self._rows), body.height - 4), 1):
             draw_row(body, y, _line(self._cells(self._rows[at]), shown), at == self.index, theme)
-            mark_clickable(body.region(0, y, body.width, 1), Row(at))
+            mark_clickable(body.region(0, y, body.width, 1), RowTarget(at))
         top = body.height - 2 if self._rows else body.height // 2 - 1
         for y, line in enumerate(wrapped([self._caption], body.width)[:2], top):
             body.text(body.width // 2, y, line, theme.muted, "centre")

@@ -86,12 +86,6 @@ def wrapped(paragraphs: Sequence[str], columns: int) -> list[str]:
     ]
 
 
-def window(selected: int, count: int, rows: int) -> range:
-    """Which of a list's rows to show, a page at a time, so that the selected one is among them."""
-    first = selected // max(1, rows) * rows
-    return range(first, min(count, first + rows))
-
-
 def date_text(timestamp: float) -> str:
     return f"{datetime.fromtimestamp(timestamp):%Y-%m-%d %H:%M}"
 

@@ -23,7 +23,7 @@ STAR_PHASES = (0, 4, 2)
 Pairs = tuple[tuple[str, str], ...]
 
 
-class Entry(NamedTuple):
+class Player(NamedTuple):
     """One player of a shared pit."""
 
     name: str
@@ -43,7 +43,7 @@ def draw_panel(pane: Solo | Shared, panel: Canvas, look: sprites.Look, view: Vie
     theme, has_foot = view.theme, view.effects and panel.height >= LEAST_ROWS + FOOT_ROWS
     box = 0, 0, panel.width, panel.height - (FOOT_ROWS if has_foot else 0)
     if isinstance(pane, Shared):
-        panel.stamp(*box, _draw_players, pane.title, _entries(pane, view), look, theme)
+        panel.stamp(*box, _draw_players, pane.title, _players(pane, view), look, theme)
     else:
         snake, seat = pane.snake, view.seat
         is_fresh = view.effects and view.running and view.now_ms < snake.gain_ms + POINTS_MS
@@ -71,7 +71,7 @@ def draw_captions(pane: Solo | Shared, frame: Canvas, view: View) -> None:
 
 
 def draw_legend(game: Shared, area: Canvas, look: sprites.Look, view: View) -> None:
-    area.stamp(0, 0, area.width, area.height, _draw_legend, _entries(game, view), look, view.theme)
+    area.stamp(0, 0, area.width, area.height, _draw_legend, _players(game, view), look, view.theme)
 
 
 def draw_map_captions(pane: Solo, area: Canvas, view: View) -> None:
@@ -89,9 +89,9 @@ def _figures(pane: Solo) -> Pairs:
     return (food, ("Bonus", str(pane.bonus_points))) if pane.pit.bonus else (food,)
 
 
-def _entries(game: Shared, view: View) -> tuple[Entry, ...]:
+def _players(game: Shared, view: View) -> tuple[Player, ...]:
     return tuple(
-        Entry(name, snake.mark, snake.alive, snake.score, len(snake.body), tuple(keys))
+        Player(name, snake.mark, snake.alive, snake.score, len(snake.body), tuple(keys))
         for snake, name, keys in zip(game.pit.snakes, view.names, view.keys, strict=False)
     )
 
@@ -129,41 +129,41 @@ def _draw_solo(
 
 
 def _draw_players(
-    panel: Canvas, title: str, entries: tuple[Entry, ...], look: sprites.Look, theme: Theme
+    panel: Canvas, title: str, players: tuple[Player, ...], look: sprites.Look, theme: Theme
 ) -> None:
     """A crowd shows less of each player, and closes ranks if it must."""
-    width, is_crowd = panel.width, len(entries) > 2
+    width, is_crowd = panel.width, len(players) > 2
     panel.region(0, 0, width, 1).text(0, 0, title, theme.muted)
     tables = [
         (("Score", str(one.score)), *one.keys[:1])
         if is_crowd
         else (("Score", str(one.score)), ("Length", str(one.length)), *one.keys[:3])
-        for one in entries
+        for one in players
     ]
     y, gap = 2, int(1 + sum(len(rows) + 2 for rows in tables) <= panel.height)
-    for entry, rows in zip(entries, tables, strict=True):
-        _draw_name(panel.region(0, y, width, 1), entry, look, theme)
+    for player, rows in zip(players, tables, strict=True):
+        _draw_name(panel.region(0, y, width, 1), player, look, theme)
         panel.region(0, y + 1, width, len(rows)).table(rows, theme)
         y += 1 + len(rows) + gap
 
 
 def _draw_legend(
-    area: Canvas, entries: tuple[Entry, ...], look: sprites.Look, theme: Theme
+    area: Canvas, players: tuple[Player, ...], look: sprites.Look, theme: Theme
 ) -> None:
     width = area.width // LEGEND_COLUMNS
-    for index, entry in enumerate(entries):
+    for index, player in enumerate(players):
         y, column = divmod(index, LEGEND_COLUMNS)
-        _draw_name(area.region(1 + column * width, y, width - 2, 1), entry, look, theme)
+        _draw_name(area.region(1 + column * width, y, width - 2, 1), player, look, theme)
 
 
-def _draw_name(line: Canvas, entry: Entry, look: sprites.Look, theme: Theme) -> None:
+def _draw_name(line: Canvas, player: Player, look: sprites.Look, theme: Theme) -> None:
     """After a piece of the player's snake. A name that is played at this screen is accented."""
-    if entry.alive:
-        text, style = sprites.body(look, entry.mark, theme, 2)
+    if player.alive:
+        text, style = sprites.body(look, player.mark, theme, 2)
         line.text(0, 0, text.ljust(2), style)
-        line.text(3, 0, entry.name, theme.accent if entry.mark in look.own else theme.strong)
+        line.text(3, 0, player.name, theme.accent if player.mark in look.own else theme.strong)
     else:
-        line.text(0, 0, f"×  {entry.name}", theme.muted)
+        line.text(0, 0, f"×  {player.name}", theme.muted)
 
 
 def _draw_top_caption(line: Canvas, name: str, score: str, theme: Theme) -> None:
