@@ -46,17 +46,15 @@ def _bot_with_speed(context: click.Context, _: click.Parameter, level: str | Non
     return level if speed is None else bots.with_speed(level or BOT_LEVELS[-1], speed)
 
 
-def _all_of(*decorators: Callable[[F], F]) -> Callable[[F], F]:
-    def decorate(command: F) -> F:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
+def _decorated(command: F, *decorators: Callable[[F], F]) -> F:
+    for decorator in reversed(decorators):
+        command = decorator(command)
+    return command
 
 
 def game_options(command: F) -> F:
-    decorate: Callable[[F], F] = _all_of(
+    return _decorated(
+        command,
         click.argument("game", shell_complete=_complete_game),
         click.option(
             "--mode", metavar="M", shell_complete=_complete_mode, help="Short for --set mode=M."
@@ -87,11 +85,11 @@ def game_options(command: F) -> F:
             help="How fast the bot plays; in Tetris, pieces a second.",
         ),
     )
-    return decorate(command)
 
 
 def score_options(command: F) -> F:
-    decorate: Callable[[F], F] = _all_of(
+    return _decorated(
+        command,
         click.argument("game", required=False, shell_complete=_complete_game),
         click.option("--json", "as_json", is_flag=True, help="Print a list of objects."),
         click.option("--best", is_flag=True, help="Each player's best only."),
@@ -103,7 +101,6 @@ def score_options(command: F) -> F:
             help="Rows for each leaderboard.",
         ),
     )
-    return decorate(command)
 
 
 daily_option = click.option(

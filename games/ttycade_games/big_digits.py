@@ -2,6 +2,9 @@
 
 from functools import lru_cache
 
+from ttycade import Canvas, Theme
+
+BIG_FROM_WIDTH = 20  # of a panel
 _FONT = """
     ### ##. ### ### #.# ### ### ### ### ###
     #.# .#. ..# ..# #.# #.. #.. ..# #.# #.#
@@ -33,3 +36,15 @@ def lines(
 
 def _quarters(upper: str, lower: str) -> str:
     return _QUARTERS[sum(1 << bit for bit, dot in enumerate(upper.ljust(2) + lower) if dot == "#")]
+
+
+def draw_score(panel: Canvas, y: int, score: int, theme: Theme) -> int:
+    """In big digits under its label if they fit, or else beside it. Returns the next free row."""
+    panel.text(0, y, "Score", theme.text)
+    big = lines(score)
+    if theme.ascii or panel.width < max(BIG_FROM_WIDTH, len(big[0])):
+        panel.text(panel.width, y, str(score), theme.accent, "right")
+        return y + 1
+    for row, line in enumerate(big, y + 2):
+        panel.text(0, row, line, theme.accent._replace(bold=False))
+    return y + len(big) + 3

@@ -11,7 +11,6 @@ from ttycade.engine.keymaps import Layout
 from ttycade.engine.options import Option, Setup, default_for
 from ttycade.engine.resolve import keyboard_seats, mode_named, player_counts, resolve
 from ttycade.engine.spec import BOT_LEVELS, GameSpec, Mode
-from ttycade.gameplay.help import in_use
 from ttycade.ranking import Leaderboard
 from ttycade.rooms.series import LENGTHS, USUAL_LENGTH, length_text
 from ttycade.widgets.choices import Item, cycled
@@ -167,12 +166,9 @@ class GameChoice:
         """The keys in force, by heading."""
         shared = not self._remote and self.people > 1
         layouts, setup = self._user.preferences.settings.layouts(self.spec), self.setup()
-        return {
-            f"{name.capitalize()} player" if shared else "Keys": in_use(
-                self.spec, setup, layouts[name]
-            )
-            for name in keymaps.layout_names(self.mode, 2 if shared else 1)
-        }
+        names = keymaps.layout_names(self.mode, 2 if shared else 1)
+        keys = {name: keymaps.without_unused(self.spec, setup, layouts[name]) for name in names}
+        return {f"{name.capitalize()} player" if shared else "Keys": keys[name] for name in names}
 
     def _options(self) -> dict[str, tuple[Option, list[str]]]:
         """By item id, which cannot be taken for one of ours, whatever a game calls its options."""

@@ -12,13 +12,12 @@ from ttycade.ranking import Leaderboard
 from ttycade.runtime.session import Session
 from ttycade.store.records import Rating, Score, Standings
 from ttycade.store.store import Store
-from ttycade.widgets.choices import cycled
+from ttycade.widgets.choices import SIDE_STEPS, cycled
 from ttycade.widgets.dialog import explained, tell
 from ttycade.widgets.listing import Column, Listing
 from ttycade.widgets.page import date_text
 
 PAGE = 100
-STEPS = {"left": -1, "right": 1}
 VIEWS = {"best": "each player's best", "mine": "my games", "all": "every game"}
 
 
@@ -45,7 +44,7 @@ async def leaderboards(
         if isinstance(shown, Ratings):
             if (command := await _show_ratings(session, store, shown.game)) == "back":
                 return None
-            shown = cycled(every, shown, STEPS.get(command, 0))
+            shown = cycled(every, shown, SIDE_STEPS.get(command, 0))
             continue
         account = (user.account or "") if view == "mine" else None
         standings = await store.scores.standings(shown, account, PAGE, offset, view == "best")
@@ -57,8 +56,8 @@ async def leaderboards(
         if command in ("next", "previous"):
             step = 1 if command == "next" else -1
             offset, index = (offset // PAGE + step) % pages * PAGE, min(0, step)
-        elif command in (*STEPS, "view"):
-            shown = cycled(every, shown, STEPS.get(command, 0))
+        elif command in (*SIDE_STEPS, "view"):
+            shown = cycled(every, shown, SIDE_STEPS.get(command, 0))
             view, offset, index = cycled(list(VIEWS), view, 1 if command == "view" else 0), 0, 0
         elif scene.selected:
             replay, race = scene.selected[1].replay, command == "race"

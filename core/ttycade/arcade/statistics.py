@@ -9,12 +9,11 @@ from ttycade.runtime.session import Session
 from ttycade.store.records import HeadToHead
 from ttycade.store.store import Store
 from ttycade.widgets.chart import Chart, Curve
-from ttycade.widgets.choices import cycled
+from ttycade.widgets.choices import ROW_STEPS, SIDE_STEPS, cycled
 from ttycade.widgets.dialog import tell
 from ttycade.widgets.listing import Column, Listing
 
 RESULTS = 200
-PAGE_STEPS, FIGURE_STEPS = {"left": -1, "right": 1}, {"up": -1, "down": 1}
 
 
 async def show(session: Session, store: Store, user: User) -> None:
@@ -39,10 +38,10 @@ async def show(session: Session, store: Store, user: User) -> None:
             title = f"{user.name}: {title_of(leaderboard.game)} {leaderboard.title}"
             hints = ("page", "← →"), ("figure", "↑ ↓"), ("back", "Esc")
             command = await session.show(Chart(title, curve, hints))
-            figure = cycled(figures, figure, FIGURE_STEPS.get(command, 0))
+            figure = cycled(figures, figure, ROW_STEPS.get(command, 0))
         if command == "back":
             return
-        leaderboard = cycled(pages, leaderboard, PAGE_STEPS.get(command, 0))
+        leaderboard = cycled(pages, leaderboard, SIDE_STEPS.get(command, 0))
 
 
 async def _curve(store: Store, account: str, leaderboard: Leaderboard, figure: str | None) -> Curve:

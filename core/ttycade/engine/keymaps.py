@@ -3,8 +3,9 @@ keyboard, and one for each mode with keys of its own. Players may change any of 
 
 from collections.abc import Mapping, Sequence
 
+from ttycade.engine.options import Setup
 from ttycade.engine.spec import GameSpec, Keymap, Mode
-from ttycade.errors import UserError, quoted
+from ttycade.errors import UserError, blaming, quoted
 from ttycade.graphics.view import Hints
 
 Layout = dict[str, tuple[str, ...]]
@@ -71,6 +72,13 @@ def default_layouts(spec: GameSpec) -> dict[str, Layout]:
 def layout_names(mode: Mode, seats_here: int) -> Sequence[str]:
     """The layout of each seat that is played on one keyboard."""
     return SIDES if seats_here > 1 else ["solo" if mode.keys is None else mode.name]
+
+
+def without_unused(spec: GameSpec, setup: Setup, layout: Layout) -> Layout:
+    """The layout without the actions that do nothing in this setup."""
+    with blaming(spec.id):
+        unused = spec.unused_actions(setup)
+    return {action: () if action in unused else keys for action, keys in layout.items()}
 
 
 def clash(layouts: Mapping[str, Layout]) -> tuple[str, str] | None:

@@ -8,7 +8,6 @@ from ttycade.config.settings import Settings
 from ttycade.engine import keymaps
 from ttycade.engine.resolve import keyboard_seats, mode_named
 from ttycade.gameplay.drawing import base_view
-from ttycade.gameplay.help import in_use
 from ttycade.gameplay.replay_view import ReplayView
 from ttycade.graphics.canvas import Canvas, cells_of
 from ttycade.graphics.style import Style, rgb
@@ -45,7 +44,9 @@ def still(timeline: Timeline, size: tuple[int, int], at_ms: int) -> str:
     people, mode = header.bots.count(None), mode_named(spec, header.setup.mode)
     names = keymaps.layout_names(mode, people) if 0 < people <= keyboard_seats(spec, mode) else ()
     layouts, setup = keymaps.default_layouts(spec), timeline.simulation.setup
-    keys = [keymaps.hints(spec, in_use(spec, setup, layouts[name])) for name in names]
+    keys = [
+        keymaps.hints(spec, keymaps.without_unused(spec, setup, layouts[name])) for name in names
+    ]
     view.base = base_view(Settings(), header.names, keys)
     timeline.seek(at_ms)
     canvas = Canvas(*size)

@@ -3,24 +3,15 @@
 from collections.abc import Mapping
 
 from ttycade.engine.keymaps import Layout, action_label, key_label
-from ttycade.engine.options import Setup
 from ttycade.engine.spec import GameSpec, Mode
-from ttycade.errors import blaming
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.style import Style
 from ttycade.graphics.text import padded, width
 from ttycade.graphics.theme import Theme, theme_for
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key
-from ttycade.widgets.choices import move_of
+from ttycade.widgets.choices import ROW_STEPS, move_of
 from ttycade.widgets.page import page, wrapped
-
-
-def in_use(spec: GameSpec, setup: Setup, layout: Layout) -> Layout:
-    """The layout without the actions that do nothing in this setup."""
-    with blaming(spec.id):
-        unused = spec.unused_actions(setup)
-    return {action: () if action in unused else keys for action, keys in layout.items()}
 
 
 class Help(Scene[None]):
@@ -34,8 +25,8 @@ class Help(Scene[None]):
 
     def press(self, key: Key) -> None:
         move = move_of(key)
-        if move in ("up", "down"):
-            self._top = max(0, self._top + (1 if move == "down" else -1))
+        if move in ROW_STEPS:
+            self._top = max(0, self._top + ROW_STEPS[move])
         elif move in ("choose", "back"):
             self.finish(None)
 

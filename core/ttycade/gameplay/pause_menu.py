@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import Literal, NamedTuple
 
 from ttycade import ranking
-from ttycade.engine.keymaps import Layout
+from ttycade.engine.keymaps import Layout, without_unused
 from ttycade.engine.resolve import mode_named
-from ttycade.gameplay.help import Help, in_use
+from ttycade.gameplay.help import Help
 from ttycade.gameplay.match_view import MatchView
 from ttycade.match.match import PAUSE_SECONDS, Match
 from ttycade.runtime.session import Session
@@ -107,9 +107,9 @@ class PauseMenu:
         return await self._ask(title, items, unasked=True)
 
     async def _help(self) -> Step:
-        spec = self._match.spec
+        spec, setup = self._match.spec, self._match.simulation.setup
         headings = ["Keys"] if len(self._layouts) == 1 else ["Left player", "Right player"]
-        keys = (in_use(spec, self._match.simulation.setup, each) for each in self._layouts.values())
+        keys = (without_unused(spec, setup, each) for each in self._layouts.values())
         layouts = dict(zip(headings, keys, strict=True))
         mode = mode_named(spec, self._match.header.setup.mode)
         await self._session.show(Help(spec, mode, layouts))

@@ -20,7 +20,7 @@ from ttycade.graphics.view import Hints
 from ttycade.match.match import Match
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key, Mouse
-from ttycade.widgets.choices import move_of
+from ttycade.widgets.choices import ROW_STEPS, SIDE_STEPS, WHEEL_STEPS, move_of
 from ttycade.widgets.page import key_line, wrapped
 
 CONFETTI_FRAMES, CONFETTI_SECONDS, CONFETTI_PIECES = 30, 0.08, 50
@@ -104,15 +104,15 @@ class Results(Scene[str]):
         elif key.name in ("tab", "f"):
             self._hidden = not self._hidden
         else:
-            self._scroll(move_of(key))
+            move = move_of(key) or ""
+            self._scroll(ROW_STEPS.get(move, 0), SIDE_STEPS.get(move, 0))
 
     def click(self, mouse: Mouse, drawn: Canvas) -> None:
-        self._scroll({"wheel_up": "up", "wheel_down": "down"}.get(mouse.button))
+        self._scroll(WHEEL_STEPS.get(mouse.button, 0), 0)
 
-    def _scroll(self, move: str | None) -> None:
+    def _scroll(self, down: int, right: int) -> None:
         panel, rows = self._panel, self._panel.table.rows
-        top = panel.top + (move == "down") - (move == "up")
-        left = panel.left + (move == "right") - (move == "left")
+        top, left = panel.top + down, panel.left + right
         self._panel = panel._replace(top=top % len(rows), left=left % (len(rows[0]) - 1))
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:

@@ -17,6 +17,7 @@ MOVES = {
     **dict.fromkeys(("enter", "space"), "choose"),
     **dict.fromkeys(("escape", "backspace", "q"), "back"),
 }
+ROW_STEPS, SIDE_STEPS = {"up": -1, "down": 1}, {"left": -1, "right": 1}
 WHEEL_STEPS = {"wheel_up": -1, "wheel_down": 1}
 
 
@@ -91,9 +92,9 @@ class Choices:
                 return Pick(item.id)
         match move_of(key):
             case "up" | "down" as move:
-                self.index = (self.index + (1 if move == "down" else -1)) % len(self.items)
+                self.index = (self.index + ROW_STEPS[move]) % len(self.items)
             case "left" | "right" as move if self.selected.adjustable:
-                return Pick(self.selected.id, 1 if move == "right" else -1)
+                return Pick(self.selected.id, SIDE_STEPS[move])
             case "choose":
                 return Pick(self.selected.id)
             case "back":

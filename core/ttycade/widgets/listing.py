@@ -9,6 +9,7 @@ from ttycade.graphics.view import Hints
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key, Mouse
 from ttycade.widgets.choices import (
+    ROW_STEPS,
     WHEEL_STEPS,
     RowTarget,
     clicked_row,
@@ -69,8 +70,8 @@ class Listing(Scene[str], Generic[T]):
                 self.finish(command)
         elif key.name in jumps:
             self.index = max(0, min(last, self.index + jumps[key.name]))
-        elif move in ("up", "down"):
-            index = self.index + (1 if move == "down" else -1)
+        elif move in ROW_STEPS:
+            index = self.index + ROW_STEPS[move]
             if self._paged and not 0 <= index <= last:
                 self.finish("next" if move == "down" else "previous")
             self.index = index % max(1, last + 1)

@@ -15,7 +15,6 @@ from ttycade_games.snake.levels import Levels
 LEAST_ROWS = 16  # of a panel
 FOOT_ROWS = 4
 LEGEND_WIDTH, LEGEND_COLUMNS = 34, 2
-BIG_SCORE_FROM_WIDTH = 20
 POINTS_MS, TWINKLE_MS = 600, 500
 STARS = "·+*+··"
 STAR_PHASES = (0, 4, 2)
@@ -111,17 +110,10 @@ def _draw_solo(
     keys: Pairs,
     theme: Theme,
 ) -> None:
-    width, y = panel.width, 4
+    width = panel.width
     panel.region(0, 0, width, 1).text(0, 0, name, theme.strong)
     panel.text(0, 1, title, theme.muted)
-    panel.text(0, 3, "Score", theme.text)
-    big = big_digits.lines(score)
-    if max(BIG_SCORE_FROM_WIDTH, len(big[0])) <= width and not theme.ascii:
-        for row, line in enumerate(big, y + 1):
-            panel.text(0, row, line, theme.accent._replace(bold=False))
-        y += len(big) + 2
-    else:
-        panel.text(width, 3, str(score), theme.accent, "right")
+    y = big_digits.draw_score(panel, 3, score, theme)
     if gain:
         panel.text(width, 2, f"+{gain}", theme.ink("yellow"), "right")
     panel.region(0, y, width, len(figures)).table(figures, theme)

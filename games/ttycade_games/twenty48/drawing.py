@@ -4,56 +4,41 @@ from collections.abc import Sequence
 
 from ttycade import Canvas, View
 from ttycade_games import big_digits
-from ttycade_games.twenty48 import field
-from ttycade_games.twenty48.layout import (
-    FOOTER_ROWS,
-    HEADER_ROWS,
-    LARGE_PANEL_WIDTH,
-    PANEL_GAP,
-    PANEL_HEIGHT,
-    SMALL_WIDTH,
-    STACKED_WIDTH,
-    fitted,
-)
+from ttycade_games.twenty48 import field, layout
 from ttycade_games.twenty48.puzzle import Puzzle
 
 KEY_ROWS = 8
 
 
 def draw(puzzle: Puzzle, canvas: Canvas, view: View) -> None:
-    tiling, arrangement = fitted(puzzle.size, canvas.width, canvas.height)
+    tiling, arrangement = layout.fitted(puzzle.size, canvas.width, canvas.height)
     columns, rows = tiling.extent(puzzle.size)
     if arrangement == "panel":
-        area = canvas.centred(columns + PANEL_GAP + tiling.panel_width, max(rows, PANEL_HEIGHT))
+        area = canvas.centred(
+            columns + layout.PANEL_GAP + tiling.panel_width, max(rows, layout.PANEL_HEIGHT)
+        )
         left, top = 0, (area.height - rows) // 2
-        panel = area.region(columns + PANEL_GAP, 0, tiling.panel_width, area.height)
+        panel = area.region(columns + layout.PANEL_GAP, 0, tiling.panel_width, area.height)
         _draw_panel(puzzle, panel, view)
     elif arrangement == "stacked":
-        height = min(canvas.height, HEADER_ROWS + rows + FOOTER_ROWS + 1)
-        area = canvas.centred(max(columns, STACKED_WIDTH), height)
-        left, top = (area.width - columns) // 2, HEADER_ROWS
+        height = min(canvas.height, layout.HEADER_ROWS + rows + layout.FOOTER_ROWS + 1)
+        area = canvas.centred(max(columns, layout.STACKED_WIDTH), height)
+        left, top = (area.width - columns) // 2, layout.HEADER_ROWS
         _draw_header(puzzle, area, view)
         footer = area.region(0, top + rows, area.width, height - top - rows)
         _draw_keys(footer, view.keys[view.seat], view)
     else:
-        area = canvas.centred(max(columns, SMALL_WIDTH), 1 + rows)
+        area = canvas.centred(max(columns, layout.SMALL_WIDTH), 1 + rows)
         left, top = (area.width - columns) // 2, 1
         _draw_name(area, "out" if puzzle.over and not puzzle.won else str(puzzle.score), view)
     field.draw(puzzle, area.field(left, top, columns, rows), tiling, view)
 
 
 def _draw_panel(puzzle: Puzzle, panel: Canvas, view: View) -> None:
-    theme, keys, width, y = view.theme, view.keys[view.seat][:KEY_ROWS], panel.width, 4
+    theme, keys, width = view.theme, view.keys[view.seat][:KEY_ROWS], panel.width
     _draw_name(panel, "", view)
     panel.text(0, 1, f"{puzzle.mode.capitalize()} {puzzle.size}×{puzzle.size}", theme.muted)
-    panel.text(0, 3, "Score", theme.text)
-    big = big_digits.lines(puzzle.score)
-    if max(LARGE_PANEL_WIDTH, len(big[0])) <= width and not theme.ascii:
-        for row, line in enumerate(big, y + 1):
-            panel.text(0, row, line, theme.accent._replace(bold=False))
-        y += len(big) + 2
-    else:
-        panel.text(width, 3, str(puzzle.score), theme.accent, "right")
+    y = big_digits.draw_score(panel, 3, puzzle.score, theme)
     goal = [("Goal", str(puzzle.goal))] if puzzle.goal else []
     figures = [("Moves", str(puzzle.moves)), ("Best", view.best), *goal]
     panel.region(0, y, width, len(figures)).table(figures, theme)
