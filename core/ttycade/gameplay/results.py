@@ -9,7 +9,6 @@ from typing import NamedTuple
 import trio
 
 from ttycade.gameplay.figures import Table, draw_table, table_of, was_cut_short
-from ttycade.gameplay.final_fields import largest_first
 from ttycade.gameplay.match_view import MatchView
 from ttycade.gameplay.results_layout import PICTURE_ROWS, Layout, arrange
 from ttycade.graphics.canvas import Canvas, mark_clickable
@@ -134,8 +133,8 @@ class Results(Scene[str]):
         canvas.stamp(*box, _draw_panel, self._panel, theme)
 
     def _arrange(self, window: tuple[int, int], theme: Theme) -> Layout:
-        choices = largest_first(self._simulation, replace(self._view.base, theme=theme), window)
-        return arrange(choices, self._panel.table, window)
+        view = replace(self._view.base, theme=theme)
+        return arrange(self._simulation, view, self._panel.table, window)
 
 
 def _headline(match: Match, seats: Sequence[int]) -> tuple[str, str]:

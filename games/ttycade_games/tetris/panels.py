@@ -5,7 +5,7 @@ from textwrap import wrap
 from ttycade import Canvas, Theme, View
 from ttycade_games import big_digits
 from ttycade_games.tetris import readings, sprites
-from ttycade_games.tetris.effort import Effort
+from ttycade_games.tetris.finesse import Effort
 from ttycade_games.tetris.game import unused_actions
 from ttycade_games.tetris.layout import SHORT_PANEL_ROWS, Layout
 from ttycade_games.tetris.pieces import SHAPES, Piece

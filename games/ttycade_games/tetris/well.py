@@ -9,8 +9,7 @@ from typing import ClassVar
 
 from ttycade import AutoRepeat, Board, Edge, Facts, Generator, Moment, OptionError, Setup
 from ttycade_games.tetris import position
-from ttycade_games.tetris.effort import Effort
-from ttycade_games.tetris.finesse import Finesse
+from ttycade_games.tetris.finesse import Effort, Finesse
 from ttycade_games.tetris.garbage import Garbage, Holes
 from ttycade_games.tetris.pieces import (
     LAST_KICK,
