@@ -10,6 +10,9 @@ from ttycade.gameplay.help import Help
 from ttycade.gameplay.results import Results
 from ttycade.gameplay.viewer import Viewer
 from ttycade.gameplay.watching import Watching
+from ttycade.rooms.hosted_room import HostedRoom
+from ttycade.rooms.lobby import Invitation
+from ttycade.rooms.members import Member
 from ttycade.widgets.chart import Chart
 from ttycade.widgets.dialog import Dialog
 from ttycade.widgets.listing import Listing
@@ -38,6 +41,7 @@ SCENE_KEYS = {
 LIKINGS = {"Play": 8, "Continue": 2, "End game": 4, "Accept": 8, "Load a slot": 5, "Quit": 0.1}
 LIKINGS |= {"Tetris": 2, "Snake": 2, "2048": 2, "Done": 3, "Help": 0.4}
 LIKINGS |= dict.fromkeys(("Open a room", "Private room", "Use this set-up"), 3)
+LOBBY_LIKINGS = {Invitation: 60, HostedRoom: 30, Member: 3, str: 1}
 # Each run dwells on one part of the arcade: spread evenly, a short run would go deep in none.
 MOODS = {
     "anything": (),
@@ -77,15 +81,21 @@ class Habits:
             text = "secret" if scene.secret and chance.random() < 0.8 else chance.choice(TEXTS)
             return [text, "escape" if chance.random() < 0.1 else "enter"]
         if isinstance(scene, Listing) and scene.title.startswith("Lobby"):
-            last = chance.choice(["enter"] * 12 + ["c", "w", "b", "escape"])
-            return [*chance.choice(([], ["down"], ["up"], ["end"], ["end", "up"])), last]
+            return self._browse(scene)
         return [chance.choice(SCENE_KEYS[type(scene)])]
+
+    def _browse(self, lobby):
+        chance, rows = self._chance, lobby._rows
+        (at,) = chance.choices(range(len(rows)), [LOBBY_LIKINGS[type(row)] for row in rows])
+        last = chance.choice(["enter"] * 20 + ["c", "w", "b", "escape"])
+        return [*["down"] * ((at - lobby.index) % len(rows)), last]
 
     def _choose(self, choices):
         chance, items = self._chance, choices.items
         keen = 40 if self.mood == "lobby" else 5
         weights = [
-            LIKINGS.get(item.label, 0.7) * (keen if item.label in MOODS[self._dwells_on] else 1)
+            LIKINGS.get(item.label, 0.7)
+            * (keen if item.label in MOODS[self._dwells_on] + MOODS[self.mood] else 1)
             for item in items
         ]
         if chance.random() < 0.08:
