@@ -4,11 +4,14 @@ import json
 import os
 import signal
 import sys
+from dataclasses import replace
 
 import pytest
 
+import ttycade
 from tests.support.playing import assert_restored, started
 from tests.support.real_pty import Pty
+from ttycade.engine import catalog
 
 GAME = """
 import ttycade
@@ -100,3 +103,18 @@ def test_a_game_is_a_command_of_its_own_with_scores(tmp_path, home):
         terminal.send("ctrl+c")
         assert terminal.wait() == 0
         assert b"Watch it again with: count replay" in terminal.output
+
+
+def test_play_gives_bots_the_seats_beyond_the_keyboard(home):
+    program = "import functools, trio, ttycade\n"
+    program += "trio.run(functools.partial(ttycade.play, 'snake', players=3))"
+    with Pty([sys.executable, "-c", program], home) as terminal:
+        terminal.expect("Bot 3")
+        terminal.send("ctrl+c")
+        assert terminal.wait() == 0
+
+
+async def test_play_refuses_seats_that_nobody_can_take():
+    without_a_bot = replace(catalog.find("snake"), bot=None)
+    with pytest.raises(ValueError, match="no bot to take the other seats"):
+        await ttycade.play(without_a_bot, players=3)

@@ -18,6 +18,7 @@ from ttycade.errors import BrokenGameError, UserError, blaming, quoted
 
 IDLE_MS = 100  # before a bot with nothing to do is asked again
 SPEEDS = (0.3, 5.0)
+FILLING_LEVEL = "normal"  # for seats beyond the keyboard, if no level was asked for
 
 Step = tuple[Any, ...]
 """`(wait_ms, action)`, or `(wait_ms, action, value)`."""
@@ -48,6 +49,11 @@ def level_and_speed(level: str) -> tuple[str, float | None]:
 def name_of(level: str) -> str:
     name, speed = level_and_speed(level)
     return f"{name.capitalize()} bot" + ("" if speed is None else f" {speed:g}")
+
+
+def name_in_seat(level: str, seat: int, seats: int) -> str:
+    """Several bots are told apart by their seats."""
+    return name_of(level) if seats <= 2 else f"Bot {seat + 1}"
 
 
 def think(simulation: Simulation, seat: int, level: str) -> list[Step]:

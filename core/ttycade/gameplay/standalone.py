@@ -11,7 +11,9 @@ import trio
 
 from ttycade import ranking
 from ttycade.config.settings import Settings
-from ttycade.engine.resolve import resolve
+from ttycade.engine import bots
+from ttycade.engine.options import Setup
+from ttycade.engine.resolve import keyboard_seats, mode_named, resolve
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError, leaves
 from ttycade.files import Appender
@@ -40,10 +42,9 @@ async def play(
     record: Path | None = None,
 ) -> dict[str, Any]:
     seed = int.from_bytes(os.urandom(ranking.SEED_BYTES)) if seed is None else seed
-    setup = resolve(spec, seed, players, options)
+    header = _header(spec, resolve(spec, seed, players, options))
     local_profile()  # with no terminal, the file is not touched
     file = Appender(record or Path(os.devnull))
-    header = Header.new(spec, setup, unranked=ranking.NOT_KEPT)
     with contextlib.closing(file), contextlib.closing(Workers()) as workers:
         match = Match(Recorder.start(header, spec, file.write), unranked=header.unranked)
         if file.error:
@@ -52,7 +53,7 @@ async def play(
         async def program(session: Session) -> None:
             with local_preferences(session, Settings()) as preferences:
                 ticker = Ticker(match, workers)
-                gameplay = Gameplay(session, preferences, ticker, range(players))
+                gameplay = Gameplay(session, preferences, ticker, range(header.bots.count(None)))
                 async with ticker.running():
                     await gameplay.run(MenuOffers(), lambda: file.error)
                 if match.over:
@@ -67,3 +68,16 @@ async def play(
     if ended_by:  # the terminal is back, so the program can now meet it as it usually would
         signal.raise_signal(ended_by)
     return match.simulation.result()
+
+
+def _header(spec: GameSpec, setup: Setup) -> Header:
+    """Bots take the seats beyond the keyboard."""
+    header, seats = Header.new(spec, setup, unranked=ranking.NOT_KEPT), setup.players
+    people = min(seats, keyboard_seats(spec, mode_named(spec, setup.mode)))
+    if people < seats and not spec.bot:
+        raise UserError(f"{spec.id} has no bot to take the other seats: ask for fewer players")
+    names = [bots.name_in_seat(bots.FILLING_LEVEL, at, seats) for at in range(people, seats)]
+    return header._replace(
+        names=(*header.names[:people], *names),
+        bots=(*header.bots[:people], *[bots.FILLING_LEVEL] * len(names)),
+    )
