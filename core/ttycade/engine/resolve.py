@@ -73,14 +73,7 @@ def rankings_of(mode: Mode) -> list[Ranking]:
         each if isinstance(each, Ranking) else fastest_win if each == "time" else Ranking(each)
         for each in mode.rankings
     ]
-    return [
-        replace(
-            each,
-            label=each.label or each.fact.capitalize(),
-            is_time=each.is_time or each.fact == "time",
-        )
-        for each in rankings
-    ]
+    return [replace(each, label=each.label or each.fact.capitalize()) for each in rankings]
 
 
 def leaderboard_modes(mode: Mode) -> dict[str, dict[str, Value]]:

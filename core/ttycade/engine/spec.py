@@ -31,14 +31,13 @@ MOUSE_BUTTONS = ("left", "middle", "right")
 class Ranking:
     """A leaderboard's order: by an integer fact, or by "time", the length of the game.
 
-    `needs_win` lists only the games whose `won` fact is true. `is_time` shows ms as a time.
+    `needs_win` lists only the games whose `won` fact is true.
     """
 
     fact: str
     label: str = ""
     lowest_first: bool = False
     needs_win: bool = False
-    is_time: bool = False
 
 
 @dataclass(frozen=True, eq=False)

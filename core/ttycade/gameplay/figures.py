@@ -109,8 +109,7 @@ def _figures(simulation: Simulation, seat: int) -> dict[str, str]:
     first = rankings_of(mode)[0]
     if first.fact == "time":
         return {first.label: figures.pop("Time")} | figures
-    value = facts.get(first.fact, 0)
-    return {first.label: duration(value, precise=True) if first.is_time else str(value)} | figures
+    return {first.label: str(facts.get(first.fact, 0))} | figures
 
 
 def _change(before: str | None, after: str) -> str:
