@@ -18,7 +18,7 @@ from ttycade.runtime.session import Session
 from ttycade.store import records
 from ttycade.store.records import Entry
 from ttycade.store.store import Store
-from ttycade.widgets.choices import Item, cycled
+from ttycade.widgets.choices import SIDE_STEPS, Item, cycled
 from ttycade.widgets.dialog import Dialog, confirm, explained
 from ttycade.widgets.listing import Column, Listing
 from ttycade.widgets.page import date_text
@@ -100,9 +100,12 @@ async def browse(session: Session, store: Store, user: User) -> Start | None:
             offset, index = (offset + PAGE, 0) if command == "next" else (max(0, offset - PAGE), -1)
         elif command in ("left", "right", "filter", "order"):
             offset = index = 0
-            game = cycled(games, game, {"left": -1, "right": 1}.get(command, 0))
-            which = cycled(list(records.FILTERS), which, command == "filter")
-            order = cycled(list(records.ORDERS), order, command == "order")
+            if command == "filter":
+                which = cycled(records.FILTERS, which, 1)
+            elif command == "order":
+                order = cycled(records.ORDERS, order, 1)
+            else:
+                game = cycled(games, game, SIDE_STEPS[command])
         elif entry:
             async with explained(session):
                 if start := await _act(session, store, user, command, entry):

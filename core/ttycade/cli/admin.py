@@ -39,7 +39,7 @@ def with_store(call: Callable[["Store"], Awaitable[T]], read_only: bool = False)
     return trio.run(main)
 
 
-def print_scores(game: str | None, as_json: bool, limit: int, best: bool = False) -> None:
+def print_scores(game: str | None, as_json: bool, limit: int, best: bool) -> None:
     async def show(store: "Store") -> None:
         await store.admin.index_pending()
         async for text in store.scores.report(game, as_json, limit, best):

@@ -49,7 +49,7 @@ class Certificate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
+class KeyLine:
     key: bytes
     is_authority: bool = False
     principals: tuple[str, ...] | None = None
@@ -62,7 +62,7 @@ class Line:
 
 @dataclass
 class AuthorizedKeys:
-    lines: list[Line] = field(default_factory=list)
+    lines: list[KeyLine] = field(default_factory=list)
     revoked: set[bytes] = field(default_factory=set)
     faults: list[str] = field(default_factory=list)
     """For each line that lets nobody in because it was not understood, its number and why."""
@@ -106,9 +106,9 @@ def mentions_a_key(data: bytes) -> bool:
     return any("AAAA" in word[:4] for word in decoded(data).split())
 
 
-def _line(text: str) -> Line:
+def _line(text: str) -> KeyLine:
     options = None if _KEY.match(text) else _OPTIONS.match(text)
-    line = Line(_key_in(_KEY.match(text, options.end() if options else 0)))
+    line = KeyLine(_key_in(_KEY.match(text, options.end() if options else 0)))
     for option in _OPTION.findall(options[1] if options else ""):
         line = _with_option(line, option)
     if line.principals is not None and not line.is_authority:
@@ -132,7 +132,7 @@ def _key_in(match: re.Match[str] | None) -> bytes:
     return base64.b64decode(match["data"])
 
 
-def _with_option(line: Line, option: str) -> Line:
+def _with_option(line: KeyLine, option: str) -> KeyLine:
     name, equals, value = option.partition("=")
     if equals and not re.fullmatch(_VALUE, value):
         raise UserError(f"the value of {quoted(name)} must be in double quotes")
@@ -198,7 +198,7 @@ def _is_from(address: str, patterns: Sequence[str]) -> bool:
     return bool(matching) and not any(pattern.startswith("!") for pattern in matching)
 
 
-def _certified(line: Line, certificate: Certificate, user: str, address: str) -> Permit | None:
+def _certified(line: KeyLine, certificate: Certificate, user: str, address: str) -> Permit | None:
     """The restrictions of the line and of the certificate both hold."""
     _, principals, own, networks = certificate
     if line.principals is None:

@@ -19,7 +19,7 @@ from ttycade.runtime.waking import Wakeup
 
 HELD_INPUT = 4096
 HELD_OUTPUT = 32 * 1024  # unsent, in asyncssh or in the kernel
-LOOK_EVERY_BYTES = 8 * 1024
+CHECK_EVERY_BYTES = 8 * 1024
 RETRY_SECONDS = 0.05
 _LAST_DATA_RECEIVED = struct.Struct("52xI")  # in Linux's tcp_info, in ms
 
@@ -27,7 +27,7 @@ _LAST_DATA_RECEIVED = struct.Struct("52xI")  # in Linux's tcp_info, in ms
 class Client(NamedTuple):
     """What a connection's sessions have in common."""
 
-    link: socket.socket
+    tcp: socket.socket
     address: str
     share: Share
     permit: Permit
@@ -42,7 +42,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         on_close: Callable[["Channel"], None],
         refuse: Callable[[str], bool],
     ) -> None:
-        self.client, self._link, self.limits = client, client.link, limits
+        self.client, self._tcp, self.limits = client, client.tcp, limits
         self._on_start, self._on_close, self.refuse = on_start, on_close, refuse
         self.term: str | None = None
         self.size = 0, 0
@@ -51,7 +51,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self.opened = self.closed = False
         self._input, self._arrival = bytearray(), Wakeup()
         self._input_ended = self._reading_paused = self._stuck = False
-        self._unlooked = 0
+        self._unchecked_bytes = 0
         self._heard_at = trio.current_time()
 
     def connection_made(self, chan: asyncssh.SSHServerChannel[bytes]) -> None:
@@ -123,7 +123,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         return data
 
     def write(self, data: bytes) -> None:
-        self._unlooked += len(data)
+        self._unchecked_bytes += len(data)
         try:
             self._channel.write(data)
         except OSError:
@@ -132,10 +132,10 @@ class Channel(asyncssh.SSHServerSession[bytes]):
     @property
     def stuck(self) -> bool:
         """Whether the client has stopped reading. asyncssh would queue for it without limit."""
-        if self._stuck or self._unlooked > LOOK_EVERY_BYTES:
-            self._unlooked, unsent = 0, self._channel.get_write_buffer_size()
+        if self._stuck or self._unchecked_bytes > CHECK_EVERY_BYTES:
+            self._unchecked_bytes, unsent = 0, self._channel.get_write_buffer_size()
             with contextlib.suppress(OSError, ValueError):
-                in_kernel = fcntl.ioctl(self._link, termios.TIOCOUTQ, bytes(4))
+                in_kernel = fcntl.ioctl(self._tcp, termios.TIOCOUTQ, bytes(4))
                 unsent += int.from_bytes(in_kernel, sys.byteorder)
             self._stuck = unsent > HELD_OUTPUT and not self.closed
         return self._stuck
@@ -153,7 +153,7 @@ class Channel(asyncssh.SSHServerSession[bytes]):
             return None
         now = trio.current_time()
         with contextlib.suppress(OSError):
-            info = self._link.getsockopt(
+            info = self._tcp.getsockopt(
                 socket.IPPROTO_TCP, socket.TCP_INFO, _LAST_DATA_RECEIVED.size
             )
             self._heard_at = max(self._heard_at, now - _LAST_DATA_RECEIVED.unpack(info)[0] / 1000)

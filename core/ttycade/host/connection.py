@@ -18,7 +18,7 @@ from ttycade.host.admission import Admission
 from ttycade.host.authorized_keys import Certificate, Permit
 from ttycade.host.bridge import in_trio
 from ttycade.host.channel import Channel, Client
-from ttycade.host.invitations import Invitations
+from ttycade.host.invited_keys import InvitedKeys
 from ttycade.host.paced_reader import PacedReader
 from ttycade.host.sessions import Sessions
 from ttycade.host.shares import Share
@@ -39,14 +39,14 @@ class ClientConnection(asyncssh.SSHServer):
         self,
         connections: set["ClientConnection"],
         admission: Admission,
-        invitations: Invitations | None,
+        invited_keys: InvitedKeys | None,
         store: Store,
         sessions: Sessions,
         background: Background,
     ) -> None:
-        self._connections, self._invitations = connections, invitations
+        self._connections, self._invited_keys = connections, invited_keys
         self._admission, self._store, self._background = admission, store, background
-        self._attend = sessions.attend
+        self._serve = sessions.serve
         self._address, self._refusal = "", ""
         self._tries = self._running = 0
         self._channels: set[Channel] = set()
@@ -54,19 +54,19 @@ class ClientConnection(asyncssh.SSHServer):
         self._certificate: Certificate | None = None
         self._deadline: asyncio.TimerHandle | None = None
         self._key: tuple[str, str] | None = None
-        self._keyless = self._logged_in = self._told_why = self._gone = False
+        self._keyless = self._logged_in = self._told_why = self._lost = False
         self._identity, self._identified = Identity(None), trio.Event()
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection, admission = conn, self._admission
         asyncssh_private.send_no_filler(conn)
-        if self._invitations:
+        if self._invited_keys:
             asyncssh_private.offer_certified_keys(conn, self._note_certificate)
         if transport := asyncssh_private.transport_of(conn):
             transport.set_protocol(PacedReader(transport, self._share))
         self._address = str((conn.get_extra_info("peername") or "?")[0])
         self._refusal = admission.why_full(self._address) or ""
-        self._allow("login_seconds", "the login took more than {} s: try again")
+        self._limit_time("login_seconds", "the login took more than {} s: try again")
         if not self._refusal:
             admission.addresses[self._address] += 1
             self._connections.add(self)
@@ -77,8 +77,8 @@ class ClientConnection(asyncssh.SSHServer):
             conn.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        admission, self._gone = self._admission, True
-        self._allow(None)
+        admission, self._lost = self._admission, True
+        self._limit_time(None)
         if self._refusal:
             admission.turning_away -= 1
             return
@@ -117,7 +117,7 @@ class ClientConnection(asyncssh.SSHServer):
             self._banner(ban)
             self.send_away(ban)
             return True
-        if self._invitations:
+        if self._invited_keys:
             self._banner("only invited keys can come in here.")
             return True
         self._keyless |= username.lower() == GUEST  # for clients that try no method at all
@@ -129,10 +129,10 @@ class ClientConnection(asyncssh.SSHServer):
     async def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         """Refusing a key lets the client offer its next one."""
         self._key, attempt, players = None, self._count_try(), self._store.players
-        if self._gone or self._refusal or self._admission.closing:
+        if self._lost or self._refusal or self._admission.closing:
             return False
-        if self._invitations:
-            permit = self._invitations.permit(key, self._certificate, username, self._address)
+        if self._invited_keys:
+            permit = self._invited_keys.permit(key, self._certificate, username, self._address)
             if permit is None:
                 return False
             self._permit = permit
@@ -142,21 +142,21 @@ class ClientConnection(asyncssh.SSHServer):
         )
         if own and attempt == self._tries:
             self._key = username, text
-        return own or bool(self._invitations)  # an invited key under another's name is a guest
+        return own or bool(self._invited_keys)  # an invited key under another's name is a guest
 
     def kbdint_auth_supported(self) -> bool:
-        return not self._invitations
+        return not self._invited_keys
 
     def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
         """Guests come in this way, and are asked nothing."""
         self._keyless = True
-        return not (self._refusal or self._told_why or self._invitations)
+        return not (self._refusal or self._told_why or self._invited_keys)
 
     def auth_completed(self) -> None:
         self._logged_in, name = True, self._connection.get_extra_info("username")
         key = self._key[1] if self._key and self._key[0] == name and not self._keyless else None
         asyncssh_private.allow_login_request(self._connection, False)
-        self._allow("idle_seconds", UNUSED)
+        self._limit_time("idle_seconds", UNUSED)
         if self._admission.closing:
             self._connection.close()
         else:
@@ -166,8 +166,8 @@ class ClientConnection(asyncssh.SSHServer):
         if reason := self._admission.why_no_session(len(self._channels)):
             self._refuse(reason)
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, reason)
-        link = self._connection.get_extra_info("socket")
-        client = Client(link, self._address, self._share, self._permit)
+        tcp = self._connection.get_extra_info("socket")
+        client = Client(tcp, self._address, self._share, self._permit)
         channel = Channel(client, self._store.limits, self._start, self._closed, self._refuse)
         self._admission.further_sessions += bool(self._channels)
         self._channels.add(channel)
@@ -194,12 +194,12 @@ class ClientConnection(asyncssh.SSHServer):
             self.send_away(f"too many keys tried ({MAX_KEY_TRIES}): name yours with ssh -i")
         return self._tries
 
-    def _allow(self, limit: str | None, complaint: str = "") -> None:
+    def _limit_time(self, limit: str | None, complaint: str = "") -> None:
         """A connection holds a place, so unless it is running a session, its time is limited."""
         if self._deadline:
             self._deadline.cancel()
         self._deadline = None
-        if limit and not self._gone:
+        if limit and not self._lost:
             seconds = self._store.limits[limit]
             self._deadline = asyncio.get_running_loop().call_later(
                 seconds, self.send_away, complaint.format(seconds)
@@ -222,14 +222,14 @@ class ClientConnection(asyncssh.SSHServer):
     def _start(self, channel: Channel) -> None:
         async def serve() -> None:
             self._running += 1
-            self._allow(None)
+            self._limit_time(None)
             try:
                 await self._identified.wait()
-                await self._attend(channel, self._identity)
+                await self._serve(channel, self._identity)
             finally:
                 self._running -= 1
                 if not self._running:
-                    self._allow("idle_seconds", UNUSED)
+                    self._limit_time("idle_seconds", UNUSED)
 
         if self._admission.closing:
             self._connection.close()

@@ -61,14 +61,14 @@ def encoded(message: Message) -> bytes:
 
 
 def _ask(path: Path, request: Message) -> Message | None:
-    with socket.socket(socket.AF_UNIX) as link:
-        link.settimeout(PATIENCE_SECONDS)
+    with socket.socket(socket.AF_UNIX) as host:
+        host.settimeout(PATIENCE_SECONDS)
         try:
-            _reach(link.connect, path)
+            _reach(host.connect, path)
         except (ConnectionRefusedError, FileNotFoundError):
             return None
-        link.sendall(encoded(request))
-        with link.makefile("rb") as stream:
+        host.sendall(encoded(request))
+        with host.makefile("rb") as stream:
             line = stream.readline()
     if not line.endswith(b"\n"):
         raise ConnectionResetError("it hung up")

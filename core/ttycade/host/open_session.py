@@ -17,7 +17,7 @@ LINE_SECONDS = 6.0
 MAX_ANNOUNCEMENTS = 8  # waiting to be shown; more are dropped
 
 
-class Screen(NamedTuple):
+class Interactive(NamedTuple):
     terminal: RemoteTerminal
     session: Session
     user: User
@@ -26,7 +26,7 @@ class Screen(NamedTuple):
 class OpenSession:
     def __init__(self, channel: Channel, identity: Identity) -> None:
         self.channel, self.identity, self.address = channel, identity, channel.client.address
-        self.screen: Screen | None = None
+        self.screen: Interactive | None = None
         """None for a command that only prints."""
         self.command = ""
         self.scope, self.dismissal = trio.CancelScope(), ""

@@ -68,7 +68,7 @@ class Oversight:
             log.warning("%a", self.store.messages.pop())
         for connection in list(self.connections):
             connection.check_environment()
-        await self.store.reload_config()
+        await self.store.settings.reload()
         self.admission.raise_descriptor_limit()
         for opened in self.sessions.open:
             opened.follow_limits()

@@ -30,16 +30,17 @@ class RemoteTerminal(Connection):
         self._channel, self._share = channel, channel.client.share
         profile = profile_of(channel.term, channel.environment, unicode=True)
         self._input, self._output = Bucket(channel.limits["input_rate"]), Bucket(OUTPUT_RATE)
-        self._most = channel.limits["max_columns"], channel.limits["max_rows"]
         super().__init__(profile, usable_size(*channel.size, self._most))
         self.on_limit: Callable[[str], None] = lambda message: None
         channel.on_resize = self.resized
 
+    @property
+    def _most(self) -> tuple[int, int]:
+        return self._channel.limits["max_columns"], self._channel.limits["max_rows"]
+
     def follow_limits(self) -> None:
         """The owner may have edited them."""
-        limits = self._channel.limits
-        self._input.rate = limits["input_rate"]
-        self._most = limits["max_columns"], limits["max_rows"]
+        self._input.rate = self._channel.limits["input_rate"]
         if usable_size(*self._channel.size, self._most) != self.size:
             self.resized()
 

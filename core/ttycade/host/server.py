@@ -27,7 +27,7 @@ from ttycade.host import control
 from ttycade.host.admission import Admission
 from ttycade.host.bridge import in_asyncio
 from ttycade.host.connection import ClientConnection
-from ttycade.host.invitations import Invitations
+from ttycade.host.invited_keys import InvitedKeys
 from ttycade.host.logs import start_log
 from ttycade.host.oversight import Oversight
 from ttycade.host.sessions import Sessions
@@ -73,7 +73,7 @@ async def _serve(
     address: str, port: int, authorized_keys: Path | None, limits: dict[str, int], stop: trio.Event
 ) -> None:
     paths, log_handler = Paths.find(), start_log()
-    invitations = Invitations(authorized_keys) if authorized_keys else None
+    invited_keys = InvitedKeys(authorized_keys) if authorized_keys else None
     config = reading.load(paths.config)
     with contextlib.closing(Workers()) as workers, contextlib.ExitStack() as stack:
         async with (
@@ -87,7 +87,7 @@ async def _serve(
                 log.warning("%a", line)
             await store.catch_up(at_most=256)
             accept = partial(
-                ClientConnection, connections, admission, invitations, store, sessions, background
+                ClientConnection, connections, admission, invited_keys, store, sessions, background
             )
             listener = await _listen(accept, paths, address, port)
             _lengthen_backlog(listener)

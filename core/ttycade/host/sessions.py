@@ -21,7 +21,7 @@ from ttycade.gameplay.preferences import Preferences
 from ttycade.graphics.text import printable
 from ttycade.host.channel import Channel
 from ttycade.host.commands import HELP, parse
-from ttycade.host.open_session import OpenSession, Screen
+from ttycade.host.open_session import Interactive, OpenSession
 from ttycade.host.remote_terminal import RemoteSession, RemoteTerminal
 from ttycade.rooms.lobby import Lobby
 from ttycade.rooms.room import checked_room_name
@@ -42,7 +42,7 @@ class Sessions:
         self.open: list[OpenSession] = []
         self.closing = False
 
-    async def attend(self, channel: Channel, identity: Identity) -> None:
+    async def serve(self, channel: Channel, identity: Identity) -> None:
         """Run one session. However it ends, the client gets a status, and the log a reason."""
         self.open.append(opened := OpenSession(channel, identity))
         status, message, usage = 1, "", ""
@@ -137,7 +137,7 @@ class Sessions:
 
         async def stay() -> None:
             await user.become(identity.player)
-            opened.screen = Screen(terminal, session, user)
+            opened.screen = Interactive(terminal, session, user)
             if greet:
                 await _show_motd(session, store, user)
             if identity.greeting:

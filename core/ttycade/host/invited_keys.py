@@ -11,7 +11,7 @@ from ttycade.host.authorized_keys import AuthorizedKeys, Certificate, Permit
 from ttycade.runtime.background import log
 
 
-class Invitations:
+class InvitedKeys:
     def __init__(self, path: Path) -> None:
         self._path, self._data, self._keys = path, b"", AuthorizedKeys()
         if not authorized_keys.mentions_a_key(data := self._read()):
