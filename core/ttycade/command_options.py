@@ -46,14 +46,14 @@ def _bot_with_speed(context: click.Context, _: click.Parameter, level: str | Non
     return level if speed is None else bots.with_speed(level or BOT_LEVELS[-1], speed)
 
 
-def _decorated(command: F, *decorators: Callable[[F], F]) -> F:
+def decorated(command: F, *decorators: Callable[[F], F]) -> F:
     for decorator in reversed(decorators):
         command = decorator(command)
     return command
 
 
 def game_options(command: F) -> F:
-    return _decorated(
+    return decorated(
         command,
         click.argument("game", shell_complete=_complete_game),
         click.option(
@@ -88,7 +88,7 @@ def game_options(command: F) -> F:
 
 
 def score_options(command: F) -> F:
-    return _decorated(
+    return decorated(
         command,
         click.argument("game", required=False, shell_complete=_complete_game),
         click.option("--json", "as_json", is_flag=True, help="Print a list of objects."),

@@ -10,6 +10,7 @@ import click
 
 from ttycade.cli import running_host
 from ttycade.cli.replay_files import FILE
+from ttycade.command_options import decorated
 from ttycade.engine import program
 from ttycade.graphics.text import padded, printable
 
@@ -89,13 +90,12 @@ def list_players() -> None:
 
 
 def _ban_options(command: Callable[..., None]) -> Callable[..., None]:
-    for decorator in (
-        click.option("--address", help="An IP address, or a network such as 192.0.2.0/24."),
-        click.option("--key", help="An SSH key: its fingerprint, or its .pub file."),
+    return decorated(
+        command,
         click.argument("name", required=False),
-    ):
-        command = decorator(command)
-    return command
+        click.option("--key", help="An SSH key: its fingerprint, or its .pub file."),
+        click.option("--address", help="An IP address, or a network such as 192.0.2.0/24."),
+    )
 
 
 @admin.command()

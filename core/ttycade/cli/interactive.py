@@ -128,7 +128,7 @@ def resume(file: Path | None) -> None:
     async def latest(session: "Session", store: "Store", user: "User") -> None:
         await store.catch_up()
         if not (entry := await store.games.latest_unfinished(user.account)):
-            raise UserError("there is no unfinished game: start one with ttycade play")
+            raise UserError(f"there is no unfinished game: start one with {program.name()} play")
         await playing.play(session, store, user, Continue(entry.replay))
 
     if file is None:

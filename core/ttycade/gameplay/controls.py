@@ -185,9 +185,8 @@ class Controls(Scene[Request]):
         for number, seat in enumerate(self.match.seats):
             name = self.match.header.names[number]
             if number != self._pausing_seat and not seat.connected:
-                return (
-                    f"{name} has lost the connection: forfeit in {seat.grace_time.ends - now:.0f} s"
-                )
+                seconds = seat.grace_time.ends - now
+                return f"{name} has lost the connection: forfeit in {seconds:.0f} s"
             if number != self._pausing_seat and seat.paused:
                 return f"{name} has paused: at most {seat.pause_time.ends - now:.0f} s more"
         return None

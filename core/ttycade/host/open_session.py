@@ -18,6 +18,8 @@ MAX_ANNOUNCEMENTS = 8  # waiting to be shown; more are dropped
 
 
 class Interactive(NamedTuple):
+    """What a session has if it draws screens."""
+
     terminal: RemoteTerminal
     session: Session
     user: User
@@ -26,7 +28,7 @@ class Interactive(NamedTuple):
 class OpenSession:
     def __init__(self, channel: Channel, identity: Identity) -> None:
         self.channel, self.identity, self.address = channel, identity, channel.client.address
-        self.screen: Interactive | None = None
+        self.interactive: Interactive | None = None
         """None for a command that only prints."""
         self.command = ""
         self.scope, self.dismissal = trio.CancelScope(), ""
@@ -37,13 +39,13 @@ class OpenSession:
 
     @property
     def account(self) -> str | None:
-        player = self.screen.user.player if self.screen else self.identity.player
+        player = self.interactive.user.player if self.interactive else self.identity.player
         return player.account if player else None
 
     @property
     def name(self) -> str:
-        if self.screen:
-            return self.screen.user.name
+        if self.interactive:
+            return self.interactive.user.name
         return self.identity.player.name if self.identity.player else GUEST
 
     @property
@@ -69,13 +71,15 @@ class OpenSession:
             self._announce.send_nowait(text)
         except trio.WouldBlock:
             return False
-        return self.screen is not None
+        return self.interactive is not None
 
     def follow_limits(self) -> None:
         """The owner may have edited them."""
-        if self.screen:
-            self.screen.terminal.follow_limits()
-            self.screen.session.link.runs_ranked_games = bool(self.channel.limits["rank_joined"])
+        if self.interactive:
+            self.interactive.terminal.follow_limits()
+            self.interactive.session.link.runs_ranked_games = bool(
+                self.channel.limits["rank_joined"]
+            )
         if (seconds := self.channel.limits["idle_seconds"]) != self._idle_seconds:
             self._idle_seconds = seconds
             self._idle_timer.cancel()
@@ -107,8 +111,8 @@ class OpenSession:
             "round_trip_ms": None,
             "slowed": self.channel.client.share.slowed,
         }
-        if self.screen:
-            _, session, user = self.screen
+        if self.interactive:
+            _, session, user = self.interactive
             round_trip = session.display.round_trip
             row["activity"], row["room"] = user.activity, user.room
             row["idle_seconds"] = round(trio.current_time() - session.last_key_at)

@@ -58,7 +58,7 @@ class Sessions:
             message = _explained(error, opened.address)
         finally:
             if self.closing:  # an answer that was cut short must not pass for a whole one
-                status, message = 0 if opened.screen else 1, _farewell(opened)
+                status, message = 0 if opened.interactive else 1, _farewell(opened)
             reason = message or ("the connection closed" if channel.closed else "finished")
             log.info(
                 "logout %a from %s after %d s: %a",
@@ -137,7 +137,7 @@ class Sessions:
 
         async def stay() -> None:
             await user.become(identity.player)
-            opened.screen = Interactive(terminal, session, user)
+            opened.interactive = Interactive(terminal, session, user)
             if greet:
                 await _show_motd(session, store, user)
             if identity.greeting:
@@ -174,7 +174,7 @@ def _explained(error: Exception, address: str) -> str:
 
 
 def _farewell(opened: OpenSession) -> str:
-    if opened.screen and opened.account:
+    if opened.interactive and opened.account:
         return "the host is shutting down; any game is saved: come back soon, and choose Continue"
     return "the host is shutting down: come back soon"
 
