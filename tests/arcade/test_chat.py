@@ -20,12 +20,12 @@ async def test_a_line_reaches_its_own_place_and_those_who_come_later(arcade):
     assert "anybody?" not in bob.text and "привет" not in dave.text
 
 
-@hosted
+@hosted(limits={"chat_lines": 10})
 async def test_everybodys_lines_show_and_the_last_are_kept(arcade):
     visitors = await in_room(arcade, *"abcdefg")
     for number in range(KEPT_LINES + 1):
-        await say(visitors[number % 7], f"line {number}")
-        await trio.sleep(0.5)
+        member = arcade.lobby.members[1 + number % 7]
+        arcade.lobby.say(member, arcade.lobby.room_of(member), f"line {number}")
     await visitors[0].expect(f"b: line {KEPT_LINES}")
     await visitors[0].press("tab", *["up"] * 2 * KEPT_LINES)
     await visitors[0].expect("─\\s+b: line 1\\s+Say")

@@ -2,6 +2,7 @@
 
 import trio
 
+from tests.support.recordings import play
 from tests.support.remote_play import (
     battle,
     challenge,
@@ -13,7 +14,6 @@ from tests.support.remote_play import (
     under_way,
 )
 from ttycade.match.messages import State
-from ttycade.replay.playback import play
 
 
 async def watching(arcade, name, **terminal):

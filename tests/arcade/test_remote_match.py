@@ -3,6 +3,7 @@
 import trio
 
 from tests.support.in_memory import open_arcade
+from tests.support.recordings import play
 from tests.support.remote_play import (
     accept,
     battle,
@@ -14,7 +15,6 @@ from tests.support.remote_play import (
     under_way,
 )
 from ttycade.match.messages import State
-from ttycade.replay.playback import play
 
 
 def recorded_winner(arcade):

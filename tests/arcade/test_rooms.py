@@ -2,6 +2,7 @@
 
 import trio
 
+from tests.support.recordings import play
 from tests.support.remote_play import (
     all_ready,
     hosted,
@@ -14,7 +15,6 @@ from tests.support.remote_play import (
 )
 from ttycade.match.match import GRACE_SECONDS
 from ttycade.match.messages import State
-from ttycade.replay.playback import play
 from ttycade.rooms.hosted_room import PATIENCE_SECONDS
 from ttycade.runtime.turns import take_turn
 
@@ -235,6 +235,9 @@ async def test_a_match_of_three_people_can_be_taken_over_by_one(arcade):
 async def test_somebody_who_has_forfeited_is_not_put_back_in_the_match(arcade):
     alice, bob, carol = await in_room(arcade, "alice", "bob", "carol")
     await all_ready(alice, bob, carol)
+    await carol.press("p")
+    await carol.choose("Forfeit")
+    await carol.expect("(?s)bob .* playing.*carol .* out")
     await carol.press("ctrl+c")
     await carol.gone.wait()
     await in_room(arcade, "carol", room="other")

@@ -6,7 +6,8 @@ from tests.support.delay_proxy import DelayProxy
 from tests.support.hosting import Host, choose, press_until, select_row
 from tests.support.joining import ANSWERS, joined
 from tests.support.playing import assert_restored, started, stored
-from ttycade.replay.playback import load, play
+from tests.support.recordings import play
+from ttycade.replay.playback import load
 
 
 def answer(terminal, key, then):

@@ -130,11 +130,18 @@ class RoomScreen(Scene[str]):
             record = room.standings.get(entrant.name, Record())
             draw_figures(y, str(record.wins), str(record.played), self._rating(entrant))
             if room.playing:
-                canvas.text(state_at, y, "playing", theme.muted)
+                canvas.text(
+                    state_at, y, "out" if self._has_forfeited(entrant) else "playing", theme.muted
+                )
             elif entrant.bot or entrant in room.ready:
                 canvas.text(state_at - 1, y, " ready ", theme.fill("green"))
             else:
                 canvas.text(state_at, y, "not ready", theme.muted)
+
+    def _has_forfeited(self, entrant: Entrant) -> bool:
+        if not (game := self.room.game) or entrant not in game.entrants:
+            return False
+        return game.ticker.match.seats[game.entrants.index(entrant)].forfeited
 
     def _rating(self, entrant: Entrant) -> str:
         member = self._lobby.members.get(entrant.member or 0) if entrant.account else None
