@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from tests.support.hosting import Host, asyncssh
 from tests.support.screens import key_bytes
+from ttycade.host.asyncssh_private import send_no_filler
 from ttycade.terminal import link
 
 SECONDS = 60  # long enough for everybody to top out, be ranked and start again
@@ -120,6 +121,7 @@ class JoinedPlayer(Player):
         now = time.perf_counter()
         self.received += len(data)
         if not self._knocked:
+            send_no_filler(self._channel.get_connection())  # OpenSSH's client sends none
             self._knocked = True
             self._channel.write(link.KNOCK)
         for part in self._reader.feed(data, now):

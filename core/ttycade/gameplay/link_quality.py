@@ -12,7 +12,7 @@ from ttycade.runtime.ticker import Ticker
 
 SILENT_SECONDS = 2.5  # a live link answers every second
 RECHECK_SECONDS = 0.25  # for a silent link to come back
-ASK_EVERY_SECONDS = {State.COUNTDOWN: 0.0, State.RUNNING: 0.9}
+ASK_SECONDS, ASK_NEAR_SECONDS = 0.9, 5.0  # less often while the link needs no making up for
 
 
 class LinkQuality:
@@ -30,13 +30,12 @@ class LinkQuality:
         if not self._measured:
             return 0
         match, display = self._ticker.match, self._session.display
-        if (
-            match.state in ASK_EVERY_SECONDS
-            and now >= self._asked_at + ASK_EVERY_SECONDS[match.state]
-        ):
+        round_trip_ms = round(display.round_trip * 1000)
+        interval = ASK_SECONDS if match.delay_for(round_trip_ms) else ASK_NEAR_SECONDS
+        due = match.state is State.RUNNING and now >= self._asked_at + interval
+        if due or match.state is State.COUNTDOWN:
             self._asked_at = now
             display.measure_round_trip()
-        round_trip_ms = round(display.round_trip * 1000)
         wanted_ms = round_trip_ms if self._preferences.settings.on("compensation") else 0
         for seat in self._seats:
             if match.live and match.delay_for(wanted_ms) != match.seats[seat].delay_ms:

@@ -129,6 +129,8 @@ class Match:
         """Let time pass until `now`, in seconds, and then obey."""
         try:
             self._pass_time(now)
+            if self._events or not isinstance(command, told.Act):  # a key settles it anyway
+                self._settle(now)
         finally:  # a game that crashes as it catches up must still be saved
             if isinstance(command, told.Close) and self.live:
                 self._close(command.why)
@@ -159,7 +161,6 @@ class Match:
                 self.now_ms = min(now_ms, self._stop_ms)
                 for number, seat in enumerate(() if self._waits_for_client() else self.seats):
                     self.window.raise_floor(number, min(now_ms - seat.delay_ms, self._stop_ms))
-        self._settle(now)
 
     def _end_countdown(self, now: float) -> None:
         if self.state is State.COUNTDOWN and now >= self.clock.starts_at:
