@@ -12,6 +12,7 @@ from ttycade.rooms.chat import Line
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.runtime.session import Session
 from ttycade.terminal.keys import Key, Paste
+from ttycade.widgets.choices import ROW_STEPS
 from ttycade.widgets.line_editor import LineEditor
 from ttycade.widgets.page import PAGE_HEIGHT, PAGE_WIDTH, wrapped
 
@@ -88,9 +89,8 @@ class ChatPanel:
                 self._send(self._editor.text)
             if key.name != "tab":
                 self._editor = LineEditor(self._limits["chat_length"])
-        elif key.name in ("up", "down"):
-            step = 1 if key.name == "up" else -1
-            self._scrolled = max(0, min(len(self._lines()) - 1, self._scrolled + step))
+        elif step := ROW_STEPS.get(key.name):
+            self._scrolled = max(0, min(len(self._lines()) - 1, self._scrolled - step))
         else:
             self._editor.press(key)
 

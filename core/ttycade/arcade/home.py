@@ -75,7 +75,8 @@ async def arcade(
         choice = "quit" if picked is None else menu.choices.selected.id
         if picked == "quit":
             return
-        demos += picked == "demo"
+        if picked == "demo":
+            demos += 1
         async with _survived(session):
             start = await _follow(session, store, user, lobby, picked)
             await _play(session, store, user, lobby, start)
@@ -180,10 +181,8 @@ async def _interrupted_game(
         return Continue(resume)
     if not (replay := user.notes.get(CUT_OFF)):
         return None
-    question, yes = (
-        "Your last game ended while your connection was down.",
-        "Play on from your last key, unranked",
-    )
+    question = "Your last game ended while your connection was down."
+    yes = "Play on from your last key, unranked"
     wanted = await confirm(session, "Cut off", question, yes, "Let it go", safe=True)
     user.remember(CUT_OFF, "")
     if not wanted:

@@ -96,9 +96,8 @@ class LobbyScreens(Membership):
     async def continue_match(self, header: Header) -> Start | None:
         """It takes all of a match's players to go on with it."""
         lobby, user = self.lobby, self.user
-        if room := next(
-            (r for r in lobby.rooms if r.unfinished and r.unfinished.id == header.id), None
-        ):
+        waiting = (r for r in lobby.rooms if r.unfinished and r.unfinished.id == header.id)
+        if room := next(waiting, None):
             self._enter(room)
         else:
             setup = RoomSetup.of(catalog.for_replay(header.game), header.setup, USUAL_LENGTH)

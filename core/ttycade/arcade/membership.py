@@ -91,7 +91,7 @@ class Membership:
         if self.user.account and isinstance(who, str):
             await self.store.players.set_blocked(self.user.account, who, blocking)
         for each in self.lobby.sessions_of(self.member.who):
-            (each.blocked.add if blocking else each.blocked.discard)(who)
+            each.blocked = each.blocked | {who} if blocking else each.blocked - {who}
         self.session.announce(
             f"You will not see {other.name}'s chat or challenges"
             if blocking

@@ -131,7 +131,7 @@ class Stay:
         session, user = me.session, me.user
         for seat in seats:
             game.ticker.send(Reconnect(seat))
-        session.announce(_whereabouts(game, seats), COUNTDOWN_SECONDS)
+        session.announce(_where_seated(game, seats), COUNTDOWN_SECONDS)
         gameplay = starts.gameplay(session, user, game, seats)
         offers = MenuOffers(settings=settings_offer(session, user))
         try:
@@ -172,7 +172,7 @@ class Stay:
                 nursery.cancel_scope.cancel()
 
 
-def _whereabouts(game: LiveGame, seats: list[int]) -> str:
+def _where_seated(game: LiveGame, seats: list[int]) -> str:
     if len(game.entrants) == 2 and len(seats) == 1:
         return f"You are on the {('left', 'right')[seats[0]]}"
     return f"{len(game.entrants)} players"

@@ -38,10 +38,9 @@ async def more(me: Membership, room: HostedRoom) -> str | None:
             others = [me.lobby.members[each] for each in room.members]
             if other := await _choose_member(me, "Block or unblock", others):
                 await me.toggle_block(other)
-        case Entrant() if choice.member == me.member.id or choice in room.overdue(
-            trio.current_time()
-        ):
-            room.stand(choice)
+        case Entrant():
+            if choice.member == me.member.id or choice in room.overdue(trio.current_time()):
+                room.stand(choice)
         case str():
             return choice
     me.lobby.changed(room)

@@ -12,7 +12,7 @@ from ttycade.graphics.view import Hints
 from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.lobby import Lobby
 from ttycade.rooms.members import Member
-from ttycade.rooms.room import Entrant, Record
+from ttycade.rooms.room import Entrant, Tally
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key
 from ttycade.widgets.page import page, wrapped
@@ -127,8 +127,8 @@ class RoomScreen(Scene[str]):
             own = entrant.member == self.member.id
             canvas.text(3, y, entrant.name, theme.accent if own else theme.text)
             canvas.text(22, y, wins_text(room.series, seat), theme.ink("yellow"))
-            record = room.standings.get(entrant.name, Record())
-            draw_figures(y, str(record.wins), str(record.played), self._rating(entrant))
+            tally = room.standings.get(entrant.name, Tally())
+            draw_figures(y, str(tally.wins), str(tally.played), self._rating(entrant))
             if room.playing:
                 canvas.text(
                     state_at, y, "out" if self._has_forfeited(entrant) else "playing", theme.muted

@@ -147,5 +147,7 @@ def _in_mode(setup: RoomSetup, spec: GameSpec, mode: str, pair: bool) -> RoomSet
     new = RoomSetup(spec.id, {"mode": mode}, 2, setup.first_to)
     sizes, was_most = match_sizes(spec, new.mode), setup.seats == max(setup.sizes)
     seats = setup.seats if pair or (setup.seats in sizes and not was_most) else max(sizes)
-    level = setup.bot if spec.id == setup.game else setup.bot and setup.bot.partition("@")[0]
+    level = setup.bot
+    if level and spec.id != setup.game:  # a speed belongs to its game
+        level, _ = bots.level_and_speed(level)
     return new._replace(seats=seats, bot=level if spec.bot else None)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ttycade import ranking
 from ttycade.arcade.user import GAMES_TO_LEARN, User
 from ttycade.config.settings import personal_options
+from ttycade.engine.bots import FILLING_LEVEL
 from ttycade.engine.options import Setup
 from ttycade.engine.resolve import keyboard_seats, mode_named, resolve
 from ttycade.engine.spec import GameSpec, Mode
@@ -29,8 +30,6 @@ from ttycade.runtime.ticker import Ticker
 from ttycade.runtime.workers import Workers
 from ttycade.store.recording import Recording
 from ttycade.store.store import Store
-
-FILLING_BOT = "normal"  # for seats beyond the keyboard, if no level was asked for
 
 
 class NewGame(NamedTuple):
@@ -81,9 +80,8 @@ async def begin(store: Store, user: User, start: Start) -> tuple[Recording, Ghos
         case NewGame(race=Path() as path):
             return await _race(store, user, start, path)
     header = new_header(keyboard_entrants(user, start), start)
-    return await (games.daily if start.daily else games.start)(
-        start.spec, header, start.record
-    ), None
+    new_game = games.daily if start.daily else games.start
+    return await new_game(start.spec, header, start.record), None
 
 
 def live_game(workers: Workers, recording: Recording, *, remote: bool) -> LiveGame:
@@ -122,7 +120,7 @@ def keyboard_entrants(user: User, start: NewGame) -> list[Entrant]:
     if people < seats and not spec.bot:
         raise UserError(f"{spec.id} has no bot to take the other seats: play it in a host's room")
     entrants = [Entrant(user.name, user.account), Entrant(start.second_name)][:people]
-    entrants += [bot_entrant(start.bot or FILLING_BOT, at, seats) for at in range(people, seats)]
+    entrants += [bot_entrant(start.bot or FILLING_LEVEL, at, seats) for at in range(people, seats)]
     if seats == 1:  # a bot's game is filed under whoever watched it
         entrants[0].account = user.account
     for entrant in entrants:

@@ -126,6 +126,4 @@ class User:
                 with trio.CancelScope(shield=True):
                     await self._store.settings.save(*self._unsaved.popitem())
             except UserError as error:
-                path = self._store.paths.config
-                cause = str(error).replace(str(path), path.name)
-                self._session.announce(sentence(f"not saved: {cause}"), 8)
+                self._session.announce(sentence(f"not saved: {error}"), 8)

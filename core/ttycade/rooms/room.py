@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ttycade.accounts import account_of
-from ttycade.engine.bots import name_of
+from ttycade.engine.bots import name_in_seat
 from ttycade.engine.resolve import keyboard_seats
 from ttycade.errors import UserError
 from ttycade.graphics.text import printable, width
@@ -48,10 +48,10 @@ class Entrant:
 
 
 def bot_entrant(level: str, seat: int, seats: int) -> Entrant:
-    return Entrant(name_of(level) if seats <= 2 else f"Bot {seat + 1}", bot=level)
+    return Entrant(name_in_seat(level, seat, seats), bot=level)
 
 
-class Record(NamedTuple):
+class Tally(NamedTuple):
     """How one name has done since the room was made."""
 
     series: int = 0
@@ -69,7 +69,7 @@ class Room:
         self.queue: list[Entrant] = []
         self.ready: set[Entrant] = set()
         self.series = Series.new(setup.first_to, setup.seats)
-        self.standings: dict[str, Record] = {}
+        self.standings: dict[str, Tally] = {}
         self.playing = False
         self._leaving: set[Entrant] = set()
         self._fill_seats()
@@ -101,7 +101,7 @@ class Room:
         """Without the empty seats, as a match counts its own."""
         return self.series._replace(wins=tuple(self.series.wins[seat] for seat in self.taken))
 
-    def leaders(self) -> list[tuple[str, Record]]:
+    def leaders(self) -> list[tuple[str, Tally]]:
         """The standings, by series won and then by games won."""
         return sorted(self.standings.items(), key=lambda row: (-row[1].series, -row[1].wins))
 
@@ -201,8 +201,8 @@ class Room:
         winner = first[0] if len(first) == 1 else None
         series = self.series = self.series.after(winner)
         for seat, entrant in self.taken.items():
-            old = self.standings.pop(entrant.name, Record())
-            self.standings[entrant.name] = Record(
+            old = self.standings.pop(entrant.name, Tally())
+            self.standings[entrant.name] = Tally(
                 old.series + (seat == series.winner), old.wins + (seat == winner), old.played + 1
             )
         self.standings = dict(list(self.standings.items())[-MAX_STANDINGS:])
