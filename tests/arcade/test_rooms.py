@@ -109,6 +109,7 @@ async def test_among_three_a_drop_stops_nobody_and_is_out_after_the_grace_period
     alice, bob, carol = await in_room(arcade, "alice", "bob", "carol")
     match = await all_ready(alice, bob, carol)
     await alice.press("p")
+    await alice.expect("nobody can pause")
     assert match.state is State.RUNNING
     await alice.press("p")
     carol.terminal.hang_up()

@@ -75,6 +75,8 @@ class PauseMenu:
             paused = self._match.seats[self._seat].paused
             title = "Paused" if paused else "No pause left: the game goes on"
             rule = f"Each player may pause for {PAUSE_SECONDS:.0f} s in all."
+            if len(self._match.seats) > 2:
+                title, rule = "The game goes on", "With more than two players, nobody can pause."
             return await self._ask(title, [go_on, get_help, Item("end", "Forfeit")], rule)
         items = [go_on]
         if self._offers.restart:
