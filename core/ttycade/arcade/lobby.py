@@ -7,7 +7,7 @@ import trio
 
 from ttycade.arcade import setup_menu
 from ttycade.arcade.membership import Membership
-from ttycade.arcade.room import Stay, agree, take_seat
+from ttycade.arcade.room import TimeInRoom, agree, take_seat
 from ttycade.arcade.room_menu import require_present
 from ttycade.arcade.starts import Start
 from ttycade.engine import catalog
@@ -82,7 +82,7 @@ class LobbyScreens(Membership):
 
     async def stay(self) -> Start | None:
         """In the room that they have entered, if any, until they leave it."""
-        return await Stay(self, room).run() if (room := self.room) else None
+        return await TimeInRoom(self, room).run() if (room := self.room) else None
 
     async def enter_named(self, name: str) -> Start | None:
         """Makes the room if there is none."""

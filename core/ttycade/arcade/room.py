@@ -40,8 +40,8 @@ def agree(me: Membership, room: HostedRoom, version: int) -> bool:
     return True
 
 
-class Stay:
-    """One member's time in one room, which they have entered."""
+class TimeInRoom:
+    """One member's screens in a room, from when they have entered it until they leave."""
 
     def __init__(self, me: Membership, room: HostedRoom) -> None:
         self._me, self._room = me, room
