@@ -15,7 +15,7 @@ from typing import NamedTuple
 from tests.support.hosting import Host, asyncssh
 from tests.support.screens import key_bytes
 from ttycade.host.asyncssh_private import send_no_filler
-from ttycade.terminal import link
+from ttycade.terminal import join_protocol
 
 SECONDS = 60  # long enough for everybody to top out, be ranked and start again
 KEY_SECONDS = 1 / 3
@@ -114,7 +114,10 @@ class JoinedPlayer(Player):
 
     def __init__(self):
         super().__init__()
-        self._reader, self._knocked = link.MessageReader("host", 1 << 16, 9999, 9999), False
+        self._reader, self._knocked = (
+            join_protocol.MessageReader("host", 1 << 16, 9999, 9999),
+            False,
+        )
         self._zero, self._answered_at = None, 0.0
 
     def data_received(self, data, datatype):
@@ -123,14 +126,16 @@ class JoinedPlayer(Player):
         if not self._knocked:
             send_no_filler(self._channel.get_connection())  # OpenSSH's client sends none
             self._knocked = True
-            self._channel.write(link.KNOCK)
+            self._channel.write(join_protocol.KNOCK)
         for part in self._reader.feed(data, now):
             match part:
                 case bytes():
                     self._over |= b"again?" in part
                     continue
                 case ["hello", _]:
-                    self._channel.write(link.framed("hello", link.VERSION, {"tetris": 1}))
+                    self._channel.write(
+                        join_protocol.framed("hello", join_protocol.VERSION, {"tetris": 1})
+                    )
                 case ["start", told]:
                     self._zero = now + (told["countdown_ms"] - told["now_ms"]) / 1000
                     self.seated.set()
@@ -145,7 +150,9 @@ class JoinedPlayer(Player):
         if self._zero is not None and (now := time.perf_counter()) > self._zero:
             if now > self._answered_at + 0.95:
                 self._sent_at = self._sent_at or now
-            self._channel.write(link.framed("input", self._ms(), 0, self.ACTIONS[key], "tap"))
+            self._channel.write(
+                join_protocol.framed("input", self._ms(), 0, self.ACTIONS[key], "tap")
+            )
             self._pressed_at = now
 
     def _ms(self):
@@ -154,7 +161,7 @@ class JoinedPlayer(Player):
     def _keep_alive(self, zero):
         if zero == self._zero and not self._channel.is_closing():
             if time.perf_counter() > getattr(self, "_pressed_at", 0) + 0.5:
-                self._channel.write(link.framed("passed", self._ms()))
+                self._channel.write(join_protocol.framed("passed", self._ms()))
             asyncio.get_running_loop().call_later(0.5, self._keep_alive, zero)
 
 

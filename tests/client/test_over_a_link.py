@@ -20,7 +20,7 @@ from ttycade.match.match import Match
 from ttycade.match.messages import State
 from ttycade.replay.playback import load, play
 from ttycade.runtime.ticker import Ticker
-from ttycade.terminal.link import LinkError, framed
+from ttycade.terminal.join_protocol import ProtocolError, framed
 
 BOTH_WAYS = pytest.mark.parametrize("joined", [False, True])
 
@@ -129,10 +129,10 @@ async def test_alone_every_joined_key_is_recorded_as_it_was_shown(
 async def test_a_stalled_link_pauses_a_joined_snake_alive(arcade, nursery, autojump_clock):
     link = SlowLink(80, joined=True)
     alice, match = await playing_over(
-        arcade, nursery, "snake", link, options={"body": "20,9/19,9/18,9"}
+        arcade, nursery, "snake", link, options={"body": "3,9/2,9/1,9"}
     )
     link.stall(True)
-    await trio.sleep(3)
+    await trio.sleep(30)  # which would never pass, if the client's ticker spun meanwhile
     link.stall(False)
     await alice.expect("Paused")
     assert not match.over
@@ -155,7 +155,7 @@ async def test_some_games_are_drawn_by_the_host_and_their_seed_is_not_sent(
     link, game = SlowLink(80, joined=True), "2048" if why == "untimed" else "tetris"
     program = partial(playing.play, start=NewGame(catalog.find(game), daily=why == "daily"))
     alice = await enter_over(arcade, nursery, link, program=program)
-    alice.session.link.runs_ranked_games = why != "refused"
+    alice.session.client.runs_ranked_games = why != "refused"
     with patch("ttycade.client.connection.MAX_GAMES", 0 if why == "lacked" else 40):
         await trio.sleep(2)
     assert link.client.greeted and "Score" in alice.text and not is_drawn_by_client(alice)
@@ -232,8 +232,8 @@ async def test_a_bad_client_is_sent_away_and_its_game_is_kept(
     arcade, nursery, cause, data, autojump_clock
 ):
     alice, match = await playing_over(arcade, nursery, "tetris", SlowLink(0, joined=True))
-    with pytest.raises(LinkError, match=f"the client sent .*{cause}"):
-        alice.session.link.keys_in(data, trio.current_time())
+    with pytest.raises(ProtocolError, match=f"the client sent .*{cause}"):
+        alice.session.client.keys_in(data, trio.current_time())
     assert replay_of(arcade, match).status == "unfinished"
 
 
@@ -255,7 +255,7 @@ async def test_a_bad_client_is_sent_away_and_its_game_is_kept(
 )
 async def test_a_bad_host_ends_the_connection(arcade, cause, data, autojump_clock):
     with pytest.RaisesGroup(
-        pytest.RaisesExc(LinkError, match=f"the host sent .*{cause}"), flatten_subgroups=True
+        pytest.RaisesExc(ProtocolError, match=f"the host sent .*{cause}"), flatten_subgroups=True
     ):
         async with trio.open_nursery() as nursery:
             await playing_over(arcade, nursery, "tetris", link := SlowLink(0, joined=True))

@@ -2,7 +2,7 @@
 
 The input is a stream of msgpack objects, one for each step: an array is a message, bytes are sent
 as they are, text is typed, and a number is a wait in milliseconds. Input that is not such a stream
-is sent raw. A target may return or raise LinkError.
+is sent raw. A target may return or raise ProtocolError.
 """
 
 import contextlib
@@ -31,7 +31,7 @@ from ttycade.replay.records import Header
 from ttycade.runtime.session import Session
 from ttycade.runtime.ticker import Ticker
 from ttycade.sound import Jukebox
-from ttycade.terminal import link
+from ttycade.terminal import join_protocol
 from ttycade.terminal.connection import Connection, profile_of
 from ttycade.terminal.display import PASTE_AND_FOCUS_ON
 
@@ -43,7 +43,11 @@ MATCHES = (  # the game, its players, and the client's seats
     ("snake", 2, [1]),
     ("tetris", 3, [0]),
 )
-GREETING = ["hello", link.VERSION, {spec.id: spec.rules_version for spec in catalog.games()}]
+GREETING = [
+    "hello",
+    join_protocol.VERSION,
+    {spec.id: spec.rules_version for spec in catalog.games()},
+]
 
 
 class Wire(Connection):
@@ -86,16 +90,16 @@ def _run(main, *arguments):
     try:
         return trio.run(main, *arguments, clock=trio.testing.MockClock(autojump_threshold=0))
     except BaseExceptionGroup as group:
-        refusals, others = group.split(link.LinkError)
+        refusals, others = group.split(join_protocol.ProtocolError)
         if others:
             raise
-        raise link.LinkError(repr(refusals)) from None
+        raise join_protocol.ProtocolError(repr(refusals)) from None
 
 
 async def _take(steps, peer, keyboard):
     for step in [*steps[:MOST_STEPS], 600]:
         if isinstance(step, list):
-            peer.incoming.send_nowait(link.framed(*step))
+            peer.incoming.send_nowait(join_protocol.framed(*step))
         elif isinstance(step, bytes) and step:
             peer.incoming.send_nowait(step)
         elif isinstance(step, str) and step:
@@ -119,7 +123,7 @@ async def _host(number, steps):
             await gameplay.run(MenuOffers(), lambda: None)
 
     async def be_the_client():
-        await _take([link.KNOCK, GREETING, 10, *steps], wire, wire)
+        await _take([join_protocol.KNOCK, GREETING, 10, *steps], wire, wire)
         session.quit()
 
     try:
@@ -160,7 +164,11 @@ def _client_steps(seat):
 
 def _host_steps(number, seat):
     """What the real host says to that client, with keys pressed now and then."""
-    reader, steps, before = link.MessageReader("host", link.MAX_FROM_HOST, 1000, 1000), [], 0.0
+    reader, steps, before = (
+        join_protocol.MessageReader("host", join_protocol.MAX_FROM_HOST, 1000, 1000),
+        [],
+        0.0,
+    )
     for now, data in _run(_host, number, _client_steps(seat)):
         for message in reader.feed(data, now):
             if isinstance(message, list):
@@ -170,6 +178,8 @@ def _host_steps(number, seat):
 
 
 TO_HOST = [bytes([n]) + packed(*_client_steps(seats[0])) for n, (*_, seats) in enumerate(MATCHES)]
-TO_HOST.append(b"\0" + b"".join(link.framed(*step) for step in _client_steps(0)[1:4]))
+TO_HOST.append(b"\0" + b"".join(join_protocol.framed(*step) for step in _client_steps(0)[1:4]))
 TO_CLIENT = [packed(*_host_steps(n, seats[0])) for n, (*_, seats) in enumerate(MATCHES)]
-TO_CLIENT.append(b"".join(link.framed(*s) for s in objects_in(TO_CLIENT[0]) if isinstance(s, list)))
+TO_CLIENT.append(
+    b"".join(join_protocol.framed(*s) for s in objects_in(TO_CLIENT[0]) if isinstance(s, list))
+)

@@ -25,7 +25,7 @@ class Audit(logging.Handler):
         self.matches, self._recordings = {}, {}  # by replay, the last that played it
         self._deleted, self._crashes = set(), []
         self._looks = []  # the replays that were opened, or branched from, in order
-        self._looks_before = {}  # by replay, how many there had been when it was last played
+        self._unfair = []
 
     def emit(self, record):
         self._crashes.append(record.exc_info[1] if record.exc_info else None)
@@ -34,10 +34,14 @@ class Audit(logging.Handler):
     def installed(self):
         def recording_made(recording, *_, **__):
             self._recordings[recording.id] = recording
-            self._looks_before[recording.id] = len(self._looks)
             header = recording.recorder.header
             if header.unranked and not header.daily:
                 self._looks.append(header)
+            seen = any(
+                (h.game, h.setup.seed) == (header.game, header.setup.seed) for h in self._looks
+            )
+            if seen and not (recording.unranked or header.daily):
+                self._unfair.append(recording.id)
 
         def match_made(match, recorder, *_, **__):
             recording = self._recordings.get(match.header.id)
@@ -54,6 +58,7 @@ class Audit(logging.Handler):
             yield
 
     def check_log(self):
+        assert not self._unfair, f"fairness: {self._unfair} is ranked, but its future was shown"
         for crash in self._crashes:
             raise AssertionError(f"crash: only logged: {crash!r}") from crash
 
@@ -84,14 +89,6 @@ class Audit(logging.Handler):
                 found = {board: merit for one, board, merit in rows if one == replay}
                 assert found == earned, f"score: {replay} earned {earned}, but has {found}"
                 self.tally["scores listed"] += bool(earned)
-                if earned and not match.header.daily:
-                    seen = {
-                        (h.game, h.setup.seed) for h in self._looks[: self._looks_before[replay]]
-                    }
-                    future_seen = (match.header.game, match.header.setup.seed) in seen
-                    assert not future_seen, (
-                        f"fairness: {replay} is ranked, but its future was shown"
-                    )
 
     def _count(self, match):
         header, seats = match.header, len(match.seats)

@@ -46,6 +46,7 @@ LOBBY_LIKINGS = {Invitation: 60, HostedRoom: 30, Member: 3, str: 1}
 MOODS = {
     "anything": (),
     "records": ("Leaderboards", "Leaderboard", "Replays", "Statistics", "End game"),
+    "peeking": ("Save and leave", "Replays", "Continue", "Unrank it"),
     "saves": ("Save to a slot", "Save and leave", "Load a slot", "Continue", "Restart"),
     "daily": ("Daily challenge", "Restart", "Save and leave", "Leaderboard"),
     "company": ("Players", "Mode", "Second player"),

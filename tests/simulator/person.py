@@ -8,7 +8,7 @@ import trio
 
 from ttycade.replay.codec import decode
 from ttycade.runtime.session import Session
-from ttycade.terminal.link import ClientLink
+from ttycade.terminal.join_protocol import JoinedClient
 
 LAST_DRAWN = WeakKeyDictionary()  # by session
 
@@ -51,9 +51,9 @@ class Person:
         def noted_send(kind, *fields):
             if kind == "replay" and fields[0] == 0:
                 audit.check_sent_to_client(decode(fields[1]).header, visitor.match)
-            ClientLink.send(session.link, kind, *fields)
+            JoinedClient.send(session.client, kind, *fields)
 
-        session.link.send = noted_send
+        session.client.send = noted_send
         if link:
             visitor.terminal = link.near
             link.near.emulator.is_settling = lambda: trio.current_time() < link.resized_at + 1

@@ -53,8 +53,8 @@ async def never(*_):
     await trio.sleep_forever()
 
 
-def lose_the_marker(encoder, *arguments, encode=Encoder.encode):
-    return encode(encoder, *arguments).replace("▸".encode(), b" ")
+def lose_the_marker(encoder, *arguments, encode=Encoder.encode, **options):
+    return encode(encoder, *arguments, **options).replace("▸".encode(), b" ")
 
 
 def play_unrecorded(recorder, *arguments):
@@ -66,8 +66,8 @@ def list_no_score(sql, summary, store=indexing.store):
     store(sql, summary._replace(values={}))
 
 
-def drop_the_colours(encoder, canvas, colours, ascii, encode=Encoder.encode):
-    return encode(encoder, canvas, 0, ascii)
+def drop_the_colours(encoder, canvas, colours, ascii, encode=Encoder.encode, **options):
+    return encode(encoder, canvas, 0, ascii, **options)
 
 
 def press_without_redrawing(session, *arguments, deliver=Session._deliver):

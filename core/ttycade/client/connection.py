@@ -14,7 +14,7 @@ from ttycade.errors import BrokenGameError
 from ttycade.gameplay.client_sound import SoundReceiver
 from ttycade.gameplay.handover import MAX_REPLAY_BYTES, Handover
 from ttycade.replay.codec import REPLAY_ID
-from ttycade.terminal import link
+from ttycade.terminal import join_protocol
 from ttycade.terminal.connection import Connection
 from ttycade.terminal.display import (
     MOUSE_OFF,
@@ -24,7 +24,7 @@ from ttycade.terminal.display import (
     POP_KEYBOARD,
     PUSH_KEYBOARD,
 )
-from ttycade.terminal.link import Message, MessageReader
+from ttycade.terminal.join_protocol import Message, MessageReader
 
 HOST_RATE, HOST_BURST = 500, 2000  # messages a second, and at once
 MODES = {PUSH_KEYBOARD: POP_KEYBOARD, MOUSE_ON: MOUSE_OFF, PASTE_AND_FOCUS_ON: PASTE_AND_FOCUS_OFF}
@@ -35,7 +35,7 @@ MAX_GAMES = 40  # so that the greeting stays within a message's limit
 class HostConnection:
     def __init__(self, terminal: Connection, host: Connection, speaker: SoundReceiver) -> None:
         self._terminal, self._host, self._speaker = terminal, host, speaker
-        self._reader = MessageReader("host", link.MAX_FROM_HOST, HOST_RATE, HOST_BURST)
+        self._reader = MessageReader("host", join_protocol.MAX_FROM_HOST, HOST_RATE, HOST_BURST)
         self._knocked = False
         self._tail, self._replay = b"", b""
         self.game: JoinedGame | None = None
@@ -56,7 +56,7 @@ class HostConnection:
             self._terminal.write((modes + self._terminal.profile.capabilities.leave).encode())
 
     async def run(self, before_keys: Callable[[], bool] = lambda: True) -> None:
-        """Until the host's bytes end. Keys are read once `before_keys` allows. Raises LinkError."""
+        """Until the host's bytes end. Keys are read once `before_keys` allows. Raises ProtocolError."""
         reading_keys = False
         async with trio.open_nursery() as self._nursery:
             while data := await self._host.receive():
@@ -91,19 +91,22 @@ class HostConnection:
         seen = self._tail + data
         self._tail = seen[-LONGEST_MODE:]
         for on, off in MODES.items():
-            if (on_at := seen.rfind(on.encode())) != (off_at := seen.rfind(off.encode())):
-                (self._modes.add if on_at > off_at else self._modes.discard)(on)
+            on_at, off_at = seen.rfind(on.encode()), seen.rfind(off.encode())
+            if on_at > off_at:
+                self._modes.add(on)
+            elif off_at > on_at:
+                self._modes.discard(on)
         if self.in_arcade and not self._knocked:
             self._knocked = True
-            self._host.write(link.KNOCK)
+            self._host.write(join_protocol.KNOCK)
 
     def _send(self, *fields: object) -> None:
-        self._host.write(link.framed(*fields))
+        self._host.write(join_protocol.framed(*fields))
 
     def _hear(self, message: Message) -> None:
         try:
             self._obey(message)
-        except link.LinkError:
+        except join_protocol.ProtocolError:
             raise
         except ValueError:
             raise self._reader.error("a message that makes no sense here") from None
@@ -112,9 +115,9 @@ class HostConnection:
         game = self.game if self.game and self.game.has_the_screen else None
         match message:
             case ["hello", int(version), *_] if not self.greeted:
-                self.greeted = version == link.VERSION
+                self.greeted = version == join_protocol.VERSION
                 games = {spec.id: spec.rules_version for spec in catalog.games()[:MAX_GAMES]}
-                self._send("hello", link.VERSION, games)
+                self._send("hello", join_protocol.VERSION, games)
             case ["playing", str(replay)] if not replay or REPLAY_ID.fullmatch(replay):
                 self.playing = replay or None
             case ["replay", int(at), bytes(chunk)] if at in (0, len(self._replay)):

@@ -17,8 +17,8 @@ from ttycade.gameplay.handover import MAX_REPLAY_MS, Handover
 from ttycade.gameplay.match_view import MatchView
 from ttycade.gameplay.watching import Watching
 from ttycade.graphics.theme import THEMES
+from ttycade.match.input_window import FORFEIT
 from ttycade.match.messages import Accepted, Sounded, Tick
-from ttycade.match.window import FORFEIT
 from ttycade.replay.codec import decode
 from ttycade.replay.playback import check_text, play
 from ttycade.runtime.scene import Scene
@@ -58,7 +58,7 @@ class JoinedGame:
         self,
         terminal: Connection,
         replay_bytes: bytes,
-        told: Handover,
+        handover: Handover,
         send: Callable[..., None],
         sound: Callable[..., None],
     ) -> None:
@@ -67,28 +67,30 @@ class JoinedGame:
         header, self.spec = replay.header, catalog.find(replay.header.game)
         seats = range(header.setup.players)
         if not (
-            max(replay.end_ms, told.now_ms, told.countdown_ms) <= 2 * MAX_REPLAY_MS
-            and len(set(told.seats) & set(seats)) == len(told.seats) == len(told.layouts)
-            and len(told.names) == len(told.keys) == len(seats)
-            and len(told.terminal) == len(Findings._fields)
-            and told.theme in THEMES
+            max(replay.end_ms, handover.now_ms, handover.countdown_ms) <= 2 * MAX_REPLAY_MS
+            and len(set(handover.seats) & set(seats))
+            == len(handover.seats)
+            == len(handover.layouts)
+            and len(handover.names) == len(handover.keys) == len(seats)
+            and len(handover.terminal) == len(Findings._fields)
+            and handover.theme in THEMES
         ):
-            raise ValueError(told)
-        self._send, self._sound, self._seats = send, sound, told.seats
-        self.mirror = mirror = Mirror(header, play(replay, self.spec), told.seats)
+            raise ValueError(handover)
+        self._send, self._sound, self._seats = send, sound, handover.seats
+        self.mirror = mirror = Mirror(header, play(replay, self.spec), handover.seats)
         mirror.remote, mirror.resumes, mirror.started = (
-            told.remote,
-            told.resumes,
-            told.time_of_day(),
+            handover.remote,
+            handover.resumes,
+            handover.time_of_day(),
         )
-        mirror.unranked = "the host says so" if told.unranked else None
-        mirror.begin(told.now_ms, now + told.countdown_ms / 1000)
+        mirror.unranked = "the host says so" if handover.unranked else None
+        mirror.begin(handover.now_ms, now + handover.countdown_ms / 1000)
         self._ticker, self._changed = Ticker(mirror, Workers()), Wakeup()
         self._sent_at = now
         self.terminal = SharedTerminal(terminal)
-        self.session = Session(self.terminal, Display(self.terminal, Findings(*told.terminal)))
-        self.session.set_look(told.theme, ascii=told.ascii)
-        self._scene = self._scene_for(told)
+        self.session = Session(self.terminal, Display(self.terminal, Findings(*handover.terminal)))
+        self.session.set_look(handover.theme, ascii=handover.ascii)
+        self._scene = self._scene_for(handover)
         self._stopped = False
 
     @property
@@ -147,16 +149,16 @@ class JoinedGame:
                 return checked_input(self.spec, players, row)
         raise ValueError(row)
 
-    def _scene_for(self, told: Handover) -> Scene[Any]:
-        if not told.seats:
-            return Watching(self.mirror, told.view(), any_key_leaves=False)
+    def _scene_for(self, handover: Handover) -> Scene[Any]:
+        if not handover.seats:
+            return Watching(self.mirror, handover.view(), any_key_leaves=False)
         layouts = {
             seat: {name: tuple(keys) for name, keys in layout.items()}
-            for seat, layout in zip(told.seats, told.layouts, strict=True)
+            for seat, layout in zip(handover.seats, handover.layouts, strict=True)
         }
         handlers = {name: partial(self._send, "command", name) for name in ("mute", "hint")}
-        view = MatchView(self.mirror, told.view())
-        return Controls(self._ticker, told.seats, view, layouts, handlers)
+        view = MatchView(self.mirror, handover.view())
+        return Controls(self._ticker, handover.seats, view, layouts, handlers)
 
     async def _show(self) -> None:
         request = None

@@ -10,7 +10,7 @@ from operator import attrgetter
 
 from ttycade.engine.game import Input, Moment, Rules
 from ttycade.engine.simulation import MAX_GAME_MS, Simulation
-from ttycade.match import messages as told
+from ttycade.match import messages
 from ttycade.match.match import Match
 from ttycade.match.messages import Command, State
 from ttycade.replay.recorder import Recorder
@@ -24,7 +24,7 @@ CORRECTIONS_MS = (-2, 20)  # the most that one message moves the clock
 class Mirror(Match):
     def __init__(self, header: Header, simulation: Simulation, own: Sequence[int]) -> None:
         no_bots = header._replace(bots=(None,) * len(header.bots))  # they play on the host
-        super().__init__(Recorder(no_bots, simulation, len))
+        super().__init__(Recorder(no_bots, simulation, lambda record: None))
         self._own = own
         for seat in self.seats:  # the host knows the window's size too, and pauses by itself
             seat.pause_time.left = 0
@@ -72,15 +72,17 @@ class Mirror(Match):
             for seat in self._own:
                 self.window.raise_floor(seat, self.now_ms)
         match command:
-            case told.Act():
+            case messages.Act():
                 self._act(command, now)
-            case told.Show():
+            case messages.Show():
                 self._obey(command, now)
         self._look_ahead()
+        if not self.now_ms < self.due_ms <= self._host_ms + MOST_AHEAD_MS:
+            self.due_ms = MAX_GAME_MS  # it stands still until the host is heard from
         moments = self._moments()
         for moment, last in zip(moments, self._sounded, strict=False):
             if moment and moment != last and (not last or moment.at_ms >= last.at_ms):
-                self._events.append(told.Sounded(moment))
+                self._events.append(messages.Sounded(moment))
         self._sounded = moments
 
     def _accept(self, item: Input) -> None:
@@ -91,8 +93,7 @@ class Mirror(Match):
 
     def _certain_ms(self) -> list[int]:
         """Only the host's messages make anything certain, so only the game's timers wake it."""
-        due_ms = self.present().due_ms
-        return [due_ms if self.now_ms < due_ms <= self._host_ms + MOST_AHEAD_MS else MAX_GAME_MS]
+        return [] if self._prediction else [self.simulation.due_ms]
 
     def _moments(self) -> list[Moment | None]:
         """By pane. Only our own are heard ahead of the host, as only those cannot be undone."""

@@ -21,7 +21,7 @@ from ttycade.client.connection import HostConnection
 from ttycade.errors import UserError
 from ttycade.gameplay.client_sound import SoundReceiver
 from ttycade.runtime.local import ENDING_SIGNALS
-from ttycade.sound import Jukebox
+from ttycade.sound.jukebox import Jukebox
 from ttycade.terminal.local import LocalTerminal, local_profile, open_terminal
 
 OPTIONS = (

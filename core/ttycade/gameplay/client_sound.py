@@ -4,7 +4,7 @@ from ttycade.engine import catalog
 from ttycade.engine.game import Moment
 from ttycade.engine.spec import GameSpec
 from ttycade.sound import Jukebox
-from ttycade.terminal.link import ClientLink, Message
+from ttycade.terminal.join_protocol import JoinedClient, Message
 
 TITLE = "title"
 
@@ -12,15 +12,15 @@ TITLE = "title"
 class SoundSender:
     """On the host, in place of a jukebox."""
 
-    def __init__(self, link: ClientLink) -> None:
-        self._link = link
+    def __init__(self, client: JoinedClient) -> None:
+        self._client = client
 
     def music(self, source: GameSpec | str | None, /) -> None:
-        self._link.send("music", source.id if isinstance(source, GameSpec) else source or "")
+        self._client.send("music", source.id if isinstance(source, GameSpec) else source or "")
 
     def effect(self, cause: Moment | str, spec: GameSpec | None, /) -> None:
         kind, label = (cause, "") if isinstance(cause, str) else (cause.kind, cause.label[:100])
-        self._link.send("effect", kind, label, spec.id if spec else "")
+        self._client.send("effect", kind, label, spec.id if spec else "")
 
 
 class SoundReceiver:

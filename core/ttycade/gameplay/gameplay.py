@@ -16,7 +16,7 @@ from ttycade.gameplay.pacing import Pacing
 from ttycade.gameplay.pause_menu import MenuOffers, PauseMenu, Step
 from ttycade.gameplay.preferences import Preferences
 from ttycade.gameplay.relay import Relay
-from ttycade.match import messages as told
+from ttycade.match import messages
 from ttycade.match.messages import Event, State
 from ttycade.runtime.session import Session, Task
 from ttycade.runtime.ticker import Ticker
@@ -91,7 +91,7 @@ class Gameplay:
     async def _play(self, menu: PauseMenu) -> Ending:
         match, send = self.match, self._ticker.send
         while match.live:
-            send(told.Resume(self._seat))
+            send(messages.Resume(self._seat))
             request = await self._session.show(self._controls, *self._beside_controls())
             self._count_pause()
             at_milestone = match.seats[self._seat].paused == "milestone"
@@ -101,13 +101,13 @@ class Gameplay:
                 decision = await menu.follow(step)
                 if decision == "end" and match.remote:
                     for seat in self.seats:
-                        send(told.Forfeit(seat))
+                        send(messages.Forfeit(seat))
                     if len(match.seats) > 2 and match.live:
                         return "leave"  # the rest play on
                 elif decision == "end":
-                    send(told.Stop())
+                    send(messages.Stop())
                 elif decision == "hint":
-                    send(told.Unrank(ranking.HINT))
+                    send(messages.Unrank(ranking.HINT))
                     self._hint_wanted.wake()
                 elif decision:
                     return decision
@@ -138,12 +138,12 @@ class Gameplay:
             match.spec, match.simulation.setup, match.unranked, match.chosen_pauses
         )
         if left is not None and left < 0:
-            self._ticker.send(told.Unrank(ranking.PAUSED_TOO_OFTEN))
+            self._ticker.send(messages.Unrank(ranking.PAUSED_TOO_OFTEN))
 
     async def _follow(self, events: trio.MemoryReceiveChannel[Event]) -> None:
         """Keep the right scene on the screen and the right sound playing."""
         try:
-            self._hear(told.Entered(self.match.state))
+            self._hear(messages.Entered(self.match.state))
             async for event in events:
                 self._hear(event)
         finally:
@@ -151,30 +151,30 @@ class Gameplay:
 
     def _hear(self, event: Event) -> None:
         match event:
-            case told.Sounded(moment):
+            case messages.Sounded(moment):
                 if not self._relay.drawing:  # or the client has played it already
                     self._speaker.effect(moment)
-            case told.Entered(State.COUNTDOWN | State.RUNNING):
+            case messages.Entered(State.COUNTDOWN | State.RUNNING):
                 self._speaker.music(self.match.spec)
-            case told.Entered(State.PAUSED):
+            case messages.Entered(State.PAUSED):
                 self._speaker.music(None)
-            case told.Entered(State.OVER | State.CLOSED):
+            case messages.Entered(State.OVER | State.CLOSED):
                 self._controls.finish("pause")
                 self._menu_scope.cancel()
-            case told.Paused(self._seat) if self.match.seats[self._seat].paused:
+            case messages.Paused(self._seat) if self.match.seats[self._seat].paused:
                 self._controls.finish("pause")
-            case told.PauseRanOut(self._seat):
+            case messages.PauseRanOut(self._seat):
                 self._menu_scope.cancel()
 
     async def _name_game_to_client(self) -> None:
         """So that it can ask for this game again if the link drops."""
-        link = self._session.link
-        await link.joined.wait()
-        link.send("playing", self.match.header.id)
+        client = self._session.client
+        await client.joined.wait()
+        client.send("playing", self.match.header.id)
         try:
             await trio.sleep_forever()
         finally:
-            link.send("playing", "")
+            client.send("playing", "")
 
     async def _give_tip(self) -> None:
         spec = self.match.spec

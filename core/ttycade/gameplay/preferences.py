@@ -65,7 +65,7 @@ class Preferences:
         self.on_change: Callable[[Changes], None] = lambda changes: None
         session.hotkeys[MUTE_KEY] = self.toggle_sound
         session.on_suspend = self._silence  # the sound's process would play on over the shell
-        session.link.on_join = lambda: self.use_jukebox(SoundSender(session.link))
+        session.client.on_join = lambda: self.use_jukebox(SoundSender(session.client))
         self.use(settings)
 
     @property

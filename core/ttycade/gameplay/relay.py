@@ -16,7 +16,7 @@ from ttycade.replay.playback import check_text
 from ttycade.runtime.session import Session
 from ttycade.runtime.ticker import Ticker
 from ttycade.runtime.waking import Wakeup, waiting_in
-from ttycade.terminal.link import Message
+from ttycade.terminal.join_protocol import Message
 
 CHUNK_BYTES, CHUNK_INPUTS = 16 * 1024, 500
 ALONE_SECONDS = 0.9  # between answers to a client that plays alone
@@ -38,7 +38,7 @@ class Relay:
         hints: bool = True,
     ) -> None:
         """`layouts` has the seats that are played at this screen: none for a watcher."""
-        self._session, self._link, self._ticker = session, session.link, ticker
+        self._session, self._client, self._ticker = session, session.client, ticker
         self._match, self._base, self._layouts = ticker.match, base, layouts
         self._on_command = on_command
         self._declined, self._hints = False, hints
@@ -47,7 +47,7 @@ class Relay:
         """Whether the client has the screen."""
 
     async def run(self) -> None:
-        await self._link.joined.wait()
+        await self._client.joined.wait()
         while self._may_hand_over():
             with self._ticker.following() as events:
                 while self._match.state not in (State.COUNTDOWN, State.RUNNING):
@@ -58,7 +58,9 @@ class Relay:
     def _may_hand_over(self) -> bool:
         match, spec = self._match, self._match.spec
         has_game = (
-            self._link.games.get(spec.id) == match.header.setup.rules_version == spec.rules_version
+            self._client.games.get(spec.id)
+            == match.header.setup.rules_version
+            == spec.rules_version
         )
         short = match.recorder.size <= MAX_REPLAY_BYTES and match.now_ms <= MAX_REPLAY_MS
         playing, only_keys = bool(self._layouts), not (spec.clicks or spec.text_action)
@@ -66,12 +68,12 @@ class Relay:
             spec, match.header, playing=playing, unranked=match.unranked
         )
         counts = match.unranked is None or (match.remote and playing)  # for a score or a rating
-        allowed = allowed and (self._link.runs_ranked_games or not counts)
+        allowed = allowed and (self._client.runs_ranked_games or not counts)
         return has_game and short and only_keys and allowed and not self._declined
 
     async def _hand_over(self) -> None:
         """Returns when the host is to draw again."""
-        match, link = self._match, self._link
+        match, client = self._match, self._client
         self._unsent: list[Input] = list(match.window.waiting)
         self._received, self._notice = 0, ""
         self._reported_at, self._checked_at = -math.inf, trio.current_time()
@@ -79,16 +81,16 @@ class Relay:
             self._declined = True
             return
         for at in range(0, len(replay), CHUNK_BYTES):
-            link.send("replay", at, replay[at : at + CHUNK_BYTES])
+            client.send("replay", at, replay[at : at + CHUNK_BYTES])
             if self._session.connection.congested:
                 await self._session.connection.drain()
         if match.state not in (State.COUNTDOWN, State.RUNNING):
             return
         self._scope = trio.CancelScope()
         try:
-            link.on_message = self._hear
+            client.on_message = self._hear
             self._set_joined(True)
-            link.send("start", self._handover()._asdict())
+            client.send("start", self._handover()._asdict())
             self._set_drawing(True)
             self._report()
             with self._scope:
@@ -97,7 +99,7 @@ class Relay:
             while self._match.state is State.PAUSING:  # its keys from before the pause still count
                 await self._changed.wait()
         finally:
-            link.on_message = lambda message: None
+            client.on_message = lambda message: None
             self._set_drawing(False)
             self._set_joined(False)
 
@@ -136,11 +138,11 @@ class Relay:
             self._checked_at, check = now, check_text(match.simulation)
         rows = [item[:4] for item in self._unsent]
         while len(rows) > CHUNK_INPUTS:
-            self._link.send(
+            self._client.send(
                 "inputs", rows[:CHUNK_INPUTS], 0, [0] * len(match.seats), match.now_ms, ""
             )
             del rows[:CHUNK_INPUTS]
-        self._link.send("inputs", rows, self._received, match.window.floors, match.now_ms, check)
+        self._client.send("inputs", rows, self._received, match.window.floors, match.now_ms, check)
         self._unsent, self._reported_at = [], now
         if self._notice:  # another may be waiting behind it
             self._session.redraw()
@@ -168,7 +170,7 @@ class Relay:
                 self._declined = True
                 self._scope.cancel()
             case _:
-                raise self._link.error("a message that makes no sense here")
+                raise self._client.error("a message that makes no sense here")
         if trio.current_time() >= self._reported_at + ALONE_SECONDS:
             self._report()
 
@@ -181,13 +183,13 @@ class Relay:
             self.drawing = drawing
             self._session.drawn_by_client = self._pass_on_notice if drawing else None
             if not drawing:
-                self._link.send("stop")
+                self._client.send("stop")
                 self._session.repaint()
             self._ticker.send(Show(self._session, not drawing))
 
     def _pass_on_notice(self, text: str | None) -> None:
         if text and text != self._notice:
-            self._link.send("notice", text[:500])
+            self._client.send("notice", text[:500])
         self._notice = text or ""
 
     def _handover(self) -> Handover:

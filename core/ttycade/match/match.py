@@ -24,12 +24,12 @@ from datetime import datetime, timedelta
 
 from ttycade.engine.game import Game, Input
 from ttycade.engine.simulation import MAX_GAME_MS, Simulation
-from ttycade.match import messages as told
+from ttycade.match import messages
 from ttycade.match.clock import GameClock
+from ttycade.match.input_window import FORFEIT, InputWindow
 from ttycade.match.messages import Command, Event, PauseCause, State
 from ttycade.match.prediction import EVERY_PANE, Prediction
 from ttycade.match.seat import Allowance, Seat
-from ttycade.match.window import FORFEIT, InputWindow
 from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import local_time
 
@@ -129,12 +129,12 @@ class Match:
         """Let time pass until `now`, in seconds, and then obey."""
         try:
             self._pass_time(now)
-            if self._events or not isinstance(command, told.Act):  # a key settles it anyway
+            if self._events or not isinstance(command, messages.Act):  # a key settles it anyway
                 self._settle(now)
         finally:  # a game that crashes as it catches up must still be saved
-            if isinstance(command, told.Close) and self.live:
+            if isinstance(command, messages.Close) and self.live:
                 self._close(command.why)
-        if self.live and not isinstance(command, told.Tick):
+        if self.live and not isinstance(command, messages.Tick):
             self._obey(command, now)
             self._settle(now)
         self._look_ahead()
@@ -170,38 +170,40 @@ class Match:
 
     def _obey(self, command: Command, now: float) -> None:
         match command:
-            case told.Act():
+            case messages.Act():
                 self._act(command, now)
-            case told.Passed(seat, ms) if self.state in (State.RUNNING, State.PAUSING):
+            case messages.Passed(seat, ms) if self.state in (State.RUNNING, State.PAUSING):
                 self._hear_client(seat)
                 self.window.raise_floor(seat, min(ms, self.now_ms))
-            case told.Start() if self.state is State.READY:
+            case messages.Start() if self.state is State.READY:
                 self._start_clock(now)
-            case told.SetLink():
+            case messages.SetLink():
                 self._set_link(command)
-            case told.Show(screen, showing):
-                (self._screens.add if showing else self._screens.discard)(screen)
-            case told.Pause(seat, cause):
+            case messages.Show(screen, showing=True):
+                self._screens.add(screen)
+            case messages.Show(screen):
+                self._screens.discard(screen)
+            case messages.Pause(seat, cause):
                 self._pause(seat, cause, now)
-            case told.Resume(seat):
+            case messages.Resume(seat):
                 self._resume(seat, now)
-            case told.Disconnect(seat) if not self.remote:
+            case messages.Disconnect(seat) if not self.remote:
                 self._pause(seat, "interruption", now)
-            case told.Disconnect(seat) if self.seats[seat].connected:
+            case messages.Disconnect(seat) if self.seats[seat].connected:
                 if not self.seats[seat].forfeited:
                     self.seats[seat].connected = False
                     self.seats[seat].grace_time.start(now)
                     self._release(seat)
-            case told.Reconnect(seat):
+            case messages.Reconnect(seat):
                 self.seats[seat].connected = True
                 self.seats[seat].grace_time.stop(now)
-            case told.Forfeit(seat):
+            case messages.Forfeit(seat):
                 self._forfeit(seat, now)
-            case told.Stop():
+            case messages.Stop():
                 self.stopped = True
                 self.window.confirm(max(self.window.floors))
                 self.recorder.stop()
-            case told.Unrank(reason) if self.unranked is None:
+            case messages.Unrank(reason) if self.unranked is None:
                 self.unranked = reason
                 self.recorder.mark("unranked", reason)
 
@@ -213,7 +215,7 @@ class Match:
         game = self.simulation.game
         if (moment := game.moment()) and moment != self._moment:
             self._moment = moment
-            self._events.append(told.Sounded(moment))
+            self._events.append(messages.Sounded(moment))
         if self.simulation.outcome is not None:
             self._end(State.OVER)
             return
@@ -273,7 +275,7 @@ class Match:
         self._heard_ms = self.now_ms
         self.window.raise_floor(seat, self.now_ms - self.seats[seat].delay_ms)
 
-    def _set_link(self, link: told.SetLink) -> None:
+    def _set_link(self, link: messages.SetLink) -> None:
         seat = self.seats[link.seat]
         if link.joined != seat.joined:  # the keys that are down are known to the other end only
             self._release(link.seat)
@@ -282,7 +284,7 @@ class Match:
         if link.joined:
             seat.delay_ms = JOINED_ALONE_MS if len(self.seats) == 1 else MOST_DELAY_MS
 
-    def _act(self, act: told.Act, now: float) -> None:
+    def _act(self, act: messages.Act, now: float) -> None:
         seat, key = self.seats[act.seat], (act.seat, act.action)
         if seat.joined != (act.ms is not None) or seat.forfeited:
             return
@@ -304,7 +306,7 @@ class Match:
             if (item.seat, item.action) not in self._held:
                 return  # a pause has released it already
             self._held.remove((item.seat, item.action))
-        self._events.append(told.Accepted(self.window.add(item)))
+        self._events.append(messages.Accepted(self.window.add(item)))
         self._prediction = None
 
     def _release(self, only_seat: int | None = None) -> None:
@@ -322,7 +324,7 @@ class Match:
                 self._forfeit(number, now)
             elif seat.pause_time.ends <= now:
                 self._resume(number, now)
-                self._events.append(told.PauseRanOut(number))
+                self._events.append(messages.PauseRanOut(number))
 
     def _pause(self, number: int, cause: PauseCause, now: float) -> None:
         seat = self.seats[number]
@@ -331,7 +333,7 @@ class Match:
             seat.pause_time.start(now)
             if cause == "choice":
                 self.chosen_pauses += 1
-            self._events.append(told.Paused(number, cause))
+            self._events.append(messages.Paused(number, cause))
 
     def _resume(self, number: int, now: float) -> None:
         self.seats[number].paused = None
@@ -380,4 +382,4 @@ class Match:
 
     def _enter(self, state: State) -> None:
         self.state = state
-        self._events.append(told.Entered(state))
+        self._events.append(messages.Entered(state))

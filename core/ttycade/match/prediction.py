@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ttycade.engine.game import Facts, Game, Input, Outcome
 from ttycade.engine.simulation import Simulation
 from ttycade.errors import blaming
-from ttycade.match.window import play
+from ttycade.match.input_window import play
 
 EVERY_PANE = -1
 

@@ -20,9 +20,9 @@ from ttycade.runtime.window import draw_window, fits, room_for
 from ttycade.terminal.connection import Connection
 from ttycade.terminal.decoder import KeyDecoder
 from ttycade.terminal.display import Display
+from ttycade.terminal.join_protocol import JoinedClient
 from ttycade.terminal.keys import Event, Key, Mouse, Paste, Report
 from ttycade.terminal.layouts import is_latin
-from ttycade.terminal.link import ClientLink
 
 T = TypeVar("T")
 Task = Callable[[], Awaitable[object]]
@@ -37,7 +37,7 @@ UNKNOWN_LAYOUT = "Unknown keyboard layout or input method: switch to a Latin lay
 class Session:
     def __init__(self, connection: Connection, display: Display | None = None) -> None:
         self.connection, self.display = connection, display or Display(connection)
-        self.link = ClientLink(connection.write)
+        self.client = JoinedClient(connection.write)
         self.hotkeys: dict[str, Callable[[], None]] = {}
         """Keys that work in every scene."""
         self.on_suspend: Callable[[bool], None] = lambda suspended: None
@@ -225,7 +225,7 @@ class Session:
             if data == b"":
                 self.quit()
                 return
-            if data and not (data := self.link.keys_in(data, trio.current_time())):
+            if data and not (data := self.client.keys_in(data, trio.current_time())):
                 continue
             self.last_received = data or self.last_received
             for event in self._decoder.give_up() if data is None else self._decoder.feed(data):

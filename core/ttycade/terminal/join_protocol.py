@@ -21,7 +21,7 @@ FROM_CLIENT = ("input", "passed", "command", "draw")
 Message = list[Any]
 
 
-class LinkError(UserError):
+class ProtocolError(UserError):
     """The other side has broken the protocol, and the connection ends."""
 
 
@@ -56,8 +56,8 @@ class MessageReader:
         self._pending = data[at:]
         return parts
 
-    def error(self, what: str) -> LinkError:
-        return LinkError(f"the {self._sender} sent {what}, so the connection is closed")
+    def error(self, what: str) -> ProtocolError:
+        return ProtocolError(f"the {self._sender} sent {what}, so the connection is closed")
 
     def _decoded(self, body: bytes) -> Message:
         self._credit -= 1
@@ -72,7 +72,7 @@ class MessageReader:
         return message
 
 
-class ClientLink:
+class JoinedClient:
     """The host's end. Until a client knocks, it only passes keys through."""
 
     def __init__(self, write: Callable[[bytes], None]) -> None:
@@ -91,11 +91,11 @@ class ClientLink:
     def send(self, *fields: object) -> None:
         self._write(framed(*fields))
 
-    def error(self, what: str) -> LinkError:
+    def error(self, what: str) -> ProtocolError:
         return self._reader.error(what)
 
     def keys_in(self, data: bytes, now: float) -> bytes:
-        """The bytes that are not messages. Raises LinkError."""
+        """The bytes that are not messages. Raises ProtocolError."""
         if not self._knocked:
             seen, self._tail = self._tail + data, (self._tail + data)[-len(KNOCK) :]
             if KNOCK in seen:
