@@ -44,6 +44,8 @@ async def test_the_field_is_the_one_that_ended_the_game(arcade, autojump_clock):
     board = "2,4,8/16,32,64/128,256,512"
     alice = await enter_playing(arcade, "2048", size=(46, 19), options={"board": board})
     await steps.results(alice)
+    await trio.sleep(3)  # for the tip to go
+    await alice.press("ctrl+l")
     assert " ".join(framed(alice)).split() == re.findall(r"\d+", board)
 
 
