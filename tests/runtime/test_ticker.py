@@ -59,7 +59,7 @@ async def test_a_pause_releases_held_keys(arcade, autojump_clock):
     await alice.press(KITTY_ANSWER, PRESS, "p", "p")
     await countdown()
     await alice.press(REPEAT, RELEASE)  # it was held all along
-    assert [edge for *_, edge in replays(arcade)[0].inputs()] == ["press", "release"] * 2
+    assert [item.edge for item in replays(arcade)[0].inputs()] == ["press", "release"] * 2
 
 
 @pytest.mark.parametrize("keys", [[], ["up"]])
