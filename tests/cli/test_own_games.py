@@ -84,7 +84,8 @@ def python(script, *arguments, **environment):
 def test_a_file_is_simulated_verified_and_exported():
     done = ttycade("sim", "./count.py", "--bot", "best", "--record", "a.replay")
     assert json.loads(done.stdout)["seats"] == [{"score": 3}]
-    assert "needs the game 'count'" in ttycade("verify", "a.replay").stderr
+    refusal = ttycade("verify", "a.replay").stderr
+    assert "needs the game 'count'" in refusal and "add --game FILE.py" in refusal
     piped = ttycade("verify", "-", "--game", "count.py", stdin=Path("a.replay").read_bytes())
     assert "ok, finished" in piped.stdout
     ttycade("export", "a.replay", "--game", "./count.py", "-o", "a.svg")

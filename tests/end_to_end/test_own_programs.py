@@ -64,6 +64,14 @@ def test_a_game_file_is_played_watched_and_keeps_only_its_record(tmp_path, home)
     assert not home.exists()
 
 
+def test_a_game_file_offers_no_slot_that_it_could_not_keep(tmp_path, home):
+    with started(home, "play", script(tmp_path)) as terminal:
+        terminal.expect("Score 0")
+        terminal.send("p")
+        terminal.expect("End game")
+        assert "slot" not in terminal.text()
+
+
 def test_play_returns_the_result_to_a_trio_program(tmp_path, home):
     record = tmp_path / "count.replay"
     with Pty([sys.executable, script(tmp_path, PROGRAM), 60, record], home) as terminal:

@@ -6,7 +6,18 @@ from dataclasses import replace
 
 import pytest
 
-from ttycade import Board, GameSpec, Generator, Mode, Moment, Option, Ranking, SideBySide, Style
+from ttycade import (
+    Board,
+    GameSpec,
+    Generator,
+    Mode,
+    Moment,
+    Option,
+    Ranking,
+    SideBySide,
+    Style,
+    Tune,
+)
 from ttycade.testing import check_game, screen_text
 
 
@@ -137,8 +148,17 @@ def test_a_good_game_passes_and_is_drawn_side_by_side():
             "sides=0.*in roll: ZeroDivision",
         ),
         (spec_of(Dice, clicks={"roll": "thumb"}), "buttons of its clicks"),
+        (spec_of(Dice, music=Tune(100, "A4 | - C#5:2", "Bb4")), "the note 'Bb4'"),
+        (spec_of(Dice, sounds={"step": None, "over": Tune(100, "H4")}), "the note 'H4'"),
+        (spec_of(Dice, sounds={"over": "A4"}), "must be Tunes"),
     ],
 )
 def test_a_bad_game_fails(spec, complaint):
     with pytest.raises(AssertionError, match=complaint):
         check_game(spec, inputs=30)
+
+
+@pytest.mark.parametrize("size", [80, (80,), (80, 0), ("80", "24"), "80"])
+def test_a_bad_screen_size_is_refused(size):
+    with pytest.raises(ValueError, match="the size cannot be"):
+        screen_text("tetris", size=size)

@@ -1,6 +1,7 @@
 """The manual's example games, and through them clicks, text and secrets."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -8,7 +9,7 @@ import ttycade
 from tests.support.programs import ROOT
 from tests.support.recordings import objects_of, packed, record
 from tests.support.recordings import ttycade as command
-from ttycade.engine import catalog
+from ttycade.engine import catalog, keymaps
 from ttycade.engine.layout import clicked, draw_game
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
@@ -106,3 +107,13 @@ def test_a_bad_cell_is_refused(value):
 def test_bad_text_is_refused(value):
     with pytest.raises(ValueError, match="1 to 200 characters"):
         ttycade.start(WORDS, players=2).apply("word", value=value)
+
+
+def test_the_hints_name_the_button_of_an_action_with_no_key():
+    by_mouse = replace(MINES, keys={})
+    text = screen_text(by_mouse, viewers=(0,))
+    assert "open       Click" in text and "flag Right-click" in text
+    no_flags = replace(by_mouse, unused_actions=lambda setup: ["flag"])
+    assert "Right-click" not in screen_text(no_flags, viewers=(0,))
+    layout = keymaps.default_layouts(MINES)["solo"]
+    assert keymaps.control_labels(MINES, layout, "flag") == ["F", "Right-click"]

@@ -13,6 +13,7 @@ from ttycade.arcade.ending import after_game
 from ttycade.arcade.starts import Branch, NewGame, Start, again, begin, live_game
 from ttycade.arcade.unranking import asking_first
 from ttycade.arcade.user import User
+from ttycade.engine import catalog
 from ttycade.engine.keymaps import key_label
 from ttycade.engine.resolve import mode_named
 from ttycade.engine.spec import GameSpec
@@ -124,7 +125,8 @@ async def _play_one(
     gameplay.view.base.best_figures = await store.scores.best_figures(match.spec, match.header)
     if recording.unranked == ranking.GUEST_DAILY:
         session.announce(sentence(ranking.GUEST_DAILY), 6)
-    save = partial(slots.save, session, store, user, recording)
+    keeps_saves = not catalog.is_from_file(match.spec)
+    save = partial(slots.save, session, store, user, recording) if keeps_saves else None
     leave = "Save and leave" if user.account else "Leave"
     offers = MenuOffers(True, leave, save, settings_offer(session, user))
     async with ticker.running():

@@ -72,7 +72,10 @@ def read(path: Path) -> "tuple[Replay, GameSpec]":
     from ttycade.replay.codec import decode
 
     replay = decode(contents(path))
-    return replay, catalog.for_replay(replay.header.game)
+    try:
+        return replay, catalog.for_replay(replay.header.game)
+    except UserError as error:
+        raise UserError(f"{error}; for a game in a file, add --game FILE.py") from None
 
 
 def surveyed(path: Path) -> "Survey":

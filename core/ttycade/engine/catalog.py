@@ -11,6 +11,7 @@ from ttycade.engine import keymaps
 from ttycade.engine.game_files import load_spec
 from ttycade.engine.resolve import player_counts
 from ttycade.engine.spec import MOUSE_BUTTONS, GameSpec
+from ttycade.engine.tune import Tune, bad_note
 from ttycade.errors import UserError, described, quoted
 
 if TYPE_CHECKING:
@@ -135,6 +136,11 @@ def fault_of(spec: object) -> str | None:
         return f"it takes clicks or text for {quoted(min(unknown))}, which is not an action"
     if not set(spec.clicks.values()) <= set(MOUSE_BUTTONS):
         return f"the buttons of its clicks are not among {', '.join(MOUSE_BUTTONS)}"
+    for tune in filter(None, [spec.music, *spec.sounds.values()]):
+        if not isinstance(tune, Tune):
+            return f"its music and sounds must be Tunes, not {quoted(tune)}"
+        if note := bad_note(tune):
+            return f"a tune has the note {quoted(note)}: write notes as A4, C#5:3 or -"
     layouts = keymaps.default_layouts(spec)
     known = {*spec.actions, *keymaps.COMMANDS}
     if unknown := {action for layout in layouts.values() for action in layout} - known:

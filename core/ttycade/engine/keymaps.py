@@ -58,6 +58,14 @@ def action_label(spec: GameSpec, action: str) -> str:
     return f"{label} {name}" if list(spec.actions.values()).count(label) > 1 else label
 
 
+def control_labels(spec: GameSpec, layout: Layout, action: str) -> list[str]:
+    """What to press for an action in this layout: its keys, and then its mouse button."""
+    labels = [key_label(key) for key in layout.get(action, ())]
+    if action in layout and (button := spec.clicks.get(action)):
+        labels.append("Click" if button == "left" else f"{button.capitalize()}-click")
+    return labels
+
+
 def default_layouts(spec: GameSpec) -> dict[str, Layout]:
     layouts = {"solo": _layout(spec, spec.keys, SOLO_COMMANDS)}
     for mode in spec.modes:
@@ -78,7 +86,7 @@ def without_unused(spec: GameSpec, setup: Setup, layout: Layout) -> Layout:
     """The layout without the actions that do nothing in this setup."""
     with blaming(spec.id):
         unused = spec.unused_actions(setup)
-    return {action: () if action in unused else keys for action, keys in layout.items()}
+    return {action: keys for action, keys in layout.items() if action not in unused}
 
 
 def clash(layouts: Mapping[str, Layout]) -> tuple[str, str] | None:
@@ -133,14 +141,14 @@ def _with_keys(layout: Layout, new: Mapping[str, str]) -> Layout:
 
 
 def hints(spec: GameSpec, layout: Layout) -> Hints:
-    """The first key of each action, with actions that share a label on one row."""
+    """The first key or button of each action, with actions that share a label on one row."""
     rows: dict[str, list[str]] = {}
     for action, label in (
         *spec.actions.items(),
         *((name, name) for name in ("hint", "save", "pause")),
     ):
-        if layout.get(action):
-            rows.setdefault(label, []).append(key_label(layout[action][0]))
+        if labels := control_labels(spec, layout, action):
+            rows.setdefault(label, []).append(labels[0])
     return tuple((label, _compact(keys)) for label, keys in rows.items())
 
 

@@ -1,6 +1,9 @@
 """A game's own music or sound."""
 
+import re
 from typing import NamedTuple
+
+_NOTE = re.compile(r"([A-G]#?[0-9]|-)(:[0-9]+)?")
 
 
 class Tune(NamedTuple):
@@ -13,3 +16,8 @@ class Tune(NamedTuple):
     melody: str
     bass: str = ""
     volume: float = 1.0
+
+
+def bad_note(tune: Tune) -> str | None:
+    words = f"{tune.melody} {tune.bass}".replace("|", " ").split()
+    return next((word for word in words if not _NOTE.fullmatch(word)), None)

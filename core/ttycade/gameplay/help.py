@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ttycade.engine.keymaps import Layout, action_label, key_label
+from ttycade.engine.keymaps import Layout, action_label, control_labels
 from ttycade.engine.spec import GameSpec, Mode
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.style import Style
@@ -50,9 +50,9 @@ class Help(Scene[None]):
         mode, lines = self._mode, []
         for heading, layout in self._layouts.items():
             keys = [
-                f"{action_label(self._spec, action):11} {' '.join(map(key_label, keys))}"
-                for action, keys in layout.items()
-                if keys
+                f"{action_label(self._spec, action):11} {' '.join(labels)}"
+                for action in layout
+                if (labels := control_labels(self._spec, layout, action))
             ]
             each = max(map(width, keys), default=0) + 4
             rows = -(-len(keys) // max(1, columns // each))

@@ -11,7 +11,7 @@ from ttycade.engine.options import Option, Setup, Value
 from ttycade.engine.resolve import keyboard_seats, mode_named, player_counts, resolve
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec, Mode
-from ttycade.errors import BrokenGameError, UserError, with_games_own_errors
+from ttycade.errors import BrokenGameError, UserError, quoted, with_games_own_errors
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.theme import theme_for
 from ttycade.graphics.view import Hints, View
@@ -75,6 +75,8 @@ def screen_text(
 
     `viewers` are the seats played at that terminal, which get key hints. A watcher has none.
     """
+    if not isinstance(size, Sequence) or [type(n) is int and n > 0 for n in size] != [True, True]:
+        raise UserError(f"the size cannot be {quoted(size)}: use (columns, rows)")
     simulation = simulating.run(game, seed, players, options, inputs, until_ms)
     seats = tuple(checked_seat(players, seat) for seat in viewers)
     view = View(now_ms=simulation.now_ms, theme=theme_for(colours=0), running=False, viewers=seats)
@@ -88,10 +90,9 @@ def _key_hints(spec: GameSpec, setup: Setup, viewers: Sequence[int]) -> tuple[Hi
     mode, hints = mode_named(spec, setup.mode), list(View().keys)
     if len(viewers) > keyboard_seats(spec, mode):
         raise UserError(f"{len(viewers)} viewers cannot share a screen in mode {mode.name}")
-    layouts, unused = keymaps.default_layouts(spec), spec.unused_actions(setup)
+    layouts = keymaps.default_layouts(spec)
     for seat, name in zip(viewers, keymaps.layout_names(mode, len(viewers)), strict=False):
-        layout = {action: keys for action, keys in layouts[name].items() if action not in unused}
-        hints[seat] = keymaps.hints(spec, layout)
+        hints[seat] = keymaps.hints(spec, keymaps.without_unused(spec, setup, layouts[name]))
     return tuple(hints)
 
 
