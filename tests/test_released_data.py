@@ -2,6 +2,7 @@
 
 Each folder in tests/released is a TTYCADE_HOME made by playing that version, with an
 expected.json that says what is in it. They are never changed: a new format adds a folder.
+v2 also has replays with clicks and text under own_games/, beside the games that made them.
 """
 
 import json
@@ -11,11 +12,15 @@ from pathlib import Path
 import pytest
 
 from tests.support.data_folders import Folder, ttycade
+from tests.support.recordings import objects_of
 from ttycade.config import editing, reading
+from ttycade.replay.playback import load
 from ttycade.runtime import replay_jobs
-from ttycade.store import daily, leases, library, passwords, players
+from ttycade.store import daily, leases, library, matches, passwords, players
 
 RELEASES = sorted((Path(__file__).parent / "released").iterdir())
+V2 = Path(__file__).parent / "released" / "v2"
+from_v2 = pytest.mark.parametrize("folder", [V2], indirect=True, ids=["v2"])
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
@@ -116,3 +121,49 @@ def test_settings_are_read_and_survive_an_edit(folder, expected):
             values = {".".join(place): v for place, v in loaded.settings(account).values.items()}
             assert json.loads(json.dumps(values)) == wanted
         editing.save(folder.paths.config, "newcomer", {("theme",): "light"})
+
+
+@from_v2
+async def test_what_a_host_keeps(folder):
+    async with folder.store(hosted=True) as store:
+        assert (await store.settings.load("alice")).values == {
+            ("compensation",): "off",
+            ("games", "tetris", "arr"): 35,
+        }
+        assert await store.admin.bans() == [("address", "192.0.2.0/24")]
+        assert await store.players.blocked("alice") == {"dave"} == await store.players.silenced()
+        assert await store.players.motd() == "Welcome back"
+        assert (await store.players.find("Caroline")).account == "carol"
+
+
+@from_v2
+def test_places_and_ratings_are_kept_and_can_be_rebuilt(folder, expected):
+    def kept(sql):
+        rows = matches.seats_of(sql, expected["match"]["replay"]), matches.ratings(sql, "tetris", 9)
+        return json.loads(json.dumps(rows))
+
+    for _ in range(2):
+        assert folder.read(kept) == [expected["match"]["seats"], expected["ratings"]]
+        assert ttycade(folder.paths.data, "admin", "rebuild").returncode == 0
+
+
+def assert_inspects_as(home, expected_path, path, *options):
+    result = ttycade(home, "inspect", str(path), "--json", *options)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert objects_of(path.read_bytes())[0]["version"] == 2
+    assert_holds([json.loads(result.stdout)], [json.loads(expected_path.read_text("utf-8"))])
+
+
+def test_a_match_of_four_that_went_on_after_a_forfeit(home):
+    (path,) = V2.glob("replays/tetris-*")
+    assert_inspects_as(home, V2 / "match.json", path)
+    replay = load(path)
+    (forfeit,) = (mark for mark in replay.marks if mark.name == "forfeit")
+    assert forfeit.text == "2" and 0 < forfeit.inputs < len(replay.times)
+
+
+@pytest.mark.parametrize("name", ["minesweeper", "word_duel"])
+def test_inputs_with_values(name, home):
+    game = V2 / "own_games" / f"{name}.py"
+    expected, path = game.with_suffix(".json"), game.with_suffix(".replay")
+    assert_inspects_as(home, expected, path, "--game", str(game))
