@@ -10,12 +10,12 @@ import json
 import pytest
 
 from tests.support.programs import ROOT
-from tests.support.recordings import GAMES, ttycade
+from tests.support.recordings import GAMES, play, ttycade
 from ttycade.engine import catalog
 from ttycade.engine.resolve import player_counts
 from ttycade.replay import describing, script
 from ttycade.replay.headless import play_script
-from ttycade.replay.playback import load, play
+from ttycade.replay.playback import load
 
 FOLDER = ROOT / "replays"
 REPLAYS = sorted(FOLDER.rglob("*.replay"))

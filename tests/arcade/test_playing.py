@@ -3,7 +3,7 @@ import trio
 
 from tests.arcade import steps
 from tests.arcade.steps import HOME, MOVES, countdown, enter_playing, replays, start, wrapping
-from ttycade.replay.playback import play
+from tests.support.recordings import play
 
 
 def coloured_cells(visitor):

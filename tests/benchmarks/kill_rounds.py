@@ -10,8 +10,9 @@ from pathlib import Path
 from tests.support.data_folders import Folder
 from tests.support.programs import TTYCADE
 from tests.support.real_pty import Pty
+from tests.support.recordings import play
 from ttycade.config import reading
-from ttycade.replay.playback import load, play
+from ttycade.replay.playback import load
 from ttycade.store import leases, library
 
 ARROWS = ("left", "up", "right", "down")

@@ -11,7 +11,8 @@ from tests.support.hosting import plain_sshd
 from tests.support.playing import PLAY_2048, actions, assert_restored, await_start, score_16, stored
 from tests.support.programs import TTYCADE
 from tests.support.real_pty import Pty
-from ttycade.replay.playback import load, play
+from tests.support.recordings import play
+from ttycade.replay.playback import load
 
 
 @pytest.fixture

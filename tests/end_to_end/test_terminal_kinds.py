@@ -14,7 +14,8 @@ from tests.support.playing import (
 )
 from tests.support.programs import TTYCADE
 from tests.support.real_pty import KITTY, Pty
-from ttycade.replay.playback import load, play
+from tests.support.recordings import play
+from ttycade.replay.playback import load
 
 COLOUR = re.compile(rb"\x1b\[([0-9]*;)*(3|4|9|10)[0-9](;[0-9]*)*m")
 NO_RELEASES = "cannot hold two keys"

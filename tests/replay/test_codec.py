@@ -1,13 +1,14 @@
 import msgpack
 import pytest
 
-from tests.support.recordings import GAMES, mashed, objects_of, packed, record, with_header
+from tests.support.recordings import GAMES, mashed, objects_of, packed, play, record, with_header
 from ttycade import simulate
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import MAX_GAME_MS
+from ttycade.errors import UserError
 from ttycade.replay import codec, playback, recorder
-from ttycade.replay.playback import load, play
+from ttycade.replay.playback import load
 from ttycade.replay.records import MAX_FILE_BYTES, Header, ReplayError
 
 MOVES = [(10, 0, "left", "press"), (400, 0, "left", "release"), (400, 0, "hard", "tap")]
@@ -85,7 +86,7 @@ def test_no_changed_byte_passes_as_another_finished_game():
         try:
             replay = codec.decode(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :])
             assert play(replay).hash() == truth or replay.status != "finished"
-        except ReplayError:
+        except UserError:
             refused += 1
     assert refused > len(data) // 2
 
@@ -123,7 +124,6 @@ def test_marks_must_hold(records, cause):
     [
         ({"version": 3, "players": "anything"}, r"newer ttycade \(format version 3\): upgrade"),
         ({"rules": 99}, r"newer snake \(rules version 99\): upgrade"),
-        ({"game": "pong"}, "needs the game 'pong'.* not installed"),
         ({"format": "other"}, "not a ttycade replay"),
         ({"version": "1"}, "header's version"),
         ({"id": "../../x"}, "header's id"),
@@ -189,4 +189,9 @@ def test_marks_cannot_take_a_file_past_the_limit(monkeypatch):
     assert len(data) <= 2000
     replay = codec.decode(bytes(data))
     assert (replay.status, replay.unranked()) == ("finished", "a hint")
-    assert play(replay, spec).outcome is not None
+    assert playback.play(replay, spec).outcome is not None
+
+
+def test_a_game_that_is_not_installed_is_named():
+    with pytest.raises(UserError, match=r"needs the game 'pong'.* not installed"):
+        play(codec.decode(with_header(record("2048"), game="pong")))

@@ -4,12 +4,11 @@ from itertools import pairwise
 
 import pytest
 
-from tests.support.recordings import GAMES, mashed, packed, record
+from tests.support.recordings import GAMES, mashed, packed, play, record
 from ttycade import Moment, simulate
 from ttycade.engine import catalog
-from ttycade.replay import timeline
+from ttycade.replay import playback, timeline
 from ttycade.replay.codec import decode
-from ttycade.replay.playback import play
 from ttycade.replay.records import ReplayError
 from ttycade.replay.resuming import Place
 from ttycade.replay.timeline import Timeline
@@ -135,5 +134,5 @@ def test_faults_are_collected():
     )
     replay = decode(mashed("2048", 9))
     line = Timeline(timeline.survey(replay, spec))
-    assert line.faults[-1].at_ms == play(replay, spec).facts()[0]["moves"] > 0
+    assert line.faults[-1].at_ms == playback.play(replay, spec).facts()[0]["moves"] > 0
     assert all(one != next_one for one, next_one in pairwise(line.faults))

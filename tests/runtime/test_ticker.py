@@ -9,9 +9,9 @@ import trio.testing
 
 from tests.arcade.steps import countdown, enter_playing, replays
 from tests.support.in_memory import open_arcade
+from tests.support.recordings import play
 from ttycade.match.match import COUNTDOWN_SECONDS
 from ttycade.match.messages import State
-from ttycade.replay.playback import play
 from ttycade.runtime.session import GIVE_WAY_SECONDS
 
 KITTY_ANSWER = "\x1b[?0u"

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from tests.support.programs import TTYCADE
 from tests.support.real_pty import Pty
-from ttycade.replay.playback import load, play
+from tests.support.recordings import play
+from ttycade.replay.playback import load
 
 PAIR = "board=8,8,0,0/0,0,0,0/0,0,0,0/0,0,0,0"
 """For 2048, which has no countdown to wait for: the left arrow scores 16."""

@@ -6,7 +6,6 @@ from heapq import merge
 from pathlib import Path
 from typing import BinaryIO
 
-from ttycade.engine import catalog
 from ttycade.engine.inputs import checked_value
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
@@ -46,12 +45,8 @@ def load(path: Path) -> Replay:
     return decode(read_bytes(path))
 
 
-def opening(header: Header, spec: GameSpec | None = None) -> Simulation:
+def opening(header: Header, spec: GameSpec) -> Simulation:
     """The game before its first input."""
-    try:
-        spec = spec or catalog.for_replay(header.game)
-    except UserError as error:
-        raise ReplayError(str(error)) from None
     if header.game != spec.id:
         raise ReplayError(f"it is a replay of {quoted(header.game)}, not of {spec.id}")
     seed, players, options, rules_version = header.setup
@@ -91,7 +86,7 @@ def apply_inputs(replay: Replay, simulation: Simulation, start: int, stop: int) 
 
 
 def play(
-    replay: Replay, spec: GameSpec | None = None, progress: Callable[[float], None] | None = None
+    replay: Replay, spec: GameSpec, progress: Callable[[float], None] | None = None
 ) -> Simulation:
     """The game after the last record. Raises ReplayError if it does not come out as recorded."""
     simulation, done = opening(replay.header, spec), 0
@@ -137,7 +132,9 @@ def apply_mark(simulation: Simulation, mark: Mark, replay: Replay | None = None)
         where += f", {desync.after_input(mark.inputs, last)}"
         cause = cause or desync.since_last_check(replay, mark)
     detail = f"{where}: {cause}" if cause else where
-    raise ReplayError(f"it is damaged: the game differs from its record at {detail}")
+    raise ReplayError(
+        f"it is damaged, or the rules have changed: the game differs from its record at {detail}"
+    )
 
 
 def check_text(simulation: Simulation) -> str:
