@@ -10,6 +10,7 @@ import pytest
 from tests.support.programs import ROOT, TTYCADE
 from ttycade.config import reading
 from ttycade.config.settings import HOST_OPTIONS, PLAYER_OPTIONS
+from ttycade.engine import catalog, keymaps
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -37,8 +38,9 @@ def test_the_readme_lists_every_page():
 
 
 @pytest.mark.parametrize("number", range(2))
-def test_the_api_examples_run(number, tmp_path):
-    example = examples("api.md", "python")[number]
+@pytest.mark.parametrize("page", ["api.md", "drawing.md"])
+def test_the_api_examples_run(page, number, tmp_path):
+    example = examples(page, "python")[number]
     subprocess.run([sys.executable, "-c", example], check=True, cwd=tmp_path)
 
 
@@ -64,3 +66,12 @@ def test_every_setting_and_limit_is_described_with_its_default():
     assert all(
         f"| `{name}` | {option.default} |" in hosting for name, option in HOST_OPTIONS.items()
     )
+
+
+def test_every_key_name_and_preset_is_described():
+    settings = (ROOT / "docs" / "settings.md").read_text()
+    numbered = {f"f{number}" for number in range(2, 12)}  # given as a range
+    assert all(f"`{name}`" in settings for name in set(keymaps.NAMED_KEYS) - numbered)
+    for spec in catalog.games():
+        for layout in keymaps.default_layouts(spec):
+            assert all(preset in settings for preset in keymaps.presets(spec, layout))

@@ -1,8 +1,5 @@
-import re
-
 import pytest
 
-from tests.support.programs import ROOT
 from ttycade import Canvas, Grid, Style
 from ttycade.graphics.canvas import GRID, cells_of, fields_of, hit_test, sheet_of
 from ttycade.graphics.diff import Screen
@@ -108,9 +105,3 @@ def test_a_scrolled_grid_is_clicked_by_its_own_cells():
     grid.put(20, 30, "me")
     assert canvas.lines() == ["", "    me", ""]
     assert hit_test(canvas, 4, 1) == (GRID, 20, 30)
-
-
-def test_the_manuals_example_runs():
-    page = (ROOT / "docs" / "drawing.md").read_text()
-    [example] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    exec(example, {})
