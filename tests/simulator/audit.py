@@ -33,6 +33,9 @@ class Audit(logging.Handler):
     @contextlib.contextmanager
     def installed(self):
         def recording_made(recording, *_, **__):
+            earlier = self._recordings.get(recording.id)
+            if earlier and earlier.disk_error:  # its end is lost: scores.md admits this case
+                self._looks = [h for h in self._looks if h.id != recording.id]
             self._recordings[recording.id] = recording
             header = recording.recorder.header
             if header.unranked and not header.daily:

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import itertools
 import json
 import os
 import socket
@@ -46,12 +47,15 @@ class Oversight:
 
     async def make_rounds(self) -> None:
         """A fault ends one round, and never the next."""
-        while True:
+        for number in itertools.count():
             # A full collection stops every game. The more players, the longer it is, and the rarer.
             gc.set_threshold(*gc.get_threshold()[:2], 1 + len(self.connections) // 4)
             await trio.sleep(ROUND_SECONDS)
             try:
                 await self._make_round()
+                # `admin` asks for this itself, so a busy host can afford to look less often.
+                if number % (1 + len(self.connections) // 10) == 0:
+                    await self._dismiss_unwelcome()
             except (UserError, OSError) as error:
                 log.warning("failure %a", str(error))
             except Exception:
@@ -72,7 +76,6 @@ class Oversight:
         self.admission.raise_descriptor_limit()
         for opened in self.sessions.open:
             opened.follow_limits()
-        await self._dismiss_unwelcome()
 
     async def _dismiss_unwelcome(self) -> list[OpenSession]:
         """Notice what `admin` has done to the database. Returns the sessions that are ending."""

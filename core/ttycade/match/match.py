@@ -236,8 +236,10 @@ class Match:
 
     def _look_ahead(self) -> None:
         """Bring the prediction up to the present, and work out when to wake next."""
-        trailing = self.simulation.now_ms < self.now_ms or self.window.waiting
-        if not (trailing and self._screens and self.live):
+        # A prediction costs a copy: none is made until it would differ, and then it is kept.
+        since_ms = self.simulation.now_ms + 1 if self._prediction else self.simulation.due_ms
+        differs = self.window.waiting or since_ms <= self.now_ms
+        if not (differs and self._screens and self.live):
             self._prediction = None
         elif self._prediction and not self._prediction.is_outdated(self.window.floors):
             self._prediction.advance(self.now_ms, self.window.floors)
