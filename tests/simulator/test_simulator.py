@@ -94,7 +94,7 @@ def press_without_redrawing(session, *arguments, deliver=Session._deliver):
 def test_a_planted_bug_is_found(monkeypatch, owner, name, bug, complaint):
     monkeypatch.setattr(owner, name, bug)
     with pytest.raises(SeedFailedError, match=complaint) as failure:
-        for seed in range(40):
+        for seed in range(150):
             simulate(seed)
     assert f"python -m tests.simulator {seed} 1" in str(failure.value)
 
