@@ -1,6 +1,7 @@
 """Each limit holds and says so, and a client that misbehaves costs the others nothing."""
 
 import asyncio
+import contextlib
 import socket
 
 import pytest
@@ -36,6 +37,14 @@ def test_sessions_on_one_connection(host):
             assert (await link.run("scores")).returncode == 0
 
     in_time(crowd())
+
+
+def test_a_crowd_that_is_still_logging_in_meets_no_limit_but_ours(start_host):
+    host = start_host("--max-per-address", 110)
+    with contextlib.ExitStack() as stack:
+        for _ in range(110):
+            link = stack.enter_context(socket.create_connection((LOOPBACK, host.port), timeout=30))
+            assert link.recv(7) == b"SSH-2.0"
 
 
 def test_login_time(start_host):

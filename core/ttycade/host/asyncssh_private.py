@@ -55,12 +55,18 @@ def offer_certified_keys(
     if validate is None:
         return
 
-    def validate_public_key(user: str, key: bytes, *proof: bytes) -> Any:
+    def validate_public_key(user: str, algorithm: bytes, key: bytes, *proof: bytes) -> Any:
         key, certificate = _opened(key)
         note(certificate)
-        return validate(user, key, *proof)
+        return validate(user, _uncertified(algorithm) if certificate else algorithm, key, *proof)
 
     vars(connection)["validate_public_key"] = validate_public_key
+
+
+def _uncertified(algorithm: bytes) -> bytes:
+    """The name for the key alone. Of those, only a security key's keeps OpenSSH's domain."""
+    name = algorithm.replace(b"-cert-v01", b"")
+    return name if b"sk-" in name else name.removesuffix(b"@openssh.com")
 
 
 def _opened(offer: bytes) -> tuple[bytes, Certificate | None]:

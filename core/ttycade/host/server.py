@@ -133,7 +133,11 @@ async def _listen(
                 server_factory=accept,
                 server_host_keys=[key],
                 server_version="ttycade",
-                login_timeout=0,  # the connection has its own, which tells the client why
+                # The host has its own of these four limits, which tell the client why.
+                login_timeout=0,
+                max_startups=None,
+                max_auth_tries=None,
+                max_sessions=None,
                 keepalive_interval=KEEPALIVE_SECONDS,
                 keepalive_count_max=KEEPALIVES_MISSED,
                 window=RECEIVE_WINDOW,
