@@ -8,7 +8,7 @@ from tests.support.in_memory import open_arcade
 from ttycade import files
 from ttycade.store import leases
 from ttycade.store.backend import Backend
-from ttycade.store.database import StorageError
+from ttycade.store.records import StorageError
 
 
 @pytest.fixture

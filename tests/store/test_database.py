@@ -12,7 +12,7 @@ from tests.support.data_folders import PUBLIC_KEY, Folder
 from tests.support.programs import ROOT
 from ttycade.errors import UserError
 from ttycade.store import database, library, players
-from ttycade.store.database import StorageError
+from ttycade.store.records import StorageError
 from ttycade.store.schema import MIGRATIONS
 
 ADDED_STEP = "CREATE TABLE novelties (name TEXT); INSERT INTO novelties SELECT name FROM players"

@@ -26,7 +26,7 @@ async def test_a_login_on_a_host_parses_nothing(host, folder, monkeypatch):
     with monkeypatch.context() as patch:
         patch.delattr(reading, "load")
         assert (await host.settings.load("ann")).values == {}
-    await host.reload_config()
+    await host.settings.reload()
     assert (await host.settings.load("ann")).get("theme") == "light"
 
 
@@ -42,6 +42,6 @@ async def test_limits_follow_the_file_but_for_those_given_and_a_bad_file_changes
     async with folder.store(hosted=True, limits={"max_sessions": 3}) as host:
         for text in ("[host]\nmax_sessions = 9\nmax_channels = 2", "[host"):
             folder.paths.config.write_text(text)
-            await host.reload_config()
+            await host.settings.reload()
             limits = [host.limits[name] for name in ("max_sessions", "max_channels", "max_rows")]
             assert limits == [3, 2, 150]

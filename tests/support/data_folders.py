@@ -122,7 +122,8 @@ class Folder:
         return [score.replay for score in self.read(leaderboards.top, board, account, 1000)]
 
     def games_of(self, account):
-        return set(self.read(library.replays_of, account))
+        query = "SELECT replay FROM games WHERE account = ?"
+        return self.read(lambda sql: {replay for (replay,) in sql.execute(query, [account])})
 
     def damage(self, table):
         """Overwrite the first page of a table, or of an index, as a failing disk might."""

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import trio
 
-from ttycade.config.settings import SettingPath, SettingValue
+from ttycade.config.settings import Changes, SettingPath, SettingValue
 from ttycade.errors import UserError
-from ttycade.gameplay.preferences import Changes, Preferences
+from ttycade.gameplay.preferences import Preferences
 from ttycade.rooms.live_game import LiveGame
 from ttycade.runtime.session import Session
 from ttycade.runtime.waking import Wakeup

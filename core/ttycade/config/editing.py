@@ -3,7 +3,7 @@
 import contextlib
 import fcntl
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import reduce
 from operator import getitem
@@ -13,13 +13,13 @@ from typing import Any
 from ttycade import files
 from ttycade.config import reading
 from ttycade.config.reading import Config, place_of
-from ttycade.config.settings import SettingPath, SettingValue
+from ttycade.config.settings import Changes, SettingPath, SettingValue
 from ttycade.errors import UserError
 
 NEW_FILE = "version = 1\n"
 
 
-def save(path: Path, account: str, changes: Mapping[SettingPath, SettingValue]) -> None:
+def save(path: Path, account: str, changes: Changes) -> None:
     """Store changes to one player's settings."""
 
     def change(text: str, config: Config) -> str:

@@ -56,6 +56,7 @@ LATER_ACTIONS = {"tetris": ("floor", "undo")}
 SettingPath = tuple[str, ...]
 """Such as ("theme",), ("games", "tetris", "das") or ("games", "tetris", "keys", "solo", "hard")."""
 SettingValue = int | str | tuple[str, ...]
+Changes = Mapping[SettingPath, SettingValue]
 
 
 class Settings(NamedTuple):
@@ -89,7 +90,7 @@ class Settings(NamedTuple):
                 layouts[name][action] = keys
         return layouts
 
-    def changed(self, changes: Mapping[SettingPath, SettingValue]) -> "Settings":
+    def changed(self, changes: Changes) -> "Settings":
         return Settings({**self.values, **changes})
 
 

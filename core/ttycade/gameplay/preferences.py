@@ -2,17 +2,16 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
-from ttycade.config.settings import SettingPath, Settings, SettingValue
+from ttycade.config.settings import Changes, Settings
 from ttycade.engine.game import Moment
 from ttycade.engine.spec import GameSpec
 from ttycade.gameplay.client_sound import SoundSender
 from ttycade.runtime.session import Session
 from ttycade.sound import Jukebox
 
-Changes = Mapping[SettingPath, SettingValue]
 MUTE_KEY = "f2"
 WORTH_A_BELL = ("highlight", "over", "record")
 

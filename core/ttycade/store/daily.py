@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from ttycade import files, ranking
 from ttycade.ranking import SEED_BYTES
 from ttycade.store import library
-from ttycade.store.database import Sql, StorageError
+from ttycade.store.database import Sql
 from ttycade.store.paths import Paths
+from ttycade.store.records import StorageError
 
 
 def now() -> datetime:

@@ -14,7 +14,7 @@ from ttycade.errors import UserError
 from ttycade.graphics.text import printable
 from ttycade.store import headers, leases
 from ttycade.store.paths import Paths
-from ttycade.store.records import StorageError as StorageError
+from ttycade.store.records import StorageError
 from ttycade.store.schema import IRREPLACEABLE, MIGRATIONS
 
 T = TypeVar("T")

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-from collections.abc import Iterator
 
 from ttycade.store import headers, matches
 from ttycade.store.database import Sql
@@ -21,7 +20,8 @@ def add(sql: Sql, entry: Entry) -> None:
 
 
 def entry(sql: Sql, replay: str) -> Entry | None:
-    return next(_entries(sql, "replay = ?", replay), None)
+    row = sql.execute("SELECT * FROM games WHERE replay = ?", [replay]).fetchone()
+    return row and Entry(*row)
 
 
 def page(
@@ -72,14 +72,8 @@ def discard(sql: Sql, paths: Paths, replay: str, account: str | None, aside: boo
 
 
 def all_replays(sql: Sql) -> list[str]:
-    return [
-        replay
-        for (replay,) in sql.execute("SELECT replay FROM games UNION SELECT replay FROM faulty")
-    ]
-
-
-def replays_of(sql: Sql, account: str) -> list[str]:
-    return [entry.replay for entry in _entries(sql, "account = ?", account)]
+    query = "SELECT replay FROM games UNION SELECT replay FROM faulty"
+    return [replay for (replay,) in sql.execute(query)]
 
 
 def mentions(sql: Sql, account: str) -> list[str]:
@@ -147,10 +141,6 @@ def _with_seats(sql: Sql, entry: Entry) -> Entry:
     first = [number for number, seat in enumerate(seats) if seat.place == 1]
     names = tuple(seat.name for seat in seats)
     return entry._replace(names=names, winner=first[0] if len(first) == 1 else None)
-
-
-def _entries(sql: Sql, clause: str, *values: object) -> Iterator[Entry]:
-    return (Entry(*row) for row in sql.execute(f"SELECT * FROM games WHERE {clause}", values))
 
 
 def _sorted(sql: Sql, rows: str, column: str, *values: object) -> list[Entry]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ttycade.accounts import account_of
 from ttycade.errors import UserError
 from ttycade.graphics.text import glyphs, printable
-from ttycade.ranking import BOT, Leaderboard, Status
+from ttycade.ranking import Leaderboard, Status
 
 NAME_COLUMNS = 16
 GUEST = "guest"
@@ -93,10 +93,6 @@ class Entry(NamedTuple):
     names: tuple[str, ...] = ()
     """Of a match: the players, by seat. This and `winner` are filled in only by `page`."""
     winner: int | None = None
-
-    @property
-    def bots(self) -> bool:
-        return self.unranked == BOT
 
 
 class Slot(NamedTuple):

@@ -9,13 +9,11 @@ import trio
 
 from ttycade.config import editing, reading
 from ttycade.config.reading import Config
-from ttycade.config.settings import HOST_OPTIONS, SettingPath, Settings, SettingValue
+from ttycade.config.settings import HOST_OPTIONS, Changes, SettingPath, Settings, SettingValue
 from ttycade.errors import UserError
 from ttycade.runtime.background import log
 from ttycade.store.backend import Backend
 from ttycade.store.database import Sql
-
-Changes = Mapping[SettingPath, SettingValue]
 
 
 class SettingStore:

@@ -36,9 +36,6 @@ class Store:
     def config(self) -> Config:
         return self.settings.config
 
-    async def reload_config(self) -> None:
-        await self.settings.reload()
-
     async def catch_up(self, at_most: int | None = None) -> None:
         """Index the games that a crash left pending; after `at_most`, in the background.
 
