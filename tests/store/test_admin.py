@@ -9,7 +9,7 @@ from ttycade.config import reading
 from ttycade.errors import UserError
 from ttycade.graphics.text import width
 from ttycade.store import admin_store, admission, daily, leases, library, passwords, players
-from ttycade.store.records import Visitor
+from ttycade.store.records import Credentials
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def test_bans_passwords_and_keys(folder, tmp_path):
     fingerprint = players.fingerprint(PUBLIC_KEY)
     assert run("admin", "players").split() == ["Ann", "password", "banned", fingerprint, "Bob"]
     assert passwords.matches("new secret", folder.read(players.find, "ann").password)
-    ann, bob, gone = folder.read(admission.why_unwelcome, map(Visitor, ["ann", "bob", "gone"]))
+    ann, bob, gone = folder.read(admission.why_unwelcome, map(Credentials, ["ann", "bob", "gone"]))
     assert "banned" in ann and bob is None and "removed" in gone
     run("admin", "unban", "ann")
     run("admin", "remove-key", "ann", fingerprint)

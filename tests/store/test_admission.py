@@ -3,7 +3,7 @@ import pytest
 from tests.support.data_folders import PUBLIC_KEY, run
 from ttycade.errors import UserError
 from ttycade.store import leaderboards, passwords, players
-from ttycade.store.records import Visitor
+from ttycade.store.records import Credentials
 
 OTHER_KEY = PUBLIC_KEY[:-1] + "A"
 
@@ -24,7 +24,7 @@ def identify(folder, name, key=PUBLIC_KEY):
 
 
 def why(folder, *visitor):
-    return folder.ask(lambda store: store.players.why_unwelcome([Visitor(*visitor)]))[0]
+    return folder.ask(lambda store: store.players.why_unwelcome([Credentials(*visitor)]))[0]
 
 
 def test_a_banned_players_key_claims_no_new_name(folder):

@@ -23,7 +23,7 @@ from ttycade.host.paced_reader import PacedReader
 from ttycade.host.sessions import Sessions
 from ttycade.host.shares import Share
 from ttycade.runtime.background import Background, log
-from ttycade.store.records import GUEST, Identity, Visitor
+from ttycade.store.records import GUEST, Credentials, Identity
 from ttycade.store.store import Store
 
 MAX_KEY_TRIES = 40
@@ -92,9 +92,9 @@ class ClientConnection(asyncssh.SSHServer):
             self._refuse(f"no login ({exc or 'it gave up'})")
 
     @property
-    def idle_visitor(self) -> Visitor | None:
+    def idle_credentials(self) -> Credentials | None:
         """Whom to check for a ban, if it has no session that would be checked."""
-        return None if self._running else Visitor(None, self._identity.key, self._address)
+        return None if self._running else Credentials(None, self._identity.key, self._address)
 
     def check_environment(self) -> None:
         """asyncssh keeps every variable that a client sends."""
@@ -185,7 +185,7 @@ class ClientConnection(asyncssh.SSHServer):
         self._connection.send_auth_banner(f"{program.name()}: {text}\n")
 
     async def _address_ban(self) -> str | None:
-        return (await self._store.players.why_unwelcome([Visitor(address=self._address)]))[0]
+        return (await self._store.players.why_unwelcome([Credentials(address=self._address)]))[0]
 
     def _count_try(self) -> int:
         asyncssh_private.allow_login_request(self._connection, True)

@@ -10,7 +10,7 @@ from ttycade.host.channel import Channel
 from ttycade.host.remote_terminal import RemoteTerminal
 from ttycade.runtime.session import Session
 from ttycade.store.players import fingerprint
-from ttycade.store.records import GUEST, Identity, Visitor
+from ttycade.store.records import GUEST, Credentials, Identity
 from ttycade.widgets.page import wrapped
 
 LINE_SECONDS = 6.0
@@ -52,11 +52,11 @@ class OpenSession:
     def seconds(self) -> int:
         return round(trio.current_time() - self._started)
 
-    def visitors(self) -> list[Visitor]:
+    def credentials(self) -> list[Credentials]:
         """Whoever came in, and whoever they have logged in as since. Both must be welcome."""
         first = self.identity.player.account if self.identity.player else None
-        since = [] if self.account in (first, None) else [Visitor(self.account)]
-        return [Visitor(first, self.identity.key, self.address), *since]
+        since = [] if self.account in (first, None) else [Credentials(self.account)]
+        return [Credentials(first, self.identity.key, self.address), *since]
 
     def answers_to(self, name_or_address: str) -> bool:
         return account_of(name_or_address) in (self.account, account_of(self.name), self.address)

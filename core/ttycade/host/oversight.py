@@ -79,15 +79,15 @@ class Oversight:
 
     async def _dismiss_unwelcome(self) -> list[OpenSession]:
         """Notice what `admin` has done to the database. Returns the sessions that are ending."""
-        inside = [(each, visitor) for each in self.sessions.open for visitor in each.visitors()]
-        idle = [(each, visitor) for each in self.connections if (visitor := each.idle_visitor)]
+        inside = [(each, who) for each in self.sessions.open for who in each.credentials()]
+        idle = [(each, who) for each in self.connections if (who := each.idle_credentials)]
         if not (everyone := [*inside, *idle]):
             return []
-        reasons = await self.store.players.why_unwelcome([visitor for _, visitor in everyone])
+        reasons = await self.store.players.why_unwelcome([who for _, who in everyone])
         for (each, _), reason in zip(everyone, reasons, strict=True):
             if reason and isinstance(each, OpenSession):
                 each.dismiss(reason)
-            elif reason and isinstance(each, ClientConnection) and each.idle_visitor:
+            elif reason and isinstance(each, ClientConnection) and each.idle_credentials:
                 each.send_away(reason)
         return [each for each in self.sessions.open if each.dismissal]
 

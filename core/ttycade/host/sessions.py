@@ -81,7 +81,7 @@ class Sessions:
         name, parameters = parse(channel.command)
         opened.command = name
         # A connection can open sessions long after it logged in.
-        for reason in filter(None, await store.players.why_unwelcome(opened.visitors())):
+        for reason in filter(None, await store.players.why_unwelcome(opened.credentials())):
             raise UserError(reason)
         if name in ("scores", "replay") and store.config.require_login and not who:
             raise UserError("this host requires a login: connect with your SSH key")

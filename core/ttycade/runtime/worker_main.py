@@ -12,8 +12,8 @@ from ttycade.runtime import debugging, worker_games
 
 def serve(descriptor: int) -> None:
     with contextlib.ExitStack() as stack:
-        link = stack.enter_context(socket.socket(fileno=descriptor))
-        requests = stack.enter_context(link.makefile("rb"))
+        connection = stack.enter_context(socket.socket(fileno=descriptor))
+        requests = stack.enter_context(connection.makefile("rb"))
         if debugging.debug_file():
             with contextlib.suppress(UserError):  # the parent reports a file that is not writable
                 stack.enter_context(debugging.captured_output())
@@ -23,8 +23,8 @@ def serve(descriptor: int) -> None:
                 answer, _ = worker_games.dumps((True, _do(new_games, job)))
             except Exception as error:
                 answer = pickle.dumps((False, _to_send(error)))
-            link.sendall(len(answer).to_bytes(8))
-            link.sendall(answer)
+            connection.sendall(len(answer).to_bytes(8))
+            connection.sendall(answer)
 
 
 def _to_send(error: Exception) -> Exception:

@@ -106,7 +106,7 @@ class Workers:
             size = await process.send(job, games)
             if size <= LARGE_ANSWER_BYTES:
                 return pickle.loads(await process.receive(size))
-            return await self.wait_for("answers", _load_from, process.blocking_link())
+            return await self.wait_for("answers", _load_from, process.blocking_socket())
         except (trio.BrokenResourceError, ConnectionError, EOFError, pickle.UnpicklingError):
             raise UserError("a worker process was ended from outside: try again") from None
 
@@ -130,9 +130,9 @@ class Workers:
             thread.shutdown(cancel_futures=lane != "database")
 
 
-def _load_from(link: socket.socket) -> Any:
+def _load_from(connection: socket.socket) -> Any:
     """Unpickling holds the interpreter, but lets go at each read. So a thread reads as it goes."""
-    with link, link.makefile("rb") as file:
+    with connection, connection.makefile("rb") as file:
         return pickle.load(file)
 
 
@@ -166,10 +166,10 @@ class _Process:
         await self._stream.send_all(pickle.dumps((new_games, job)))
         return int.from_bytes(await self.receive(8))
 
-    def blocking_link(self) -> socket.socket:
-        link = socket.socket(fileno=os.dup(self._stream.socket.fileno()))
-        link.settimeout(ANSWER_SECONDS)  # unlike setblocking, it leaves the original as it is
-        return link
+    def blocking_socket(self) -> socket.socket:
+        connection = socket.socket(fileno=os.dup(self._stream.socket.fileno()))
+        connection.settimeout(ANSWER_SECONDS)  # unlike setblocking, it leaves the original as it is
+        return connection
 
     async def receive(self, size: int) -> bytearray:
         data = bytearray()

@@ -8,7 +8,7 @@ from typing import Literal
 from ttycade.errors import UserError, quoted
 from ttycade.store import players
 from ttycade.store.database import Sql
-from ttycade.store.records import Identity, Visitor
+from ttycade.store.records import Credentials, Identity
 
 BanKind = Literal["key", "address"]
 
@@ -55,11 +55,11 @@ def key_is_banned(sql: Sql, key: str) -> bool:
     return bool(sql.execute(query, [key]).fetchone()) or _key_is_listed(sql, key)
 
 
-def why_unwelcome(sql: Sql, visitors: Sequence[Visitor]) -> list[str | None]:
+def why_unwelcome(sql: Sql, connected: Sequence[Credentials]) -> list[str | None]:
     networks = [ipaddress.ip_network(value) for kind, value in bans(sql) if kind == "address"]
 
-    def why(visitor: Visitor) -> str | None:
-        account, key, address = visitor
+    def why(credentials: Credentials) -> str | None:
+        account, key, address = credentials
         if networks and (ip := _address(address)) and any(ip in each for each in networks):
             return "your address is banned here: ask the host"
         if key and (_key_is_listed if account else key_is_banned)(sql, key):
@@ -74,7 +74,7 @@ def why_unwelcome(sql: Sql, visitors: Sequence[Visitor]) -> list[str | None]:
             return f"your key is no longer {player.name}'s: connect again"
         return None
 
-    return [why(visitor) for visitor in visitors]
+    return [why(credentials) for credentials in connected]
 
 
 def bans(sql: Sql) -> list[tuple[BanKind, str]]:

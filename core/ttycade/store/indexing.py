@@ -19,7 +19,7 @@ from ttycade.replay.records import VERSION, Header, Replay
 from ttycade.store import daily, headers, leaderboards, library, matches
 from ttycade.store.database import ADD_LOST_PLAYER, Sql, name_of
 from ttycade.store.paths import Paths
-from ttycade.store.records import Entry, Seat
+from ttycade.store.records import Entry, SeatResult
 
 LONGEST_OPTION = 64  # that is kept of a won game; a whole starting position is not
 LARGEST = (1 << 63) - 1  # that SQLite holds
@@ -43,7 +43,7 @@ class Summary(NamedTuple):
     attempt: bool = False
     """It was begun as its player's one attempt at a daily game."""
     details: Details | None = None
-    match: matches.Match | None = None
+    match: matches.MatchResult | None = None
     faulty_bytes: Mapping[str, int] = {}
     """The size of a file with a lasting fault, for each account that it counts against."""
     soon: bool = False
@@ -156,18 +156,18 @@ def _details(header: Header, simulation: Simulation) -> Details:
 
 def _match(
     replay: Replay, simulation: Simulation, accounts: tuple[str | None, ...], played: float
-) -> matches.Match:
+) -> matches.MatchResult:
     header, outcome = replay.header._replace(accounts=accounts), simulation.outcome
     places: Sequence[int | None] = [None] * len(header.names)
     if outcome is not None:
         by_winner = [1 if outcome.winner in (seat, None) else 2 for seat in range(len(places))]
         places = simulation.places() or by_winner
     seats = [
-        Seat(account or "", printable(name), place)
+        SeatResult(account or "", printable(name), place)
         for account, name, place in zip(accounts, header.names, places, strict=False)
     ]
     rated = ranking.is_rated(simulation.spec, header, simulation.setup, replay.unranked())
-    return matches.Match(header.game, played, rated and outcome is not None, seats)
+    return matches.MatchResult(header.game, played, rated and outcome is not None, seats)
 
 
 def storable(value: int) -> int:

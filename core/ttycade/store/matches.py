@@ -8,21 +8,21 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ttycade.store.database import Sql
-from ttycade.store.records import HeadToHead, Rating, Seat
+from ttycade.store.records import HeadToHead, Rating, SeatResult
 
 BATCH = 200  # matches counted in one transaction
 FIRST_RATING, POINTS = 1000, 40  # a newcomer's rating, and its points for each of openskill's
 _NAME = "coalesce((SELECT name FROM players WHERE account = {0}.account), {0}.name)"
 
 
-class Match(NamedTuple):
+class MatchResult(NamedTuple):
     game: str
     played: float
     rated: bool
-    seats: list[Seat]
+    seats: list[SeatResult]
 
 
-def replace(sql: Sql, replay: str, match: Match | None) -> None:
+def replace(sql: Sql, replay: str, match: MatchResult | None) -> None:
     """Store a match in place of what was known of it. None removes it."""
     columns = "replay, seat, account, name, place, game, played, rated"
     old = sql.execute(f"SELECT {columns} FROM seats WHERE replay = ?", [replay]).fetchall()
@@ -42,11 +42,11 @@ def replace(sql: Sql, replay: str, match: Match | None) -> None:
     sql.executemany(f"INSERT INTO seats ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", new)
 
 
-def seats_of(sql: Sql, replay: str) -> list[Seat]:
+def seats_of(sql: Sql, replay: str) -> list[SeatResult]:
     query = (
         f"SELECT account, {_NAME.format('seats')}, place FROM seats WHERE replay = ? ORDER BY seat"
     )
-    return [Seat(*row) for row in sql.execute(query, [replay])]
+    return [SeatResult(*row) for row in sql.execute(query, [replay])]
 
 
 def head_to_head(sql: Sql, account: str) -> list[HeadToHead]:

@@ -9,7 +9,7 @@ from ttycade.errors import UserError
 
 COST, BLOCK_SIZE, PASSES = 1 << 15, 8, 1  # 32 MiB; each hash records its own
 MIN_LENGTH = 4
-WINDOW_SECONDS = 600
+REMEMBERED_SECONDS = 600
 
 
 def require_long_enough(password: str) -> None:
@@ -49,7 +49,7 @@ class Throttle:
 
     def count(self, now: float, account: str, address: str, most: int) -> None:
         """Call before the password is checked, so that tries made all at once count too."""
-        self._tries = [one for one in self._tries if one[0] > now - WINDOW_SECONDS]
+        self._tries = [one for one in self._tries if one[0] > now - REMEMBERED_SECONDS]
         by_name = sum(one[1] == account for one in self._tries)
         other_names = {one[1] for one in self._tries if one[2] == address} - {account}
         if max(by_name, len(other_names)) >= most:

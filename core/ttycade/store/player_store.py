@@ -9,7 +9,7 @@ from ttycade.errors import UserError
 from ttycade.runtime.background import log
 from ttycade.store import admission, passwords, players
 from ttycade.store.backend import Backend
-from ttycade.store.records import Identity, Player, Visitor
+from ttycade.store.records import Credentials, Identity, Player
 
 
 class PlayerStore:
@@ -85,9 +85,9 @@ class PlayerStore:
             self._backend.start(self._write, players.prove, account, key)
         return identity
 
-    async def why_unwelcome(self, visitors: Sequence[Visitor]) -> list[str | None]:
-        """For each visitor, why they must leave, or None."""
-        return await self._read(admission.why_unwelcome, list(visitors))
+    async def why_unwelcome(self, connected: Sequence[Credentials]) -> list[str | None]:
+        """For each, why they must leave, or None."""
+        return await self._read(admission.why_unwelcome, list(connected))
 
     async def motd(self) -> str:
         """The message of the day, which may have several lines, or none."""

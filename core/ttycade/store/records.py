@@ -63,8 +63,8 @@ class Identity(NamedTuple):
     key: str = ""
 
 
-class Visitor(NamedTuple):
-    """Somebody who is connected. With an account, the key is the one that logged it in."""
+class Credentials(NamedTuple):
+    """All that a ban can name. With an account, the key is the one that logged it in."""
 
     account: str | None = None
     key: str = ""
@@ -134,7 +134,7 @@ class Placing(NamedTuple):
     """The best of the player's other games there."""
 
 
-class Seat(NamedTuple):
+class SeatResult(NamedTuple):
     """One player of a match. A guest or a bot has the account "", and an open match no places."""
 
     account: str
