@@ -7,6 +7,7 @@ from pathlib import Path
 import trio
 
 from ttycade.config import editing, reading
+from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable
 from ttycade.store import admission, backup, headers, leases, library, players
@@ -85,7 +86,8 @@ class AdminStore:
     async def remove_score(self, replay_id: str) -> None:
         await self._backend.catch_up()
         if not await self._read(library.entry, printable(replay_id)):
-            raise UserError(f"there is no replay {quoted(replay_id)}: ttycade scores lists the ids")
+            advice = f"{program.name()} scores lists the ids"
+            raise UserError(f"there is no replay {quoted(replay_id)}: {advice}")
         await self._write(library.discard, self._paths, replay_id, None, True)
         await self._backend.count_matches()
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.store import players
 from ttycade.store.database import Sql
@@ -87,7 +88,7 @@ def set_ban(sql: Sql, kind: BanKind, text: str, banned: bool) -> str:
     if banned:
         sql.execute("REPLACE INTO bans VALUES (?, ?)", (kind, value))
     elif not sql.execute("DELETE FROM bans WHERE kind = ? AND value = ?", (kind, value)).rowcount:
-        raise UserError(f"{value} is not banned: see ttycade admin bans")
+        raise UserError(f"{value} is not banned: see {program.name()} admin bans")
     return value
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar, TypeVarTuple
 
 from ttycade.accounts import account_of
+from ttycade.engine import program
 from ttycade.errors import UserError
 from ttycade.graphics.text import printable
 from ttycade.store import headers, leases
@@ -220,7 +221,7 @@ def unusable(paths: Paths, error: Exception) -> StorageError:
     if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
         cause, advice = "another program has locked it", "try again"
     elif isinstance(error, sqlite3.DatabaseError) and _is_damage(error):
-        cause, advice = "it is damaged", "run ttycade admin rebuild"
+        cause, advice = "it is damaged", f"run {program.name()} admin rebuild"
     elif not os.access(paths.data, os.W_OK):
         cause, advice = "its folder is read-only", f"check {paths.data}"
     return StorageError(f"the database cannot be used ({cause}): {advice}")

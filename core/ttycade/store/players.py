@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from ttycade.accounts import account_of
+from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable, shortened
 from ttycade.store import look_alikes
@@ -31,7 +32,7 @@ def find(sql: Sql, name: str) -> Player | None:
 def require(sql: Sql, name: str) -> Player:
     if player := find(sql, name):
         return player
-    raise UserError(f"there is no player {quoted(name)}: see ttycade admin players")
+    raise UserError(f"there is no player {quoted(name)}: see {program.name()} admin players")
 
 
 def everyone(sql: Sql) -> list[Player]:
@@ -199,7 +200,7 @@ def remove_key(sql: Sql, name: str, key_fingerprint: str) -> None:
     keys = {fingerprint(key): key for key in keys_of(sql, account)}
     if key_fingerprint not in keys:
         raise UserError(
-            f"{account} has no key {quoted(key_fingerprint)}: see ttycade admin players"
+            f"{account} has no key {quoted(key_fingerprint)}: see {program.name()} admin players"
         )
     sql.execute("DELETE FROM keys WHERE account = ? AND key = ?", (account, keys[key_fingerprint]))
 
