@@ -56,7 +56,7 @@ class HostConnection:
             self._terminal.write((modes + self._terminal.profile.capabilities.leave).encode())
 
     async def run(self, before_keys: Callable[[], bool] = lambda: True) -> None:
-        """Until the host's bytes end, or a ProtocolError. Keys are read once `before_keys` allows."""
+        """Until the host ends, or a ProtocolError. Keys are read once `before_keys` allows."""
         reading_keys = False
         async with trio.open_nursery() as self._nursery:
             while data := await self._host.receive():
