@@ -146,7 +146,7 @@ def test_leaderboards_of_option_values_and_the_short_forms_of_rankings():
     for name, options in leaderboard_modes(mode).items():
         assert leaderboard_mode(spec, resolve(spec, options=options)) == name
     assert rankings_of(mode) == [
-        Ranking("time", "Time", True, True, True),
+        Ranking("time", "Time", lowest_first=True, needs_win=True),
         Ranking("score", "Score"),
     ]
 

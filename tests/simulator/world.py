@@ -97,7 +97,9 @@ class World:
             def checked(sql):
                 changes, answer = sql.total_changes, call(sql, *arguments)
                 if "database" in world.disk.refused and sql.total_changes > changes:
-                    raise sqlite3.OperationalError("database or disk is full")
+                    full = sqlite3.OperationalError("database or disk is full")
+                    full.sqlite_errorcode = sqlite3.SQLITE_FULL  # without it, it means damage
+                    raise full
                 return answer
 
             return transact(database, begin, checked)
