@@ -2,6 +2,7 @@
 keyboard, and one for each mode with keys of its own. Players may change any of them."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from ttycade.engine.options import Setup
 from ttycade.engine.spec import GameSpec, Keymap, Mode
@@ -34,6 +35,7 @@ _KEYBOARDS = {
 _SPELLINGS = {"control": "ctrl", "esc": "escape", "return": "enter", " ": "space"}
 
 
+@lru_cache(maxsize=256)
 def key_named(text: str) -> str:
     name = _SPELLINGS.get(text.lower(), text.lower())
     if name in NAMED_KEYS or (len(name) == 1 and name.isprintable()):

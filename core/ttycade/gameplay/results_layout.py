@@ -65,9 +65,10 @@ class Layout(NamedTuple):
 
 def arrange(simulation: Simulation, view: View, table: Table, window: Size) -> Layout:
     """The largest fields that leave room for every figure; else the smallest, above fewer."""
-    (width, height), choices = window, list(_largest_first(simulation, view, window))
+    (width, height), choices = window, []
     columns, rows = max(LEAST_COLUMNS, sum(table.widths)), OTHER_ROWS + table.height
-    for fields in choices:
+    for fields in _largest_first(simulation, view, window):
+        choices.append(fields)
         if fields.size[0] + 1 + columns <= width and fields.size[1] <= height:
             return _beside(fields, columns, rows, window)
         if fields.size[0] <= width and fields.size[1] + rows <= height:
@@ -100,20 +101,21 @@ def _above(fields: Fields, columns: int, rows: int, window: Size) -> Layout:
 
 
 def _largest_first(simulation: Simulation, view: View, window: Size) -> Iterator[Fields]:
-    """Every way to show them. There is none for a game that marks no field."""
+    """Every way to show them, each drawn only when it is asked for.
+
+    There is none for a game that marks no field.
+    """
     spec, panes = simulation.spec, simulation.game.panes()
     with blaming(spec.id):
         least = spec.size(panes[0])
         sizes = {least, *(spec.sizes(panes[0]) if spec.sizes else ())}
     if len(panes) == 1:  # smaller drawings are only for other people's panes
         sizes = {window, *(s for s in sizes if s[0] >= least[0] and s[1] >= least[1])}
-    found = (_cut_out(simulation, view, size) for size in sizes if size[1] <= window[1])
-    distinct = {fields[0].size: fields for fields in found if fields}
-    for size in sorted(distinct, reverse=True):
-        count = len(distinct[size])
-        yield Fields(distinct[size], count)
-        if count > 2:
-            yield Fields(distinct[size], -(-count // 2))
+    for size in sorted(sizes, key=lambda each: each[::-1], reverse=True):
+        if size[1] <= window[1] and (fields := _cut_out(simulation, view, size)):
+            yield Fields(fields, len(fields))
+            if len(fields) > 2:
+                yield Fields(fields, -(-len(fields) // 2))
 
 
 def _cut_out(simulation: Simulation, view: View, size: Size) -> tuple[Field, ...]:

@@ -39,6 +39,7 @@ class Workers:
         self._idle: list[_Process] = []
         self._usual = trio.Semaphore(MAX_PROCESSES)
         self._all_processes = trio.Semaphore(MAX_PROCESSES + SPARE_PROCESSES)
+        self._waits: set[trio.CancelScope] = set()
         self._shares = WeakValueDictionary[Hashable, trio.Semaphore]()
 
     async def wait_for(self, lane: Lane, call: Callable[[*Args], T], *arguments: *Args) -> T:
@@ -91,13 +92,22 @@ class Workers:
 
     @contextlib.asynccontextmanager
     async def _turn(self) -> AsyncIterator[None]:
-        """If the usual processes stay busy, their jobs are long, and this one gets a spare."""
+        """If no job ends for a while, those in progress are long, and this one gets a spare.
+
+        A queue of short jobs gets none: starting a process would cost more than all of them.
+        """
         async with self._all_processes:
             with trio.move_on_after(PATIENCE_SECONDS) as wait:
-                await self._usual.acquire()
+                self._waits.add(wait)
+                try:
+                    await self._usual.acquire()
+                finally:
+                    self._waits.remove(wait)
             try:
                 yield
             finally:
+                for other in self._waits:
+                    other.deadline = trio.current_time() + PATIENCE_SECONDS
                 if not wait.cancelled_caught:
                     self._usual.release()
 
