@@ -94,3 +94,20 @@ async def test_what_a_worker_prints_goes_to_the_debug_file(workers, monkeypatch,
     monkeypatch.setenv("TTYCADE_DEBUG", str(tmp_path / "log"))
     await workers.compute(print, "thinking")
     assert (tmp_path / "log").read_text() == "thinking\n"
+
+
+async def test_a_queue_of_short_jobs_starts_no_spare_process(workers, autojump_clock):
+    running, most = 0, 0
+
+    async def short_job():
+        nonlocal running, most
+        async with workers._turn():
+            running += 1
+            most = max(most, running)
+            await trio.sleep(0.15)
+            running -= 1
+
+    async with trio.open_nursery() as nursery:
+        for _ in range(10 * MAX_PROCESSES):
+            nursery.start_soon(short_job)
+    assert most == MAX_PROCESSES
