@@ -34,7 +34,7 @@ class Player:
     def _look(self, seconds):
         if self.terminal.read(seconds):
             self._seen_at = now()
-        screen = self.terminal.screen()
+        screen = self.terminal.screen
         for y in screen.dirty:
             self.rows[y] = "".join(screen.buffer[y][x].data for x in range(80))
         screen.dirty.clear()
