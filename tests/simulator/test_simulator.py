@@ -17,6 +17,8 @@ from ttycade.widgets.menu import Menu
 
 # Seeds drift as the arcade changes, so each of these bugs has a test of its own as well.
 FOUND_BUGS = (346, 8774)
+# Tried first, only to save time: they reach the rarest screens, and the rarest planted bug.
+FAR_REACHING, REVEALING = (14, 152, 0, 66), (0, 1, 6, 30)
 
 
 @pytest.mark.parametrize("seed", [*range(15), *FOUND_BUGS])
@@ -34,7 +36,7 @@ def test_the_seeds_reach_every_screen_and_every_check():
     wanted = {scene_event(kind) for kind in (*Scene.__subclasses__(),) if kind is not KeyTest}
     wanted |= {"replays verified", "scores listed", "daily games", "finished tetris remote"}
     wanted |= {"over a slow link", "games run by a client", "games of more than two", "clicks"}
-    for seed in range(200):
+    for seed in (*FAR_REACHING, *range(200)):
         if not (wanted := wanted - set(simulate(seed).tally)):
             break
     assert not wanted
@@ -94,7 +96,7 @@ def press_without_redrawing(session, *arguments, deliver=Session._deliver):
 def test_a_planted_bug_is_found(monkeypatch, owner, name, bug, complaint):
     monkeypatch.setattr(owner, name, bug)
     with pytest.raises(SeedFailedError, match=complaint) as failure:
-        for seed in range(150):
+        for seed in (*REVEALING, *range(150)):
             simulate(seed)
     assert f"python -m tests.simulator {seed} 1" in str(failure.value)
 
