@@ -5,6 +5,7 @@ The names exported here and by `ttycade.testing` are the public API. The rest ma
 
 import os
 import re
+import signal
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -129,5 +130,10 @@ def main(*specs: str | GameSpec, name: str | None = None, argv: Sequence[str] | 
         raise UserError(f"argv cannot be {quoted(argv)}: use a list of strings")
     from ttycade.cli.app import run
 
-    with catalog.selected(catalog.Selection(games, installed_too=False)), program.named(name):
-        return run(argv)
+    on_hang_up = signal.getsignal(signal.SIGHUP)
+    try:
+        with catalog.selected(catalog.Selection(games, installed_too=False)), program.named(name):
+            return run(argv)
+    finally:
+        if signal.getsignal(signal.SIGHUP) != on_hang_up:  # the arcade leaves it ignored
+            signal.signal(signal.SIGHUP, on_hang_up)

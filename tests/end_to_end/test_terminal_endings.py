@@ -68,6 +68,18 @@ def test_a_hang_up(script, home):
     assert load(path).marks[-1].name == "quit"
 
 
+def test_a_hang_up_whose_signal_comes_late_or_again(home):
+    with started(home, *PLAY_2048) as terminal:
+        score_16(terminal)
+        terminal.hang_up()
+        for _ in range(int(PATIENCE * 100)):
+            os.kill(terminal.pid, signal.SIGHUP)
+            if terminal.wait(0.001) is not None:
+                break
+        assert terminal.status == 0
+    assert actions(*stored(home)) == ["left"]
+
+
 def test_after_kill_9_it_resumes_from_the_last_key(home, tmp_path):
     with started(home, *PLAY_2048, "--record", tmp_path / "copy") as terminal:
         score_16(terminal)

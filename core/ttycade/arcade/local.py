@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pwd
+import signal
 from collections.abc import Awaitable, Callable
 
 import trio
@@ -41,6 +42,8 @@ def run(program: Program, paths: Paths, *, as_guest: bool = False) -> tuple[Stor
                 nursery.cancel_scope.cancel()
 
     async def main() -> Store:
+        # For afterwards: a hang-up's signal can come long after the end of input that it caused.
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
         with caught_signals() as signals, contextlib.closing(Workers()) as workers:
             async with open_store(paths, config, workers) as store:
                 await run_in_terminal(lambda session: attend(store, workers, session), signals)
