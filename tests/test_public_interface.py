@@ -60,8 +60,9 @@ def commands(name, command):
     for parameter in command.params:
         is_option = isinstance(parameter, click.Option)
         yield from (f"{name} {flag if is_option else flag.upper()}" for flag in parameter.opts)
-    for word, inner in getattr(command, "commands", {}).items():
-        yield from commands(f"{name} {word}", inner)
+    context = click.Context(command)
+    for word in command.list_commands(context) if isinstance(command, click.Group) else ():
+        yield from commands(f"{name} {word}", command.get_command(context, word))
 
 
 def games():

@@ -128,8 +128,10 @@ def test_a_strange_term_is_taken_for_an_xterm_with_eight_colours(term):
 
 
 @pytest.mark.parametrize("kind", KINDS[:-1])
-@pytest.mark.parametrize("name", ["cup", "cuf", "cub", "cud", "cuu", "hpa", "vpa", "ech", "setaf"])
+@pytest.mark.parametrize(
+    "name", ["cup", "cuf", "cub", "cud", "cuu", "hpa", "vpa", "ech", "setaf", "setab"]
+)
 def test_sequences_are_what_blessed_makes(kind, name):
     template = getattr(blessed.Terminal(kind, io.StringIO(), force_styling=True), name)
-    for numbers in [(0, 9), (23, 119)] if name == "cup" else [(0,), (9,), (119,)]:
+    for numbers in [(0, 9), (23, 119)] if name == "cup" else [(0,), (9,), (15,), (16,), (119,)]:
         assert capabilities_of(kind).sequence(name, *numbers) == (template and template(*numbers))

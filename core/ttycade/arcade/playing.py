@@ -9,7 +9,6 @@ from functools import partial
 
 from ttycade import ranking
 from ttycade.arcade import slots, starts
-from ttycade.arcade.ending import after_game
 from ttycade.arcade.starts import Branch, NewGame, Start, again, begin, live_game
 from ttycade.arcade.unranking import asking_first
 from ttycade.arcade.user import User
@@ -95,6 +94,8 @@ async def show_results(
     recording: Recording | None,
 ) -> Start | str:
     """As `after_game`, which after a one-sided series may also answer "handicaps"."""
+    from ttycade.arcade.ending import after_game  # not loaded before a game's first screen
+
     series, match, extra = game.series_after(), gameplay.match, {}
     options = mode_named(match.spec, match.header.setup.mode).options
     if series and series.one_sided and any(option.handicap for option in options):

@@ -8,14 +8,38 @@ from pathlib import Path
 
 import click
 
-from ttycade.cli import admin, headless, hosting, interactive, joining
+from ttycade.cli import interactive
 from ttycade.cli.closing_output import flush_at_exit, print_at_exit
 from ttycade.engine import catalog, program
 from ttycade.errors import BrokenGameError, UserError, leaves
 from ttycade.graphics.text import printable
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+class Commands(click.Group):
+    """Loads the commands that do not play only when one may be wanted, so games start sooner."""
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.commands:
+            self._add_the_rest()
+        return super().get_command(ctx, cmd_name)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self._add_the_rest()
+        return super().list_commands(ctx)
+
+    def _add_the_rest(self) -> None:
+        from ttycade.cli import admin, headless, hosting, joining
+
+        for command in (*headless.COMMANDS, joining.join, hosting.serve, admin.admin):
+            self.add_command(command)
+
+
+@click.group(
+    cls=Commands,
+    commands=list(interactive.COMMANDS),
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="ttycade", prog_name="ttycade", message="%(prog)s %(version)s")
 @click.pass_context
 def ttycade(context: click.Context) -> None:
@@ -24,16 +48,6 @@ def ttycade(context: click.Context) -> None:
     gc.enable()
     if context.invoked_subcommand is None:
         interactive.arcade()
-
-
-for command in (
-    *interactive.COMMANDS,
-    *headless.COMMANDS,
-    joining.join,
-    hosting.serve,
-    admin.admin,
-):
-    ttycade.add_command(command)
 
 
 def run(argv: Sequence[str] | None = None) -> int:

@@ -30,9 +30,11 @@ if TYPE_CHECKING:
 def _loading() -> Iterator[None]:
     """What is imported lives for good, so the collector need never look at it."""
     gc.disable()
-    yield
-    gc.freeze()
-    gc.enable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _run(screens: "Program") -> None:
@@ -82,7 +84,7 @@ def play(record: Path | None, race: Path | None, daily: bool, **request: Any) ->
         from ttycade.arcade.starts import NewGame
         from ttycade.replay.recorder import check_destination
 
-    request["game"] = catalog.from_command_line(request["game"])
+        request["game"] = catalog.from_command_line(request["game"])
     spec, setup, options = checked_game(**request, daily=daily)
     if race:
         race = located(race)

@@ -15,6 +15,18 @@ FALLBACK_KIND = "xterm-256color"
 _HIDDEN_VARIABLES = ("NO_COLOR", "COLORTERM", "TERM")
 _SHORTEST_ABSOLUTE_MOVE = 6
 _ONLY_PRINTS = re.compile(r"\x1b\[(%i)?%p1%d(;%p2%d)?[A-Za-z]")  # %i counts from 1
+_ELSE_BY_NUMBER = re.compile(r"\x1b\[%\?%p1%\{8\}%<.*%\{16\}%<.*%e([34]8;5;)%p1%d%;m")
+
+
+class Terminal(blessed.Terminal):
+    """Without the patterns for reading escape sequences, which take 25 ms to compile.
+
+    It overrides a private method, so it needs blessed's class name. If that method is renamed,
+    only the saving is lost.
+    """
+
+    def __init__capabilities(self) -> None:
+        pass
 
 
 def capabilities_of(term: str) -> "Capabilities":
@@ -28,7 +40,7 @@ def _capabilities(kind: str) -> "Capabilities":
     hidden = {name: os.environ.pop(name) for name in _HIDDEN_VARIABLES if name in os.environ}
     try:
         # On a real tty a Terminal sends queries, and blocks until they are answered.
-        terminal = blessed.Terminal(kind=kind, stream=io.StringIO(), force_styling=True)
+        terminal = Terminal(kind=kind, stream=io.StringIO(), force_styling=True)
         return Capabilities(terminal, kind)
     finally:
         os.environ.update(hidden)
@@ -75,6 +87,8 @@ class Capabilities:
             for place, number in enumerate(numbers, 1):
                 text = text.replace(f"%p{place}%d", str(number + first))
             return text
+        if numbers and numbers[0] >= 16 and (colour := _ELSE_BY_NUMBER.fullmatch(template)):
+            return f"\x1b[{colour[1]}{numbers[0]}m"  # and 0.5 ms over each of these
         return str(template(*numbers) if numbers and template else template)
 
     def _move(self, x: int, y: int, to_x: int, to_y: int, newline: bool) -> str:
