@@ -23,6 +23,7 @@ class Audit(logging.Handler):
         super().__init__(logging.ERROR)
         self.tally = Counter()
         self.matches, self._recordings = {}, {}  # by replay, the last that played it
+        self._played_into = {}  # by replay, the recording of that match
         self._deleted, self._crashes = set(), []
         self._looks = []  # the replays that were opened, or branched from, in order
         self._unfair = []
@@ -49,7 +50,7 @@ class Audit(logging.Handler):
         def match_made(match, recorder, *_, **__):
             recording = self._recordings.get(match.header.id)
             if recording and recording.recorder is recorder:
-                self.matches[recording.id] = match
+                self.matches[recording.id], self._played_into[recording.id] = match, recording
 
         with (
             _after(Recording, "__init__", recording_made),
@@ -76,7 +77,7 @@ class Audit(logging.Handler):
     def check_folder(self, paths):
         """With the disk in order again, do what the next start would, and look at the result."""
         # A game that the disk still refused when it ended is lost, and the player is told.
-        whole = {id: m for id, m in self.matches.items() if not self._recordings[id].disk_error}
+        whole = {id: m for id, m in self.matches.items() if not self._played_into[id].disk_error}
         for path in paths.replays.iterdir():
             if path.stem in whole:
                 _verify(path, whole[path.stem].simulation)

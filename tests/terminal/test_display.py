@@ -14,8 +14,8 @@ from ttycade.terminal.display import Display
 class Line(Connection):
     """The far end of a connection, with a display on the near end."""
 
-    def __init__(self):
-        super().__init__(profile_of("xterm-256color", {}, unicode=True), (20, 3))
+    def __init__(self, size=(20, 3)):
+        super().__init__(profile_of("xterm-256color", {}, unicode=True), size)
         self.output = b""
         self.sending, self.unread = trio.open_memory_channel(100)
         self.display = Display(self)
@@ -74,6 +74,14 @@ async def test_the_cursor_report_decides_which_characters_are_sent(column, shown
     line.answer(b"\x1b[1;%dR" % column)
     line.answer(b"\x1b[1;7R")  # Ctrl-Alt-F3
     assert re.sub(r"\x1b(\[[0-9;]*.|\(B)", "", line.paint("│→ 漢").decode()).startswith(shown)
+
+
+async def test_widths_are_not_asked_until_the_window_has_room_for_the_answer():
+    line = Line(size=(8, 3))
+    assert b"\x1b[6n" not in line.output
+    line.size = 20, 3
+    assert re.search(rb"\x1b\[6n.*\x1b\[2J", line.paint(), re.DOTALL)
+    assert b"\x1b[6n" not in line.paint("again")
 
 
 async def test_the_round_trip_is_the_median_of_the_last_nine(autojump_clock):

@@ -63,7 +63,8 @@ class Display:
         self._status_wanted = False
         self._ascii_for_width = False
         self._wheel_arrows: int | None = None
-        self._entered = self._pushed = self._mouse = self._widths_asked = False
+        self._entered = self._pushed = self._mouse = False
+        self._widths_wanted = self._widths_asked = False
         self._asked_at: float | None = None
         self._answers = False
 
@@ -87,6 +88,7 @@ class Display:
         if self._borrowed:
             return
         self._entered, self._asked_at = True, None
+        self._widths_wanted = self._connection.profile.unicode
         self._send(self._capabilities.enter + PASTE_AND_FOCUS_ON)
         self._encoder.forget()
 
@@ -171,6 +173,9 @@ class Display:
         # Questions wait for a frame, whose clearing of the screen wipes out their traces.
         if self._entered and self._asked_at is None:
             frame += self._questions().encode()
+        if self._widths_wanted and canvas.width >= NOT_UTF8_COLUMNS.stop:  # or the text would wrap
+            self._widths_wanted, self._widths_asked = False, True
+            frame += ASK_WIDTHS.encode()
         if self._entered and mouse != self._mouse:
             self._mouse = mouse
             frame += (MOUSE_ON if mouse else MOUSE_OFF).encode()
@@ -189,9 +194,6 @@ class Display:
         self._asked_at = trio.current_time()
         if profile.colours > 8:
             questions += ASK_BACKGROUND
-        if profile.unicode:
-            questions += ASK_WIDTHS
-            self._widths_asked = True
         return questions
 
     def _send(self, text: str) -> None:
