@@ -17,6 +17,7 @@ from ttycade.match.messages import (
     Sounded,
     State,
 )
+from ttycade.match.prediction import Prediction
 from ttycade.replay.codec import decode
 
 
@@ -172,3 +173,34 @@ def test_for_any_delays_the_replay_is_its_stamped_inputs_and_nothing_is_taken_ba
         assert ever_shown <= happened
     sounds = [event.moment for event in events if isinstance(event, Sounded)]
     assert len(sounds) == len(set(sounds))
+
+
+@settings(max_examples=20)
+@pytest.mark.parametrize("game", GAMES)
+@given(st.lists(st.integers(0, 300), min_size=1, max_size=2), st.randoms(use_true_random=True))
+def test_a_prediction_that_is_kept_shows_what_a_new_one_would(game, delays, chance):
+    options, actions = GAMES[game]
+    driven = linked(game, delays, options)
+
+    def compare(match):
+        if match.live:
+            new = Prediction(match.simulation, match.window.waiting)
+            new.advance(match.now_ms, match.window.floors)
+            for kept, pane in zip(match.shown().panes(), new.shown().panes(), strict=True):
+                assert kept.facts() == pane.facts()
+
+    driven.after_each = compare
+    for _ in range(40):
+        driven.wait(chance.random() * 0.2)
+        driven.send(Act(chance.randrange(len(delays)), chance.choice(actions)))
+
+
+def test_a_key_that_nothing_has_overtaken_costs_no_copy():
+    driven = linked("tetris", [20, 200])
+    driven.wait(0.3)
+    driven.send(Act(0, "left"))
+    predicted = driven.match.shown()
+    driven.wait(0.05)
+    driven.send(Act(0, "hard"))
+    assert driven.match.shown() is predicted
+    assert (shown(driven, "pieces"), driven.match.simulation.facts()[0]["pieces"]) == (1, 0)

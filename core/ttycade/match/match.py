@@ -308,8 +308,9 @@ class Match:
             if (item.seat, item.action) not in self._held:
                 return  # a pause has released it already
             self._held.remove((item.seat, item.action))
-        self._events.append(messages.Accepted(self.window.add(item)))
-        self._prediction = None
+        self._events.append(messages.Accepted(item := self.window.add(item)))
+        if self._prediction and not self._prediction.take(item):
+            self._prediction = None
 
     def _release(self, only_seat: int | None = None) -> None:
         self._pressed_early = [

@@ -19,7 +19,7 @@ class Hold(NamedTuple):
 
 
 class Prediction:
-    """It is good until a key arrives, or `is_outdated`.
+    """It is good until a key arrives that it cannot `take`, or it `is_outdated`.
 
     A pane is held at its last frame before a lock, a death or the end, until that is certain.
     """
@@ -28,8 +28,18 @@ class Prediction:
         self.simulation = truth.copy()
         self.holds: dict[int, Hold] = {}
         self._truth, self._inputs = truth, list(waiting)
-        self._played = 0
+        self._played, self._changed_ms = 0, truth.now_ms
         self._marks = _marks(truth)
+
+    def take(self, item: Input) -> bool:
+        """Have `advance` play a new key, which saves a copy. False if anything came after it."""
+        simulation = self.simulation
+        if item.ms < self._changed_ms or self._played < len(self._inputs) or simulation.outcome:
+            return False
+        self._inputs = [*(each for each in self._inputs if each.ms > self._truth.now_ms), item]
+        self._played = len(self._inputs) - 1
+        simulation.now_ms = self._changed_ms  # only the clock has moved since then
+        return True
 
     def advance(self, to_ms: int, floors: Sequence[int]) -> None:
         simulation, inputs = self.simulation, self._inputs
@@ -42,6 +52,7 @@ class Prediction:
             else:
                 simulation.advance(to_ms)
                 return
+            self._changed_ms = simulation.now_ms
             if (marks := _marks(simulation)) != self._marks:
                 self._hold([p for p in marks if marks[p] != self._marks.get(p)], floors)
                 self._marks = marks

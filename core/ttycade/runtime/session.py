@@ -60,6 +60,7 @@ class Session:
         self._typed_ahead: deque[Key | Paste] = deque()
         self._notices = Notices()
         self._redraw_at, self._turn = math.inf, -math.inf
+        self._frame_seconds = 0.0
         self._bell = False
         self._said: set[str] = set()
         self.set_look("auto", ascii=False)
@@ -168,7 +169,7 @@ class Session:
         """For a change that can wait while the host is crowded."""
         now = trio.current_time()
         if self._turn <= now and not self._stale.woken:
-            self._turn = take_turn()
+            self._turn = take_turn(self._frame_seconds)
         if self._turn <= now:
             self.redraw()
         elif self._turn < self._redraw_at:
@@ -334,6 +335,7 @@ class Session:
         mouse = has_clickable(self._drawn) or (scene.in_play and self.display.wheel_sends_arrows)
         self.display.paint(self._drawn, self.theme, bell=self._bell, mouse=mouse)
         self._bell, self._redraw_at = False, frame.out_of_date_at
+        self._frame_seconds = trio.current_time() - now
 
     async def _animate(self) -> None:
         """The painter's timer. As a task of its own, it is not set up afresh for every key."""

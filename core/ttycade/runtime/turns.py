@@ -9,14 +9,16 @@ import math
 
 import trio
 
-TURN_SECONDS = 0.004  # a few times what a frame takes
+SHARE = 0.2  # of the loop's time, for all such frames
+SHORTEST_TURN, LONGEST_TURN = 0.004, 0.02  # in seconds
 SAVED_TURNS = 24  # that went unused, and can be had at once
 
 _last_turn = trio.lowlevel.RunVar[float]("last turn", default=-math.inf)
 
 
-def take_turn() -> float:
-    """The time from which the caller may draw. It may be in the past."""
-    earliest = trio.current_time() - SAVED_TURNS * TURN_SECONDS
-    _last_turn.set(turn := max(_last_turn.get() + TURN_SECONDS, earliest))
+def take_turn(frame_seconds: float) -> float:
+    """The time from which the caller may draw a frame that takes so long. It may be in the past."""
+    earliest = trio.current_time() - SAVED_TURNS * SHORTEST_TURN
+    length = min(max(SHORTEST_TURN, frame_seconds / SHARE), LONGEST_TURN)
+    _last_turn.set(turn := max(_last_turn.get() + length, earliest))
     return turn
