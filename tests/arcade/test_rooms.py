@@ -282,7 +282,7 @@ async def test_on_a_crowded_host_only_other_peoples_moves_wait(arcade):
         return [len(each.terminal.output) for each in (alice, bob, watcher)]
 
     def crowd(seconds):
-        while take_turn(0) < trio.current_time() + seconds:
+        while take_turn() < trio.current_time() + seconds:
             pass
 
     before = frames()

@@ -69,6 +69,11 @@ def control_labels(spec: GameSpec, layout: Layout, action: str) -> list[str]:
 
 
 def default_layouts(spec: GameSpec) -> dict[str, Layout]:
+    return {name: dict(layout) for name, layout in _default_layouts(spec).items()}
+
+
+@lru_cache(maxsize=64)  # every game that starts needs them several times
+def _default_layouts(spec: GameSpec) -> dict[str, Layout]:
     layouts = {"solo": _layout(spec, spec.keys, SOLO_COMMANDS)}
     for mode in spec.modes:
         if mode.keys is not None:

@@ -4,15 +4,16 @@ The fields are cut out of the game's own drawing.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from ttycade.engine.arrangement import Size
 from ttycade.engine.simulation import Simulation
 from ttycade.errors import blaming
 from ttycade.gameplay.figures import Table
-from ttycade.graphics.canvas import Box, Canvas, place, sheet_of
-from ttycade.graphics.picture import Picture, cropped, flattened
+from ttycade.graphics.canvas import Box, Canvas, Edges, place, sheet_of
+from ttycade.graphics.picture import Layer, Picture, cropped, flattened
 from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import View
@@ -23,10 +24,23 @@ LEAST_OTHER_ROWS, LEAST_FIGURES = 4, 2
 GAP = 4
 
 
-class Field(NamedTuple):
+@dataclass
+class Field:
+    """A part of a pane's drawing. Most are only measured, so it is cut out on demand."""
+
     name: str
-    size: Size
-    picture: Picture
+    layers: list[Layer]
+    edges: Edges
+
+    @property
+    def size(self) -> Size:
+        left, top, right, bottom = self.edges
+        return right - left, bottom - top
+
+    @cached_property
+    def picture(self) -> Picture:
+        left, top, *_ = self.edges
+        return flattened([(-left, -top, cropped(flattened(self.layers), *self.edges))])
 
 
 class Fields(NamedTuple):
@@ -45,14 +59,14 @@ class Fields(NamedTuple):
         return max(f.size[0] for f in self.fields) + 2, max(f.size[1] for f in self.fields) + 2
 
     def draw(self, canvas: Canvas, theme: Theme) -> None:
-        for index, (name, (width, height), picture) in enumerate(self.fields):
-            row, column = divmod(index, self.across)
+        for index, field in enumerate(self.fields):
+            (width, height), (row, column) = field.size, divmod(index, self.across)
             x, y = column * (self._framed[0] + 1), row * self._framed[1]
             canvas.frame(x, y, width + 2, height + 2, theme.border)
-            if name:
-                title = f" {shortened(name, width - 2)} "
+            if field.name:
+                title = f" {shortened(field.name, width - 2)} "
                 canvas.text(x + 1 + width // 2, y, title, theme.text, "centre")
-            place(canvas.region(x + 1, y + 1, width, height), width, height, picture)
+            place(canvas.region(x + 1, y + 1, width, height), width, height, field.picture)
 
 
 class Layout(NamedTuple):
@@ -112,24 +126,20 @@ def _largest_first(simulation: Simulation, view: View, window: Size) -> Iterator
     if len(panes) == 1:  # smaller drawings are only for other people's panes
         sizes = {window, *(s for s in sizes if s[0] >= least[0] and s[1] >= least[1])}
     for size in sorted(sizes, key=lambda each: each[::-1], reverse=True):
-        if size[1] <= window[1] and (fields := _cut_out(simulation, view, size)):
+        if size[1] <= window[1] and (fields := _fields(simulation, view, size)):
             yield Fields(fields, len(fields))
             if len(fields) > 2:
                 yield Fields(fields, -(-len(fields) // 2))
 
 
-def _cut_out(simulation: Simulation, view: View, size: Size) -> tuple[Field, ...]:
+def _fields(simulation: Simulation, view: View, size: Size) -> tuple[Field, ...]:
     spec, panes, fields = simulation.spec, simulation.game.panes(), []
     named = len(panes) == simulation.setup.players > 1
-    for seat, pane in enumerate(panes):
+    view = replace(view, now_ms=simulation.now_ms, running=False)
+    for view.seat, pane in enumerate(panes):
         canvas = Canvas(*size)
         with blaming(spec.id):
-            spec.draw(
-                pane, canvas, replace(view, seat=seat, now_ms=simulation.now_ms, running=False)
-            )
-        whole = flattened(sheet_of(canvas).layers)
-        for left, top, right, bottom in sheet_of(canvas).fields:
-            picture = flattened([(-left, -top, cropped(whole, left, top, right, bottom))])
-            name = view.names[seat] if named else ""
-            fields.append(Field(name, (right - left, bottom - top), picture))
+            spec.draw(pane, canvas, view)
+        sheet, name = sheet_of(canvas), view.names[view.seat] if named else ""
+        fields += [Field(name, sheet.layers, edges) for edges in sheet.fields]
     return tuple(fields)

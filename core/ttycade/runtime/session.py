@@ -14,7 +14,7 @@ from ttycade.graphics.theme import Theme
 from ttycade.runtime.fresh_press import REST_SECONDS, FreshPressFilter
 from ttycade.runtime.notices import Notices
 from ttycade.runtime.scene import Footer, Frame, Scene
-from ttycade.runtime.turns import take_turn
+from ttycade.runtime.turns import one_at_a_time, take_turn
 from ttycade.runtime.waking import Alarm, Wakeup
 from ttycade.runtime.window import draw_window, fits, room_for
 from ttycade.terminal.connection import Connection
@@ -315,15 +315,22 @@ class Session:
             await self._stale.wait()
             if self.connection.congested:
                 await self.connection.drain()
-            self._redraw_at = math.inf
-            if self.scene and not self.scene.finished.is_set():
-                try:
-                    self._paint_scene(self.scene, trio.current_time())
-                except BrokenGameError as error:
-                    self._fail(error)
-            self._animation.set(self._redraw_at)
+            if self._drawn.width:
+                self._paint_now()
+            else:  # the end of a match brings a new scene to a whole room at once
+                async with one_at_a_time():
+                    self._paint_now()
             if self.connection.congested:
                 await self.connection.drain()
+
+    def _paint_now(self) -> None:
+        self._redraw_at = math.inf
+        if self.scene and not self.scene.finished.is_set():
+            try:
+                self._paint_scene(self.scene, trio.current_time())
+            except BrokenGameError as error:
+                self._fail(error)
+        self._animation.set(self._redraw_at)
 
     def _paint_scene(self, scene: Scene[Any], now: float) -> None:
         self._notices.update(now)

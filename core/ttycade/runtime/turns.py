@@ -14,9 +14,19 @@ SHORTEST_TURN, LONGEST_TURN = 0.004, 0.02  # in seconds
 SAVED_TURNS = 24  # that went unused, and can be had at once
 
 _last_turn = trio.lowlevel.RunVar[float]("last turn", default=-math.inf)
+_first_frames = trio.lowlevel.RunVar[trio.Lock]("first frames")
 
 
-def take_turn(frame_seconds: float) -> float:
+def one_at_a_time() -> trio.Lock:
+    """For a scene's first frame, which is slow. Keys are then read between one and the next."""
+    try:
+        return _first_frames.get()
+    except LookupError:
+        _first_frames.set(lock := trio.Lock())
+        return lock
+
+
+def take_turn(frame_seconds: float = 0.0) -> float:
     """The time from which the caller may draw a frame that takes so long. It may be in the past."""
     earliest = trio.current_time() - SAVED_TURNS * SHORTEST_TURN
     length = min(max(SHORTEST_TURN, frame_seconds / SHARE), LONGEST_TURN)
