@@ -170,9 +170,13 @@ def test_two_panes_are_alike_where_they_fit():
     assert panes(SCALING, 2, (60, 24), [1]) == ["0:14x12", "1:38x20"]
 
 
-@pytest.mark.parametrize("spec", [RACE, SCALING])
-def test_panes_stay_together_in_the_middle(spec):
-    line = screen_text(spec, players=2, size=(300, 55)).strip("\n")
+def test_a_game_without_sizes_gets_half_the_window_as_released_games_expect():
+    line = screen_text(RACE, players=2, size=(300, 55)).strip("\n")
+    assert (line.index("0:150x55"), line.index("1:150x55")) == (0, 150)
+
+
+def test_panes_stay_together_in_the_middle():
+    line = screen_text(SCALING, players=2, size=(300, 55)).strip("\n")
     assert 85 <= line.index("0:") < line.index("1:") <= 155
 
 

@@ -12,8 +12,6 @@ from ttycade.graphics.canvas import GRID, Box, Canvas, hit_test, sheet_of
 from ttycade.graphics.text import shortened
 from ttycade.graphics.view import View
 
-PADDING = 8  # columns, at most, that a pane with only a least size is given beyond it
-
 
 class _GridOf(NamedTuple):
     """A clickable grid whose clicks are this seat's inputs."""
@@ -97,12 +95,9 @@ def _boxes(
     spec: GameSpec, panes: Sequence[object], canvas: Canvas, viewers: Sequence[int]
 ) -> dict[int, Box]:
     measured = _measured(spec, panes, viewers)
-    width = min(canvas.width // len(panes), measured.least[0] + PADDING)
+    width = canvas.width // len(panes)
     if not spec.sizes and (width >= measured.least[0] or len(panes) == 2):
-        left = (canvas.width - width * len(panes)) // 2
-        return {
-            seat: Box(left + seat * width, 0, width, canvas.height) for seat in range(len(panes))
-        }
+        return {seat: Box(seat * width, 0, width, canvas.height) for seat in range(len(panes))}
     return arrange(measured, canvas.width, canvas.height)
 
 
