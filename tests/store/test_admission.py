@@ -168,6 +168,7 @@ def test_a_renamed_player_keeps_everything_and_the_first_name_is_not_freed(folde
     assert "Polite" in run("scores") and "rude" not in run("scores")
     assert identify(folder, "polite").player[:2] == ("rude", "Polite")
     assert [identify(folder, name, OTHER_KEY).player for name in ("rude", "polite")] == [None] * 2
+    assert run("admin", "remove", "polite").startswith("Polite is removed")
 
 
 def test_a_reserved_name_is_only_for_its_key(folder, key_file):

@@ -189,8 +189,8 @@ def reserve(name: str, file: Path) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Remove a player and free the name. Their replays are moved aside."""
-    account = with_store(lambda store: store.admin.remove_player(name))
-    _say(f"{account} is removed; any replays are in {_paths().removed}")
+    removed = with_store(lambda store: store.admin.remove_player(name))
+    _say(f"{removed} is removed; any replays are in {_paths().removed}")
 
 
 @admin.command()

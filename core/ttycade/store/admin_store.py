@@ -66,22 +66,25 @@ class AdminStore:
         await self._write(players.remove_key, name, fingerprint)
 
     async def remove_player(self, name: str) -> str:
-        """Whoever takes the name next inherits nothing. A shared game stays with the others."""
-        account = (await self._read(players.require, name)).account
-        compute = self._backend.workers.compute
+        """Whoever takes the name next inherits nothing. A shared game stays with the others.
+
+        Returns the name as it was shown.
+        """
+        player = await self._read(players.require, name)
+        account, compute = player.account, self._backend.workers.compute
         await compute(reading.load, self._paths.config)  # a bad file stops this before any change
         await self.set_banned(account, True)
         give_up = trio.current_time() + LEAVING_SECONDS
         while not await self._discard_games(account):
             if trio.current_time() > give_up:
                 raise UserError(
-                    f"{account} is banned, but still playing: try again when they leave"
+                    f"{player.name} is banned, but still playing: try again when they leave"
                 )
             await trio.sleep(0.2)
         await compute(editing.forget, self._paths.config, account)
         await self._write(players.remove, account)
         await self._backend.catch_up()  # the matches that they shared
-        return account
+        return player.name
 
     async def remove_score(self, replay_id: str) -> None:
         await self._backend.catch_up()
