@@ -171,6 +171,10 @@ def test_a_renamed_player_keeps_everything_and_the_first_name_is_not_freed(folde
     assert run("admin", "remove", "polite").startswith("Polite is removed")
 
 
+def test_somebody_who_asks_to_be_a_guest_is_given_no_reason(folder):
+    assert identify(folder, "Guest")[:2] == (None, "You are a guest: see Player to register")
+
+
 def test_a_reserved_name_is_only_for_its_key(folder, key_file):
     run("admin", "reserve", "Ann", key_file)
     assert identify(folder, "ann", OTHER_KEY).player is None

@@ -62,13 +62,17 @@ class SlowLink:
         self.heard, self.flowing = Heard(), trio.Event()
         self.flowing.set()
         self.client = HostConnection(self.near, self.client_end, SoundReceiver(self.heard))
-        self.resized_at = -math.inf
+        self.resized_at = self._stalled_at = -math.inf
         self.near.on_resize = self._resized
 
     def delay(self):
         return one_way_seconds(self._chance, self.round_trip_ms, self._jitter)
 
     def stall(self, stalled):
+        if self.flowing.is_set():
+            self._stalled_at = trio.current_time()
+        elif self.resized_at > self._stalled_at - 1:  # frames for the old size were held up
+            self.resized_at = trio.current_time()
         self.flowing.set()
         if stalled:
             self.flowing = trio.Event()

@@ -5,11 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from ttycade.accounts import account_of
 from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.store import players
 from ttycade.store.database import Sql
-from ttycade.store.records import Credentials, Identity
+from ttycade.store.records import GUEST, Credentials, Identity
 
 BanKind = Literal["key", "address"]
 
@@ -29,6 +30,8 @@ def recognise(sql: Sql, name: str, proved_key: str | None) -> Identity | None:
         return Identity(player, key=key)
     if key and key_is_banned(sql, key):
         return Identity(None, key=key)
+    if not player and account_of(name) == GUEST:
+        return Identity(None, "You are a guest: see Player to register", key)
     if player and player.kind == "lost":
         why = "this host has lost the keys to that name; ask its owner to restore them"
     elif player:
