@@ -14,6 +14,7 @@ from ttycade.arcade.starts import NewGame
 from ttycade.engine import catalog
 from ttycade.gameplay.drawing import base_view
 from ttycade.gameplay.gameplay import Gameplay
+from ttycade.gameplay.handover import Handover
 from ttycade.gameplay.pause_menu import MenuOffers
 from ttycade.gameplay.watching import watch_match
 from ttycade.match.match import Match
@@ -262,3 +263,26 @@ async def test_a_bad_host_ends_the_connection(arcade, cause, data, autojump_cloc
             link.far.write(data)
             await trio.sleep(1)
             nursery.cancel_scope.cancel()
+
+
+@pytest.mark.parametrize("keys_before", [0, 3])
+async def test_ctrl_c_reaches_the_host_as_it_takes_the_screen_back(
+    arcade, nursery, keys_before, autojump_clock
+):
+    alice, _ = await playing_over(arcade, nursery, "snake", SlowLink(80, joined=True))
+    game = alice.link.client.game
+    for data in [b"w"] * keys_before + [b"\x03"]:
+        game.terminal.keys.send_nowait(data)
+    game.stop()
+    await trio.sleep(2)
+    assert alice.gone.is_set()
+
+
+@pytest.mark.parametrize("field", ["countdown_ms", "now_ms", "resumes"])
+async def test_a_game_is_not_handed_over_with_a_negative_number(
+    arcade, nursery, field, autojump_clock
+):
+    with patch.object(Handover, "from_message", wraps=Handover.from_message) as read:
+        await playing_over(arcade, nursery, "snake", SlowLink(80, joined=True))
+    with pytest.raises(ValueError, match=field):
+        Handover.from_message(read.call_args.args[0] | {field: -(2**63)})

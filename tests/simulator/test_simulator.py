@@ -16,7 +16,7 @@ from ttycade.terminal.encoder import Encoder
 from ttycade.widgets.menu import Menu
 
 # Seeds drift as the arcade changes, so each of these bugs has a test of its own as well.
-FOUND_BUGS = (346, 1297, 8774)
+FOUND_BUGS = (346, 1297, 8774, 15281)
 # Tried first, only to save time: they reach the rarest screens, and the rarest planted bug.
 FAR_REACHING, REVEALING = (14, 152, 0, 66), (0, 1, 6, 30)
 

@@ -148,5 +148,5 @@ class HostConnection:
 
     async def _draw(self, game: JoinedGame) -> None:
         await game.run()
-        if game.session.left_on_purpose:
+        if game.took_ctrl_c():
             self._host.write(b"\x03")

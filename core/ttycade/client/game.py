@@ -27,7 +27,9 @@ from ttycade.runtime.ticker import Ticker
 from ttycade.runtime.waking import Wakeup, waiting_in
 from ttycade.runtime.workers import Workers
 from ttycade.terminal.connection import Connection
+from ttycade.terminal.decoder import KeyDecoder
 from ttycade.terminal.display import Display, Findings
+from ttycade.terminal.keys import Key
 
 HEARTBEAT_SECONDS = 0.5
 MAX_WAITING = 5000  # inputs that the host has stamped and not recorded
@@ -43,6 +45,9 @@ class SharedTerminal(Connection):
 
     async def receive(self) -> bytes:
         return await self._received.receive()
+
+    def unread(self) -> bytes:
+        return b"".join(waiting_in(self._received))
 
     def write(self, data: bytes) -> None:
         self._terminal.write(data)
@@ -109,6 +114,12 @@ class JoinedGame:
         except* BrokenGameError:
             if not self._stopped:
                 self.give_up()
+
+    def took_ctrl_c(self) -> bool:
+        """After `run`. The host may have stopped the game before that key was read."""
+        unread = KeyDecoder().feed(self.terminal.unread())
+        names = [event.name for event in unread if isinstance(event, Key)]
+        return self.session.left_on_purpose or "ctrl+c" in names
 
     def stop(self) -> None:
         self._stopped = True

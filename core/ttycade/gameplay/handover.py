@@ -60,6 +60,8 @@ def _is(value: Any, kind: Any) -> bool:
     inner: Any = getattr(kind, "__args__", ())
     if type(value) is not getattr(kind, "__origin__", kind):
         return False
+    if isinstance(value, int):
+        return value >= 0  # each is a count, a seat or a time
     if isinstance(value, dict):
         return all(_is(key, inner[0]) and _is(item, inner[1]) for key, item in value.items())
     return not isinstance(value, list) or all(_is(item, inner[0]) for item in value)

@@ -244,6 +244,7 @@ class Session:
         if isinstance(event, Key) and event.edge != "release":
             self._last_key = event
             if event.name == "ctrl+c":
+                self.left_on_purpose = True
                 self._scope.deadline = min(self._scope.deadline, self.last_key_at + QUIT_SECONDS)
         if isinstance(event, Mouse):
             if scene:  # a click is on what was drawn, so it is never kept for the next scene
@@ -280,7 +281,6 @@ class Session:
         elif event.edge == "release":
             scene.release(event)
         elif event.name == "ctrl+c":
-            self.left_on_purpose = True
             self.quit()
         elif event.name == "ctrl+z":
             self.suspend()
