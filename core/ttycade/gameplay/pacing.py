@@ -23,10 +23,10 @@ class Pacing:
         self._shown = urgent
 
     def _urgent(self) -> object:
-        """The match's state, and the timers of this screen's own boards. None is everything."""
+        """For players, the match's state and the timers of their boards. None is everything."""
         match = self._match
         if not self._seats:
-            return match.state
+            return ()
         if len(match.seats) <= 2 or len(panes := match.shown().panes()) != len(match.seats):
             return None
         own = [pane for seat in self._seats if isinstance(pane := panes[seat], Board)]

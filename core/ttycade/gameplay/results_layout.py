@@ -125,15 +125,18 @@ def _largest_first(simulation: Simulation, view: View, window: Size) -> Iterator
         sizes = {least, *(spec.sizes(panes[0]) if spec.sizes else ())}
     if len(panes) == 1:  # smaller drawings are only for other people's panes
         sizes = {window, *(s for s in sizes if s[0] >= least[0] and s[1] >= least[1])}
-    for size in sorted(sizes, key=lambda each: each[::-1], reverse=True):
-        if size[1] <= window[1] and (fields := _fields(simulation, view, size)):
+    before = None
+    for size in sorted((s for s in sizes if s[1] <= window[1]), key=lambda s: s[::-1])[::-1]:
+        drawn = _fields(simulation, view, size)
+        if (first := next(drawn, None)) and first.size != before:  # or only its panels differ
+            before, fields = first.size, (first, *drawn)
             yield Fields(fields, len(fields))
             if len(fields) > 2:
                 yield Fields(fields, -(-len(fields) // 2))
 
 
-def _fields(simulation: Simulation, view: View, size: Size) -> tuple[Field, ...]:
-    spec, panes, fields = simulation.spec, simulation.game.panes(), []
+def _fields(simulation: Simulation, view: View, size: Size) -> Iterator[Field]:
+    spec, panes = simulation.spec, simulation.game.panes()
     named = len(panes) == simulation.setup.players > 1
     view = replace(view, now_ms=simulation.now_ms, running=False)
     for view.seat, pane in enumerate(panes):
@@ -141,5 +144,4 @@ def _fields(simulation: Simulation, view: View, size: Size) -> tuple[Field, ...]
         with blaming(spec.id):
             spec.draw(pane, canvas, view)
         sheet, name = sheet_of(canvas), view.names[view.seat] if named else ""
-        fields += [Field(name, sheet.layers, edges) for edges in sheet.fields]
-    return tuple(fields)
+        yield from (Field(name, sheet.layers, edges) for edges in sheet.fields)

@@ -49,7 +49,8 @@ class Oversight:
         """A fault ends one round, and never the next."""
         for number in itertools.count():
             # A full collection stops every game. The more players, the longer it is, and the rarer.
-            gc.set_threshold(*gc.get_threshold()[:2], 1 + len(self.connections) // 4)
+            # The middle generation is kept small: drawing's caches would fill it for 10 to 50 ms.
+            gc.set_threshold(gc.get_threshold()[0], 1, 4 + 2 * len(self.connections))
             await trio.sleep(ROUND_SECONDS)
             try:
                 await self._make_round()

@@ -5,7 +5,9 @@ everybody's own keys waiting. Taking turns bounds what they cost together: on a 
 waits, and on a crowded one other people's fields move less smoothly.
 """
 
+import contextlib
 import math
+from collections.abc import AsyncIterator
 
 import trio
 
@@ -14,16 +16,22 @@ SHORTEST_TURN, LONGEST_TURN = 0.004, 0.02  # in seconds
 SAVED_TURNS = 24  # that went unused, and can be had at once
 
 _last_turn = trio.lowlevel.RunVar[float]("last turn", default=-math.inf)
-_first_frames = trio.lowlevel.RunVar[trio.Lock]("first frames")
+_first_frames = trio.lowlevel.RunVar[trio.Lock | None]("first frames", default=None)
+_next_first_frame = trio.lowlevel.RunVar[float]("next first frame", default=-math.inf)
 
 
-def one_at_a_time() -> trio.Lock:
-    """For a scene's first frame, which is slow. Keys are then read between one and the next."""
-    try:
-        return _first_frames.get()
-    except LookupError:
+@contextlib.asynccontextmanager
+async def one_at_a_time() -> AsyncIterator[None]:
+    """For a scene's first frame, which is slow. Keys get as long again before the next one."""
+    if (lock := _first_frames.get()) is None:
         _first_frames.set(lock := trio.Lock())
-        return lock
+    async with lock:
+        if _next_first_frame.get() > trio.current_time():
+            await trio.sleep_until(_next_first_frame.get())
+        began = trio.current_time()
+        yield
+        now = trio.current_time()
+        _next_first_frame.set(now + min(now - began, LONGEST_TURN))
 
 
 def take_turn(frame_seconds: float = 0.0) -> float:
