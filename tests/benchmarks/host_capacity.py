@@ -16,7 +16,7 @@ TARGET_MS, RUNS = 25, 3
 KINDS = {  # the most that is tried, and by how many that is lowered
     "Tetris over ssh": (Player, 240, 20),
     "Snake over ssh": (SnakePlayer, 200, 20),
-    "Tetris through join": (JoinedPlayer, 900, 100),
+    "Tetris through join": (JoinedPlayer, 800, 50),
 }
 
 
