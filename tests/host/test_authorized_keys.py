@@ -17,6 +17,7 @@ LINES = {
     " \t{} José@portátil 日本語": True,
     "{}\r": True,
     "# {}": False,
+    "# old\r{}": False,
     "@revoked {}": False,
     'expiry-time="20200101" {}': False,
     'expiry-time="209901011200Z" {}': True,
@@ -99,7 +100,7 @@ def test_every_line_means_what_it_does_to_sshd(servers):
     with ThreadPoolExecutor(3) as pool:
         found = dict(zip(expected, pool.map(verdicts, expected), strict=True))
     assert found == {case: (wanted, wanted) for case, wanted in expected.items()}
-    assert host.log.count("line 10: there is no option 'no-ptty'") == 1
+    assert host.log.count("line 11: there is no option 'no-ptty'") == 1
 
 
 def test_each_certified_key_is_a_player_of_its_own(servers):
@@ -161,3 +162,17 @@ def test_ipv6_networks():
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_the_file_as_editors_save_it(encoding):
     assert permit_for("# José\r\n{} José\r\n", encoding=encoding) == Permit()
+
+
+@pytest.mark.parametrize("character", "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029")
+def test_only_a_line_feed_ends_a_comment(character):
+    other = asyncssh.generate_private_key("ssh-ed25519").export_public_key().decode().strip()
+    assert permit_for(f"# old{character}{{}}") is None
+    assert permit_for(f"{other} old{character}{{}}") is None
+    assert permit_for(f"{{}} old{character}comment") == Permit()
+
+
+def test_a_stray_byte_in_a_comment_changes_nothing():
+    key = asyncssh.generate_private_key("ssh-ed25519")
+    keys = parse(b'# \xe9\ncommand="room caf\xc3\xa9" ' + key.export_public_key())
+    assert keys.permit(key.public_data, None, "ann", LOOPBACK, 0) == Permit("room café")

@@ -1,6 +1,7 @@
 """An authorized_keys file, read as sshd(8) reads it. Nothing here does I/O or reads a clock."""
 
 import base64
+import codecs
 import ipaddress
 import re
 from collections.abc import Sequence
@@ -12,7 +13,6 @@ from typing import NamedTuple
 import asyncssh
 
 from ttycade.errors import UserError, quoted
-from ttycade.plain_text import decoded
 
 LEAST_RSA_BITS = 1024
 _KEY = re.compile(r"(?P<type>[\w@.-]+)[ \t]+(?P<data>AAAA[A-Za-z0-9+/]+=*)(?:[ \t]|$)", re.ASCII)
@@ -89,8 +89,8 @@ class AuthorizedKeys:
 def parse(data: bytes) -> AuthorizedKeys:
     """Never raises."""
     keys = AuthorizedKeys()
-    for number, text in enumerate(decoded(data).split("\n"), 1):
-        text = text.strip(" \t")
+    for number, text in enumerate(_decoded(data).split("\n"), 1):
+        text = text.strip(" \t\r")
         try:
             if text.startswith("@revoked"):
                 keys.revoked.add(_key_in(_KEY.search(text)))
@@ -103,7 +103,12 @@ def parse(data: bytes) -> AuthorizedKeys:
 
 def mentions_a_key(data: bytes) -> bool:
     """If not, it is the wrong file, and not one whose lines happen to let nobody in."""
-    return any("AAAA" in word[:4] for word in decoded(data).split())
+    return any("AAAA" in word[:4] for word in _decoded(data).split())
+
+
+def _decoded(data: bytes) -> str:
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if wide else "utf-8-sig", "replace")
 
 
 def _line(text: str) -> KeyLine:
