@@ -5,6 +5,7 @@ that hide a replay are here with those that rank it.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
@@ -14,7 +15,8 @@ from ttycade.engine.spec import GameSpec
 from ttycade.graphics.text import duration
 from ttycade.replay.records import Header, Mark
 
-SEED_BYTES = 6  # exact in every JSON reader
+SHORT_SEED_BYTES = 6  # exact in every JSON reader
+LONG_SEED_BYTES = 16
 FREE_COUNTDOWNS = 3  # resumes whose countdown shows the field
 FREE_PAUSES = 3  # by choice, in a game with a clock to beat
 DAILY_OPEN = timedelta(days=1, hours=1)  # from the start of its UTC day
@@ -138,6 +140,40 @@ def why_unranked(spec: GameSpec, header: Header, setup: Setup) -> str | None:
         return BOT
     reason = header.unranked or why_setup_unranked(spec, setup)
     return reason or (None if header.accounts[0] else "guests are not ranked")
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """What a game can change. Whatever shows, sends, continues or deletes a game asks this."""
+
+    leaderboard: bool
+    contest: bool
+    """It is somebody's one attempt at a daily game."""
+    rating: bool
+    head_to_head: bool
+    unranked: str | None
+    """Why it is on no leaderboard, in words for the player. Every match has such a reason."""
+
+    @property
+    def counts(self) -> bool:
+        return self.leaderboard or self.contest or self.rating or self.head_to_head
+
+
+def stakes(spec: GameSpec, header: Header, setup: Setup, marked: str | None) -> Stakes:
+    """`marked` is the reason in the replay's first `unranked` mark, if it has one."""
+    unranked, spoilt = why_unranked(spec, header, setup) or marked, header.unranked or marked
+    return Stakes(
+        leaderboard=not unranked,
+        contest=bool(header.daily and not unranked),
+        rating=is_rated(spec, header, setup, spoilt),
+        head_to_head=setup.players > 1 and any(header.accounts) and not spoilt,
+        unranked=unranked,
+    )
+
+
+def long_seed(entropy: bytes) -> int:
+    """The top bit is set, so that it is never a short one by chance."""
+    return int.from_bytes(entropy[:LONG_SEED_BYTES]) | 1 << 8 * LONG_SEED_BYTES - 1
 
 
 def values(

@@ -31,7 +31,7 @@ def files(tmp_path, monkeypatch):
         "notes": b"0 0 left\nshopping\n",
         "damaged": good + packed([0, "check", "x"]),
         "long": good + packed([10**12, "pause"]),
-        "newer": with_header(good, version=3),
+        "newer": with_header(good, version=4),
         "pong": with_header(good, game="pong"),
     }
     for name, data in contents.items():

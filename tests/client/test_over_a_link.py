@@ -149,14 +149,13 @@ async def test_on_a_disagreement_the_host_draws_again(arcade, nursery, autojump_
     assert score(alice) == match.simulation.facts()[0]["score"] > 0
 
 
-@pytest.mark.parametrize("why", ["daily", "untimed", "lacked", "refused"])
+@pytest.mark.parametrize("why", ["daily", "untimed", "lacked"])
 async def test_some_games_are_drawn_by_the_host_and_their_seed_is_not_sent(
     arcade, nursery, why, autojump_clock
 ):
     link, game = SlowLink(80, joined=True), "2048" if why == "untimed" else "tetris"
     program = partial(playing.play, start=NewGame(catalog.find(game), daily=why == "daily"))
     alice = await enter_over(arcade, nursery, link, program=program)
-    alice.session.client.runs_ranked_games = why != "refused"
     with patch("ttycade.client.connection.MAX_GAMES", 0 if why == "lacked" else 40):
         await trio.sleep(2)
     assert link.client.greeted and "Score" in alice.text and not is_drawn_by_client(alice)

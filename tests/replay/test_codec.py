@@ -122,7 +122,7 @@ def test_marks_must_hold(records, cause):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 3, "players": "anything"}, r"newer ttycade \(format version 3\): upgrade"),
+        ({"version": 4, "players": "anything"}, r"newer ttycade \(format version 4\): upgrade"),
         ({"rules": 99}, r"newer snake \(rules version 99\): upgrade"),
         ({"format": "other"}, "not a ttycade replay"),
         ({"version": "1"}, "header's version"),

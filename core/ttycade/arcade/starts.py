@@ -18,7 +18,7 @@ from ttycade.errors import UserError
 from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.ghost import Ghost
 from ttycade.match.match import Match
-from ttycade.replay.records import Header
+from ttycade.replay.records import EVERYBODY, Header
 from ttycade.replay.resuming import Place
 from ttycade.replay.timeline import Timeline
 from ttycade.rooms.live_game import LiveGame
@@ -135,14 +135,15 @@ def new_header(entrants: Sequence[Entrant], start: NewGame) -> Header:
         if option.personal:
             own = (each.personal.get(option.name, option.default) for each in entrants)
             given.setdefault(option.name, ",".join(map(str, own)))
-    seed = int.from_bytes(os.urandom(ranking.SEED_BYTES)) if start.seed is None else start.seed
+    fresh = ranking.long_seed(os.urandom(ranking.LONG_SEED_BYTES))
     return Header.new(
         spec,
-        resolve(spec, seed, start.players, given),
+        resolve(spec, fresh if start.seed is None else start.seed, start.players, given),
         names=tuple(each.name for each in entrants),
         accounts=tuple(each.account for each in entrants),
         bots=tuple(each.bot for each in entrants),
         unranked=start.unranked or (None if start.seed is None else ranking.CHOSEN_SEED),
+        audience=EVERYBODY if len(entrants) > 1 else None,
     )
 
 

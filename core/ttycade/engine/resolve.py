@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ttycade.engine.options import Option, Setup, Value, default_for, parse
+from ttycade.engine.seeds import checked_seed
 from ttycade.engine.spec import MAX_SEATS, GameSpec, Mode, Ranking
 from ttycade.errors import UserError, quoted
-
-SEEDS = range(1 << 64)
 
 
 def mode_named(spec: GameSpec, name: object) -> Mode:
@@ -42,8 +41,7 @@ def resolve(
         raise UserError(f"options must map names to values, not {quoted(options)}")
     given = {str(name).strip().lower(): value for name, value in (options or {}).items()}
     mode = mode_named(spec, given.pop("mode", spec.modes[0].name))
-    if type(seed) is not int or seed not in SEEDS:
-        raise UserError(f"the seed cannot be {quoted(seed)}: use 0 to {SEEDS[-1]}")
+    number = checked_seed(seed)
     counts = player_counts(spec, mode)
     if type(players) is not int or players not in counts:
         allowed = counts_text(counts)
@@ -58,7 +56,7 @@ def resolve(
         raise UserError(
             f"{spec.id} has no option {quoted(name)} in mode {mode.name}: use {', '.join(values)}"
         )
-    return Setup(seed, players, values, spec.rules_version)
+    return Setup(number, players, values, spec.rules_version)
 
 
 def is_handicapped(spec: GameSpec, setup: Setup) -> bool:

@@ -10,6 +10,7 @@ import json
 import pickle
 from typing import Any
 
+from ttycade.engine import seeds
 from ttycade.engine.game import Edge, Facts, Game, InputValue, Outcome
 from ttycade.engine.options import OptionError, Setup, refusal
 from ttycade.engine.resolve import mode_named
@@ -18,7 +19,7 @@ from ttycade.errors import BrokenGameError, blamed, blaming
 
 MAX_GAME_MS = 24 * 60 * 60 * 1000
 MAX_FIRINGS = 1000  # at one instant; more is a timer that never moves on
-_STATE = ("game", "now_ms", "due_ms", "outcome", "forfeited", "listed_options")
+_STATE = ("game", "now_ms", "due_ms", "outcome", "forfeited", "listed_options", "seed")
 
 
 class Simulation:
@@ -34,10 +35,14 @@ class Simulation:
         """The seats whose players have left, in order."""
         self.listed_options: tuple[str, ...]
         """Those that the result shows. An old replay leaves out the options added since."""
+        self.seed: int
+        """As the game has it. A long one counts the draws of this simulation alone."""
         if snapshot is None:
+            is_long = isinstance(setup.seed, int) and seeds.is_long(setup.seed)
+            self.seed = seeds.LongSeed(setup.seed) if is_long else setup.seed
             self.now_ms, self.forfeited, self.listed_options = 0, (), tuple(setup.options)
             with blaming(spec.id):
-                self.game = _create(spec, setup)
+                self.game = _create(spec, setup._replace(seed=self.seed))
                 self._settle()
         else:
             with blaming(spec.id):
@@ -152,9 +157,9 @@ class Simulation:
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
     def result(self) -> dict[str, Any]:
-        result = {
+        result: dict[str, Any] = {
             "game": self.spec.id,
-            "seed": self.setup.seed,
+            "seed": seeds.written(self.setup.seed),
             "options": {name: self.setup.options[name] for name in self.listed_options},
             "ms": self.now_ms,
             "over": self.outcome is not None,

@@ -168,13 +168,8 @@ class Gameplay:
 
     async def _name_game_to_client(self) -> None:
         """So that it can ask for this game again if the link drops."""
-        client = self._session.client
-        await client.joined.wait()
-        client.send("playing", self.match.header.id)
-        try:
+        with self._session.client.resuming_with(self.match.header.id):
             await trio.sleep_forever()
-        finally:
-            client.send("playing", "")
 
     async def _give_tip(self) -> None:
         spec = self.match.spec

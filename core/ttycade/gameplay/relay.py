@@ -67,8 +67,6 @@ class Relay:
         allowed = ranking.client_may_simulate(
             spec, match.header, playing=playing, unranked=match.unranked
         )
-        counts = match.unranked is None or (match.remote and playing)  # for a score or a rating
-        allowed = allowed and (self._client.runs_ranked_games or not counts)
         return has_game and short and only_keys and allowed and not self._declined
 
     async def _hand_over(self) -> None:

@@ -41,7 +41,7 @@ async def play(
     options: Mapping[str, object] | None = None,
     record: Path | None = None,
 ) -> dict[str, Any]:
-    seed = int.from_bytes(os.urandom(ranking.SEED_BYTES)) if seed is None else seed
+    seed = int.from_bytes(os.urandom(ranking.SHORT_SEED_BYTES)) if seed is None else seed
     header = _header(spec, resolve(spec, seed, players, options))
     local_profile()  # with no terminal, the file is not touched
     file = Appender(record or Path(os.devnull))

@@ -77,9 +77,6 @@ class OpenSession:
         """The owner may have edited them."""
         if self.interactive:
             self.interactive.terminal.follow_limits()
-            self.interactive.session.client.runs_ranked_games = bool(
-                self.channel.limits["rank_joined"]
-            )
         if (seconds := self.channel.limits["idle_seconds"]) != self._idle_seconds:
             self._idle_seconds = seconds
             self._idle_timer.cancel()

@@ -127,7 +127,6 @@ class Sessions:
     async def _show(self, opened: OpenSession, run: Program, *, greet: bool) -> None:
         store, identity, terminal = self._store, opened.identity, RemoteTerminal(opened.channel)
         session = RemoteSession(terminal)
-        session.client.runs_ranked_games = bool(store.limits["rank_joined"])
         preferences = Preferences(session, store.config.settings(None), None)
         user = User(session, store, self._workers, preferences, opened.address)
         user.key = identity.key

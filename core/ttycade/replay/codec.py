@@ -11,6 +11,7 @@ from typing import Any
 
 import msgpack
 
+from ttycade.engine import seeds
 from ttycade.engine.game import EDGES, Edge, InputValue
 from ttycade.engine.inputs import is_cell, is_text
 from ttycade.engine.options import MAX_TEXT, Setup
@@ -18,6 +19,7 @@ from ttycade.engine.simulation import MAX_GAME_MS
 from ttycade.engine.spec import MAX_SEATS
 from ttycade.errors import quoted
 from ttycade.replay.records import (
+    EVERYBODY,
     FORMAT,
     MAX_FILE_BYTES,
     VERSION,
@@ -43,7 +45,7 @@ def encode_header(header: Header) -> bytes:
             "version": header.version,
             "game": header.game,
             "rules": header.setup.rules_version,
-            "seed": header.setup.seed,
+            "seed": seeds.written(header.setup.seed),
             "players": header.setup.players,
             "options": dict(header.setup.options),
             "actions": header.actions,
@@ -56,6 +58,7 @@ def encode_header(header: Header) -> bytes:
             "id": header.id,
         }
         | ({"values": True} if header.has_values else {})
+        | ({"audience": header.audience} if header.audience is not None else {})
     )
 
 
@@ -178,7 +181,7 @@ def _header(fields: dict[str, Any]) -> Header:
         id=field("id", REPLAY_ID.fullmatch),
         game=field("game", lambda v: isinstance(v, str)),
         setup=Setup(
-            seed=field("seed", lambda v: type(v) is int),
+            seed=int(field("seed", lambda v: type(v) is int or seeds.checked_seed(v))),
             players=players,
             options=field("options", lambda v: isinstance(v.get("mode", 0), str)),
             rules_version=field("rules", lambda v: type(v) is int and v >= 1),
@@ -191,6 +194,7 @@ def _header(fields: dict[str, Any]) -> Header:
         unranked=field("unranked", lambda v: isinstance(v, str | None)),
         daily=field("daily", lambda v: v is None or date.fromisoformat(v)),
         has_values=version > 1 and bool(field("values", lambda v: isinstance(v, bool | None))),
+        audience=field("audience", lambda v: v in (None, EVERYBODY) or _all_are(v, str)),
     )
 
 

@@ -9,11 +9,13 @@ from typing import Any, Literal, NamedTuple
 
 from ttycade.engine.game import EDGES, Edge, Input, InputValue
 from ttycade.engine.options import Setup
+from ttycade.engine.seeds import is_long
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 
 FORMAT = "ttycade-replay"
-VERSION = 2  # the newest that can be read
+VERSION = 3  # the newest that can be read
+EVERYBODY = "everybody"
 MAX_FILE_BYTES = 64 * 1024 * 1024
 SIMULATED = "it was simulated"  # why a game that a program played is unranked
 Status = Literal["finished", "unfinished", "torn"]
@@ -49,10 +51,14 @@ class Header(NamedTuple):
     daily: str | None = None
     has_values: bool = False
     """Whether an input may carry a value."""
+    audience: tuple[str, ...] | str | None = None
+    """Who may see a match besides its players: EVERYBODY, or the accounts of a private room."""
 
     @property
     def version(self) -> int:
         """The oldest format that can hold the game."""
+        if is_long(self.setup.seed):
+            return 3
         return 2 if self.has_values or self.setup.players > 2 else 1
 
     @staticmethod

@@ -5,7 +5,7 @@ import os
 from datetime import UTC, datetime
 
 from ttycade import files, ranking
-from ttycade.ranking import SEED_BYTES
+from ttycade.ranking import SHORT_SEED_BYTES
 from ttycade.store import library
 from ttycade.store.database import Sql
 from ttycade.store.paths import Paths
@@ -31,7 +31,7 @@ def seed(paths: Paths, game: str, day: str, guest: bool = False) -> int:
             f"the daily secret cannot be kept ({fault or error.strerror}): check the disk"
         ) from None
     subject = f"{game} {day} guests" if guest else f"{game} {day}"
-    return int.from_bytes(hmac.digest(secret, subject.encode(), "sha256")[:SEED_BYTES])
+    return int.from_bytes(hmac.digest(secret, subject.encode(), "sha256")[:SHORT_SEED_BYTES])
 
 
 def begin(sql: Sql, account: str, game: str, day: str, replay: str) -> str:

@@ -38,6 +38,7 @@ class Recording:
         self.id, self.path = lease.id, backend.paths.replay(lease.id)
         self.held: set[tuple[int, str]] = set()
         """The seats and actions whose keys were down when the game was left."""
+        self.marks = list(marks)
         self.resumes = sum(mark.name == "resume" for mark in marks)
         self.chosen_pauses = sum(mark[2:] == ("pause", ranking.BY_CHOICE) for mark in marks)
         self._day: str | None = None
@@ -66,6 +67,7 @@ class Recording:
     def unrank(self, reason: str) -> None:
         if self.unranked is None:
             self.unranked = reason
+            self.marks.append(Mark(self.recorder.inputs, 0, "unranked", reason))
             self.recorder.mark("unranked", reason)
 
     def close(self) -> None:

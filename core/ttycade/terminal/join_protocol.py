@@ -4,7 +4,8 @@ The client opens with KNOCK, which an older host ignores like any unknown reply.
 message is a zero byte, two bytes of length and a msgpack array. docs/network.md lists them.
 """
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgpack
@@ -81,15 +82,32 @@ class JoinedClient:
         self._tail = b""
         self._knocked = False
         self.joined = trio.Event()
+        self._tickets: list[str] = []
         self.games: dict[str, object] = {}
         """The rules version of each game that the client has."""
-        self.runs_ranked_games = True
-        """Whether the host lets it, although it then knows their seeds."""
         self.on_join: Callable[[], None] = lambda: None
         self.on_message: Callable[[Message], None] = lambda message: None
 
     def send(self, *fields: object) -> None:
         self._write(framed(*fields))
+
+    @contextlib.contextmanager
+    def resuming_with(self, ticket: str) -> Iterator[None]:
+        """If the link drops in this block, the client comes back with `resume TICKET`.
+
+        Of blocks within blocks, the outermost counts.
+        """
+        self._tickets.append(ticket)
+        self._name_ticket()
+        try:
+            yield
+        finally:
+            self._tickets.remove(ticket)
+            self._name_ticket()
+
+    def _name_ticket(self) -> None:
+        if self.joined.is_set():
+            self.send("playing", next(iter(self._tickets), ""))
 
     def error(self, what: str) -> ProtocolError:
         return self._reader.error(what)
@@ -111,6 +129,7 @@ class JoinedClient:
                     if version == VERSION and not self.joined.is_set():
                         self.games = games
                         self.joined.set()
+                        self._name_ticket()
                         self.on_join()
                 case [str(kind), *_] if kind in FROM_CLIENT:
                     self.on_message(part)
