@@ -1,43 +1,110 @@
-"""Writing files so that a failure or a crash leaves what was there."""
+"""Writing files so that a failure, a signal or a crash leaves what was there.
+
+What is written whole is first a hidden draft beside its place, and is then renamed. Its writer
+keeps the draft locked. So an unlocked one was left by kill -9, and the next writer removes it.
+"""
 
 import contextlib
+import fcntl
 import os
+import shutil
+import stat
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from ttycade import signals
+
 
 def replace(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """What is too large to hold can be given in parts."""
-    path = path.resolve()  # keep a symbolic link a link
-    old = path.stat() if path.exists() else None
-    with _draft(path, [data] if isinstance(data, bytes) else data, 0o666) as draft:
-        if old:
-            draft.chmod(old.st_mode & 0o777)
-            with contextlib.suppress(OSError):  # root must not take a file from its owner
-                os.chown(draft, old.st_uid, old.st_gid)
-        draft.replace(path)
+    """What is too large to hold can be given in parts. A device or a pipe is only written to."""
+    parts = [data] if isinstance(data, bytes) else data
+    if path.exists() and not path.is_file():
+        with path.open("wb") as file:
+            file.writelines(parts)
+        return
+    with _replacing(path, lambda draft: draft.touch(exist_ok=False)) as draft:
+        _write(draft, parts)
+
+
+def new_folder(path: Path) -> contextlib.AbstractContextManager[Path]:
+    """A private folder to fill. When the block ends, it takes the place of none or an empty one."""
+    return _replacing(path, lambda draft: draft.mkdir(0o700))
 
 
 def secret(path: Path, make: Callable[[], bytes], mode: int = 0o600) -> bytes:
     """The file's contents, made the first time. Of two processes that race, one wins for both."""
     if not path.exists():
-        with _draft(path, [make()], mode) as draft, contextlib.suppress(FileExistsError):
-            os.link(draft, path)
+        with _draft(path, lambda draft: draft.touch(mode, exist_ok=False)) as draft:
+            if not os.path.lexists(path):
+                _write(draft, [make()])
+                draft.replace(path)
     return path.read_bytes()
 
 
+def _write(path: Path, parts: Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines(parts)
+        file.flush()
+        os.fsync(file.fileno())
+
+
 @contextlib.contextmanager
-def _draft(path: Path, parts: Iterable[bytes], mode: int) -> Iterator[Path]:
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
-    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
-    try:
-        with open(descriptor, "wb") as file:
-            file.writelines(parts)
-            file.flush()
-            os.fsync(descriptor)
+def _replacing(path: Path, create: Callable[[Path], None]) -> Iterator[Path]:
+    path = path.resolve()  # keep a symbolic link a link
+    old = path.stat() if path.exists() else None
+    with _draft(path, create) as draft:
         yield draft
+        if old:
+            draft.chmod(stat.S_IMODE(old.st_mode))
+            with contextlib.suppress(OSError):  # root must not take a file from its owner
+                os.chown(draft, old.st_uid, old.st_gid)
+        draft.replace(path)
+
+
+@contextlib.contextmanager
+def _draft(path: Path, create: Callable[[Path], None]) -> Iterator[Path]:
+    """Waits for any other writer of the path. `create` raises FileExistsError if there is one."""
+    draft = path.with_name(f".{path.name}.draft")
+    with signals.cleaning_up_first(), contextlib.ExitStack() as stack:
+        while True:
+            try:
+                with signals.delayed():
+                    create(draft)
+                    try:
+                        descriptor = _open(draft)
+                    except FileNotFoundError:  # another writer took it for an old one
+                        continue
+                    stack.callback(_discard, draft, descriptor)
+            except FileExistsError:
+                with contextlib.suppress(FileNotFoundError):
+                    _discard(draft, _open(draft))
+            else:
+                if _lock(draft, descriptor):
+                    break
+        yield draft
+
+
+def _open(draft: Path) -> int:
+    writable = draft.is_file() and os.access(draft, os.W_OK)  # NFS locks no other file
+    return os.open(draft, (os.O_RDWR if writable else os.O_RDONLY) | os.O_NOFOLLOW | os.O_NONBLOCK)
+
+
+def _lock(draft: Path, descriptor: int) -> bool:
+    """False if, by then, it has been renamed or removed."""
+    fcntl.flock(descriptor, fcntl.LOCK_EX)
+    try:
+        return os.path.samestat(os.fstat(descriptor), draft.lstat())
+    except FileNotFoundError:
+        return False
+
+
+def _discard(draft: Path, descriptor: int) -> None:
+    try:
+        if _lock(draft, descriptor):
+            with signals.delayed():
+                shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
     finally:
-        draft.unlink(missing_ok=True)
+        os.close(descriptor)
 
 
 class Appender:

@@ -113,7 +113,7 @@ def test_a_failed_backup_leaves_nothing_to_mistake_for_one(folder, tmp_path, mon
     monkeypatch.setattr(shutil, "copy2", full)
     with pytest.raises(UserError, match="No space"):
         run("admin", "backup", tmp_path / "copy")
-    assert list((tmp_path / "copy").iterdir()) == []
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
 
 
 def test_scores(folder):

@@ -93,12 +93,14 @@ def _explained(error: Exception) -> str:
 def _crash_log(error: Exception) -> Path | None:
     import traceback
 
+    from ttycade import files
     from ttycade.store.paths import Paths
 
     paths = Paths.find()
     paths.prepare()
     try:
-        (log := paths.data / "crash.log").write_text("".join(traceback.format_exception(error)))
+        text = "".join(traceback.format_exception(error))
+        files.replace(log := paths.data / "crash.log", text.encode(errors="backslashreplace"))
     except OSError:
         return None
     return log

@@ -1,6 +1,7 @@
 """The commands that need no terminal."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,7 @@ def sim(
     """Play with no terminal, and print the result as JSON."""
     from ttycade.replay import script
     from ttycade.replay.headless import play_script
-    from ttycade.replay.recorder import check_destination, save
+    from ttycade.replay.recorder import check_destination
 
     with game_output():
         spec, setup, _ = checked_game(catalog.from_command_line(game), **request)
@@ -62,9 +63,12 @@ def sim(
         with game_output():
             bot = request["bot"]
             result = play_script(spec, setup, given.inputs, until, bot, recording.extend).result()
-    finally:  # the replay of a crash is worth the most
+    except Exception:  # the replay of a crash is worth the most, unlike that of a Ctrl-C
         if record and recording:
-            save(record, bytes(recording))
+            _write(record, [bytes(recording)])
+        raise
+    if record:
+        _write(record, [bytes(recording)])
     click.echo(json.dumps(result))
 
 
@@ -169,7 +173,6 @@ def _print_script(file: Path) -> None:
 )
 def export(file: Path, output: Path, at: int | None) -> None:
     """Turn a replay into an asciinema recording or a picture."""
-    from ttycade import files
     from ttycade.export import cast, svg, window
     from ttycade.replay.timeline import Timeline
 
@@ -177,18 +180,23 @@ def export(file: Path, output: Path, at: int | None) -> None:
     if kind not in (".cast", ".svg") or (at is not None and kind != ".svg"):
         raise click.UsageError("OUT ends in .cast or .svg, and --at is for .svg")
     timeline = Timeline(surveyed(located(file)))
+    with progress("exporting", timeline.end_ms > LONG_CAST_MS) as show, game_output():
+        size = window.size_for(timeline)
+        if kind == ".svg":
+            picture = svg.still(timeline, size, timeline.end_ms if at is None else at)
+            _write(output, [picture.encode()])
+        else:
+            _write(output, (f"{line}\n".encode() for line in cast.lines(timeline, size, show)))
+
+
+def _write(path: Path, parts: Iterable[bytes]) -> None:
+    from ttycade import files
+
     try:
-        with progress("exporting", timeline.end_ms > LONG_CAST_MS) as show, game_output():
-            size = window.size_for(timeline)
-            if kind == ".svg":
-                picture = svg.still(timeline, size, timeline.end_ms if at is None else at)
-                files.replace(output, picture.encode())
-            else:
-                lines = cast.lines(timeline, size, show)
-                files.replace(output, (f"{line}\n".encode() for line in lines))
+        files.replace(path, parts)
     except OSError as error:
         raise UserError(
-            f"{output}: it cannot be written ({error.strerror}): check the path"
+            f"{path}: it cannot be written ({error.strerror}): check the path and the disk"
         ) from None
 
 
