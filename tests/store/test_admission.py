@@ -3,7 +3,7 @@ import pytest
 from tests.support.data_folders import PUBLIC_KEY, run
 from ttycade.errors import UserError
 from ttycade.store import leaderboards, passwords, players
-from ttycade.store.records import Credentials
+from ttycade.store.records import Credentials, checked_name
 
 OTHER_KEY = PUBLIC_KEY[:-1] + "A"
 
@@ -208,3 +208,35 @@ def test_silencing_and_blocking(folder, monkeypatch):
     assert [folder.read(players.blocked, name) for name in ("ann", "bob")] == [{"bob"}, set()]
     run("admin", "remove", "bob")
     assert folder.read(players.blocked, "ann") == set()
+
+
+@pytest.mark.parametrize("name", ["Host", "host", "H0st", "HOST", "\uff28ost"])
+async def test_nobody_takes_the_name_that_the_owner_chats_under(host, name):
+    assert (await host.players.identify(name, PUBLIC_KEY)).player is None
+    await host.players.register("ann", "secret")
+    for refused in host.players.register(name, "secret"), host.admin.rename("ann", name):
+        with pytest.raises(UserError, match="choose another"):
+            await refused
+    with pytest.raises(UserError, match="looks like Host"):
+        checked_name(name)
+
+
+async def test_an_account_that_was_already_called_host_still_opens(folder, host):
+    folder.play("Host")
+    await host.admin.add_key("Host", [PUBLIC_KEY])
+    assert (await host.players.identify("Host", PUBLIC_KEY)).player.account == "host"
+
+
+async def test_several_keys_are_taken_together_or_not_at_all(host):
+    for call in (
+        host.admin.reserve("ann", [PUBLIC_KEY, "x"]),
+        host.admin.set_ban("key", [PUBLIC_KEY, "x"], True),
+    ):
+        with pytest.raises(UserError, match="is not a"):
+            await call
+    assert await host.admin.players() == await host.admin.bans() == []
+    await host.admin.reserve("ann", [PUBLIC_KEY, OTHER_KEY])
+    [(_, fingerprints)] = await host.admin.players()
+    banned = await host.admin.set_ban("key", [PUBLIC_KEY, OTHER_KEY], True)
+    assert len(banned) == 2
+    assert set(banned) == set(fingerprints)

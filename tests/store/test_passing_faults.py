@@ -58,7 +58,7 @@ async def test_indexing_is_tried_again_ever_more_rarely(
 
 async def test_nobody_waits_behind_another_programs_write_lock(folder, monkeypatch):
     monkeypatch.setattr(backend, "BUSY_SECONDS", 0.05)
-    folder.write(players.reserve, "ann", PUBLIC_KEY)
+    folder.write(players.reserve, "ann", [PUBLIC_KEY])
     folder.write(players.local, "bob")
     with contextlib.closing(Workers()) as workers:
         async with open_store(folder.paths, Config(), workers, hosted=True) as host:

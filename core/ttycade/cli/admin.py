@@ -123,9 +123,9 @@ def _set_banned(banned: bool, name: str | None, key: str | None, address: str | 
             _say(f"{name} is {state}")
         if key is not None:
             text = _text_of(Path(key)) if os.path.isfile(key) else key
-            _say(f"{await store.admin.set_ban('key', text, banned)} is {state}")
+            _say(f"{(await store.admin.set_ban('key', [text], banned))[0]} is {state}")
         if address is not None:
-            _say(f"{await store.admin.set_ban('address', address, banned)} is {state}")
+            _say(f"{(await store.admin.set_ban('address', [address], banned))[0]} is {state}")
 
     with_store(change)
     running_host.tell_hosts()
@@ -181,7 +181,7 @@ def rename(name: str, new_name: str) -> None:
 def reserve(name: str, file: Path) -> None:
     """Keep a name for the SSH public key in FILE."""
     line = _text_of(file)
-    player = with_store(lambda store: store.admin.reserve(name, line))
+    player = with_store(lambda store: store.admin.reserve(name, [line]))
     _say(f"{player.name} is reserved for that key")
 
 
@@ -212,7 +212,7 @@ def password(name: str) -> None:
 def add_key(name: str, file: Path) -> None:
     """Give a player the SSH public key in FILE."""
     line = _text_of(file)
-    with_store(lambda store: store.admin.add_key(name, line))
+    with_store(lambda store: store.admin.add_key(name, [line]))
     _say("The key is added")
 
 

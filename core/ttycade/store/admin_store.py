@@ -1,7 +1,7 @@
 """What the owner of an arcade can do. All of it is safe while a host is running."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import trio
@@ -37,9 +37,11 @@ class AdminStore:
     async def bans(self) -> list[tuple[admission.BanKind, str]]:
         return await self._read(admission.bans)
 
-    async def set_ban(self, kind: admission.BanKind, text: str, banned: bool) -> str:
-        """Returns the key's fingerprint, or the address, as it is stored."""
-        return await self._write(admission.set_ban, kind, text, banned)
+    async def set_ban(
+        self, kind: admission.BanKind, texts: Sequence[str], banned: bool
+    ) -> list[str]:
+        """Returns the keys' fingerprints, or the addresses, as they are stored."""
+        return await self._write(admission.set_ban, kind, texts, banned)
 
     async def set_silenced(self, name: str, silenced: bool) -> None:
         await self._write(players.set_silenced, name, silenced)
@@ -50,11 +52,11 @@ class AdminStore:
     async def rename(self, old: str, new: str) -> Player:
         return await self._write(players.rename, old, new)
 
-    async def reserve(self, name: str, key_line: str) -> Player:
-        return await self._write(players.reserve, name, key_line)
+    async def reserve(self, name: str, lines: Sequence[str]) -> Player:
+        return await self._write(players.reserve, name, lines)
 
-    async def add_key(self, name: str, line: str) -> None:
-        await self._write(players.add_key, name, line)
+    async def add_key(self, name: str, lines: Sequence[str]) -> None:
+        await self._write(lambda sql: [players.add_key(sql, name, line) for line in lines])
 
     async def index_pending(self) -> None:
         """Where the disk allows it. With no games waiting, nothing is written."""

@@ -85,14 +85,16 @@ def bans(sql: Sql) -> list[tuple[BanKind, str]]:
     return sql.execute("SELECT kind, value FROM bans").fetchall()
 
 
-def set_ban(sql: Sql, kind: BanKind, text: str, banned: bool) -> str:
-    """Returns the key's fingerprint, or the network, as it is stored."""
-    value = _fingerprint(text.strip()) if kind == "key" else _network(text.strip())
+def set_ban(sql: Sql, kind: BanKind, texts: Sequence[str], banned: bool) -> list[str]:
+    """Returns the keys' fingerprints, or the networks, as they are stored."""
+    parse = _fingerprint if kind == "key" else _network
+    rows = [(kind, value) for value in dict.fromkeys(parse(text.strip()) for text in texts)]
     if banned:
-        sql.execute("REPLACE INTO bans VALUES (?, ?)", (kind, value))
-    elif not sql.execute("DELETE FROM bans WHERE kind = ? AND value = ?", (kind, value)).rowcount:
-        raise UserError(f"{value} is not banned: see {program.name()} admin bans")
-    return value
+        sql.executemany("REPLACE INTO bans VALUES (?, ?)", rows)
+    elif not sql.executemany("DELETE FROM bans WHERE kind = ? AND value = ?", rows).rowcount:
+        values = " or ".join(value for _, value in rows)
+        raise UserError(f"{values} is not banned: see {program.name()} admin bans")
+    return [value for _, value in rows]
 
 
 def _owns(sql: Sql, name: str, key: str) -> bool:

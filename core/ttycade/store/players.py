@@ -5,7 +5,7 @@ import contextlib
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 from ttycade.accounts import account_of
@@ -14,7 +14,7 @@ from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable, shortened
 from ttycade.store import look_alikes
 from ttycade.store.database import Sql
-from ttycade.store.records import GUEST, NAME_COLUMNS, Kind, Player, checked_name
+from ttycade.store.records import GUEST, HOST, NAME_COLUMNS, Kind, Player, well_formed_name
 
 MAX_KEYS = 16
 MAX_BLOCKED = 200
@@ -44,18 +44,17 @@ def require_free(sql: Sql, name: str, claimant: str = "") -> str:
     name = _require_unused(sql, name, claimant)
     others = sql.execute("SELECT account, name FROM players WHERE account != ?", [claimant])
     shapes = look_alikes.shapes(name)
-    for account, other in (*others, (GUEST, GUEST)):
+    for account, other in (*others, (GUEST, GUEST), (HOST, HOST)):
         if shapes & (look_alikes.shapes(other) | look_alikes.shapes(account)):
             raise UserError(f"the name {name} looks like {other}: choose another")
     return name
 
 
 def _require_unused(sql: Sql, name: str, claimant: str = "") -> str:
-    name = checked_name(name)
+    name = well_formed_name(name)
     holder = find(sql, name)
-    if re.fullmatch(rf"{GUEST}( [0-9]+)?", account_of(name)) or (
-        holder and holder.account != claimant
-    ):
+    reserved = re.fullmatch(rf"{GUEST}( [0-9]+)?|{account_of(HOST)}", account_of(name))
+    if holder.account != claimant if holder else reserved:
         raise UserError(f"the name {name} is taken: choose another")
     scripts = {unicodedata.name(char, "").partition(" ")[0] for char in account_of(name)}
     if len(scripts & LOOK_ALIKE_SCRIPTS) > 1:  # it could pass for somebody else's
@@ -75,12 +74,13 @@ def rename(sql: Sql, old: str, new: str) -> Player:
     return _put(sql, player._replace(name=name, alias=account_of(name)))
 
 
-def reserve(sql: Sql, name: str, key_line: str) -> Player:
-    """Give a free name, or a lost one, to a key."""
+def reserve(sql: Sql, name: str, lines: Sequence[str]) -> Player:
+    """Give a free name, or a lost one, to these keys."""
     player = find(sql, name)
     if player is None or player.kind != "lost":
         player = register(sql, name, "key")
-    add_key(sql, name, key_line)
+    for line in lines:
+        add_key(sql, name, line)
     return player
 
 

@@ -7,9 +7,11 @@ from ttycade.accounts import account_of
 from ttycade.errors import UserError
 from ttycade.graphics.text import glyphs, printable
 from ttycade.ranking import Leaderboard, Status
+from ttycade.store import look_alikes
 
 NAME_COLUMNS = 16
 GUEST = "guest"
+HOST = "Host"  # the owner's name in the chat
 FILTERS = ("all", "kept", "unfinished")
 ORDERS = ("date", "score", "length")
 Kind = Literal["local", "password", "key", "lost"]
@@ -33,6 +35,13 @@ class WouldUnrankError(UserError):
 
 
 def checked_name(text: str) -> str:
+    """A name for somebody who has no account, such as a second player at one keyboard."""
+    if look_alikes.shapes(name := well_formed_name(text)) & look_alikes.shapes(HOST):
+        raise UserError(f"the name {name} looks like {HOST}: choose another")
+    return name
+
+
+def well_formed_name(text: str) -> str:
     name = unicodedata.normalize("NFC", text.strip())
     if printable(name) != name or "".join(glyphs(name[:200])) != name[:200]:
         raise UserError("a name cannot hold control or invisible characters: choose another")
