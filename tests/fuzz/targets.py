@@ -86,7 +86,10 @@ def remote(data):
 def invitations(data):
     found = authorized_keys.parse(data)
     for line in found.lines:
-        found.permit(line.key, None, "ann", "192.0.2.7", 0.0)
+        for authority in (None, line.key):
+            offer = authorized_keys.Offer(line.key, authority, ["ann", "a"])
+            if lines := found.lines_for(offer, "ann"):
+                lines.validate(line.key, "", "192.0.2.7", offer.principals, ca=bool(authority))
 
 
 KEY = b"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"

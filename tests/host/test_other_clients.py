@@ -9,8 +9,7 @@ import pytest
 from tests.support.hosting import LOOPBACK
 from tests.support.programs import need
 from tests.support.real_pty import PATIENCE, Pty
-from ttycade.host.authorized_keys import Permit
-from ttycade.host.channel import Channel, Client
+from ttycade.host.channel import Channel, Client, Permit
 from ttycade.host.shares import Share
 
 

@@ -4,17 +4,16 @@ Each function says what would be lost, and has a test that would fail.
 """
 
 import asyncio
-import base64
+import contextlib
 import inspect
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import asyncssh
 
-from ttycade.host.authorized_keys import Certificate, Permit
+from ttycade.host.authorized_keys import Offer
 
 SSH_MSG_IGNORE = 2
-USER_CERTIFICATE = 1
 
 
 def send_no_filler(connection: asyncssh.SSHServerConnection) -> None:
@@ -43,41 +42,31 @@ def allow_login_request(connection: asyncssh.SSHServerConnection, allowed: bool)
     vars(connection)["_next_service"] = b"ssh-userauth" if allowed else None
 
 
-def offer_certified_keys(
-    connection: asyncssh.SSHServerConnection, note: Callable[[Certificate | None], None]
+def before_each_key(
+    connection: asyncssh.SSHServerConnection, note: Callable[[str, Offer | None], Awaitable[None]]
 ) -> None:
-    """Have the server asked about the key inside a certificate, just after `note` is given that.
+    """Show `note` each user name and offer. asyncssh then checks the offer, which is unchanged.
 
-    asyncssh shows a server only the authority, which would not tell one player from another.
-    Without this, every certificate is refused.
+    asyncssh never says which authorized or certified key it let in, and a name belongs to a key.
+    Without this, no invited key gets in.
     """
     validate: Any = getattr(connection, "validate_public_key", None)
-    if validate is None:
-        return
 
-    def validate_public_key(user: str, algorithm: bytes, key: bytes, *proof: bytes) -> Any:
-        key, certificate = _opened(key)
-        note(certificate)
-        return validate(user, _uncertified(algorithm) if certificate else algorithm, key, *proof)
+    async def validate_public_key(user: str, algorithm: bytes, data: bytes, *proof: bytes) -> Any:
+        await note(user, _offer_in(data))
+        return await validate(user, algorithm, data, *proof)
 
     vars(connection)["validate_public_key"] = validate_public_key
 
 
-def _uncertified(algorithm: bytes) -> bytes:
-    """The name for the key alone. Of those, only a security key's keeps OpenSSH's domain."""
-    name = algorithm.replace(b"-cert-v01", b"")
-    return name if b"sk-" in name else name.removesuffix(b"@openssh.com")
-
-
-def _opened(offer: bytes) -> tuple[bytes, Certificate | None]:
-    """Anything but a valid certificate is left as it is."""
-    kind = offer[4 : 4 + int.from_bytes(offer[:4])]
-    try:
-        found: Any = asyncssh.import_certificate(kind + b" " + base64.b64encode(offer))
-        found.validate(USER_CERTIFICATE, None)
+def _offer_in(data: bytes) -> Offer | None:
+    with contextlib.suppress(ValueError, AttributeError):
+        return Offer(asyncssh.public_key.decode_ssh_public_key(data))
+    with contextlib.suppress(ValueError, AttributeError):
+        found: Any = asyncssh.public_key.decode_ssh_certificate(data)
         options = found.options
-        permit = Permit(options.get("force-command"), options.get("permit-pty", False))
-        authority, networks = found.signing_key.public_data, options.get("source-address")
-        return found.key.public_data, Certificate(authority, found.principals, permit, networks)
-    except (ValueError, AttributeError):
-        return offer, None
+        if options.get("source-address") != []:  # asyncssh would take that for any address
+            return Offer(
+                found.key, found.signing_key, found.principals, options.get("force-command")
+            )
+    return None

@@ -1,13 +1,13 @@
-"""An authorized_keys file, read as sshd(8) reads it. Nothing here does I/O or reads a clock."""
+"""An authorized_keys file. Nothing here does I/O.
 
-import base64
+asyncssh decides who gets in, from the lines that it is given. It skips a damaged line in silence,
+takes any word for an option and has no `@revoked`, so the lines are checked and chosen here.
+"""
+
 import codecs
-import ipaddress
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
-from fnmatch import fnmatchcase
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import asyncssh
@@ -19,71 +19,66 @@ _KEY = re.compile(r"(?P<type>[\w@.-]+)[ \t]+(?P<data>AAAA[A-Za-z0-9+/]+=*)(?:[ \
 _VALUE = r'"(?:\\"|[^"])*+"'
 _OPTIONS = re.compile(rf'((?:{_VALUE}|[^ \t"])++)[ \t]+')
 _OPTION = re.compile(rf'(?:{_VALUE}|[^,"])++')
-_TIME_FORMATS = {8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+_FLAG = re.compile(
+    r"cert-authority|restrict"
+    r"|(no-)?(pty|user-rc|(agent|port|x11)-forwarding|(touch|verify)-required)"
+)
 _HOST, _PORT = r"(\[[^]]*\]|[^:/[][^:/]*)[:/]", r"(\*|[1-9][0-9]{0,4}|[a-z][a-z0-9-]*)"
-# These are about things that the host never offers, so only their form matters.
-_UNUSED_FLAG = re.compile(r"(no-)?((agent|port|x11)-forwarding|user-rc|touch-required)")
-_UNUSED_VALUES = {
+_VALUE_FORMS = {
+    "command": ".*",
+    "principals": ".*",
+    "from": r"!?[^!,][^,]*(,!?[^!,][^,]*)*",
+    "expiry-time": r"(?i)(\d{8}|\d{12}|\d{14})(Z|UTC)?",
     "environment": r"\w+=.*",
     "permitopen": _HOST + _PORT,
     "permitlisten": f"({_HOST})?{_PORT}",
-    "tunnel": r"(?i)any|[0-9]{1,9}",
+    "tunnel": r"(?i)any|\d{1,9}",
 }
+# The host does not offer what these ask for, so asyncssh is not given them.
+_UNUSED = {"environment", "permitopen", "permitlisten", "tunnel", "no-touch-required"}
 
 
-class Permit(NamedTuple):
-    """What a client may do once it is in."""
+class Offer(NamedTuple):
+    """A client's key, and what its certificate says if it has one. None of it is proved yet."""
 
+    key: asyncssh.SSHKey
+    authority: asyncssh.SSHKey | None = None
+    principals: Sequence[str] = ()
     command: str | None = None
-    """Run in place of whatever it asks for."""
-    terminal: bool = True
 
 
-class Certificate(NamedTuple):
-    """A user certificate that is rightly signed, and valid at present."""
+class KeyLine(NamedTuple):
+    key: asyncssh.SSHKey
+    options: dict[str, str]
+    text: str
+    """As asyncssh is given it, with no comment."""
 
-    authority: bytes
-    principals: Sequence[str]
-    permit: Permit
-    networks: Sequence[ipaddress.IPv4Network | ipaddress.IPv6Network] | None = None
+    def suits(self, offer: Offer, user: str) -> bool:
+        """sshd passes over a line that does not suit a certificate. asyncssh would stop there.
 
-
-@dataclass(frozen=True)
-class KeyLine:
-    key: bytes
-    is_authority: bool = False
-    principals: tuple[str, ...] | None = None
-    sources: tuple[str, ...] | None = None
-    expires: float = float("inf")
-    command: str | None = None
-    terminal: bool = True
-    verify: bool = False
+        It would also read `principals` as patterns, and let a certificate replace `command`.
+        """
+        if offer.authority is None:
+            return self.key == offer.key
+        names = self.options["principals"].split(",") if "principals" in self.options else [user]
+        commands = {self.options.get("command"), offer.command} - {None}
+        named = any(name in offer.principals for name in names)
+        return self.key == offer.authority and named and len(commands) <= 1
 
 
 @dataclass
 class AuthorizedKeys:
     lines: list[KeyLine] = field(default_factory=list)
-    revoked: set[bytes] = field(default_factory=set)
+    revoked: set[asyncssh.SSHKey] = field(default_factory=set)
     faults: list[str] = field(default_factory=list)
     """For each line that lets nobody in because it was not understood, its number and why."""
 
-    def permit(
-        self, key: bytes, certificate: Certificate | None, user: str, address: str, now: float
-    ) -> Permit | None:
-        """From the first line that lets this client in. Keys are in SSH's wire format."""
-        trusted = certificate.authority if certificate else key
-        if {key, trusted} & self.revoked:
+    def lines_for(self, offer: Offer, user: str) -> asyncssh.SSHAuthorizedKeys | None:
+        """Those that asyncssh is to judge this offer by, if there are any."""
+        if {offer.key, offer.authority} & self.revoked or _is_too_short(offer.key):
             return None
-        for line in self.lines:
-            if (line.key, line.is_authority) != (trusted, certificate is not None):
-                continue
-            if now > line.expires or not (line.sources is None or _is_from(address, line.sources)):
-                continue
-            if certificate is None:
-                return Permit(line.command, line.terminal)
-            if permit := _certified(line, certificate, user, address):
-                return permit
-        return None
+        text = "\n".join(line.text for line in self.lines if line.suits(offer, user))
+        return asyncssh.import_authorized_keys(text) if text else None
 
 
 def parse(data: bytes) -> AuthorizedKeys:
@@ -112,18 +107,46 @@ def _decoded(data: bytes) -> str:
 
 
 def _line(text: str) -> KeyLine:
-    options = None if _KEY.match(text) else _OPTIONS.match(text)
-    line = KeyLine(_key_in(_KEY.match(text, options.end() if options else 0)))
-    for option in _OPTION.findall(options[1] if options else ""):
-        line = _with_option(line, option)
-    if line.principals is not None and not line.is_authority:
+    start = None if _KEY.match(text) else _OPTIONS.match(text)
+    key = _key_in(_KEY.match(text, start.end() if start else 0))
+    options, used = dict[str, str](), []
+    for option in _OPTION.findall(start[1] if start else ""):
+        name, value = _name_and_value(option)
+        if name in options and name in ("command", "principals", "from"):
+            raise UserError(f"it has {name} twice")
+        options[name] = value
+        if name not in _UNUSED:
+            used.append(option.upper().replace("UTC", "Z") if name == "expiry-time" else option)
+    if "principals" in options and "cert-authority" not in options:
         raise UserError("principals needs cert-authority")
-    if line.verify and (line.is_authority or line.key[4:].startswith(b"sk-")):
-        raise UserError("this host cannot check verify-required")
-    return line
+    text = f"{','.join(used)} {key.export_public_key().decode()}".strip()
+    try:
+        asyncssh.import_authorized_keys(text)
+    except (ValueError, OverflowError) as error:
+        raise UserError(str(error)) from None
+    return KeyLine(key, options, text)
 
 
-def _key_in(match: re.Match[str] | None) -> bytes:
+def _name_and_value(option: str) -> tuple[str, str]:
+    if "\N{REPLACEMENT CHARACTER}" in option:
+        raise UserError("an option has a byte that is not text: save the file as UTF-8")
+    if option.splitlines() != [option]:  # asyncssh would start a new line there
+        raise UserError(f"{quoted(option)} has a line break in it")
+    name, equals, value = option.partition("=")
+    name = name.lower()
+    if not equals and _FLAG.fullmatch(name):
+        return name, ""
+    if not equals or name not in _VALUE_FORMS:
+        raise UserError(f"there is no option {quoted(name + equals)}")
+    if not re.fullmatch(_VALUE, value):
+        raise UserError(f"the value of {quoted(name)} must be in double quotes")
+    value = value[1:-1].replace('\\"', '"')
+    if not re.fullmatch(_VALUE_FORMS[name], value, re.ASCII):
+        raise UserError(f"{quoted(value)} is no value for {name}")
+    return name, value
+
+
+def _key_in(match: re.Match[str] | None) -> asyncssh.SSHKey:
     if match is None:
         raise UserError("it holds no public key, or has a space or a stray quote in its options")
     try:
@@ -132,86 +155,10 @@ def _key_in(match: re.Match[str] | None) -> bytes:
         raise UserError(
             f"its {quoted(match['type'])} key is damaged, or of no known type"
         ) from None
-    if key.get_algorithm() == "ssh-rsa" and key.pyca_key.key_size < LEAST_RSA_BITS:  # type: ignore[union-attr]
+    if _is_too_short(key):
         raise UserError(f"an RSA key needs at least {LEAST_RSA_BITS} bits")
-    return base64.b64decode(match["data"])
+    return key
 
 
-def _with_option(line: KeyLine, option: str) -> KeyLine:
-    name, equals, value = option.partition("=")
-    if equals and not re.fullmatch(_VALUE, value):
-        raise UserError(f"the value of {quoted(name)} must be in double quotes")
-    value = value[1:-1].replace('\\"', '"')
-    match name.lower() + equals:
-        case "cert-authority":
-            return replace(line, is_authority=True)
-        case "restrict" | "no-pty":
-            return replace(line, terminal=False)
-        case "pty":
-            return replace(line, terminal=True)
-        case "verify-required" | "no-verify-required" as flag:
-            return replace(line, verify=flag == "verify-required")
-        case "expiry-time=":
-            return replace(line, expires=min(line.expires, _time(value)))
-        case "command=" if line.command is None:
-            return replace(line, command=value)
-        case "principals=" if line.principals is None:
-            return replace(line, principals=tuple(value.split(",")))
-        case "from=" if line.sources is None:
-            return replace(line, sources=tuple(map(_checked_source, value.split(","))))
-        case "command=" | "principals=" | "from=":
-            raise UserError(f"it has {name.lower()} twice")
-        case flag if _UNUSED_FLAG.fullmatch(flag):
-            return line
-    if equals and (form := _UNUSED_VALUES.get(name.lower())):
-        if not re.fullmatch(form, value, re.ASCII):
-            raise UserError(f"{quoted(value)} is no value for {name.lower()}")
-        return line
-    raise UserError(f"there is no option {quoted(name + equals)}")
-
-
-def _time(text: str) -> float:
-    """In the local time zone, unless it ends with Z."""
-    try:
-        if match := re.fullmatch(r"(?i)([0-9]+)(Z|UTC)?", text):
-            moment = datetime.strptime(match[1], _TIME_FORMATS[len(match[1])])
-            return moment.replace(tzinfo=UTC if match[2] else None).timestamp()
-    except (KeyError, ValueError, OverflowError):
-        pass
-    raise UserError(f"{quoted(text)} is no time: use YYYYMMDD or YYYYMMDDHHMM[SS]")
-
-
-def _checked_source(pattern: str) -> str:
-    try:
-        if "/" in pattern or not pattern.removeprefix("!"):
-            ipaddress.ip_network(pattern.removeprefix("!"))
-    except ValueError:
-        raise UserError(f"{quoted(pattern)} is no address, network or pattern") from None
-    return pattern
-
-
-def _is_from(address: str, patterns: Sequence[str]) -> bool:
-    """As under sshd's default of `UseDNS no`, a host's name matches nothing."""
-
-    def matches(pattern: str) -> bool:
-        try:
-            return ipaddress.ip_address(address) in ipaddress.ip_network(pattern)
-        except ValueError:
-            return fnmatchcase(address, pattern.lower().replace("[", "[[]"))
-
-    matching = [pattern for pattern in patterns if matches(pattern.removeprefix("!"))]
-    return bool(matching) and not any(pattern.startswith("!") for pattern in matching)
-
-
-def _certified(line: KeyLine, certificate: Certificate, user: str, address: str) -> Permit | None:
-    """The restrictions of the line and of the certificate both hold."""
-    _, principals, own, networks = certificate
-    if line.principals is None:
-        named = not principals or user in principals
-    else:
-        named = bool(set(line.principals) & set(principals))
-    commands = {line.command, own.command} - {None}
-    from_there = networks is None or _is_from(address, list(map(str, networks)))
-    if not named or not from_there or len(commands) > 1:
-        return None
-    return Permit(next(iter(commands), None), line.terminal and own.terminal)
+def _is_too_short(key: asyncssh.SSHKey) -> bool:
+    return key.get_algorithm() == "ssh-rsa" and key.pyca_key.key_size < LEAST_RSA_BITS  # type: ignore[union-attr]

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import asyncssh
 import trio
 
-from ttycade.host.authorized_keys import Permit
 from ttycade.host.shares import Share
 from ttycade.runtime.waking import Wakeup
 
@@ -22,6 +21,12 @@ HELD_OUTPUT = 32 * 1024  # unsent, in asyncssh or in the kernel
 CHECK_EVERY_BYTES = 8 * 1024
 RETRY_SECONDS = 0.05
 _LAST_DATA_RECEIVED = struct.Struct("52xI")  # in Linux's tcp_info, in ms
+
+
+class Permit(NamedTuple):
+    """What a client's line of authorized keys and its certificate allow. asyncssh enforces it."""
+
+    terminal: bool = True
 
 
 class Client(NamedTuple):
@@ -63,9 +68,8 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         self._on_close(self)
 
     def pty_requested(self, term_type: str, term_size: tuple[int, ...], *_: object) -> bool:
-        if self.client.permit.terminal:
-            self.term, self.size = term_type, (term_size[0], term_size[1])
-        return self.client.permit.terminal
+        self.term, self.size = term_type, (term_size[0], term_size[1])
+        return True
 
     def terminal_size_changed(self, width: int, height: int, *_: int) -> None:
         self.size = width, height
@@ -82,8 +86,6 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         return self.refuse(f"the subsystem {subsystem}")
 
     def session_started(self) -> None:
-        if (forced := self.client.permit.command) is not None:
-            self.command = forced
         self._on_start(self)
 
     def data_received(self, data: bytes, datatype: asyncssh.DataType) -> None:

@@ -15,9 +15,9 @@ from ttycade.engine import program
 from ttycade.errors import UserError
 from ttycade.host import asyncssh_private
 from ttycade.host.admission import Admission
-from ttycade.host.authorized_keys import Certificate, Permit
+from ttycade.host.authorized_keys import Offer
 from ttycade.host.bridge import in_trio
-from ttycade.host.channel import Channel, Client
+from ttycade.host.channel import Channel, Client, Permit
 from ttycade.host.invited_keys import InvitedKeys
 from ttycade.host.paced_reader import PacedReader
 from ttycade.host.sessions import Sessions
@@ -50,8 +50,7 @@ class ClientConnection(asyncssh.SSHServer):
         self._address, self._refusal = "", ""
         self._tries = self._running = 0
         self._channels: set[Channel] = set()
-        self._share, self._permit = Share(), Permit()
-        self._certificate: Certificate | None = None
+        self._share = Share()
         self._deadline: asyncio.TimerHandle | None = None
         self._key: tuple[str, str] | None = None
         self._keyless = self._logged_in = self._told_why = self._lost = False
@@ -61,7 +60,7 @@ class ClientConnection(asyncssh.SSHServer):
         self._connection, admission = conn, self._admission
         asyncssh_private.send_no_filler(conn)
         if self._invited_keys:
-            asyncssh_private.offer_certified_keys(conn, self._note_certificate)
+            asyncssh_private.before_each_key(conn, self._choose_lines)
         if transport := asyncssh_private.transport_of(conn):
             transport.set_protocol(PacedReader(transport, self._share))
         self._address = str((conn.get_extra_info("peername") or "?")[0])
@@ -107,7 +106,6 @@ class ClientConnection(asyncssh.SSHServer):
         self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, why)
 
     async def begin_auth(self, username: str) -> bool:
-        self._key = None
         self._count_try()
         if self._refusal:
             self._banner(self._refusal)
@@ -127,22 +125,14 @@ class ClientConnection(asyncssh.SSHServer):
         return True
 
     async def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        """Refusing a key lets the client offer its next one."""
-        self._key, attempt, players = None, self._count_try(), self._store.players
-        if self._lost or self._refusal or self._admission.closing:
-            return False
+        """Refusing a key lets the client offer its next one.
+
+        With invited keys, asyncssh asks only about a key that no line lets in.
+        """
         if self._invited_keys:
-            permit = self._invited_keys.permit(key, self._certificate, username, self._address)
-            if permit is None:
-                return False
-            self._permit = permit
-        text = f"{key.get_algorithm()} {base64.b64encode(key.public_data).decode()}"
-        own = await in_trio(
-            self._background, lambda: players.could_be(username[:MAX_NAME], text), False
-        )
-        if own and attempt == self._tries:
-            self._key = username, text
-        return own or bool(self._invited_keys)  # an invited key under another's name is a guest
+            return False
+        self._count_try()
+        return self._may_log_in and await self._note_key(username, key)
 
     def kbdint_auth_supported(self) -> bool:
         return not self._invited_keys
@@ -167,7 +157,9 @@ class ClientConnection(asyncssh.SSHServer):
             self._refuse(reason)
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, reason)
         tcp = self._connection.get_extra_info("socket")
-        client = Client(tcp, self._address, self._share, self._permit)
+        by_line = self._connection.check_key_permission("pty")
+        by_certificate = self._connection.check_certificate_permission("pty")
+        client = Client(tcp, self._address, self._share, Permit(by_line and by_certificate))
         channel = Channel(client, self._store.limits, self._start, self._closed, self._refuse)
         self._admission.further_sessions += bool(self._channels)
         self._channels.add(channel)
@@ -178,8 +170,28 @@ class ClientConnection(asyncssh.SSHServer):
 
     server_requested = unix_connection_requested = unix_server_requested = connection_requested
 
-    def _note_certificate(self, certificate: Certificate | None) -> None:
-        self._certificate = certificate
+    @property
+    def _may_log_in(self) -> bool:
+        return not (self._lost or self._refusal or self._admission.closing)
+
+    async def _choose_lines(self, username: str, offer: Offer | None) -> None:
+        """Give asyncssh the lines of authorized keys that it is to judge this offer by."""
+        self._count_try()
+        lines, invited = None, self._invited_keys
+        if invited and offer and self._may_log_in and (lines := invited.lines_for(offer, username)):
+            await self._note_key(username, offer.key)  # under another's name, it is a guest
+        self._connection.set_authorized_keys(lines)
+
+    async def _note_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        """Whether this key can have this name."""
+        attempt, players = self._tries, self._store.players
+        text = f"{key.get_algorithm()} {base64.b64encode(key.public_data).decode()}"
+        own = await in_trio(
+            self._background, lambda: players.could_be(username[:MAX_NAME], text), False
+        )
+        if own and attempt == self._tries:
+            self._key = username, text
+        return own
 
     def _banner(self, text: str) -> None:
         self._connection.send_auth_banner(f"{program.name()}: {text}\n")
@@ -187,12 +199,11 @@ class ClientConnection(asyncssh.SSHServer):
     async def _address_ban(self) -> str | None:
         return (await self._store.players.why_unwelcome([Credentials(address=self._address)]))[0]
 
-    def _count_try(self) -> int:
+    def _count_try(self) -> None:
         asyncssh_private.allow_login_request(self._connection, True)
-        self._tries += 1
+        self._key, self._tries = None, self._tries + 1
         if self._tries > MAX_KEY_TRIES:
             self.send_away(f"too many keys tried ({MAX_KEY_TRIES}): name yours with ssh -i")
-        return self._tries
 
     def _limit_time(self, limit: str | None, complaint: str = "") -> None:
         """A connection holds a place, so unless it is running a session, its time is limited."""

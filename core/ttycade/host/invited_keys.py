@@ -1,13 +1,12 @@
 """The file of `--authorized-keys`. Edits count at once. While it is unreadable, nobody gets in."""
 
-import time
 from pathlib import Path
 
 import asyncssh
 
 from ttycade.errors import UserError
 from ttycade.host import authorized_keys
-from ttycade.host.authorized_keys import AuthorizedKeys, Certificate, Permit
+from ttycade.host.authorized_keys import AuthorizedKeys, Offer
 from ttycade.runtime.background import log
 
 
@@ -18,15 +17,13 @@ class InvitedKeys:
             raise UserError(f"{path}: it holds no key: name a file of SSH public keys")
         self._take_up(data)
 
-    def permit(
-        self, key: asyncssh.SSHKey, certificate: Certificate | None, user: str, address: str
-    ) -> Permit | None:
+    def lines_for(self, offer: Offer, user: str) -> asyncssh.SSHAuthorizedKeys | None:
         try:
             self._take_up(self._read())
         except UserError as error:
             log.warning("failure %a", str(error))
             return None
-        return self._keys.permit(key.public_data, certificate, user, address, time.time())
+        return self._keys.lines_for(offer, user)
 
     def _read(self) -> bytes:
         try:
