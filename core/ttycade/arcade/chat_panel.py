@@ -19,6 +19,8 @@ from ttycade.widgets.page import PAGE_HEIGHT, PAGE_WIDTH, wrapped
 Beneath = Literal["page", "watching", "playing"]
 PAGE_ROWS, TYPING_ROWS, GAME_ROWS = 7, 4, 3
 FULL_HEIGHT = 24  # up to here a game gets every row
+# The owner's rows are reversed, and marked in a margin that no name or text can reach.
+OWNER_MARK, MARGIN = "!", 2
 NAME_COLOURS = [colour for colour in COLOURS if colour not in ("cyan", "grey")]
 
 
@@ -106,15 +108,20 @@ def _draw(
         canvas.text(canvas.width - 2, 0, f" {keys} ", theme.muted, "right")
     rows: list[tuple[Line, int, str]] = []
     for line in newest:
-        parts = wrapped([line.text], canvas.width - width(line.name) - 2)
+        parts = wrapped([line.text], canvas.width - MARGIN - width(line.name) - 2)
         spare = canvas.height - top - (typed is not None) - len(rows)
         rows[:0] = [(line, number, part) for number, part in enumerate(parts[:spare])]
     for y, (line, number, part) in enumerate(rows, top):
-        if number == 0:
-            colour = NAME_COLOURS[sum(map(ord, line.name)) % len(NAME_COLOURS)]
-            canvas.text(0, y, f"{line.name}:", theme.ink(colour) if line.who else theme.accent)
-        canvas.text(width(line.name) + 2, y, part)
+        label, text_style = f"{line.name}:" if number == 0 else "", theme.text
+        if line.who is None:
+            name_style = text_style = theme.accent._replace(reverse=True)
+            canvas.text(0, y, OWNER_MARK.ljust(canvas.width), text_style)
+        else:
+            name_style = theme.ink(NAME_COLOURS[sum(map(ord, line.name)) % len(NAME_COLOURS)])
+        canvas.text(MARGIN, y, label, name_style)
+        canvas.text(MARGIN + width(line.name) + 2, y, part, text_style)
     if typed is not None:
         y = top + len(rows)
-        canvas.text(0, y, "Say:", theme.accent)
-        canvas.text(5, y, "".join(glyphs(typed)[-(canvas.width - 7) :]) + "_", theme.strong)
+        shown = "".join(glyphs(typed)[-(canvas.width - MARGIN - 7) :])
+        canvas.text(MARGIN, y, "Say:", theme.accent)
+        canvas.text(MARGIN + 5, y, shown + "_", theme.strong)
