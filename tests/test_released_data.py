@@ -113,9 +113,10 @@ def test_the_daily_game(folder, expected):
 
 
 def test_settings_are_read_and_survive_an_edit(folder, expected):
+    limits = {name: value for name, value in expected["host"].items() if name != "rank_joined"}
     for _ in range(2):
         loaded = reading.load(folder.paths.config)
-        assert (loaded.require_login, loaded.host) == (expected["require_login"], expected["host"])
+        assert (loaded.require_login, loaded.host) == (expected["require_login"], limits)
         assert loaded.warnings == []
         for account, wanted in expected["settings"].items():
             values = {".".join(place): v for place, v in loaded.settings(account).values.items()}

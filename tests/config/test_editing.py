@@ -129,6 +129,14 @@ def test_notepads_line_ends_are_kept(path, encoding):
     assert path.read_bytes().decode() == expected
 
 
+def test_a_stray_byte_in_a_comment_changes_no_other_byte(path):
+    path.write_bytes(
+        before := b"# caf\xe9\n" + '[players."josé"]\nbell = true #'.encode() + b"\xff\n"
+    )
+    editing.save(path, "josé", {("sound",): "off"})
+    assert path.read_bytes() == before + b"sound = false\n"
+
+
 def test_a_bad_file_is_never_overwritten(path):
     path.write_text(text := "[players.ann]\ntheme = 'pink'\n")
     with pytest.raises(UserError, match="line 2"):

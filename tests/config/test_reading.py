@@ -61,7 +61,8 @@ def test_every_host_limit_has_bounds(option):
         codecs.BOM_UTF8 + SAMPLE.replace("\n", "\r\n").encode(),
         SAMPLE.replace("\n", "\r\n").encode("utf-16"),
         codecs.BOM_UTF16_BE + SAMPLE.encode("utf-16-be"),
-        SAMPLE.encode("cp1252"),
+        SAMPLE.encode().replace(b"for everyone", b"caf\xe9"),
+        SAMPLE.replace("\n", "\r").encode() + b"\x1a",
         SAMPLE.replace("ë", "e\u0308").encode(),
         SAMPLE.title().replace(" = ", "\u3000=\u00a0").encode(),
         SAMPLE.upper().encode(),
@@ -73,7 +74,8 @@ def test_every_host_limit_has_bounds(option):
         "bom-crlf",
         "utf-16",
         "utf-16-be",
-        "ansi",
+        "stray-byte-in-comment",
+        "cr-and-ctrl-z",
         "decomposed",
         "pasted",
         "upper",
@@ -84,6 +86,27 @@ def test_every_host_limit_has_bounds(option):
 def test_a_file_as_people_save_it(tmp_path, data):
     (tmp_path / "config.toml").write_bytes(data)
     assert reading.load(tmp_path / "config.toml") == reading.parse_text(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("data", "where"),
+    [
+        (SAMPLE.encode("cp1252"), "line 11"),
+        (b"# caf\xe9\r\ntheme = '#d\xe4rk'", "line 2"),
+        (b"\ntheme\xa0= 'dark'", "line 2"),
+        (SAMPLE.encode("utf-16-le"), "line 1"),
+        (SAMPLE.encode("utf-16") + b"\n", "damaged UTF-16"),
+    ],
+    ids=["name", "value", "space", "no-bom", "odd-length"],
+)
+def test_another_encoding_is_not_guessed(tmp_path, data, where):
+    (tmp_path / "config.toml").write_bytes(data)
+    with pytest.raises(UserError, match=f"{where}:.* save it as UTF-8"):
+        reading.load(tmp_path / "config.toml")
+
+
+def test_a_setting_that_is_gone_is_passed_over():
+    assert reading.parse_text("[host]\nrank_joined = false") == reading.Config()
 
 
 def test_capital_booleans_in_an_inline_table():

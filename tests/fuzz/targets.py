@@ -18,7 +18,6 @@ from ttycade.engine.simulation import Simulation
 from ttycade.errors import UserError
 from ttycade.export import svg
 from ttycade.host import authorized_keys, commands
-from ttycade.plain_text import decoded
 from ttycade.replay import codec, describing, playback, script
 from ttycade.replay.timeline import Timeline, survey
 from ttycade.terminal.decoder import MAX_SEQUENCE, KeyDecoder
@@ -71,7 +70,7 @@ def options(data):
 
 
 def settings(data):
-    loaded = reading.parse_text(decoded(data))
+    loaded = reading.parse_text(data.decode(errors="surrogateescape"))
     for account in (None, *loaded.players):
         for spec in catalog.games():
             loaded.settings(account).layouts(spec)

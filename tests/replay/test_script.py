@@ -67,6 +67,17 @@ def test_a_bad_line_is_named_by_number(line, cause):
         parse(f"# first\r\n\r\n0 0 hard\r\n{line}\r\n")
 
 
+@pytest.mark.parametrize("line", [b"5 0 l\xe9ft", b"5\xa00 left", b'5 0 left = "caf\xe9"'])
+def test_a_stray_byte_outside_a_comment_is_not_guessed(line):
+    with pytest.raises(UserError, match=r"^line 2: .*save it as UTF-8"):
+        parse(b"# caf\xe9\n" + line)
+
+
+def test_a_stray_byte_in_a_comment_or_a_note_changes_nothing():
+    assert parse(b"# caf\xe9\n" + PLAIN.replace(" ", "\u3000").encode()) == (INPUTS, None)
+    assert parse(b"ms,seat,action,r\xe9sum\xe9\n250,1,wall_right,caf\xe9") == (INPUTS[1:], None)
+
+
 def test_a_column_of_notes_is_not_an_edge():
     assert parse("ms,seat,action,notes\n250,1,wall_right,tap it now\n").inputs == INPUTS[1:]
 

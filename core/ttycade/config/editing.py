@@ -52,16 +52,17 @@ def forget(path: Path, account: str) -> None:
 def _edit(path: Path, change: Callable[[str, Config], str]) -> None:
     """`change` returns the new text, and alters the Config to what that text should mean."""
     with _locked(path):
-        text = reading.tidied(reading.read_text(path)) or NEW_FILE
+        before = reading.read_text(path)
+        text = reading.tidied(before) or NEW_FILE
         intended = reading.parse_file(path, text)
         text = change(text.removesuffix("\n") + "\n", intended)
         if replace(reading.parse_text(text), warnings=intended.warnings) != intended:
             raise UserError(
                 f"{path.name} is laid out in a way that cannot be edited: use an editor"
             )
-        if path.exists() and b"\r\n" in path.read_bytes().replace(b"\0", b""):  # or UTF-16's
+        if "\r\n" in before:
             text = text.replace("\n", "\r\n")
-        files.replace(path, text.encode())
+        files.replace(path, text.encode(errors="surrogateescape"))
 
 
 @contextlib.contextmanager

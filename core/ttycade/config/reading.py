@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+import webencodings
+
 from ttycade.accounts import account_of
 from ttycade.config.settings import (
     HOST_OPTIONS,
@@ -22,7 +24,6 @@ from ttycade.config.settings import (
 from ttycade.engine import catalog, keymaps
 from ttycade.engine.options import Option, parse
 from ttycade.errors import UserError, quoted
-from ttycade.plain_text import decoded
 
 T = TypeVar("T")
 VERSION = Option("version", 1, range(1, 2))
@@ -55,8 +56,11 @@ def place_of(path: SettingPath) -> SettingPath:
 
 
 def read_text(path: Path) -> str:
+    """A byte that is not UTF-8 becomes a lone surrogate, so that it can be written back."""
     try:
-        return decoded(path.read_bytes())
+        return webencodings.decode(path.read_bytes(), "utf-8", "surrogateescape")[0]
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is damaged UTF-16: save it as UTF-8") from None
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except OSError as error:
@@ -83,6 +87,7 @@ def parse_text(text: str) -> Config:
     if not text:
         return config
     text, written = tidied(text), {}
+    _refuse_stray_bytes(text)
     # The version goes first: it explains any setting that is not known here.
     found = leaves(_document(text))
     for path, value in sorted(found, key=lambda leaf: folded(leaf[0][0]) != "version"):
@@ -103,15 +108,24 @@ def parse_text(text: str) -> Config:
     return config
 
 
+def _refuse_stray_bytes(text: str) -> None:
+    """In a comment they do no harm."""
+    uncommented = re.sub(rf"({_STRING})|#.*", r"\1", text)
+    if stray := re.search("[\0\udc80-\udcff]", uncommented):
+        line = uncommented.count("\n", 0, stray.start()) + 1
+        raise ConfigError(f"line {line}: it has a byte that is not text: save it as UTF-8")
+
+
 def tidied(text: str) -> str:
     """As TOML wants it: people also write True, and paste the odd spaces of web pages."""
+    text = re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
 
     def mended(match: re.Match[str]) -> str:
         if match["word"]:
             return re.sub(r"\s", " ", match[0].lower())
         return " " if match["space"] else match[0]
 
-    pattern = rf"{_STRING}|#.*|(?P<word>=[^\S\n]*(?i:true|false)\b)|(?P<space>[^\S\n\r\t ])"
+    pattern = rf"{_STRING}|#.*|(?P<word>=[^\S\n]*(?i:true|false)\b)|(?P<space>[^\S\n\t ])"
     return re.sub(pattern, mended, text)
 
 
@@ -160,6 +174,8 @@ def _take(config: Config, place: SettingPath, value: Any) -> None:
             parse(VERSION, value)
         case ("require_login",):
             config.require_login = parse(REQUIRE_LOGIN, value) == "on"
+        case ("host", "rank_joined"):  # version 1.1 had it
+            pass
         case ("host", name):
             option = _one_of(HOST_OPTIONS, name, "limit")
             if option.accepts == ON_OFF and type(value) is not int:

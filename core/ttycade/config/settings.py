@@ -40,7 +40,6 @@ HOST_OPTIONS = {
         Option("max_rows", 150, range(24, 501), "The tallest window that is drawn"),
         Option("player_storage_kb", 65_536, range(1, 1 << 31), "Replays kept for each player"),
         Option("guest_storage_kb", 65_536, range(1, 1 << 31), "Replays kept for all guests"),
-        Option("rank_joined", 1, ON_OFF, "Rank games that a joined client simulates"),
         Option("max_rooms", 64, _COUNT, "Rooms in all"),
         Option("max_room_members", 32, _COUNT[1:], "People in one room, watchers included"),
         Option("max_invitations", 8, _COUNT, "Unanswered invitations from one player, or to one"),

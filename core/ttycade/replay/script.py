@@ -14,13 +14,14 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import webencodings
+
 from ttycade.engine import program
 from ttycade.engine.game import Input
 from ttycade.engine.inputs import checked_input, checked_seat
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable
-from ttycade.plain_text import decoded
 from ttycade.replay.codec import looks_like_replay
 from ttycade.replay.records import Forfeit, Replay
 
@@ -46,7 +47,8 @@ def parse(data: bytes, spec: GameSpec, players: int) -> Script:
     """Takes a script as an editor or a spreadsheet saves it. A bad line is named by number."""
     if looks_like_replay(data):
         raise UserError("it is a replay, not a script: make one with inspect --script")
-    text, values = decoded(data).split("\n"), {}
+    decoded, _ = webencodings.decode(data, "utf-8")
+    text, values = re.split("\r\n?|\n", decoded.lstrip("\ufeff").rstrip("\x1a")), {}
     for number, line in enumerate(text, 1):
         if "=" in line and (parts := _WITH_VALUE.fullmatch(line.strip())):
             line, values[number] = parts.groups()
@@ -57,6 +59,7 @@ def parse(data: bytes, spec: GameSpec, players: int) -> Script:
         row = [int(m[1]) if (m := _WHOLE_NUMBER.fullmatch(w)) else w for w in words[:2]]
         row += [actions.get(word, word) for word in words[2:3]] + words[3:]
         try:
+            _refuse_stray_bytes("".join(words))
             if number in values:
                 row += ["tap", _value(values[number])]
             by_line[number] = checked_input(spec, players, row)
@@ -71,13 +74,21 @@ def parse(data: bytes, spec: GameSpec, players: int) -> Script:
     return Script(inputs, max([untils[-1], *(item.ms for item in inputs)]) if untils else None)
 
 
+def _refuse_stray_bytes(text: str) -> None:
+    if "\ufffd" in text or "\0" in text:
+        raise UserError("it has a byte that is not text: save it as UTF-8")
+
+
 def _value(text: str) -> Any:
     try:
         value, end = json.JSONDecoder().raw_decode(text)
-        if not _words(text[end:]):
-            return value
     except (ValueError, RecursionError):
         pass
+    else:
+        if not _words(text[end:]):
+            _refuse_stray_bytes(text[:end])
+            return value
+    _refuse_stray_bytes(text)
     raise UserError(f'a value cannot be {quoted(text)}: use [X, Y] or "text"')
 
 
