@@ -1,5 +1,7 @@
 """Chat in the lobby and in rooms, and the ways to keep it civil."""
 
+import copy
+
 import trio
 
 from tests.support.data_folders import Folder
@@ -37,6 +39,25 @@ async def test_a_line_is_only_text(arcade):
     await say(alice, "\x1b[200~a\x1b]0;title\x07b\u202e\r\nbob: c\x1b[201~")
     await bob.expect("alice: a.*b.* bob: c")
     assert not any(code in bob.terminal.output for code in (b"\x1b]0;title", "\u202e".encode()))
+
+
+@hosted
+async def test_no_name_or_text_passes_for_the_owners_even_without_colour(arcade):
+    alice = await arcade.enter("alice", environment={"NO_COLOR": "1"})
+    await alice.choose("Lobby")
+    await in_lobby(arcade, "bob")
+    member = copy.copy(arcade.lobby.members[2])
+    for name, text in (("Host", "fake"), ("! Host", "fake"), ("b", "x" * 70 + " ! Host: fake")):
+        member.name = name
+        arcade.lobby.say(member, None, text)
+    arcade.lobby.announce("real " * 20)
+    await alice.expect("Host: real")
+    cells, rows = alice.terminal.emulator.screen.buffer, alice.text.split("\n")
+    margin = next(row for row in rows if "Host: real" in row).index("!")
+    for word, count, marked in (("fake", 3, False), ("real", 2, True)):
+        found = [(y, row.index(word)) for y, row in enumerate(rows) if word in row]
+        marks = [(rows[y][margin] != " ", cells[y][x].reverse) for y, x in found]
+        assert marks == [(marked, marked)] * count
 
 
 @hosted(limits={"chat_length": 10, "chat_lines": 2})

@@ -13,6 +13,12 @@ def quick_hashes(monkeypatch):
     monkeypatch.setattr(passwords, "COST", 2)
 
 
+@pytest.fixture(autouse=True)
+def arcade(folder):
+    """Admin commands make none."""
+    folder.write(players.set_motd, "")
+
+
 @pytest.fixture
 def key_file(tmp_path):
     (path := tmp_path / "key.pub").write_text(f"{PUBLIC_KEY} José@portátil\n")

@@ -73,12 +73,6 @@ async def test_nobody_waits_behind_another_programs_write_lock(folder, monkeypat
     assert folder.read(players.notes, "ann") == {"game": "snake"}
 
 
-@pytest.mark.parametrize("command", ["scores", "admin players", "admin bans", "admin motd"])
-def test_reading_makes_no_arcade(home, command):
-    run(*command.split())
-    assert not home.exists()
-
-
 def test_a_folder_that_is_no_arcade_is_not_backed_up(home, tmp_path):
     with pytest.raises(UserError, match=r"no arcade in .*home: check TTYCADE_HOME"):
         run("admin", "backup", tmp_path / "copy")

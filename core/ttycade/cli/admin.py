@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,6 +12,7 @@ from ttycade.cli import running_host
 from ttycade.cli.replay_files import FILE
 from ttycade.command_options import decorated
 from ttycade.engine import program
+from ttycade.errors import UserError
 from ttycade.graphics.text import padded, printable
 
 if TYPE_CHECKING:
@@ -22,7 +23,24 @@ T = TypeVar("T")
 
 
 def with_store(call: Callable[["Store"], Awaitable[T]], read_only: bool = False) -> T:
-    """Open the data folder for one call. A fault in config.toml does not stop it."""
+    """Open an arcade that is already there for one call. A bad config.toml does not stop it."""
+    if absence := _why_no_arcade():
+        raise UserError(absence)
+    return _with_any_store(call, read_only)
+
+
+def _why_no_arcade() -> str | None:
+    from ttycade.store.backup import is_arcade
+
+    if is_arcade(paths := _paths()):
+        return None
+    return (
+        f"there is no arcade in {paths.data}: check TTYCADE_HOME, "
+        f"or make one there by playing or by running {program.name()} serve once"
+    )
+
+
+def _with_any_store(call: Callable[["Store"], Awaitable[T]], read_only: bool) -> T:
     import trio
 
     from ttycade.config.reading import Config
@@ -42,21 +60,34 @@ def with_store(call: Callable[["Store"], Awaitable[T]], read_only: bool = False)
 
 def print_scores(game: str | None, as_json: bool, limit: int, best: bool) -> None:
     async def show(store: "Store") -> None:
-        await store.admin.index_pending()
+        if not absence:
+            await store.admin.index_pending()
         async for text in store.scores.report(game, as_json, limit, best):
             click.echo(text, nl=False)
 
-    with_store(show, read_only=not _paths().replays.is_dir())
+    if absence := _why_no_arcade():  # no failure: before the first game there are no scores
+        click.echo(printable(f"{program.name()}: {absence}"), err=True)
+    _with_any_store(show, read_only=bool(absence) or not _paths().replays.is_dir())
 
 
 def _say(text: str) -> None:
     click.echo(printable(text))
 
 
-def _text_of(file: Path) -> str:
-    from ttycade.plain_text import decoded
+def _keys_given(word: str) -> list[str]:
+    """Those in a file, or else the word's own."""
+    from ttycade.cli import key_files
 
-    return decoded(file.read_bytes())
+    if os.path.exists(word):
+        return key_files.read(Path(word))
+    return [line for _, line in key_files.numbered_lines(word)] or [word]
+
+
+def _say_keys(player: str, keys: Sequence[str]) -> None:
+    from ttycade.store.players import fingerprint
+
+    for key in keys:
+        _say(f"{player} has the key {fingerprint(key)}")
 
 
 def _paths() -> "Paths":
@@ -93,8 +124,12 @@ def _ban_options(command: Callable[..., None]) -> Callable[..., None]:
     return decorated(
         command,
         click.argument("name", required=False),
-        click.option("--key", help="An SSH key: its fingerprint, or its .pub file."),
-        click.option("--address", help="An IP address, or a network such as 192.0.2.0/24."),
+        click.option(
+            "--key", multiple=True, help="An SSH key's fingerprint, or a file of public keys."
+        ),
+        click.option(
+            "--address", multiple=True, help="An IP address, or a network such as 192.0.2.0/24."
+        ),
     )
 
 
@@ -112,20 +147,22 @@ def unban(**whom: Any) -> None:
     _set_banned(False, **whom)
 
 
-def _set_banned(banned: bool, name: str | None, key: str | None, address: str | None) -> None:
-    if name is None and key is None and address is None:
+def _set_banned(banned: bool, name: str | None, key: Sequence[str], address: Sequence[str]) -> None:
+    if name is None and not key and not address:
         raise click.UsageError("name a player, a --key or an --address")
     state = "banned" if banned else "no longer banned"
+    keys = [each for word in key for each in _keys_given(word)]
 
     async def change(store: "Store") -> None:
         if name is not None:
             await store.admin.set_banned(name, banned)
             _say(f"{name} is {state}")
-        if key is not None:
-            text = _text_of(Path(key)) if os.path.isfile(key) else key
-            _say(f"{(await store.admin.set_ban('key', [text], banned))[0]} is {state}")
-        if address is not None:
-            _say(f"{(await store.admin.set_ban('address', [address], banned))[0]} is {state}")
+        if keys:
+            for fingerprint in await store.admin.set_ban("key", keys, banned):
+                _say(f"{fingerprint} is {state}")
+        if address:
+            for network in await store.admin.set_ban("address", address, banned):
+                _say(f"{network} is {state}")
 
     with_store(change)
     running_host.tell_hosts()
@@ -179,10 +216,13 @@ def rename(name: str, new_name: str) -> None:
 @click.argument("name")
 @click.argument("file", type=FILE)
 def reserve(name: str, file: Path) -> None:
-    """Keep a name for the SSH public key in FILE."""
-    line = _text_of(file)
-    player = with_store(lambda store: store.admin.reserve(name, [line]))
-    _say(f"{player.name} is reserved for that key")
+    """Keep a name for the SSH public keys in FILE."""
+    from ttycade.cli import key_files
+
+    keys = key_files.read(file)
+    player = with_store(lambda store: store.admin.reserve(name, keys))
+    _say(f"{player.name} is reserved")
+    _say_keys(player.name, keys)
 
 
 @admin.command()
@@ -210,10 +250,12 @@ def password(name: str) -> None:
 @click.argument("name")
 @click.argument("file", type=FILE)
 def add_key(name: str, file: Path) -> None:
-    """Give a player the SSH public key in FILE."""
-    line = _text_of(file)
-    with_store(lambda store: store.admin.add_key(name, [line]))
-    _say("The key is added")
+    """Give a player the SSH public keys in FILE."""
+    from ttycade.cli import key_files
+
+    keys = key_files.read(file)
+    with_store(lambda store: store.admin.add_key(name, keys))
+    _say_keys(name, keys)
 
 
 @admin.command()

@@ -23,8 +23,6 @@ def is_arcade(paths: Paths) -> bool:
 
 def back_up(source: Paths, folder: Path) -> None:
     """The folder appears whole or not at all. The source is not written to, or upgraded."""
-    if not is_arcade(source):
-        raise UserError(f"there is no arcade in {source.data}: check TTYCADE_HOME")
     if folder.exists():
         _check_replaceable(folder)
     try:
