@@ -133,7 +133,7 @@ def test_main_is_the_command_for_just_those_games():
     assert refused.stderr.startswith("abacus: the game 'tetris' is not installed")
     assert refused.stdout == "status 1\n"
     assert python(script, "dance").stderr.startswith("Usage: abacus")
-    assert "see abacus admin players" in python(script, "admin", "silence", "nobody").stderr
+    assert "abacus serve once" in python(script, "admin", "bans", TTYCADE_HOME="none").stderr
 
 
 def test_main_has_a_data_folder_of_its_own_name(tmp_path):
