@@ -4,13 +4,13 @@ asyncssh decides who gets in, from the lines that it is given. It skips a damage
 takes any word for an option and has no `@revoked`, so the lines are checked and chosen here.
 """
 
-import codecs
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import asyncssh
+import webencodings
 
 from ttycade.errors import UserError, quoted
 
@@ -102,8 +102,7 @@ def mentions_a_key(data: bytes) -> bool:
 
 
 def _decoded(data: bytes) -> str:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8-sig", "replace")
+    return webencodings.decode(data, "utf-8", "replace")[0]
 
 
 def _line(text: str) -> KeyLine:
