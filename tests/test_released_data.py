@@ -5,18 +5,29 @@ expected.json that says what is in it. They are never changed: a new format adds
 v2 also has replays with clicks and text under own_games/, beside the games that made them.
 """
 
+import contextlib
 import json
 import shutil
+import sqlite3
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
 
-from tests.support.data_folders import Folder, ttycade
+from tests.support.data_folders import Folder, change_2048, header_for, left, ttycade
 from tests.support.recordings import objects_of
 from ttycade.config import editing, reading
 from ttycade.replay.playback import load
 from ttycade.runtime import replay_jobs
-from ttycade.store import daily, leases, library, matches, passwords, players
+from ttycade.store import (
+    admin,
+    daily,
+    leases,
+    matches,
+    passwords,
+    players,
+    rows,
+)
 
 RELEASES = sorted((Path(__file__).parent / "released").iterdir())
 V2 = Path(__file__).parent / "released" / "v2"
@@ -47,10 +58,8 @@ def assert_games_and_scores(folder, expected):
     result = ttycade(folder.paths.data, "scores", "--json")
     assert (result.returncode, result.stderr) == (0, "")
     assert_holds(json.loads(result.stdout), expected["scores"])
-    replays = sorted(folder.read(library.all_replays))
-    assert_holds(
-        [folder.read(library.entry, each)._asdict() for each in replays], expected["games"]
-    )
+    replays = sorted(folder.read(admin.replays_of))
+    assert_holds([folder.read(rows.entry, each)._asdict() for each in replays], expected["games"])
 
 
 def test_games_and_scores(folder, expected):
@@ -85,9 +94,9 @@ def test_players(folder, expected):
         {
             **player._asdict(),
             "keys": folder.read(players.keys_of, player.account),
-            "notes": folder.read(players.notes, player.account),
+            "notes": folder.players.notes(player.account),
         }
-        for player in folder.read(players.everyone)
+        for player in [player for player, _ in folder.admin.players()]
     ]
     assert_holds(found, expected["players"])
     for name, password in expected["passwords"].items():
@@ -97,19 +106,46 @@ def test_players(folder, expected):
 def test_saved_games_go_on(folder, expected):
     folder.catch_up()
     for wanted in expected["slots"]:
-        (slot,) = folder.read(library.slots, wanted["account"], wanted["game"])
+        (slot,) = folder.games.slots(wanted["account"], wanted["game"])
         assert_holds([slot._asdict()], [wanted])
         assert replay_jobs.from_end(folder.paths.replay(slot.replay)).inputs == slot.inputs
     for account, replay in expected["continue"].items():
-        assert folder.read(library.unfinished, account)[0].replay == replay
+        assert folder.games.latest_unfinished(account).replay == replay
         assert replay_jobs.from_end(folder.paths.replay(replay)).unranked is None
 
 
-def test_the_daily_game(folder, expected):
+async def test_the_daily_game(folder, expected, monkeypatch):
     account, game, day, replay = expected["daily attempt"]
     assert folder.write(daily.begin, account, game, day, "another") == replay
-    header = replay_jobs.header_of(folder.paths.replay(replay))
-    assert daily.seed(folder.paths, game, day) == header.setup.seed
+    header, seeds = replay_jobs.header_of(folder.paths.replay(replay)), []
+    async with folder.store() as store:
+        for days in (0, 1):
+            now = datetime.fromisoformat(f"{day}T12:00Z") + timedelta(days)
+            monkeypatch.setattr(daily, "now", lambda now=now: now)
+            begun = await left(await store.games.daily(*header_for("newcomer", game=game)))
+            seeds.append(begun.recorder.header.setup.seed)
+    assert seeds[0] == header.setup.seed and seeds[1] >= 2**64
+
+
+async def test_listed_games_get_results_and_then_need_no_replay_or_database(folder, expected):
+    await folder.upgrade()
+    rivals = folder.scores.head_to_head("alice")
+    folder.lose_database()
+    shutil.rmtree(folder.paths.replays)
+    folder.rebuild()
+    assert_holds(json.loads(folder.report(None, True, 99)), expected["scores"])
+    after = folder.scores.head_to_head("alice")
+    assert sorted(row[2:] for row in after) == sorted(row[2:] for row in rivals)
+
+
+def test_a_changed_default_takes_no_score_off(folder, expected, monkeypatch):
+    change_2048(monkeypatch, goal=512)
+    folder.rebuild()
+    listed = json.loads(folder.report(None, True, 99))
+    wanted = [
+        row["replay"] for row in expected["scores"] if row["replay"] not in expected["pending"]
+    ]
+    assert [row["replay"] for row in listed] == wanted
 
 
 def test_settings_are_read_and_survive_an_edit(folder, expected):
@@ -138,14 +174,38 @@ async def test_what_a_host_keeps(folder):
 
 
 @from_v2
-def test_places_and_ratings_are_kept_and_can_be_rebuilt(folder, expected):
-    def kept(sql):
-        rows = matches.seats_of(sql, expected["match"]["replay"]), matches.ratings(sql, "tetris", 9)
-        return json.loads(json.dumps(rows))
+def test_places_are_kept_and_ratings_are_counted_again_once(folder, expected):
+    def table():
+        return [list(row) for row in folder.scores.ratings("tetris", 9)]
 
+    assert table() == expected["ratings"], "the old ones stand until the new ones are ready"
+    folder.catch_up()
+    counted = table()
+    assert counted != expected["ratings"] and not folder.read(matches.next_uncounted)
+    assert [row[:2] + row[3:] for row in counted] == [r[:2] + r[3:] for r in expected["ratings"]]
     for _ in range(2):
-        assert folder.read(kept) == [expected["match"]["seats"], expected["ratings"]]
+        (entry,) = folder.games.page("alice", "tetris", "all", "date", 9)
+        seats = zip(folder.read(matches.stored, entry.replay).seats, entry.names, strict=True)
+        assert [[s.account, name, s.place] for s, name in seats] == expected["match"]["seats"]
         assert ttycade(folder.paths.data, "admin", "rebuild").returncode == 0
+        assert table() == counted
+
+
+@from_v2
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE games SET ms = 0 WHERE players > 1",
+        "INSERT INTO keys SELECT account, 'one key', 1 FROM players",
+    ],
+    ids=["never begun", "one key"],
+)
+def test_the_upgrade_stops_rating_what_should_not_have_been(folder, change):
+    with contextlib.closing(sqlite3.connect(folder.paths.database)) as sql, sql:
+        sql.execute(change)
+    folder.rebuild()
+    assert folder.scores.ratings("tetris", 9) == []
+    assert len(folder.scores.head_to_head("alice")) == 3
 
 
 def assert_inspects_as(home, expected_path, path, *options):

@@ -20,7 +20,8 @@ LONG_SEED_BYTES = 16
 FREE_COUNTDOWNS = 3  # resumes whose countdown shows the field
 FREE_PAUSES = 3  # by choice, in a game with a clock to beat
 DAILY_OPEN = timedelta(days=1, hours=1)  # from the start of its UTC day
-Status = Literal["finished", "unfinished", "abandoned"]
+Status = Literal["finished", "unfinished", "abandoned", "deleted"]
+"""Of a deleted game only the result is left."""
 
 # The texts of marks.
 RESTARTED = "restart"  # quit: the player gave the game up for a new one
@@ -42,10 +43,19 @@ DAILY_LATE = "a daily game must end within an hour of the end of its day"
 OPENED = "its replay was opened before it ended"
 REOPENED = "it was continued after a restart"
 PAUSED_TOO_OFTEN = "it was paused more than three times"
+RECORDS_LOST = "a full disk lost its last moves"
 BOT = "a bot played"
 GOAL_MISSED = "the goal was not reached"
 
+# Why a match is not rated, besides the reasons above.
+HANDICAP = "it had a handicap"
+NO_RIVAL = "it had only one registered player"
+NOT_BEGUN = "it was forfeited before it began"
+SHARED_KEY = "its players share an SSH key"
+GUEST_UNRATED = "guests have no rating"
+
 # Why a replay cannot be seen.
+MATCH_STILL_OPEN = "that match was cut short, and is hidden until its players finish it"
 STILL_OPEN = "that is a ranked game, and is hidden until it ends: try again then"
 IN_PLAY = "that game is being played, and is hidden until it ends: try again then"
 OWN_STILL_OPEN = "that ranked game is still open, and this would show what comes next in it"
@@ -165,7 +175,7 @@ def stakes(spec: GameSpec, header: Header, setup: Setup, marked: str | None) -> 
     return Stakes(
         leaderboard=not unranked,
         contest=bool(header.daily and not unranked),
-        rating=is_rated(spec, header, setup, spoilt),
+        rating=not why_unrated(spec, header, setup, spoilt),
         head_to_head=setup.players > 1 and any(header.accounts) and not spoilt,
         unranked=unranked,
     )
@@ -188,11 +198,13 @@ def values(
     }
 
 
-def is_rated(spec: GameSpec, header: Header, setup: Setup, unranked: str | None) -> bool:
-    """Whether a match changes the ratings of its accounts. `unranked` is its replay's reason."""
-    if unranked or any(header.bots) or is_handicapped(spec, setup):
-        return False
-    return len(set(filter(None, header.accounts))) > 1
+def why_unrated(spec: GameSpec, header: Header, setup: Setup, spoilt: str | None) -> str | None:
+    """`spoilt` is the reason in the match's header or marks, if it has one."""
+    if spoilt or any(header.bots):
+        return spoilt or BOT
+    if is_handicapped(spec, setup):
+        return HANDICAP
+    return None if len(set(filter(None, header.accounts))) > 1 else NO_RIVAL
 
 
 def was_restarted(marks: Sequence[Mark]) -> bool:
@@ -206,9 +218,9 @@ def status_of(header: Header, over: bool, marks: Sequence[Mark]) -> Status:
     return "abandoned" if was_restarted(marks) or all(header.bots) else "unfinished"
 
 
-def is_secret(status: Status, unranked: str | None) -> bool:
-    """Whether a stored game's replay would show its player the future."""
-    return status == "unfinished" and unranked is None
+def is_secret(status: Status, at_stake: Stakes) -> bool:
+    """Whether a stored game's replay would show its players a future that counts."""
+    return status == "unfinished" and at_stake.counts
 
 
 def daily_is_open(day: str, now: datetime) -> bool:

@@ -7,7 +7,6 @@ import trio
 from tests.support.data_folders import Folder
 from tests.support.remote_play import all_ready, challenge, hosted, in_lobby, in_room, say
 from ttycade.rooms.chat import KEPT_LINES, RATE_SECONDS
-from ttycade.store import players
 
 
 @hosted
@@ -113,7 +112,7 @@ async def test_a_block_hides_chat_and_challenges_and_is_kept(arcade):
 @hosted
 async def test_a_silenced_player_is_told_and_not_heard(arcade):
     alice, bob = await in_lobby(arcade, "alice", "bob")
-    Folder(arcade.store.paths.data).write(players.set_silenced, "alice", True)
+    Folder(arcade.store.paths.data).admin.set_silenced("alice", True)
     await say(alice, "hello")
     await alice.expect("has silenced you")
     assert "hello" not in bob.text

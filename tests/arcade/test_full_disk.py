@@ -1,13 +1,16 @@
 """A disk that fills up, and empties again, in the middle of a game."""
 
 import pytest
+import trio
 
 from tests.arcade import steps
 from tests.simulator.world import Disk
 from tests.support.in_memory import open_arcade
 from ttycade import files
-from ttycade.store import leases
-from ttycade.store.backend import Backend
+from ttycade.store import (
+    leases,
+)
+from ttycade.store.gateway import Gateway
 from ttycade.store.records import StorageError
 
 
@@ -34,7 +37,7 @@ async def test_a_game_begun_on_a_full_disk_is_listed_in_the_end(
         disk.refused = set()
         await steps.score_some(alice)
         with monkeypatch.context() as patched:
-            patched.setattr(Backend, "write", refuse)
+            patched.setattr(Gateway, "write", refuse)
             await steps.end_game(alice)
             await alice.expect("Not listed yet")
     async with open_arcade(tmp_path) as arcade:
@@ -43,12 +46,15 @@ async def test_a_game_begun_on_a_full_disk_is_listed_in_the_end(
         await alice.expect("One player")
 
 
-async def test_a_game_that_was_never_written_says_so(alice, disk, autojump_clock):
+async def test_a_game_that_was_not_written_says_so_until_it_is(alice, disk, autojump_clock):
     await steps.start(alice, "2048")
     disk.refused = {"writes"}
     await steps.score_some(alice)
     await steps.end_game(alice)
-    await alice.expect(steps.wrapping("Not ranked: the replay could not be written"))
+    await alice.expect(steps.wrapping("Not listed yet: the replay could not be written"))
+    disk.refused = set()
+    await trio.sleep(10)
+    await alice.expect("NEW RECORD")
 
 
 async def test_a_game_that_cannot_be_locked_is_not_continued(alice, disk, autojump_clock):

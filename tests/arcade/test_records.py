@@ -99,6 +99,7 @@ async def test_ratings_have_a_leaderboard(arcade, alice, autojump_clock):
     pair = "alice", "bob"
     header = Header.new(spec, resolve(spec, 1, 2), names=pair, accounts=pair)
     with contextlib.closing(await arcade.store.games.start(spec, header)) as recording:
+        recording.recorder.advance(100)
         recording.recorder.forfeit(0)
     await alice.choose("Leaderboards")
     await alice.expect(r"(?s)Snake: ratings.*1 bob +\d+ +1.*2 alice")

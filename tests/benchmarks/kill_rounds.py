@@ -13,7 +13,10 @@ from tests.support.real_pty import Pty
 from tests.support.recordings import play
 from ttycade.config import reading
 from ttycade.replay.playback import load
-from ttycade.store import leases, library
+from ttycade.store import (
+    admin,
+    leases,
+)
 
 ARROWS = ("left", "up", "right", "down")
 LAST_KEYS = {
@@ -106,4 +109,4 @@ def _check_index(folder, played, finished, where):
         check = folder.read(lambda sql: sql.execute("PRAGMA integrity_check").fetchall())
         assert check == [("ok",)] and not list(folder.paths.data.glob("*damaged*")), where
         assert set(folder.listed()) == finished, where
-        assert set(folder.read(library.all_replays)) == set(played), where
+        assert set(folder.read(admin.replays_of)) == set(played), where

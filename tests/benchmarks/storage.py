@@ -7,16 +7,20 @@ import contextlib
 import random
 import tempfile
 import time
+from functools import partial
 from itertools import product
 from pathlib import Path
 
 from ttycade.ranking import Leaderboard
-from ttycade.store import leaderboards, library
+from ttycade.store import library, matches, rows, scores
 from ttycade.store.database import Database
 from ttycade.store.paths import Paths
+from ttycade.store.records import Entry
+from ttycade.store.results import MatchResult, Result, Seat
 
 BOARD = Leaderboard("tetris", "marathon", "", "score")
 FEW, MANY = 10_000, 100_000
+MATCHES, RIVALS = 30_000, 200
 
 
 def measure() -> dict[str, str]:
@@ -24,7 +28,36 @@ def measure() -> dict[str, str]:
     return {
         f"Storage, {MANY:,} games: {label}": f"{ms:.1f} ms ({ms / few[label]:.1f} times {FEW:,})"
         for label, ms in many.items()
-    }
+    } | {f"Ratings, {MATCHES:,} matches: {label}": f"{ms:.1f} ms" for label, ms in _ratings()}
+
+
+def _ratings():
+    """Duels among RIVALS players of one game."""
+    dice = random.Random(0)
+
+    def add(sql, number, played):
+        pair = enumerate(dice.sample(range(RIVALS), 2), 1)
+        seats = [Seat(f"player {each}", "", place) for place, each in pair]
+        matches.replace(sql, f"match-{number}", MatchResult("tetris", played, None, True, seats))
+
+    def cpu_ms(change):
+        started = time.process_time()
+        database.write(change)
+        while database.read(matches.next_uncounted):
+            database.write(matches.count)
+        return 1000 * (time.process_time() - started)
+
+    with (
+        tempfile.TemporaryDirectory() as home,
+        contextlib.closing(database := Database(Paths.under(Path(home)))),
+    ):
+        database.write(lambda sql: [add(sql, number, number) for number in range(MATCHES)])
+        yield "counting them all", cpu_ms(lambda sql: None)
+        yield "a new result", cpu_ms(lambda sql: add(sql, "new", MATCHES))
+        yield (
+            "a result that is 100 matches late",
+            cpu_ms(lambda sql: add(sql, "late", MATCHES - 100.5)),
+        )
 
 
 def _times(games):
@@ -36,36 +69,41 @@ def _times(games):
             contextlib.closing(Database(Paths.under(Path(home)))) as database,
         ):
             database.write(_fill, games, status, players)
-            for label, query, *arguments in _cases(database.paths, games):
+            for label, query, *arguments in _cases(games):
                 ms = min(_ms(database, query, arguments) for _ in range(3))
                 times[label] = max(ms, times.get(label, 0))
     return times
 
 
-def _cases(paths, games):
+def _cases(games):
     for offset in (0, games - 100):
         yield "open a board", _open_board, None, offset
         yield "open a personal board", _open_board, "ann", offset
-    yield "open a board of each player's best", leaderboards.standings, BOARD, None, 100, 0, True
+    yield "open a board of each player's best", _standings, BOARD, None, 100, 0, True
     yield "statistics", _statistics
-    yield "statistics of a figure", leaderboards.history, BOARD, "ann", 200, "Score"
+    yield "statistics of a figure", _history, BOARD, "ann", 200, "Score"
     for order, which, game in product(library.ORDERS, library.FILTERS, (None, "tetris", "snake")):
-        yield f"replay list by {order}, {which}", library.page, "ann", game, which, order, 200
+        yield f"replay list by {order}, {which}", library.page, "ann", game, which, order, 200, 0
     for order in library.ORDERS:
         yield "replay list, last page", library.page, "ann", None, "all", order, 200, games - 200
     for game in (None, "snake"):
         yield "Continue", library.unfinished, "ann", game
-    yield "the placing of the worst score", leaderboards.placing, BOARD, "worst"
+    yield "the placing of the worst score", scores.placing, BOARD, "worst"
     for quota in (1, 1 << 60):
-        yield "the quota check", library.make_room, paths, "ann", quota
+        yield "the quota check", library.evict, "ann", quota
+
+
+_standings = partial(scores.Scores.standings.__wrapped__, None)
+_history = partial(scores.Scores.history.__wrapped__, None)
 
 
 def _open_board(sql, account, offset):
-    return leaderboards.in_use(sql), leaderboards.standings(sql, BOARD, account, 100, offset)
+    return scores._in_use(sql), _standings(sql, BOARD, account, 100, offset)
 
 
 def _statistics(sql):
-    return leaderboards.played_by(sql, "ann"), leaderboards.history(sql, BOARD, "ann", 200)
+    own = [each for each in scores._in_use(sql) if scores._top(sql, each, "ann", 1)]
+    return own, _history(sql, BOARD, "ann", 200)
 
 
 def _ms(database, query, arguments):
@@ -84,10 +122,5 @@ def _fill(sql, games, status, players):
         replay, score = (replay, dice.randrange(1, 10**6)) if number else ("worst", 0)
         account = f"player {number % players}" if number % players else "ann"
         played, kind = 2e9 + number, (BOARD.game, BOARD.mode, "", "", 1, status, None)
-        entry = library.Entry(
-            replay, account, "Ann", *kind, score, 5, dice.randrange(10**6), played, 900
-        )
-        library.add(sql, entry)
-        if status == "finished":
-            row = replay, BOARD.key, account, score, played
-            sql.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?)", row)
+        entry = Entry(replay, account, "Ann", *kind, score, 5, dice.randrange(10**6), played, 900)
+        rows.put(sql, replay, Result([entry], {BOARD: score} if status == "finished" else {}))

@@ -14,7 +14,7 @@ from ttycade.replay.playback import load
 from ttycade.replay.records import ReplayError
 from ttycade.replay.timeline import Timeline
 from ttycade.runtime.background import log
-from ttycade.store.game_store import GameStore
+from ttycade.store.games import Games
 from ttycade.store.recording import Recording
 
 
@@ -56,7 +56,7 @@ class Audit(logging.Handler):
             _after(Recording, "__init__", recording_made),
             _after(Match, "__init__", match_made),
             _after(Timeline, "__init__", lambda line, *_: self._looks.append(line.replay.header)),
-            _after(GameStore, "delete", lambda _, replay, account: self._deleted.add(replay)),
+            _after(Games, "delete", lambda _, replay, account: self._deleted.add(replay)),
             patch.multiple(log, handlers=[self], propagate=False),
         ):
             yield

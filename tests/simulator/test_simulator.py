@@ -11,7 +11,7 @@ from ttycade.replay.recorder import Recorder
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session
 from ttycade.store import indexing, players
-from ttycade.store.backend import Backend
+from ttycade.store.indexer import Indexer
 from ttycade.terminal.encoder import Encoder
 from ttycade.widgets.menu import Menu
 
@@ -65,7 +65,7 @@ def play_unrecorded(recorder, *arguments):
 
 
 def list_no_score(sql, summary, store=indexing.store):
-    store(sql, summary._replace(values={}))
+    store(sql, summary._replace(result=summary.result._replace(values={})))
 
 
 def drop_the_colours(encoder, canvas, colours, ascii, encode=Encoder.encode, **options):
@@ -81,8 +81,8 @@ def press_without_redrawing(session, *arguments, deliver=Session._deliver):
     ("owner", "name", "bug", "complaint"),
     [
         (Menu, "press", crash, "ZeroDivisionError"),
-        (players, "note", crash, "crash: only logged"),
-        (Backend, "settled", never, "hang: no scene came"),
+        (players.Players, "note", crash, "crash: only logged"),
+        (Indexer, "settled", never, "hang: no scene came"),
         (Encoder, "encode", lose_the_marker, "screen: row"),
         (Encoder, "encode", drop_the_colours, "screen: row"),
         (Session, "_deliver", press_without_redrawing, "screen: row"),

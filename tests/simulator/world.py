@@ -32,7 +32,7 @@ class Disk:
     def __getattr__(self, name):
         return getattr(os, name)
 
-    def open(self, path, flags, mode):
+    def open(self, path, flags, mode=0o777):
         if "new files" in self.refused and not os.path.exists(path):
             raise _no_space()
         return os.open(path, flags, mode)

@@ -8,7 +8,14 @@ from tests.support.data_folders import PUBLIC_KEY, Folder, run, ttycade
 from ttycade.config import reading
 from ttycade.errors import UserError
 from ttycade.graphics.text import width
-from ttycade.store import admin_store, admission, daily, leases, library, passwords, players
+from ttycade.store import (
+    admin,
+    daily,
+    leases,
+    passwords,
+    players,
+    rows,
+)
 from ttycade.store.records import Credentials
 
 
@@ -27,7 +34,7 @@ def test_bans_passwords_and_keys(folder, tmp_path):
     fingerprint = players.fingerprint(PUBLIC_KEY)
     assert run("admin", "players").split() == ["Ann", "password", "banned", fingerprint, "Bob"]
     assert passwords.matches("new secret", folder.read(players.find, "ann").password)
-    ann, bob, gone = folder.read(admission.why_unwelcome, map(Credentials, ["ann", "bob", "gone"]))
+    ann, bob, gone = folder.players.why_unwelcome(map(Credentials, ["ann", "bob", "gone"]))
     assert "banned" in ann and bob is None and "removed" in gone
     run("admin", "unban", "ann")
     run("admin", "remove-key", "ann", fingerprint)
@@ -62,7 +69,7 @@ def test_removing_a_player_leaves_others_their_games_and_the_next_owner_nothing(
     path = folder.paths.replay(waiting)
     path.write_bytes(path.read_bytes().replace(b"game\xa42048", b"game\xa4pong"))
     folder.write(players.add_key, "ann", PUBLIC_KEY)
-    folder.write(library.keep, shared, "bob", True)
+    folder.games.keep(shared, "bob", True)
     folder.paths.config.write_text("[players.Ann]\nbell = true\n[players.bob]\nbell = true\n")
     run("admin", "remove", "ann")
     folder.write(players.register, "ann", "key")
@@ -70,14 +77,14 @@ def test_removing_a_player_leaves_others_their_games_and_the_next_owner_nothing(
         assert (folder.games_of("ann"), folder.games_of("bob")) == (set(), {shared, his})
         assert folder.listed() == [his]
         assert run("admin", "rebuild") == "2 of 2 replays are indexed\n"
-    assert folder.read(library.entry, shared).kept
+    assert folder.read(rows.entry, shared).kept
     assert folder.read(players.keys_of, "ann") == []
     assert list(reading.load(folder.paths.config).players) == ["bob"]
     assert {path.stem for path in folder.paths.removed.iterdir()} == {own, waiting}
 
 
 def test_a_player_is_not_removed_from_under_a_game(folder, monkeypatch):
-    monkeypatch.setattr(admin_store, "LEAVING_SECONDS", 0)
+    monkeypatch.setattr(admin, "LEAVING_SECONDS", 0)
     lease = leases.ReplayLease(folder.paths, folder.record("ann"))
     with pytest.raises(UserError, match="still playing"):
         run("admin", "remove", "ann")
@@ -96,8 +103,10 @@ def test_a_backup_works_as_a_home(folder, tmp_path):
     playing.release()
     assert ttycade(tmp_path / "copy", "scores", "--json").stdout == run("scores", "--json")
     copy = Folder(tmp_path / "copy")
-    assert copy.read(players.everyone) == folder.read(players.everyone)
-    assert [entry.replay for entry in copy.read(library.unfinished, "bob")] == [playing.id]
+    assert [player for player, _ in copy.admin.players()] == [
+        player for player, _ in folder.admin.players()
+    ]
+    assert copy.games.latest_unfinished("bob").replay == playing.id
     assert daily.seed(copy.paths, "2048", "2030-01-01") == seed
     assert copy.paths.config.read_text() == "bell = true\n"
     copy.database.close()

@@ -2,7 +2,10 @@ import pytest
 
 from tests.support.data_folders import PUBLIC_KEY, run
 from ttycade.errors import UserError
-from ttycade.store import leaderboards, passwords, players
+from ttycade.store import (
+    passwords,
+    players,
+)
 from ttycade.store.records import Credentials, checked_name
 
 OTHER_KEY = PUBLIC_KEY[:-1] + "A"
@@ -16,7 +19,7 @@ def quick_hashes(monkeypatch):
 @pytest.fixture(autouse=True)
 def arcade(folder):
     """Admin commands make none."""
-    folder.write(players.set_motd, "")
+    folder.admin.set_motd("")
 
 
 @pytest.fixture
@@ -94,7 +97,7 @@ def test_a_name_that_owns_replays_outlives_the_database(folder, key_file):
     folder.database.close()
     folder.paths.database.write_bytes(b"junk" * 999)
     assert folder.read(players.find, "ann").name == "Ann"
-    assert folder.read(leaderboards.in_use) == [], "nothing has been indexed again yet"
+    assert folder.scores.leaderboards() == [], "nothing has been indexed again yet"
     stranger = identify(folder, "ann", OTHER_KEY)
     assert stranger.player is None and "lost the keys" in stranger.greeting
     assert why(folder, "ann", PUBLIC_KEY) is None
@@ -131,7 +134,7 @@ def test_a_name_that_looks_like_anothers_is_refused(folder, taken, wanted):
 def test_names_that_only_resemble_each_other_are_not(folder):
     for name in ("ann", "anna", "Zoe", "Zoë", "Иван", "Ivan", "p1", "p2", "李雷", "李磊"):
         folder.write(players.register, name, "key")
-    assert len(folder.read(players.everyone)) == 10
+    assert len([player for player, _ in folder.admin.players()]) == 10
 
 
 def test_look_alikes_that_are_already_there_stay(folder):
@@ -197,7 +200,7 @@ def test_the_message_of_the_day_is_text(folder):
     run("admin", "motd", "Finals at 8\r\n\x1b[2JBring tea")
     assert run("admin", "motd") == "Finals at 8\n?[2JBring tea\n"
     run("admin", "motd", "")
-    assert folder.read(players.motd) == ""
+    assert folder.players.motd() == ""
 
 
 def test_silencing_and_blocking(folder, monkeypatch):
@@ -205,15 +208,15 @@ def test_silencing_and_blocking(folder, monkeypatch):
     for name in ("ann", "bob"):
         identify(folder, name)
     run("admin", "silence", "BOB")
-    assert folder.read(players.silenced) == {"bob"}
+    assert folder.players.silenced() == {"bob"}
     run("admin", "unsilence", "bob")
-    assert folder.read(players.silenced) == set()
-    folder.write(players.set_blocked, "ann", "bob", True)
+    assert folder.players.silenced() == set()
+    folder.players.set_blocked("ann", "bob", True)
     with pytest.raises(UserError, match="at most"):
-        folder.write(players.set_blocked, "ann", "cy", True)
-    assert [folder.read(players.blocked, name) for name in ("ann", "bob")] == [{"bob"}, set()]
+        folder.players.set_blocked("ann", "cy", True)
+    assert [folder.players.blocked(name) for name in ("ann", "bob")] == [{"bob"}, set()]
     run("admin", "remove", "bob")
-    assert folder.read(players.blocked, "ann") == set()
+    assert folder.players.blocked("ann") == set()
 
 
 @pytest.mark.parametrize("name", ["Host", "host", "H0st", "HOST", "\uff28ost"])

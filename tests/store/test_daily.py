@@ -4,7 +4,9 @@ import pytest
 
 from tests.support.data_folders import BOARD, Folder
 from ttycade.errors import UserError
-from ttycade.store import daily, library
+from ttycade.store import (
+    daily,
+)
 
 DAY = "2030-01-01"
 
@@ -36,7 +38,7 @@ def test_a_seed_for_each_game_day_and_folder(folder, tmp_path):
 def test_only_the_first_attempt_counts_even_if_it_is_deleted(folder):
     first = folder.play("ann", daily=DAY)
     assert (folder.listed(BOARD._replace(daily=DAY)), folder.listed()) == ([first], [])
-    folder.write(library.discard, folder.paths, first, "ann")
+    folder.games.delete(first, "ann")
     assert folder.write(daily.begin, "ann", "2048", DAY, "second") == first
     assert folder.write(daily.begin, "bob", "2048", DAY, "his") == "his"
 

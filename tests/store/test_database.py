@@ -11,8 +11,8 @@ import pytest
 from tests.support.data_folders import PUBLIC_KEY, Folder
 from tests.support.programs import ROOT
 from ttycade.errors import UserError
-from ttycade.store import database, library, players
-from ttycade.store.records import StorageError
+from ttycade.store import database, players, rows
+from ttycade.store.records import Slot, StorageError
 from ttycade.store.schema import MIGRATIONS
 
 ADDED_STEP = "CREATE TABLE novelties (name TEXT); INSERT INTO novelties SELECT name FROM players"
@@ -75,24 +75,24 @@ def test_a_file_that_is_no_database_is_set_aside(folder):
 def test_damage_met_in_a_query_loses_nothing_that_can_still_be_read(folder):
     ann = folder.write(players.register, "Ann", "password", "hash")
     replay = folder.play("ann")
-    slot = library.Slot("ann", "2048", "one", replay, 1, 1, 1, 1, 1.0)
+    slot = Slot("ann", "2048", "one", replay, 1, 1, 1, 1, 1.0)
     folder.write(players.add_key, "ann", PUBLIC_KEY)
-    folder.write(library.save_slot, slot)
-    folder.write(library.keep, replay, "ann", True)
+    folder.add_slot(slot)
+    folder.games.keep(replay, "ann", True)
     folder.damage("scores_by_board")
     assert folder.read(players.find, "ann") == ann and not folder.database.messages
     assert replay in folder.report(None, False, 9)
     assert "as they were" in folder.database.messages[0]
     assert folder.read(players.find, "ann") == ann
     assert folder.read(players.keys_of, "ann") == [PUBLIC_KEY]
-    assert folder.read(library.slots, "ann", "2048") == [slot]
-    assert folder.read(library.entry, replay).kept
+    assert folder.games.slots("ann", "2048") == [slot]
+    assert folder.read(rows.entry, replay).kept
 
 
 def test_garbled_text_counts_as_damage(folder):
     folder.write(players.local, "ann")
     folder.write(lambda sql: sql.execute("UPDATE players SET name = CAST(x'ff' AS TEXT)"))
-    assert folder.read(players.everyone) == []
+    assert [player for player, _ in folder.admin.players()] == []
     assert "set aside" in folder.database.messages[0]
 
 
@@ -105,7 +105,10 @@ def test_a_process_follows_when_another_sets_the_database_aside(folder, home):
     host.write(players.local, "bob")
     assert "another program" in host.database.messages[0]
     host.database.close()
-    assert [player.name for player in folder.read(players.everyone)] == ["ann", "bob"]
+    assert [player.name for player in [player for player, _ in folder.admin.players()]] == [
+        "ann",
+        "bob",
+    ]
 
 
 def test_a_deleted_database_is_rebuilt(folder):
@@ -130,7 +133,7 @@ def test_a_full_disk_leaves_what_was_there_and_the_game_is_indexed_later(folder)
 
 def test_a_delete_that_fails_keeps_the_file_and_the_score(folder):
     def delete_then_fail(sql):
-        library.discard(sql, folder.paths, replay, "ann")
+        rows.discard(sql, replay, "ann")
         raise sqlite3.OperationalError("database or disk is full")
 
     replay = folder.play("ann")

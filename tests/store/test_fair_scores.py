@@ -6,7 +6,10 @@ from tests.support.data_folders import BOARD, PUBLIC_KEY, finished, header_for, 
 from ttycade import ranking
 from ttycade.errors import UserError
 from ttycade.replay.resuming import Place
-from ttycade.store import daily, players
+from ttycade.store import (
+    daily,
+    players,
+)
 from ttycade.store.records import WouldUnrankError
 
 DAY = "2030-01-01"
@@ -54,9 +57,9 @@ async def test_looking_into_an_open_ranked_game_costs_its_rank(store, folder, tm
     await left(recording)
     with pytest.raises(WouldUnrankError) as asked:
         await look(store, recording, copy)
-    await store.games.unrank(asked.value.replay)
+    await store.games.unrank(asked.value.replay, "ann")
     await look(store, recording, copy)
-    assert ranking.OPENED in (await finished(await store.games.resume(recording.id))).note
+    assert ranking.OPENED in (await finished(await store.games.resume(recording.id, ["ann"]))).note
     folder.rebuild()
     assert folder.listed() == []
 
@@ -70,7 +73,7 @@ async def test_a_game_left_by_a_crash_is_as_secret_and_only_its_player_is_asked(
 async def test_a_restarted_game_can_be_watched_and_is_never_ranked_again(store, folder):
     replay = folder.play("ann", end=lambda recorder: recorder.mark("quit", ranking.RESTARTED))
     await store.games.viewable(replay, "bob")
-    assert ranking.REOPENED in (await finished(await store.games.resume(replay))).note
+    assert ranking.REOPENED in (await finished(await store.games.resume(replay, ["ann"]))).note
 
 
 async def test_restarting_the_daily_uses_up_the_attempt(store, clock):
@@ -90,7 +93,7 @@ async def test_a_daily_counts_for_an_hour_past_its_day(
     if leaves:
         await left(recording)
     clock(days=1, minutes=minutes)
-    await finished(await store.games.resume(recording.id) if leaves else recording)
+    await finished(await store.games.resume(recording.id, ["ann"]) if leaves else recording)
     clock(days=9)
     for _ in ("before a rebuild", "after"):
         assert folder.listed(BOARD._replace(daily=DAY)) == ([recording.id] if counts else [])
@@ -127,7 +130,7 @@ async def test_names_that_share_a_key_share_an_attempt(host, clock):
     first = await left(await host.games.daily(*header_for("ann")))
     with pytest.raises(UserError, match="finish it as ann"):
         await host.games.daily(*header_for("bob"))
-    await finished(await host.games.resume(first.id))
+    await finished(await host.games.resume(first.id, ["ann"]))
     assert (await left(await host.games.daily(*header_for("bob")))).unranked
 
 
@@ -145,7 +148,7 @@ async def test_pauses_are_counted_across_sittings(store):
         recording.recorder.mark("pause", text)
         recording.recorder.mark("resume", "2030-01-01T00:00:00+00:00")
     await left(recording, 0)
-    again = await left(await store.games.resume(recording.id), 0)
+    again = await left(await store.games.resume(recording.id, ["ann"]), 0)
     assert (again.resumes, again.chosen_pauses) == (3, 2)
 
 

@@ -8,7 +8,11 @@ import pytest
 from tests.support.data_folders import BOARD
 from ttycade import ranking
 from ttycade.ranking import Leaderboard
-from ttycade.store import headers, leaderboards, leases, library
+from ttycade.store import (
+    headers,
+    leases,
+    rows,
+)
 from ttycade.store.records import InUseError
 
 
@@ -19,8 +23,8 @@ def rewrite_header(path, **changes):
 
 def test_a_finished_game_is_on_both_boards_of_2048(folder):
     replay = folder.play("Ann", moves=30)
-    (by_score,) = folder.read(leaderboards.top, BOARD, None, 9)
-    (by_moves,) = folder.read(leaderboards.top, BOARD._replace(ranking="moves"), "ann", 9)
+    (by_score,) = folder.scores.standings(BOARD, None, 9).scores
+    (by_moves,) = folder.scores.standings(BOARD._replace(ranking="moves"), "ann", 9).scores
     assert (by_score.replay, by_score.name) == (replay, "Ann")
     assert by_score.value == by_score.score == by_moves.score > 30
     assert 20 < by_moves.value <= 30
@@ -48,8 +52,8 @@ def hinted(recorder):
 )
 def test_why_a_game_is_unranked(folder, names, how, reason):
     replay = folder.play(*names, **how)
-    assert reason in folder.read(library.entry, replay).unranked
-    assert folder.read(leaderboards.in_use) == []
+    assert reason in folder.read(rows.entry, replay).unranked
+    assert folder.scores.leaderboards() == []
 
 
 @pytest.mark.parametrize(
@@ -61,14 +65,14 @@ def test_why_a_game_is_unranked(folder, names, how, reason):
 )
 def test_options_that_are_ranked(folder, game, options, board):
     folder.play("ann", game=game, options=options)
-    assert folder.read(leaderboards.in_use) == [Leaderboard(*board)]
+    assert folder.scores.leaderboards() == [Leaderboard(*board)]
 
 
 def test_a_game_is_listed_only_once_it_is_over(folder):
     left = folder.play("ann", end=None)
     folder.play("ann", end=lambda recorder: recorder.mark("quit", ranking.RESTARTED))
     assert folder.listed() == []
-    assert [entry.replay for entry in folder.read(library.unfinished, "ann")] == [left]
+    assert folder.games.latest_unfinished("ann").replay == left
 
 
 @pytest.mark.parametrize(
@@ -85,8 +89,8 @@ def test_a_game_is_listed_only_once_it_is_over(folder):
     ],
     ids=["seed", "mode", "header", "inputs", "appended", "junk", "empty", "gone"],
 )
-def test_a_lasting_fault_takes_the_score_off(folder, tamper):
-    bad, good = folder.play("ann", moves=30), folder.play("bob")
+def test_a_file_with_a_lasting_fault_is_never_listed(folder, tamper):
+    bad, good = folder.record("ann", moves=30), folder.play("bob")
     tamper(folder.paths.replay(bad))
     summary = folder.rebuild()[bad]
     assert summary.fault and not summary.retry
@@ -130,14 +134,14 @@ def test_a_torn_file_can_be_continued(folder):
     path = folder.paths.replay(replay := folder.record("ann", end=None))
     path.write_bytes(path.read_bytes()[:-2] + bytes(99))
     folder.catch_up()
-    assert folder.read(library.entry, replay).status == "unfinished"
+    assert folder.read(rows.entry, replay).status == "unfinished"
 
 
 def test_a_game_in_play_is_left_alone(folder):
     lease = leases.ReplayLease(folder.paths, replay := folder.record("ann"))
     assert folder.catch_up() == []
     with pytest.raises(InUseError):
-        folder.write(library.discard, folder.paths, replay, "ann")
+        folder.games.delete(replay, "ann")
     lease.release()
     folder.catch_up()
     assert folder.listed() == [replay]
@@ -145,4 +149,4 @@ def test_a_game_in_play_is_left_alone(folder):
 
 def test_control_characters_in_a_file_never_reach_the_index(folder):
     replay = folder.play("a\x1b[2J")
-    assert folder.read(library.entry, replay).name == "a?[2J"
+    assert folder.read(rows.entry, replay).name == "a?[2J"

@@ -7,8 +7,12 @@ from tests.support.data_folders import BOARD, finished, header_for, run
 from ttycade import Ranking, ranking
 from ttycade.engine import bots
 from ttycade.ranking import Leaderboard
-from ttycade.store import indexing, leaderboards, score_store
+from ttycade.store import (
+    rows,
+    scores,
+)
 from ttycade.store.records import Entry
+from ttycade.store.results import Result
 
 SPRINT = Leaderboard("tetris", "sprint", "", "time")
 
@@ -18,31 +22,31 @@ def add(folder, board, *results):
     for number, (name, value) in enumerate(results):
         kind = board.game, board.mode, "", board.daily, 1, "finished", None
         entry = Entry(f"g{number}", name, name, *kind, value, None, value, 1e9 + number, 100)
-        folder.write(indexing.store, indexing.Summary(entry.replay, [entry], {board: value}))
+        folder.write(rows.put, entry.replay, Result([entry], {board: value}))
 
 
 def test_ties_go_to_the_earlier_game_and_placings_agree_with_the_board(folder):
     add(folder, BOARD, ("ann", 50), ("bob", 80), ("bob", 50), ("ann", 50), ("cy", 0))
     assert folder.listed() == ["g1", "g0", "g2", "g3", "g4"]
-    placings = [folder.read(leaderboards.placing, BOARD, replay) for replay in folder.listed()]
+    placings = [folder.read(scores.placing, BOARD, replay) for replay in folder.listed()]
     assert [placing.rank for placing in placings] == [1, 2, 3, 4, 5]
     assert [placing.personal_best for placing in placings] == [True, True, False, False, False]
-    assert folder.read(leaderboards.placing, BOARD, "nothing") is None
+    assert folder.read(scores.placing, BOARD, "nothing") is None
 
 
 def test_averages_are_of_every_record_not_of_the_page(folder):
     add(folder, BOARD, ("ann", 10), ("bob", 90), ("ann", 20))
-    page = folder.read(leaderboards.standings, BOARD, None, 1, 1)
+    page = folder.scores.standings(BOARD, None, 1, 1)
     assert ([score.value for score in page.scores], page.records, page.average) == ([20], 3, 40)
-    assert folder.read(leaderboards.standings, BOARD, "ann", 9)[1:] == (2, 15)
-    assert folder.read(leaderboards.standings, BOARD, "nobody", 9) == ([], 0, 0)
+    assert folder.scores.standings(BOARD, "ann", 9)[1:] == (2, 15)
+    assert folder.scores.standings(BOARD, "nobody", 9) == ([], 0, 0)
 
 
 def test_on_a_time_board_less_is_better(folder):
     add(folder, SPRINT, ("ann", 70_000), ("ann", 61_230), ("ann", 80_000))
     assert folder.listed(SPRINT) == ["g1", "g0", "g2"]
-    assert folder.read(leaderboards.standings, SPRINT, None, 9).average == 70_410
-    assert [ms for _, ms in folder.read(leaderboards.history, SPRINT, "ann", 2)] == [61_230, 80_000]
+    assert folder.scores.standings(SPRINT, None, 9).average == 70_410
+    assert [ms for _, ms in folder.scores.history(SPRINT, "ann", 2)] == [61_230, 80_000]
     assert "1:01.23" in folder.report(None, False, 9)
     assert json.loads(folder.report("tetris", True, 9))[0]["value"] == 61_230
 
@@ -53,34 +57,33 @@ def test_a_game_that_reaches_its_goal_is_ranked_by_its_time(folder):
             recorder.advance(step) if isinstance(step, int) else recorder.apply(*step)
 
     folder.play("ann", game="tetris", options={"mode": "dig"}, moves=0, end=dig)
-    (score,) = folder.read(leaderboards.top, SPRINT._replace(mode="dig"), None, 9)
+    (score,) = folder.scores.standings(SPRINT._replace(mode="dig"), None, 9).scores
     assert score.value == score.ms > 0
 
 
 def test_daily_boards_come_last_and_are_not_in_the_statistics(folder):
     for day in ("2030-01-01", None, "2030-01-02"):
         folder.play("ann", game="snake", daily=day)
-    assert [b.daily for b in folder.read(leaderboards.in_use)] == ["", "2030-01-02", "2030-01-01"]
-    assert [board.daily for board in folder.read(leaderboards.played_by, "ann")] == [""]
-    assert (
-        folder.read(leaderboards.played_by, "bob") == folder.read(leaderboards.in_use, "2048") == []
-    )
+    assert [b.daily for b in folder.scores.leaderboards()] == ["", "2030-01-02", "2030-01-01"]
+    assert [board.daily for board in folder.scores.played_by("ann")] == [""]
+    assert folder.scores.played_by("bob") == []
+    assert folder.report("2048", True, 9) == "[]\n"
 
 
 def test_each_players_best(folder):
     add(folder, BOARD, ("ann", 50), ("bob", 80), ("bob", 90), ("ann", 50), ("cy", 10))
-    best = folder.read(leaderboards.standings, BOARD, None, 9, 0, True)
+    best = folder.scores.standings(BOARD, None, 9, 0, True)
     assert ([score.replay for score in best.scores], *best[1:]) == (["g2", "g0", "g4"], 3, 50)
-    rows = json.loads(run("scores", "--best", "--json"))
-    assert [(row["rank"], row["value"]) for row in rows] == [(1, 90), (2, 50), (3, 10)]
-    assert folder.read(leaderboards.placing, BOARD, "g2")[1:] == (1, True, 90, 80)
+    printed = json.loads(run("scores", "--best", "--json"))
+    assert [(row["rank"], row["value"]) for row in printed] == [(1, 90), (2, 50), (3, 10)]
+    assert folder.read(scores.placing, BOARD, "g2")[1:] == (1, True, 90, 80)
 
 
 def test_when_a_best_score_goes_the_next_takes_its_place(folder):
     add(folder, BOARD, ("ann", 50), ("bob", 80), ("bob", 90), ("ann", 50), ("cy", 10))
     for replay in ("g0", "g2", "g4"):
-        folder.write(indexing.store, indexing.Summary(replay, [], {}))
-    best = folder.read(leaderboards.standings, BOARD, None, 9, 0, True)
+        folder.admin.remove_score(replay)
+    best = folder.scores.standings(BOARD, None, 9, 0, True)
     assert ([score.replay for score in best.scores], *best[1:]) == (["g1", "g3"], 2, 65)
 
 
@@ -89,7 +92,7 @@ def test_a_report_is_the_same_however_it_is_cut(folder, monkeypatch, as_json):
     for moves in range(10, 60, 10):
         folder.play("ann", moves=moves)
     whole = folder.report(None, as_json, 4)
-    monkeypatch.setattr(score_store, "REPORT_ROWS", 3)
+    monkeypatch.setattr(scores, "REPORT_ROWS", 3)
     assert folder.report(None, as_json, 4) == whole
     if as_json:
         assert whole == json.dumps(json.loads(whole), indent=2) + "\n"
@@ -111,7 +114,7 @@ def test_a_ranking_can_be_lowest_first_need_a_win_and_have_a_label(folder):
     assert (longest.ranking, longest.lowest_first) == ("time", False)
     add(folder, moves, ("ann", 9), ("bob", 7))
     assert folder.listed(moves) == ["g1", "g0"]
-    assert folder.read(leaderboards.in_use) == [moves]
+    assert folder.scores.leaderboards() == [moves]
     assert (moves.label, moves.title) == ("Fewest moves", "standard, by fewest moves")
 
 
@@ -134,4 +137,4 @@ async def test_figures_are_kept_for_plotting_and_for_the_personal_best(store, fo
     [("2.15", 2.15), ("1,200", 1200), ("87%", 87), ("1:02.50", 62.5), ("3/40", None)],
 )
 def test_which_figures_are_numbers(text, number):
-    assert leaderboards._number(text) == number
+    assert scores._number(text) == number

@@ -1,6 +1,10 @@
 import pytest
 
-from ttycade.store import leases, library
+from tests.support.data_folders import header_for, left
+from ttycade.store import (
+    leases,
+    library,
+)
 from ttycade.store.records import Slot
 
 
@@ -14,10 +18,10 @@ def test_the_list_in_each_order_and_filter(folder):
     )
     high, low = folder.play("ann", moves=60), folder.play("ann", moves=20)
     folder.play("bob")
-    folder.write(library.keep, high, "ann", True)
+    folder.games.keep(high, "ann", True)
 
     def page(game=None, which="all", order="date", limit=9, offset=0):
-        entries = folder.read(library.page, "ann", game, which, order, limit, offset)
+        entries = folder.games.page("ann", game, which, order, limit, offset)
         return [entry.replay for entry in entries]
 
     assert page() == [low, high, long]
@@ -29,48 +33,49 @@ def test_the_list_in_each_order_and_filter(folder):
     assert page(which="kept") == [high]
 
 
-def test_slots_are_per_player_and_go_with_their_game(folder):
-    first, second = folder.play("ann", end=None), folder.play("ann", end=None)
-    for each in (slot("a", first), slot("b", first, 2.0), slot("a", "other", account="bob")):
-        folder.write(library.save_slot, each)
-    folder.write(library.save_slot, slot("存档", second, 3.0), "a")
-    assert [each.name for each in folder.read(library.slots, "ann", "2048")] == ["存档", "b"]
-    folder.write(library.discard, folder.paths, first, "ann")
-    assert folder.read(library.slots, "ann", "2048") == [slot("存档", second, 3.0)]
-    assert len(folder.read(library.slots, "bob", "2048")) == 1
+async def test_slots_are_per_player_and_go_with_their_game(store):
+    first, second, his = [await store.games.start(*header_for(n)) for n in ("ann", "ann", "bob")]
+    for each in (first, "ann", "a"), (first, "ann", "b"), (his, "bob", "a"):
+        await store.games.save_slot(*each)
+    await store.games.save_slot(second, "ann", "存档", "a")
+    assert [each.name for each in await store.games.slots("ann", "2048")] == ["存档", "b"]
+    await left(first)
+    await store.games.delete(first.id, "ann")
+    assert [each[2:4] for each in await store.games.slots("ann", "2048")] == [("存档", second.id)]
+    assert len(await store.games.slots("bob", "2048")) == 1
 
 
 def test_a_shared_game_goes_only_when_both_have_deleted_it(folder):
     replay = folder.play("ann", "bob")
-    folder.write(library.discard, folder.paths, replay, "ann")
+    folder.games.delete(replay, "ann")
     assert folder.rebuild()[replay].fault is None
     assert (folder.games_of("ann"), folder.games_of("bob")) == (set(), {replay})
-    folder.write(library.discard, folder.paths, replay, "bob")
+    folder.games.delete(replay, "bob")
     assert not folder.paths.replay(replay).exists()
     assert leases.pending(folder.paths) == []
 
 
 def test_a_quota_evicts_the_oldest_spare_games_and_nothing_else(folder):
-    listed, left = folder.play("ann"), folder.play("ann", end=None)
+    listed, saved_for_later = folder.play("ann"), folder.play("ann", end=None)
     kept, saved, old, new = (folder.play("ann", unranked="practice") for _ in range(4))
     others = folder.play("bob", unranked="practice")
-    folder.write(library.keep, kept, "ann", True)
-    folder.write(library.save_slot, slot("a", saved))
+    folder.games.keep(kept, "ann", True)
+    folder.add_slot(slot("a", saved))
     used = sum(folder.paths.replay(each).stat().st_size for each in folder.games_of("ann"))
-    assert folder.write(library.make_room, folder.paths, "ann", used)
+    assert folder.write(library.evict, "ann", used)
     assert old in folder.games_of("ann")
-    assert folder.write(library.make_room, folder.paths, "ann", used - 1)
-    assert folder.games_of("ann") == {listed, left, kept, saved, new}
-    assert not folder.write(library.make_room, folder.paths, "ann", 1)
+    assert folder.write(library.evict, "ann", used - 1)
+    assert folder.games_of("ann") == {listed, saved_for_later, kept, saved, new}
+    assert not folder.write(library.evict, "ann", 1)
     remaining = {path.stem for path in folder.paths.replays.iterdir()}
-    assert remaining == {listed, left, kept, saved, others}
+    assert remaining == {listed, saved_for_later, kept, saved, others}
 
 
 @pytest.mark.parametrize("end", ["stop", None])
 def test_any_game_of_a_guests_is_spare_unless_it_is_in_play(folder, end):
     playing, _ = folder.play(None, end=end), folder.play(None, end=end)
     lease = leases.ReplayLease(folder.paths, playing)
-    folder.write(library.make_room, folder.paths, "", 1)
+    folder.write(library.evict, "", 1)
     lease.release()
     assert folder.games_of("") == {playing}
 
@@ -79,15 +84,15 @@ def test_a_lowered_quota_is_met_a_few_games_at_a_time(folder, monkeypatch):
     monkeypatch.setattr(library, "EVICTIONS", 2)
     for _ in range(3):
         folder.play(None)
-    for left in (1, 0):
-        assert folder.write(library.make_room, folder.paths, "", 1)
-        assert len(folder.games_of("")) == left
+    for remaining in (1, 0):
+        assert folder.write(library.evict, "", 1)
+        assert len(folder.games_of("")) == remaining
 
 
 def test_a_watched_bot_game_is_not_offered_to_be_continued(folder):
     folder.play("ann", bots=("best",), end=None)
     against = folder.play("ann", None, bots=(None, "best"), end=None)
-    assert [entry.replay for entry in folder.read(library.unfinished, "ann")] == [against]
+    assert folder.games.latest_unfinished("ann").replay == against
 
 
 def test_the_options_of_won_games_are_known(folder):
@@ -99,5 +104,5 @@ def test_the_options_of_won_games_are_known(folder):
     win("ann", 128, moves=0)
     win("ann", 256, bots=("best",))
     win("bob", 512)
-    assert folder.read(library.solved, "ann", "2048", "standard", "goal") == {"64"}
-    assert folder.read(library.solved, "ann", "2048", "other", "goal") == set()
+    assert folder.games.solved("ann", "2048", "standard", "goal") == {"64"}
+    assert folder.games.solved("ann", "2048", "other", "goal") == set()

@@ -14,7 +14,14 @@ from ttycade.config.reading import Config
 from ttycade.errors import UserError
 from ttycade.replay import playback
 from ttycade.runtime.workers import Workers
-from ttycade.store import backend, indexing, library, players
+from ttycade.store import (
+    admin,
+    gateway,
+    indexer,
+    indexing,
+    library,
+    players,
+)
 from ttycade.store.paths import Paths
 from ttycade.store.store import open_store
 
@@ -57,8 +64,8 @@ async def test_indexing_is_tried_again_ever_more_rarely(
 
 
 async def test_nobody_waits_behind_another_programs_write_lock(folder, monkeypatch):
-    monkeypatch.setattr(backend, "BUSY_SECONDS", 0.05)
-    folder.write(players.reserve, "ann", [PUBLIC_KEY])
+    monkeypatch.setattr(indexer, "BUSY_SECONDS", 0.05)
+    folder.admin.reserve("ann", [PUBLIC_KEY])
     folder.write(players.local, "bob")
     with contextlib.closing(Workers()) as workers:
         async with open_store(folder.paths, Config(), workers, hosted=True) as host:
@@ -70,7 +77,7 @@ async def test_nobody_waits_behind_another_programs_write_lock(folder, monkeypat
                     assert await host.players.local("bob")
                     (await host.games.start(*header_for("ann"))).close()
                     assert await host.scores.leaderboards("ann") == []
-    assert folder.read(players.notes, "ann") == {"game": "snake"}
+    assert folder.players.notes("ann") == {"game": "snake"}
 
 
 def test_a_folder_that_is_no_arcade_is_not_backed_up(home, tmp_path):
@@ -118,7 +125,7 @@ async def test_a_folder_that_cannot_be_made_names_the_cause_everywhere(home, mon
         raise OSError(errno.EROFS, "Read-only file system", str(path))
 
     monkeypatch.setattr(Path, "mkdir", read_only)
-    async with open_store(Paths.under(home), Config(), backend.InlineWorkers()) as store:
+    async with open_store(Paths.under(home), Config(), gateway.InlineWorkers()) as store:
         for call in (
             lambda: store.players.local("ann"),
             lambda: store.games.daily(*header_for("ann")),
@@ -137,20 +144,24 @@ def test_a_file_past_the_size_limit_counts_against_the_quota(folder, monkeypatch
     assert "past the limit" in folder.catch_up()[0].fault
     sizes = [folder.paths.replay(each).stat().st_size for each in (listed, big)]
     assert folder.read(library.bytes_used, "ann") == sum(sizes)
-    assert folder.write(library.make_room, folder.paths, "ann", 2000)
+    assert folder.write(library.evict, "ann", 2000)
     assert [path.stem for path in folder.paths.replays.iterdir()] == [listed]
+
+
+def outdated(sql):
+    return sql.execute("SELECT * FROM outdated").fetchall()
 
 
 async def test_old_games_get_their_figures_in_the_background_and_keep_their_scores(home):
     with contextlib.closing((folder := Folder(shutil.copytree(RELEASED, home))).database):
         before = folder.report(None, True, 9)
-        gone = next(each for each in folder.read(library.all_replays) if f'"{each}"' in before)
+        gone = next(each for each in folder.read(admin.replays_of) if f'"{each}"' in before)
         folder.paths.replay(gone).unlink()
-        assert folder.read(indexing.outdated)
+        assert folder.read(outdated)
         async with folder.store() as store:
             await store.catch_up()
             await trio.testing.wait_all_tasks_blocked()
-        assert folder.read(indexing.outdated) is None
+        assert not folder.read(outdated)
         assert folder.report(None, True, 9) == before
         rows = folder.read(lambda sql: sql.execute("SELECT figures FROM details").fetchall())
         assert rows and all('"Score"' in figures for (figures,) in rows)

@@ -4,7 +4,11 @@ from hypothesis import strategies as st
 
 from tests.support.data_folders import PUBLIC_KEY
 from ttycade.errors import UserError
-from ttycade.store import passwords, players
+from ttycade.store import (
+    admin,
+    passwords,
+    players,
+)
 
 GOOD = [
     "李雷",
@@ -58,7 +62,7 @@ def test_each_unix_user_has_one_player_of_their_own(folder):
     users = ["ann", "ann-2", "Ann", "guest", "x" * 20 + "1", "x" * 20 + "2", "\udcff", "a\u0430"]
     found = [folder.write(players.local, user) for user in users]
     assert len({player.account for player in found} - {"ann", "guest"}) == len(users)
-    folder.write(players.remove, "ann")
+    folder.write(admin.remove_account, "ann")
     assert [folder.write(players.local, user) for user in users] == found
 
 

@@ -16,11 +16,11 @@ async def test_a_game_is_left_continued_and_ranked_through_real_workers(folder):
     async with open_store(folder.paths, Config(), workers := Workers()) as store:
         first = await store.games.start(*header_for("ann"))
         with pytest.raises(UserError, match="being played"):
-            await store.games.resume(first.id)
+            await store.games.resume(first.id, ["ann"])
         move(first.recorder)
         first.close()
         assert (await store.games.latest_unfinished("ann")).replay == first.id
-        again = await store.games.resume(first.id)
+        again = await store.games.resume(first.id, ["ann"])
         assert await store.games.latest_unfinished("ann") is None
         assert again.recorder.simulation.hash() == first.recorder.simulation.hash()
         placing, note = await finished(again)
@@ -33,7 +33,7 @@ async def test_the_result_says_why_a_game_is_unranked(store):
     recording = await store.games.start(*header_for("ann"))
     recording.unrank(ranking.HINT)
     await left(recording)
-    again = await store.games.resume(recording.id)
+    again = await store.games.resume(recording.id, ["ann"])
     assert again.unranked == ranking.HINT
     assert await finished(again) == (None, "unranked: a hint was used")
 

@@ -4,6 +4,7 @@ import contextlib
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import count
 
 import trio
@@ -16,10 +17,10 @@ from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.ranking import Leaderboard
 from ttycade.replay.recorder import Recorder
-from ttycade.replay.records import Header
-from ttycade.store import indexing, leaderboards, leases, library, players
-from ttycade.store.backend import InlineWorkers
+from ttycade.replay.records import EVERYBODY, Header
+from ttycade.store import admin, indexing, leases, players
 from ttycade.store.database import Database
+from ttycade.store.gateway import InlineWorkers
 from ttycade.store.paths import Paths
 from ttycade.store.store import open_store
 
@@ -34,10 +35,18 @@ def header_for(*names, game="2048", seed=1, options=None, **fields):
     return spec, Header.new(
         spec,
         resolve(spec, seed, len(names), options),
-        names=tuple(name or "Guest" for name in names),
+        names=tuple(name or ("Player 2" if seat else "Guest") for seat, name in enumerate(names)),
         accounts=tuple(name and players.account_of(name) for name in names),
-        **fields,
+        **{"audience": EVERYBODY if len(names) > 1 else None} | fields,
     )
+
+
+def change_2048(monkeypatch, goal=2048, **changes):
+    """As its author might: the default of an option, or fields of its mode."""
+    spec, find = catalog.find("2048"), catalog.find
+    options = [replace(o, default=goal) if o.name == "goal" else o for o in spec.modes[0].options]
+    changed = replace(spec, modes=[replace(spec.modes[0], options=options, **changes)])
+    monkeypatch.setattr(catalog, "find", lambda game: changed if game == "2048" else find(game))
 
 
 def move(recorder, moves=12):
@@ -60,12 +69,30 @@ async def finished(recording, moves=12):
     return await recording.result()
 
 
+class Blocking:
+    """One of a store's subjects, with methods that need no await."""
+
+    def __init__(self, folder, subject):
+        self._folder, self._subject = folder, subject
+
+    def __getattr__(self, method):
+        def call(*arguments):
+            return self._folder.ask(
+                lambda store: getattr(getattr(store, self._subject), method)(*arguments)
+            )
+
+        return call
+
+
 class Folder:
     def __init__(self, home):
         self.paths = Paths.under(home)
         self.paths.prepare()
         self.database = Database(self.paths)
         self.read, self.write = self.database.read, self.database.write
+        self.players, self.games, self.scores, self.admin = (
+            Blocking(self, name) for name in ("players", "games", "scores", "admin")
+        )
 
     def store(self, **how):
         return open_store(self.paths, reading.load(self.paths.config), InlineWorkers(), **how)
@@ -85,9 +112,7 @@ class Folder:
         replay = self.record(*names, **how)
         summary = indexing.summarise(self.paths, replay)
         assert summary.fault is None
-        entries = [entry._replace(played=1e9 + next(_numbers)) for entry in summary.entries]
-        match = summary.match and summary.match._replace(played=entries[0].played)
-        self.write(indexing.store, summary._replace(entries=entries, match=match))
+        self.write(indexing.store, summary.dated(1e9 + next(_numbers)))
         (self.paths.pending / replay).unlink()
         return replay
 
@@ -96,7 +121,7 @@ class Folder:
 
         async def main():
             async with open_store(self.paths, reading.Config(), InlineWorkers(), **how) as store:
-                store._backend.database = self.database
+                store._gateway.database = self.database
                 return await call(store)
 
         with ThreadPoolExecutor(1) as thread:
@@ -104,11 +129,17 @@ class Folder:
 
     def catch_up(self):
         summaries = []
-        self.ask(lambda store: store._backend.catch_up(None, summaries.append))
+        self.ask(lambda store: store._indexer.catch_up(None, summaries.append))
         return summaries
 
+    async def upgrade(self):
+        """All that a program does at its start, with what it leaves for the background."""
+        async with self.store() as store:
+            await store._indexer.catch_up()
+            await store._indexer.update_older_games()
+
     def rebuild(self):
-        leases.mark_pending(self.paths, self.read(library.all_replays))
+        leases.mark_pending(self.paths, self.read(admin.replays_of))
         leases.mark_all_pending(self.paths)
         return {summary.replay: summary for summary in self.catch_up()}
 
@@ -119,11 +150,19 @@ class Folder:
         return self.ask(whole)
 
     def listed(self, board=BOARD, account=None):
-        return [score.replay for score in self.read(leaderboards.top, board, account, 1000)]
+        return [score.replay for score in self.scores.standings(board, account, 1000).scores]
 
     def games_of(self, account):
-        query = "SELECT replay FROM games WHERE account = ?"
+        query = "SELECT replay FROM games WHERE account = ? AND status != 'deleted'"
         return self.read(lambda sql: {replay for (replay,) in sql.execute(query, [account])})
+
+    def add_slot(self, slot):
+        self.write(lambda sql: sql.execute(f"INSERT INTO slots VALUES ({','.join('?' * 9)})", slot))
+
+    def lose_database(self):
+        self.database.close()
+        for path in self.paths.data.glob("arcade.sqlite3*"):
+            path.unlink()
 
     def damage(self, table):
         """Overwrite the first page of a table, or of an index, as a failing disk might."""

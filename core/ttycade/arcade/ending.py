@@ -53,19 +53,35 @@ async def after_game(
     restart_keys = gameplay.layouts[min(gameplay.layouts)].get("restart", ("r",))
     scene = Results(match, gameplay.seats, gameplay.view, offers, restart_keys)
 
-    async def judge() -> None:
-        if recording and alone:
-            verdict = await _placing(store, recording) if mode.rankings else Verdict("")
-        else:
-            verdict = _series(gameplay, series)
+    judged = trio.Event()
+
+    def show(verdict: Verdict) -> None:
         scene.set_verdict(verdict)
         session.redraw()
+
+    async def judge() -> None:
+        if judged.is_set():
+            return
+        games, replay = store.games, match.header.id
+        verdict = Verdict("") if alone else _series(gameplay, series)
+        show(verdict)
+        if fault := await games.why_not_stored(replay):
+            show(verdict._replace(text=f"{verdict.text} {sentence(fault)}".strip()))
+            if not await games.stored(replay):
+                return
+        if not alone:
+            text = f"{verdict.text} {await _rating_text(store, gameplay)}"
+            verdict = verdict._replace(text=text.strip())
+        elif recording and mode.rankings:
+            verdict = await _placing(store, recording)
+        show(verdict)
+        judged.set()
         if verdict.record:
             speaker.effect("record")
 
     speaker.effect("over")
-    once: list[Task] = [judge, partial(_note_if_cut_off, session, store, user, gameplay)]
-    while (answer := await session.show(scene, *once, *beside)) in ("watch", "retry"):
+    once: list[Task] = [partial(_note_if_cut_off, session, store, user, gameplay)]
+    while (answer := await session.show(scene, judge, *once, *beside)) in ("watch", "retry"):
         from ttycade.arcade.replays import watch  # not loaded before a game's first screen
 
         once = []
@@ -123,8 +139,23 @@ def standing_text(series: Series, names: Sequence[str]) -> str:
 def _series(gameplay: Gameplay, series: Series | None) -> Verdict:
     header = gameplay.match.header
     parts = [standing_text(series, header.names)] if series and any(series.wins) else []
-    parts += [f"Unranked: {gameplay.match.unranked}."] if any(header.bots) else []
+    parts += [f"Unranked: {ranking.BOT}."] if any(header.bots) else []
     return Verdict(" ".join(parts), series is not None and series.winner in gameplay.seats)
+
+
+async def _rating_text(store: Store, gameplay: Gameplay) -> str:
+    """For a player of a match on a host: their new rating, or why there is none."""
+    match = gameplay.match
+    if not (match.remote and gameplay.seats) or any(match.header.bots):
+        return ""
+    try:
+        changes = await store.scores.rating_changes(match.header.id)
+    except UserError as error:
+        return sentence(error)
+    if not changes:
+        return "Not rated: the match could not be stored."
+    rating, change, unrated = changes[min(gameplay.seats)]
+    return f"Not rated: {unrated}." if unrated else f"Rating {rating} ({change:+})."
 
 
 async def _placing(store: Store, recording: Recording) -> Verdict:

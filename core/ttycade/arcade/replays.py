@@ -24,6 +24,8 @@ from ttycade.widgets.listing import Column, Listing
 from ttycade.widgets.page import date_text
 
 PAGE = 200
+DELETE = "Delete this replay and any slots saved in it? A listed score or a match's result stays."
+DELETE_MATCH = "This match is unfinished. If you delete it, it ends and you lose it."
 COLUMNS = (
     Column("Date", 16, priority=2),
     Column("Game", 16),
@@ -121,10 +123,11 @@ async def _act(
     elif command == "delete":
         if entry.kept:
             raise UserError("that replay is kept: press P on it first")
-        question = "Delete this replay, with its score and any slots saved in it?"
+        forfeits = await store.games.delete_forfeits(entry.replay, entry.account)
+        question = DELETE_MATCH if forfeits else DELETE
         if await confirm(session, "Delete", question, "Delete it", "Keep it", safe=False):
             await store.games.delete(entry.replay, entry.account)
-    elif command == "choose" and ranking.is_secret(entry.status, entry.unranked):
+    elif command == "choose" and await store.games.is_secret(entry.replay):
         return await _continue_or_watch(session, store, user, entry)
     else:
         race = command == "race"
@@ -135,11 +138,14 @@ async def _act(
 async def _continue_or_watch(
     session: Session, store: Store, user: User, entry: Entry
 ) -> Start | None:
-    items = [Item("continue", "Continue it", keys=["y"]), Item("watch", "Unrank it, and watch")]
-    text = ["This ranked game is still open, and its replay would show what comes next."]
+    items = [Item("continue", "Continue it", keys=["y"])]
+    if await store.games.is_only(entry.replay, user.account):
+        items.append(Item("watch", "Unrank it, and watch"))
+    kind = "match" if entry.players > 1 else "ranked game"
+    text = [f"This {kind} is still open, and its replay would show what comes next."]
     answer = (await session.show(Dialog("Unfinished", [*items, Item(None, "Back")], text))).id
     if answer == "watch":
-        await store.games.unrank(entry.replay)
+        await store.games.unrank(entry.replay, user.account)
         return await open_stored(session, store, user, entry.game, entry.replay, race=False)
     return Continue(entry.replay) if answer else None
 

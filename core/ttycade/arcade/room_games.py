@@ -63,7 +63,7 @@ async def _begin(store: Store, room: HostedRoom) -> tuple[Recording, list[Entran
         entrants = [
             here.get(account or "") or Entrant(name, bot=bot) for name, account, bot in seats
         ]
-        return await store.games.resume(saved.id), entrants
+        return await store.games.resume(saved.id, list(here)), entrants
     setup, entrants = room.setup, list(room.taken.values())
     new = NewGame(setup.spec, len(entrants), setup.options_for(list(room.taken)))
     return await store.games.start(setup.spec, starts.new_header(entrants, new)), entrants

@@ -72,7 +72,7 @@ async def begin(store: Store, user: User, start: Start) -> tuple[Recording, Ghos
     games = store.games
     match start:
         case Continue(replay):
-            return await games.resume(replay), None
+            return await games.resume(replay, [user.account]), None
         case ContinueFile(path):
             return await games.resume_file(path, user.account), None
         case Branch(path, place, reason):

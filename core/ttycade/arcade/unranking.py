@@ -19,10 +19,10 @@ async def asking_first(
     try:
         return await call()
     except WouldUnrankError as error:
-        question, replay = sentence(error), error.replay
+        question, replay, account = sentence(error), error.replay, error.account
     if not await confirm(
         session, "Unrank it?", question, "Unrank it", "Keep it ranked", safe=False
     ):
         return None
-    await store.games.unrank(replay)
+    await store.games.unrank(replay, account)
     return await call()

@@ -44,7 +44,7 @@ def _with_any_store(call: Callable[["Store"], Awaitable[T]], read_only: bool) ->
     import trio
 
     from ttycade.config.reading import Config
-    from ttycade.store.backend import InlineWorkers
+    from ttycade.store.gateway import InlineWorkers
     from ttycade.store.store import open_store
 
     async def main() -> T:

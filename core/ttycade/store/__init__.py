@@ -1,1 +1,1 @@
-"""What is kept on disk. Replay files are the truth; the games in the database are an index."""
+"""What is kept on disk. Replays and results are the truth; the database's games are an index."""

@@ -5,8 +5,6 @@ import os
 from datetime import UTC, datetime
 
 from ttycade import files, ranking
-from ttycade.ranking import SHORT_SEED_BYTES
-from ttycade.store import library
 from ttycade.store.database import Sql
 from ttycade.store.paths import Paths
 from ttycade.store.records import StorageError
@@ -22,6 +20,22 @@ def today() -> str:
 
 def seed(paths: Paths, game: str, day: str, guest: bool = False) -> int:
     """Guests have one of their own, or a player could practise as a guest."""
+    return ranking.long_seed(
+        _digest(paths, f"{game} {day} {'guests' if guest else 'players'} long")
+    )
+
+
+def short_seed(paths: Paths, game: str, day: str) -> int:
+    return int.from_bytes(_digest(paths, f"{game} {day}")[: ranking.SHORT_SEED_BYTES])
+
+
+def has_short_seed(sql: Sql, game: str, day: str) -> bool:
+    """Whether somebody began that day's game under a ttycade that had no long seeds."""
+    query = "SELECT 1 FROM short_seeds WHERE game = ? AND day = ?"
+    return bool(sql.execute(query, (game, day)).fetchone())
+
+
+def _digest(paths: Paths, subject: str) -> bytes:
     fault = paths.prepare()
     try:
         mode = 0o640 if paths.shared else 0o600
@@ -30,20 +44,15 @@ def seed(paths: Paths, game: str, day: str, guest: bool = False) -> int:
         raise StorageError(
             f"the daily secret cannot be kept ({fault or error.strerror}): check the disk"
         ) from None
-    subject = f"{game} {day} guests" if guest else f"{game} {day}"
-    return int.from_bytes(hmac.digest(secret, subject.encode(), "sha256")[:SHORT_SEED_BYTES])
+    return hmac.digest(secret, subject.encode(), "sha256")
 
 
 def begin(sql: Sql, account: str, game: str, day: str, replay: str) -> str:
     """Count an attempt. Returns the replay of the player's first, which may be this one."""
     if first := first_attempt(sql, account, game, day):
         return first
-    count(sql, account, game, day, replay)
+    sql.execute("INSERT INTO attempts VALUES (?, ?, ?, ?)", (account, game, day, replay))
     return replay
-
-
-def count(sql: Sql, account: str, game: str, day: str, replay: str) -> None:
-    sql.execute("INSERT OR IGNORE INTO attempts VALUES (?, ?, ?, ?)", (account, game, day, replay))
 
 
 def first_attempt(sql: Sql, account: str, game: str, day: str) -> str | None:
@@ -60,12 +69,3 @@ def first_attempt(sql: Sql, account: str, game: str, day: str) -> str | None:
         {"account": account, "game": game, "day": day},
     )
     return next((replay for (replay,) in rows), None)
-
-
-def has_played(sql: Sql, paths: Paths, account: str, game: str, day: str) -> bool:
-    """Until a first attempt is over or unranked, seeing another's game would help it."""
-    if (replay := first_attempt(sql, account, game, day)) is None:
-        return False
-    if entry := library.entry(sql, replay):
-        return not ranking.is_secret(entry.status, entry.unranked)
-    return not paths.replay(replay).exists()

@@ -13,7 +13,7 @@ from ttycade.accounts import account_of
 from ttycade.engine import program
 from ttycade.errors import UserError
 from ttycade.graphics.text import printable
-from ttycade.store import headers, leases
+from ttycade.store import headers, leases, results
 from ttycade.store.paths import Paths
 from ttycade.store.records import StorageError
 from ttycade.store.schema import IRREPLACEABLE, MIGRATIONS
@@ -26,6 +26,7 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Sql(sqlite3.Connection):
+    paths: Paths
     on_commit: list[Callable[[], object]]
     """Changes to files, which must wait: a transaction that fails could not take them back."""
     on_exit: contextlib.ExitStack
@@ -84,7 +85,7 @@ class Database:
             with self._alone():  # SQLite does not wait for others when it changes its journal mode
                 self._sql = self._open()
         sql = self._sql
-        sql.on_commit = []
+        sql.paths, sql.on_commit = self.paths, []
         with contextlib.ExitStack() as sql.on_exit:
             with sql:
                 sql.execute(begin)
@@ -252,13 +253,17 @@ def _upgrade(sql: Sql, steps: Sequence[str]) -> None:
 
 
 def _owners(paths: Paths) -> dict[str, str]:
-    """The accounts in the replays' headers, with their names."""
+    """The accounts in the replays' headers and in the results, with their names."""
     owners: dict[str, str] = {}
     for path in paths.replays.glob("*.replay"):
         with contextlib.suppress(OSError):
             fields, _ = headers.read(path)
             seats = zip(headers.players(fields), headers.by_seat(fields, "names"), strict=False)
             owners |= {account: name_of(account, name) for account, name in seats if account}
+    for replay in results.every_id(paths):
+        with contextlib.suppress(OSError):
+            if not paths.replay(replay).exists() and (result := results.load(paths, replay)):
+                owners |= {each: name_of(each, name) for each, name in result.accounts.items()}
     return owners
 
 
@@ -299,4 +304,4 @@ def _rescue(damaged: Path, sql: Sql) -> bool:
                 places = ", ".join("?" * len(rows.description))
                 sql.executemany(f"REPLACE INTO {table} ({columns}) VALUES ({places})", rows)
                 lost.remove(table)
-    return lost <= {"games"}
+    return lost <= {"games", "ratings"}

@@ -39,17 +39,23 @@ def players(fields: dict[str, Any]) -> list[str | None]:
     return [account or departed for account, departed in seats]
 
 
-def disown(path: Path, account: str, forget: bool) -> None:
-    """Make a player's seat a guest's. It is done in the file, or a rebuild would give it back.
+def disown(path: Path, account: str) -> None:
+    """Take a match out of a player's list. It is done in the file, or a rebuild would undo it."""
+    _vacate(path, account, departed=account)
 
-    Unless the player is to be forgotten, the result stays theirs: a loss cannot be deleted.
-    """
+
+def forget(path: Path, account: str) -> None:
+    """Make a player's seat a guest's."""
+    _vacate(path, account, departed=None)
+
+
+def _vacate(path: Path, account: str, departed: str | None) -> None:
     fields, size = read(path)
     if account in (played := players(fields)):
         before, seats = path.stat(), by_seat(fields, "accounts")
         fields["accounts"] = owners = [None if each == account else each for each in seats]
         fields["departed"] = [
-            None if owner or (forget and each == account) else each
+            None if owner else departed if each == account else each
             for each, owner in zip(played, owners, strict=False)
         ]
         files.replace(path, msgpack.packb(fields) + path.read_bytes()[size:])

@@ -1,7 +1,6 @@
-"""From a replay file to its rows. A score is listed only here, so only once it has re-simulated."""
+"""Judging a replay file. A score is listed only here, so only once it has re-simulated."""
 
 import contextlib
-import json
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from pathlib import Path
@@ -12,42 +11,44 @@ from ttycade.engine import catalog
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
+from ttycade.files import Appender
 from ttycade.graphics.text import duration, printable
-from ttycade.ranking import Leaderboard
+from ttycade.replay.codec import encode_mark
 from ttycade.replay.playback import load, play
 from ttycade.replay.records import VERSION, Header, Replay
-from ttycade.store import daily, headers, leaderboards, library, matches
-from ttycade.store.database import ADD_LOST_PLAYER, Sql, name_of
+from ttycade.store import headers, matches, results, rows
+from ttycade.store.database import Sql
 from ttycade.store.paths import Paths
-from ttycade.store.records import Entry, SeatResult
+from ttycade.store.records import Entry, StorageError
+from ttycade.store.results import Details, MatchResult, Result, Seat
 
 LONGEST_OPTION = 64  # that is kept of a won game; a whole starting position is not
 LARGEST = (1 << 63) - 1  # that SQLite holds
 
 
-class Details(NamedTuple):
-    """More of a finished solo game."""
-
-    figures: dict[str, str]
-    won_with: dict[str, int | str] | None
-    """Its options, if a person won it."""
-
-
 class Summary(NamedTuple):
+    """What a replay file comes to by today's rules, or else its fault."""
+
     replay: str
-    entries: list[Entry]
-    values: dict[Leaderboard, int]
+    result: Result = Result([], {})
     fault: str | None = None
     retry: bool = False
     """The fault may pass: a game that is not installed, say."""
-    attempt: bool = False
-    """It was begun as its player's one attempt at a daily game."""
-    details: Details | None = None
-    match: matches.MatchResult | None = None
-    faulty_bytes: Mapping[str, int] = {}
-    """The size of a file with a lasting fault, for each account that it counts against."""
     soon: bool = False
     """The fault is this machine's, and is worth another try while the program runs."""
+    faulty_bytes: Mapping[str, int] = {}
+    """The size of a file with a lasting fault, for each account that it counts against."""
+
+    @property
+    def is_open(self) -> bool:
+        return any(entry.status != "finished" for entry in self.result.entries)
+
+    def dated(self, played: float | None) -> "Summary":
+        if played is None:
+            return self
+        entries = [entry._replace(played=played) for entry in self.result.entries]
+        match = self.result.match and self.result.match._replace(played=played)
+        return self._replace(result=self.result._replace(entries=entries, match=match))
 
 
 def spec_for(path: Path) -> GameSpec | None:
@@ -61,24 +62,26 @@ def spec_for(path: Path) -> GameSpec | None:
 def summarise(paths: Paths, replay_id: str, spec: GameSpec | None = None) -> Summary:
     """Re-simulates the file, which can take seconds."""
     path = paths.replay(replay_id)
+    if paths.result(replay_id).exists() and not path.exists():
+        return Summary(replay_id)
     spec = spec or spec_for(path)
     try:
         replay = load(path)
         if replay.header.id != replay_id:  # or a copy would be listed beside its original
             raise UserError(f"it is not under its own name, {replay.header.id}.replay")
         spec = spec or catalog.for_replay(replay.header.game)
-        return _summary(path, replay, play(replay, spec))
+        return Summary(replay_id, _result(path, replay, play(replay, spec)))
     except Exception as error:  # the game may be what crashed; that must not stop the others
         fault = str(error) if isinstance(error, UserError) else repr(error)
         try:
             fields, _ = headers.read(path)
             size = path.stat().st_size if fields else 0
         except OSError:
-            return Summary(replay_id, [], {}, fault, retry=True, soon=True)
+            return Summary(replay_id, fault=fault, retry=True, soon=True)
         if (soon := isinstance(error, MemoryError | OSError)) or not _can_judge(fields, spec):
-            return Summary(replay_id, [], {}, fault, retry=True, soon=soon)
+            return Summary(replay_id, fault=fault, retry=True, soon=soon)
         owners = list(filter(None, headers.by_seat(fields, "accounts"))) or [""]
-        return Summary(replay_id, [], {}, fault, faulty_bytes=dict.fromkeys(owners, size))
+        return Summary(replay_id, fault=fault, faulty_bytes=dict.fromkeys(owners, size))
 
 
 def _can_judge(fields: dict[str, Any], spec: GameSpec | None) -> bool:
@@ -97,13 +100,14 @@ def _can_judge(fields: dict[str, Any], spec: GameSpec | None) -> bool:
     return spec is not None and not newer("rules", spec.rules_version)
 
 
-def _summary(path: Path, replay: Replay, simulation: Simulation) -> Summary:
+def _result(path: Path, replay: Replay, simulation: Simulation) -> Result:
     header, seats = replay.header, simulation.game.facts()
     spec, setup, written = simulation.spec, simulation.setup, path.stat().st_mtime
-    unranked = ranking.why_unranked(spec, header, setup) or replay.unranked()
+    stakes = ranking.stakes(spec, header, setup, replay.unranked())
+    unranked = stakes.unranked
     status = ranking.status_of(header, simulation.outcome is not None, replay.marks)
     values = {}
-    if status == "finished" and not unranked:
+    if status == "finished" and stakes.leaderboard:
         scored = ranking.values(spec, setup, header.daily, seats[0], simulation.now_ms)
         values = {leaderboard: storable(value) for leaderboard, value in scored.items()}
         unranked = None if values else ranking.GOAL_MISSED
@@ -111,6 +115,7 @@ def _summary(path: Path, replay: Replay, simulation: Simulation) -> Summary:
     played = (since + timedelta(milliseconds=simulation.now_ms - since_ms)).timestamp()
     if abs(written - played) < 2:
         played = written  # the same moment, but exact enough to put two quick games in order
+    alone = setup.players == 1
     players = {account: header.accounts.index(account) for account in header.accounts if account}
     entries = [
         Entry(
@@ -132,15 +137,15 @@ def _summary(path: Path, replay: Replay, simulation: Simulation) -> Summary:
         )
         for account, seat in (players or {"": 0}).items()
     ]
-    summary = Summary(
-        header.id, entries, values, attempt=bool(header.daily and not header.unranked)
+    return Result(
+        entries,
+        values,
+        attempt=bool(header.daily and not header.unranked),
+        details=_details(header, simulation)
+        if alone and status == "finished" and players
+        else None,
+        match=None if alone else _match(replay, simulation, path, played),
     )
-    if setup.players > 1:
-        accounts = tuple(headers.players(headers.read(path)[0]))
-        return summary._replace(match=_match(replay, simulation, accounts, played))
-    if status == "finished" and players:
-        return summary._replace(details=_details(header, simulation))
-    return summary
 
 
 def _details(header: Header, simulation: Simulation) -> Details:
@@ -154,65 +159,68 @@ def _details(header: Header, simulation: Simulation) -> Details:
     return Details(figures, short if facts.get("won") and not any(header.bots) else None)
 
 
-def _match(
-    replay: Replay, simulation: Simulation, accounts: tuple[str | None, ...], played: float
-) -> matches.MatchResult:
-    header, outcome = replay.header._replace(accounts=accounts), simulation.outcome
+def _match(replay: Replay, simulation: Simulation, path: Path, played: float) -> MatchResult:
+    header = replay.header._replace(accounts=tuple(headers.players(headers.read(path)[0])))
     places: Sequence[int | None] = [None] * len(header.names)
-    if outcome is not None:
+    if (outcome := simulation.outcome) is not None:
         by_winner = [1 if outcome.winner in (seat, None) else 2 for seat in range(len(places))]
         places = simulation.places() or by_winner
     seats = [
-        SeatResult(account or "", printable(name), place)
-        for account, name, place in zip(accounts, header.names, places, strict=False)
+        Seat(account or "", printable(name), place)
+        for account, name, place in zip(header.accounts, header.names, places, strict=False)
     ]
-    rated = ranking.is_rated(simulation.spec, header, simulation.setup, replay.unranked())
-    return matches.MatchResult(header.game, played, rated and outcome is not None, seats)
+    game = simulation.spec, header, simulation.setup, replay.unranked()
+    began = simulation.now_ms > 0 or len(replay.times) > 0
+    unrated = ranking.why_unrated(*game) or (None if began else ranking.NOT_BEGUN)
+    # A match from before audiences was in the head-to-head records whatever its seed.
+    listed = ranking.stakes(*game).head_to_head or (
+        header.audience is None and any(header.accounts)
+    )
+    return MatchResult(header.game, played, unrated, listed, seats)
 
 
 def storable(value: int) -> int:
     return max(-LARGEST, min(value, LARGEST))
 
 
+def mark_records_lost(paths: Paths, replay_id: str) -> None:
+    """The game was played further than its file goes, so its player knows what comes next."""
+    replay = load(path := paths.replay(replay_id))
+    (file := Appender(path, replay.whole_bytes)).write(
+        encode_mark(0, "unranked", ranking.RECORDS_LOST)
+    )
+    file.close()
+    if file.error:
+        raise StorageError(f"the replay could not be written ({file.error})")
+
+
 def store(sql: Sql, summary: Summary) -> None:
-    if summary.retry:
-        return
-    query = "SELECT account FROM games WHERE replay = ? AND kept"
-    kept = {account for (account,) in sql.execute(query, [summary.replay])}
-    for table in ("games", "scores", "faulty"):
-        sql.execute(f"DELETE FROM {table} WHERE replay = ?", [summary.replay])
-    for entry in summary.entries:
-        library.add(sql, entry._replace(kept=entry.account in kept))
-        if entry.account:  # a name that owns a replay is never free
-            sql.execute(ADD_LOST_PLAYER, (entry.account, name_of(entry.account, entry.name)))
-            if summary.attempt:
-                daily.count(sql, entry.account, entry.game, entry.daily, entry.replay)
-        for leaderboard, value in summary.values.items():
-            leaderboards.add(sql, leaderboard, entry, value)
+    """A game is judged once: what it has come to already stands, whatever the summary says."""
+    paths, replay = sql.paths, summary.replay
+    sql.execute("DELETE FROM outdated WHERE replay = ?", [replay])
+    result = results.load(paths, replay)
+    if not result or (summary.result.entries and not result.counted):  # a delete was cut short
+        result = _first_judgement(sql, summary)
+        if result.counted:
+            results.save(paths, replay, result)
+        elif summary.retry:
+            return
+    if result.counted or not summary.result.entries:
+        owners = headers.accounts(paths.replay(replay))
+        entries = [e if e.account in owners else rows.as_deleted(e) for e in result.entries]
+        result = result._replace(entries=entries)
+    rows.put(sql, replay, result)
     for account, size in summary.faulty_bytes.items():
-        if size:
-            sql.execute("INSERT INTO faulty VALUES (?, ?, ?)", (summary.replay, account, size))
-    _store_details(sql, summary)
+        if size and not result.entries:
+            sql.execute("INSERT INTO faulty VALUES (?, ?, ?)", (replay, account, size))
 
 
-def outdated(sql: Sql) -> str | None:
-    """A game that was indexed by an older ttycade, which kept less of it."""
-    replay: str | None = sql.execute("SELECT max(replay) FROM outdated").fetchone()[0]
-    return replay
-
-
-def update(sql: Sql, summary: Summary) -> None:
-    """Add to an outdated game's rows. Its scores stay as they are, whatever the file now says."""
-    waiting = sql.execute("DELETE FROM outdated WHERE replay = ?", [summary.replay]).rowcount
-    if waiting and not summary.fault and library.entry(sql, summary.replay):
-        _store_details(sql, summary)
-
-
-def _store_details(sql: Sql, summary: Summary) -> None:
-    for table in ("details", "outdated"):
-        sql.execute(f"DELETE FROM {table} WHERE replay = ?", [summary.replay])
-    if details := summary.details:
-        entry, won_with = summary.entries[0], details.won_with and json.dumps(details.won_with)
-        row = entry.replay, entry.account, entry.game, won_with, json.dumps(details.figures)
-        sql.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?)", row)
-    matches.replace(sql, summary.replay, summary.match)
+def _first_judgement(sql: Sql, summary: Summary) -> Result:
+    old, new = rows.indexed(sql, summary.replay), summary.result
+    if old.counted:  # by an older ttycade, which wrote no results
+        return old._replace(details=old.details or new.details)
+    if new.match:
+        return new._replace(match=matches.with_shared_keys(sql, new.match))
+    if new.values and any(each.status == "finished" and each.unranked for each in old.entries):
+        return new._replace(entries=old.entries, values={})
+    return new

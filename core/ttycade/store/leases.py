@@ -1,7 +1,10 @@
 """Which replays are being played, and which have changed since they were indexed.
 
-Both are one empty file in the pending folder. It is locked while its game is played, and removed
+Both are one file in the pending folder. It is locked while its game is played, and removed
 once the index is up to date. So after any crash, an unlocked one is a game to index.
+
+The file's length says whether the disk has refused some of the game's records. A length can be
+set on a full disk, and outlives the process that held those records.
 """
 
 import contextlib
@@ -10,8 +13,11 @@ import os
 from collections.abc import Iterable
 
 from ttycade.replay.codec import REPLAY_ID
+from ttycade.store import results
 from ttycade.store.paths import Paths
 from ttycade.store.records import InUseError
+
+REFUSED, WRITTEN = 1, 2  # lengths; a limit on the size of files lets one shrink but not grow
 
 
 class ReplayLease:
@@ -20,6 +26,7 @@ class ReplayLease:
     def __init__(self, paths: Paths, replay_id: str) -> None:
         self.id, self._path = replay_id, paths.pending / replay_id
         self._descriptor: int | None = None
+        self._length: int | None = None
         with contextlib.suppress(OSError):
             while self._descriptor is None:
                 self._descriptor = self._lock()
@@ -27,6 +34,18 @@ class ReplayLease:
     @property
     def held(self) -> bool:
         return self._descriptor is not None
+
+    @property
+    def records_lost(self) -> bool:
+        return self._descriptor is not None and os.fstat(self._descriptor).st_size == REFUSED
+
+    def note_refusal(self, error: str | None) -> None:
+        """`error` is the disk's answer to the latest write. None means that it has everything."""
+        length = REFUSED if error else WRITTEN
+        if self._descriptor is not None and length != self._length:
+            with contextlib.suppress(OSError):
+                os.ftruncate(self._descriptor, length)
+                self._length = length
 
     def _lock(self) -> int | None:
         descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
@@ -67,3 +86,4 @@ def mark_pending(paths: Paths, replay_ids: Iterable[str]) -> None:
 
 def mark_all_pending(paths: Paths) -> None:
     mark_pending(paths, (path.stem for path in paths.replays.glob("*.replay")))
+    mark_pending(paths, results.every_id(paths))

@@ -1,105 +1,130 @@
-"""The index of recorded games: a row for each player of each. Guests share the account ""."""
+"""Each player's list of games, their slots, and their storage limit."""
 
 import contextlib
 import json
+import time
+from collections.abc import Mapping
 
-from ttycade.store import headers, matches
+from ttycade.errors import UserError
+from ttycade.store import rows
 from ttycade.store.database import Sql
-from ttycade.store.leases import ReplayLease
-from ttycade.store.paths import Paths
-from ttycade.store.records import Entry, InUseError, Slot
+from ttycade.store.gateway import Gateway, Subject, reads, writes
+from ttycade.store.indexer import Indexer
+from ttycade.store.indexing import storable
+from ttycade.store.recording import Recording
+from ttycade.store.records import Entry, InUseError, Slot, StorageError
 
 ORDERS = {"date": "played", "score": "score", "length": "ms"}
-FILTERS = {"all": "1", "kept": "kept", "unfinished": "status != 'finished'"}
+FILTERS = {
+    "all": "status != 'deleted'",
+    "kept": "kept",
+    "unfinished": "+status IN ('unfinished', 'abandoned')",
+}
 EVICTIONS = 50  # at one go: each holds a lock, and a player is waiting
 
 
-def add(sql: Sql, entry: Entry) -> None:
-    row = entry[: Entry._fields.index("names")]
-    sql.execute(f"INSERT INTO games VALUES ({', '.join('?' * len(row))})", row)
+class Library(Subject):
+    """An account of None is a guest."""
 
+    def __init__(self, gateway: Gateway, indexer: Indexer, limits: Mapping[str, int]) -> None:
+        super().__init__(gateway)
+        self._indexer, self._limits = indexer, limits
+        self.playing = indexer.playing.keys()
+        """The replays that this process is writing."""
 
-def entry(sql: Sql, replay: str) -> Entry | None:
-    row = sql.execute("SELECT * FROM games WHERE replay = ?", [replay]).fetchone()
-    return row and Entry(*row)
+    async def latest_unfinished(self, account: str | None, game: str | None = None) -> Entry | None:
+        """The game to offer as Continue. There is none while the database cannot be used."""
+        if not account:
+            return None
+        await self._indexer.settled(account)
+        try:
+            entries = await self._read(unfinished, account, game)
+        except UserError:
+            return None
+        jobs = ((entry, self._indexer.job_for(entry.replay)) for entry in entries)
+        free = (e for e, job in jobs if e.replay not in self.playing and not (job and job.ended))
+        return next(free, None)
+
+    async def page(
+        self, account: str, game: str | None, which: str, order: str, limit: int, offset: int = 0
+    ) -> list[Entry]:
+        await self._indexer.settled(account)
+        return await self._read(page, account, game, which, order, limit, offset)
+
+    @writes
+    def keep(self, sql: Sql, replay_id: str, account: str, kept: bool) -> None:
+        change = (
+            "UPDATE games SET kept = ? WHERE replay = ? AND account = ? AND status != 'deleted'"
+        )
+        sql.execute(change, (kept, replay_id, account))
+
+    async def solved(self, account: str | None, game: str, mode: str, option: str) -> set[str]:
+        """The values that an option had in the games that this player won."""
+        query = """SELECT DISTINCT won_with FROM details
+            WHERE account = ? AND game = ? AND won_with NOTNULL"""
+        await self._indexer.settled(account)
+        found = await self._read(lambda sql: sql.execute(query, (account or "", game)).fetchall())
+        won = (json.loads(options) for (options,) in found)
+        return {str(each[option]) for each in won if each.get("mode") == mode and option in each}
+
+    @reads
+    def slots(self, sql: Sql, account: str | None, game: str) -> list[Slot]:
+        query = "SELECT * FROM slots WHERE account = ? AND game = ? ORDER BY saved DESC"
+        return [Slot(*row) for row in sql.execute(query, (account or "", game))]
+
+    async def save_slot(
+        self, recording: Recording, account: str, name: str, replacing: str | None = None
+    ) -> None:
+        if error := recording.flush():
+            raise StorageError(f"the game cannot be saved ({error}): try again when there is room")
+        simulation, inputs = recording.recorder.simulation, recording.recorder.inputs
+        facts = simulation.game.facts()[0]
+        place = recording.id, inputs, simulation.now_ms
+        figures = storable(facts["score"]), facts.get("moves", inputs)
+        slot = Slot(account, simulation.spec.id, name, *place, *figures, time.time())
+
+        def change(sql: Sql) -> None:
+            old = "DELETE FROM slots WHERE account = ? AND game = ? AND name = ?"
+            sql.execute(old, (account, slot.game, replacing))
+            sql.execute("REPLACE INTO slots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", slot)
+
+        await self._write(change)
+
+    async def make_room(self, account: str | None) -> None:
+        """On a host, delete a player's spare games until the rest are within the limit."""
+        await self._indexer.settled(account)
+        owner, kb = (
+            account or "",
+            self._limits["player_storage_kb" if account else "guest_storage_kb"],
+        )
+        over = self._gateway.hosted and await self._read(bytes_used, owner) > kb * 1024
+        if over and not await self._write(evict, owner, kb * 1024):
+            raise UserError(f"your replays fill the limit of {kb} KB: delete some in Replays")
 
 
 def page(
-    sql: Sql, account: str, game: str | None, which: str, order: str, limit: int, offset: int = 0
+    sql: Sql, account: str, game: str | None, which: str, order: str, limit: int, offset: int
 ) -> list[Entry]:
-    where = f"account = ? AND game = coalesce(?, game) AND {FILTERS[which]}"
-    entries = _sorted(sql, f"games WHERE {where}", ORDERS[order], account, game, limit, offset)
+    entries = _sorted(
+        sql, f"games WHERE {FILTERS[which]}", ORDERS[order], account, game, limit, offset
+    )
     return [_with_seats(sql, each) if each.players > 1 else each for each in entries]
 
 
-def unfinished(sql: Sql, account: str, game: str | None = None) -> list[Entry]:
+def unfinished(sql: Sql, account: str, game: str | None) -> list[Entry]:
     """The latest few, newest first."""
-    where = "account = ? AND status = 'unfinished' AND game = coalesce(?, game)"
-    rows = f"games INDEXED BY games_unfinished WHERE {where}"
-    return _sorted(sql, rows, "played", account, game, 20, 0)
-
-
-def keep(sql: Sql, replay: str, account: str, kept: bool) -> None:
-    sql.execute(
-        "UPDATE games SET kept = ? WHERE replay = ? AND account = ?", (kept, replay, account)
-    )
-
-
-def discard(sql: Sql, paths: Paths, replay: str, account: str | None, aside: bool = False) -> None:
-    """Take a game from one player's list, or from everyone's. Its file goes with the last."""
-    lease, path = ReplayLease(paths, replay), paths.replay(replay)
-    sql.on_exit.callback(lease.release)  # still pending, so the index will follow the file
-    for table in ("games", "scores", "slots", "details", "faulty"):
-        mine = "replay = ? AND account = coalesce(?, account)"
-        sql.execute(f"DELETE FROM {table} WHERE {mine}", (replay, account))
-    # The file says who else played: their rows may be waiting for a game to be installed.
-    shared = account and set(headers.accounts(path)) - {account, None}
-    if aside or not shared:
-        matches.replace(sql, replay, None)
-
-    def change_file() -> None:
-        with contextlib.suppress(FileNotFoundError):
-            if shared:
-                headers.disown(path, account or "", forget=aside)
-            elif aside:
-                paths.removed.mkdir(exist_ok=True)
-                path.replace(paths.removed / path.name)
-            else:
-                path.unlink()
-        lease.release(indexed=not shared)
-
-    sql.on_commit.append(change_file)
-
-
-def all_replays(sql: Sql) -> list[str]:
-    query = "SELECT replay FROM games UNION SELECT replay FROM faulty"
-    return [replay for (replay,) in sql.execute(query)]
-
-
-def mentions(sql: Sql, account: str) -> list[str]:
-    """Every replay that names the account, even those that are not in its list."""
-    tables = (
-        f"SELECT replay FROM {name} WHERE account = ?" for name in ("games", "seats", "faulty")
-    )
-    return [replay for (replay,) in sql.execute(" UNION ".join(tables), [account] * 3)]
-
-
-def solved(sql: Sql, account: str, game: str, mode: str, option: str) -> set[str]:
-    query = (
-        "SELECT DISTINCT won_with FROM details WHERE account = ? AND game = ? AND won_with NOTNULL"
-    )
-    won = (json.loads(options) for (options,) in sql.execute(query, (account, game)))
-    return {str(each[option]) for each in won if each.get("mode") == mode and option in each}
+    games = "games INDEXED BY games_unfinished WHERE status = 'unfinished'"
+    return _sorted(sql, games, "played", account, game, 20, 0)
 
 
 def bytes_used(sql: Sql, account: str) -> int:
-    """Files that cannot be indexed count too."""
+    """Files that cannot be indexed count too, and so do the results of deleted games."""
     total = "(SELECT total(bytes) FROM {} WHERE account = :account)"
     query = f"SELECT {total.format('games')} + {total.format('faulty')}"
     return int(sql.execute(query, {"account": account}).fetchone()[0])
 
 
-def make_room(sql: Sql, paths: Paths, account: str, quota_bytes: int) -> bool:
+def evict(sql: Sql, account: str, quota_bytes: int) -> bool:
     """Delete a player's oldest spare games until the rest fit. False if too few are spare.
 
     A game that is listed, kept, in a slot or waiting to be continued is never spare.
@@ -118,35 +143,29 @@ def make_room(sql: Sql, paths: Paths, account: str, quota_bytes: int) -> bool:
     spare += sql.execute(query, (account, EVICTIONS - len(spare)))
     for replay, size in spare:
         with contextlib.suppress(InUseError):
-            discard(sql, paths, replay, account)
-            used -= size
+            rows.discard(sql, replay, account)
+            query = "SELECT total(bytes) FROM games WHERE replay = ? AND account = ?"
+            used -= size - sql.execute(query, (replay, account)).fetchone()[0]  # its result stays
         if used <= quota_bytes:
             return True
     return len(spare) == EVICTIONS  # the next game will clear more
 
 
-def slots(sql: Sql, account: str, game: str) -> list[Slot]:
-    query = "SELECT * FROM slots WHERE account = ? AND game = ? ORDER BY saved DESC"
-    return [Slot(*row) for row in sql.execute(query, (account, game))]
-
-
-def save_slot(sql: Sql, slot: Slot, replacing: str | None = None) -> None:
-    where = "account = ? AND game = ? AND name = ?"
-    sql.execute(f"DELETE FROM slots WHERE {where}", (slot.account, slot.game, replacing))
-    sql.execute("INSERT OR REPLACE INTO slots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", slot)
-
-
 def _with_seats(sql: Sql, entry: Entry) -> Entry:
-    seats = matches.seats_of(sql, entry.replay)
-    first = [number for number, seat in enumerate(seats) if seat.place == 1]
-    names = tuple(seat.name for seat in seats)
+    seats = sql.execute(
+        """SELECT coalesce(players.name, seats.name), place
+        FROM seats LEFT JOIN players USING (account) WHERE replay = ? ORDER BY seat""",
+        [entry.replay],
+    ).fetchall()
+    first = [number for number, (_, place) in enumerate(seats) if place == 1]
+    names = tuple(name for name, _ in seats)
     return entry._replace(names=names, winner=first[0] if len(first) == 1 else None)
 
 
-def _sorted(sql: Sql, rows: str, column: str, *values: object) -> list[Entry]:
-    """The values end with a limit and an offset."""
+def _sorted(sql: Sql, games: str, column: str, *values: object) -> list[Entry]:
+    """The values are an account, a game or None, a limit and an offset."""
     # The inner query filters and skips in an index alone, so only the chosen rows are fetched.
-    order = f"ORDER BY {column} DESC"
-    chosen = f"SELECT replay, account FROM {rows} {order} LIMIT ? OFFSET ?"
+    own, order = "AND account = ? AND game = coalesce(?, game)", f"ORDER BY {column} DESC"
+    chosen = f"SELECT replay, account FROM {games} {own} {order} LIMIT ? OFFSET ?"
     query = f"SELECT games.* FROM ({chosen}) CROSS JOIN games USING (replay, account) {order}"
     return [Entry(*row) for row in sql.execute(query, values)]

@@ -1,109 +1,107 @@
-"""Games for several players: who sat where, head-to-head records, and ratings.
+"""Matches in the index: who sat where, and each player's rating after each.
 
-A rating depends on every earlier match. So a match is first stored as not counted, and `count`
-takes such matches in the order of their dates. Any change to the past starts that game afresh.
+A rating follows from the player's previous match. So a match that is added or removed marks its
+players' next matches as not counted, and `count` takes those in the order of their dates. The
+table of ratings changes only when a player's last match has been counted.
 """
 
-from collections.abc import Collection
-from typing import NamedTuple
-
+from ttycade.store import ratings
 from ttycade.store.database import Sql
-from ttycade.store.records import HeadToHead, Rating, SeatResult
+from ttycade.store.ratings import Skill
+from ttycade.store.results import MatchResult, Seat
 
-BATCH = 200  # matches counted in one transaction
-FIRST_RATING, POINTS = 1000, 40  # a newcomer's rating, and its points for each of openskill's
-_NAME = "coalesce((SELECT name FROM players WHERE account = {0}.account), {0}.name)"
+BATCH = 50  # matches counted in one transaction
+_OWN = "FROM seats INDEXED BY seats_in_order WHERE rated AND account = ? AND game = ?"
+_LAST = "ORDER BY played DESC, replay DESC LIMIT 1"
 
 
-class MatchResult(NamedTuple):
-    game: str
-    played: float
-    rated: bool
-    seats: list[SeatResult]
+def stored(sql: Sql, replay: str) -> MatchResult | None:
+    rows = sql.execute(
+        """SELECT game, played, unrated, head_to_head, account, name, place, same_key
+        FROM seats WHERE replay = ? ORDER BY seat""",
+        [replay],
+    ).fetchall()
+    seats = [Seat(*row[4:]) for row in rows]
+    return MatchResult._make((*rows[0][:3], bool(rows[0][3]), seats)) if rows else None
 
 
 def replace(sql: Sql, replay: str, match: MatchResult | None) -> None:
     """Store a match in place of what was known of it. None removes it."""
-    columns = "replay, seat, account, name, place, game, played, rated"
-    old = sql.execute(f"SELECT {columns} FROM seats WHERE replay = ?", [replay]).fetchall()
-    new = [(replay, n, *seat, *match[:3]) for n, seat in enumerate(match.seats)] if match else []
-    if old == new:
+    if stored(sql, replay) == match:
         return
-    query = "SELECT game FROM seats WHERE replay = ? AND counted"
-    changed = {game for (game,) in sql.execute(query, [replay])}
-    if match and match.rated:
-        query = """SELECT game FROM seats
-            WHERE rated AND counted = 1 AND game = ? AND played >= ? LIMIT 1"""
-        changed |= {game for (game,) in sql.execute(query, match[:2])}
-    for game in changed:
-        sql.execute("DELETE FROM ratings WHERE game = ?", [game])
-        sql.execute("UPDATE seats SET counted = 0 WHERE rated AND counted = 1 AND game = ?", [game])
+    query = "SELECT account, game, played, replay FROM seats WHERE replay = ? AND rated"
+    were_rated = sql.execute(query, [replay]).fetchall()
     sql.execute("DELETE FROM seats WHERE replay = ?", [replay])
-    sql.executemany(f"INSERT INTO seats ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", new)
+    if match:
+        for number, seat in enumerate(match.seats):
+            rated = bool(seat.account and seat.place and not match.unrated)
+            sql.execute(
+                """INSERT INTO seats (replay, seat, account, name, place, same_key, game, played,
+                    unrated, head_to_head, rated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                (replay, number, *seat, *match[:4], rated),
+            )
+    for row in were_rated:
+        _pass_on(sql, *row)
 
 
-def seats_of(sql: Sql, replay: str) -> list[SeatResult]:
-    query = (
-        f"SELECT account, {_NAME.format('seats')}, place FROM seats WHERE replay = ? ORDER BY seat"
-    )
-    return [SeatResult(*row) for row in sql.execute(query, [replay])]
+def with_shared_keys(sql: Sql, match: MatchResult) -> MatchResult:
+    """A key must have been proved under both names: anybody can paste in another's public key."""
+    query = "SELECT key FROM keys WHERE account = ? AND proved"
+    keys = [set(sql.execute(query, [seat.account])) for seat in match.seats]
+    masks = [sum(1 << n for n, others in enumerate(keys) if own & others) for own in keys]
+    seats = [seat._replace(same_key=mask) for seat, mask in zip(match.seats, masks, strict=True)]
+    return match._replace(seats=seats)
 
 
-def head_to_head(sql: Sql, account: str) -> list[HeadToHead]:
-    """Guests and bots are told apart by name. The most frequent opponent comes first."""
-    rows = sql.execute(
-        f"""SELECT own.game, {_NAME.format("other")},
-            sum(own.place < other.place), sum(own.place > other.place), sum(own.place = other.place)
-        FROM seats AS own JOIN seats AS other USING (replay)
-        WHERE own.account = :account AND other.account != :account AND own.place NOTNULL
-        GROUP BY own.game, other.account, CASE other.account WHEN '' THEN other.name END
-        ORDER BY count(*) DESC, 1, 2""",
-        {"account": account},
-    )
-    return [HeadToHead(*row) for row in rows]
-
-
-def uncounted(sql: Sql) -> list[tuple[str, str]]:
-    """The next few matches to count, as games and replays."""
-    query = """SELECT DISTINCT game, played, replay FROM seats WHERE rated AND counted = 0
-        ORDER BY game, played, replay LIMIT ?"""
-    return [(game, replay) for game, _, replay in sql.execute(query, [BATCH])]
+def next_uncounted(sql: Sql) -> tuple[str, float, str] | None:
+    """Its game, date and replay."""
+    row: tuple[str, float, str] | None = sql.execute(
+        """SELECT game, played, replay FROM seats WHERE rated AND counted = 0
+        ORDER BY game, played, replay LIMIT 1"""
+    ).fetchone()
+    return row
 
 
 def count(sql: Sql) -> None:
-    from openskill.models import PlackettLuce
-
-    model = PlackettLuce()
-    query = "SELECT mu, sigma, matches FROM ratings WHERE game = ? AND account = ?"
-    for game, replay in uncounted(sql):
-        places = {s.account: s.place or 0 for s in reversed(seats_of(sql, replay)) if s.account}
-        before = [
-            sql.execute(query, (game, account)).fetchone() or (model.mu, model.sigma, 0)
-            for account in places
-        ]
-        teams = [[model.rating(mu, sigma)] for mu, sigma, _ in before]
-        after = model.rate(teams, ranks=list(places.values()))
-        for account, (skill,), (*_, matches) in zip(places, after, before, strict=True):
-            rating = FIRST_RATING + round(POINTS * skill.ordinal())
-            row = game, account, skill.mu, skill.sigma, rating, matches + 1
-            sql.execute("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)", row)
-        sql.execute("UPDATE seats SET counted = 1 WHERE replay = ?", [replay])
+    for _ in range(BATCH):
+        if not (match := next_uncounted(sql)):
+            return
+        _count(sql, *match)
 
 
-def ratings(sql: Sql, game: str, limit: int, offset: int = 0) -> list[Rating]:
-    rows = sql.execute(
-        """SELECT account, coalesce(name, account), rating, matches
-        FROM ratings LEFT JOIN players USING (account)
-        WHERE game = ? ORDER BY rating DESC, account LIMIT ? OFFSET ?""",
-        (game, limit, offset),
-    )
-    return [Rating(*row) for row in rows]
-
-
-def ratings_of(sql: Sql, accounts: Collection[str]) -> dict[tuple[str, str], int]:
-    query = "SELECT game, rating FROM ratings WHERE account = ?"
-    return {
-        (account, game): rating
+def _count(sql: Sql, game: str, played: float, replay: str) -> None:
+    seats = sql.execute(
+        """SELECT account, min(seat), place, same_key FROM seats WHERE replay = ? AND rated
+        GROUP BY account""",
+        [replay],
+    ).fetchall()
+    accounts, numbers, places, same_key = zip(*seats, strict=True)
+    query = f"SELECT mu, sigma, matches {_OWN} AND (played, replay) < (?, ?) {_LAST}"
+    before = [
+        Skill(*sql.execute(query, (account, game, played, replay)).fetchone() or ())
         for account in accounts
-        for game, rating in sql.execute(query, [account])
-    }
+    ]
+    after = ratings.after_match(before, places, lambda a, b: not same_key[a] >> numbers[b] & 1)
+    for account, old, new in zip(accounts, before, after, strict=True):
+        change = None if new == old else new.rating - old.rating
+        sql.execute(
+            """UPDATE seats SET counted = 1, mu = ?, sigma = ?, matches = ?, change = ?
+            WHERE replay = ? AND +account = ?""",
+            (*new, change, replay, account),
+        )
+        _pass_on(sql, account, game, played, replay)
+
+
+def _pass_on(sql: Sql, account: str, game: str, played: float, replay: str) -> None:
+    """A player's rating after this match has changed."""
+    query = f"SELECT replay {_OWN} AND (played, replay) > (?, ?) ORDER BY played, replay LIMIT 1"
+    if following := sql.execute(query, (account, game, played, replay)).fetchone():
+        sql.execute("UPDATE seats SET counted = 0 WHERE replay = ? AND counted", following)
+        return
+    query = f"SELECT counted, mu, sigma, matches {_OWN} {_LAST}"
+    counted, *last = sql.execute(query, (account, game)).fetchone() or (True,)
+    if counted and (skill := Skill(*last)).matches:
+        row = game, account, skill.mu, skill.sigma, skill.rating, skill.matches
+        sql.execute("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)", row)
+    elif counted:
+        sql.execute("DELETE FROM ratings WHERE account = ? AND game = ?", (account, game))

@@ -36,6 +36,10 @@ class Paths(NamedTuple):
         return self.data / "replays"
 
     @property
+    def results(self) -> Path:
+        return self.data / "results"
+
+    @property
     def pending(self) -> Path:
         return self.data / "pending"
 
@@ -58,6 +62,9 @@ class Paths(NamedTuple):
 
     def replay(self, replay_id: str) -> Path:
         return self.replays / f"{replay_id}.replay"
+
+    def result(self, replay_id: str) -> Path:
+        return self.results / f"{replay_id}.json"
 
     def prepare(self) -> str | None:
         """Make the folders. Returns why that failed: a game goes on without a disk, and says so.

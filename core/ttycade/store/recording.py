@@ -1,6 +1,7 @@
 """A game in play, and the files that it is written to."""
 
 import contextlib
+import time
 from collections.abc import Sequence
 
 from ttycade import ranking
@@ -12,10 +13,11 @@ from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import Header, Mark
 from ttycade.replay.resuming import Resumption
 from ttycade.runtime.background import log
-from ttycade.store import daily, leaderboards
-from ttycade.store.backend import Backend, IndexJob
+from ttycade.store import daily, scores
+from ttycade.store.gateway import Gateway
+from ttycade.store.indexer import Indexer, Job
 from ttycade.store.leases import ReplayLease
-from ttycade.store.records import InUseError, Result
+from ttycade.store.records import GameResult, InUseError
 
 
 class Recording:
@@ -27,46 +29,64 @@ class Recording:
 
     def __init__(
         self,
-        backend: Backend,
+        gateway: Gateway,
+        indexer: Indexer,
         lease: ReplayLease,
         appenders: Sequence[Appender],
         spec: GameSpec,
         start: Header | Resumption,
         marks: Sequence[Mark] = (),
     ) -> None:
-        self._backend, self._lease, self._appenders = backend, lease, appenders
-        self.id, self.path = lease.id, backend.paths.replay(lease.id)
+        self._gateway, self._indexer, self._appenders = gateway, indexer, appenders
+        self.id, self.path = lease.id, gateway.paths.replay(lease.id)
         self.held: set[tuple[int, str]] = set()
         """The seats and actions whose keys were down when the game was left."""
         self.marks = list(marks)
         self.resumes = sum(mark.name == "resume" for mark in marks)
         self.chosen_pauses = sum(mark[2:] == ("pause", ranking.BY_CHOICE) for mark in marks)
+        header = start if isinstance(start, Header) else start.header
+        self._job = Job(lease, header.accounts, appenders)
         self._day: str | None = None
-        self._open, marked = True, None
+        self._open, marked, records_lost = True, None, lease.records_lost
         if isinstance(start, Header):
             self.recorder = Recorder.start(start, spec, self._write)
         else:
             simulation = Simulation(spec, start.setup, start.snapshot)
             self.recorder = Recorder(start.header, simulation, self._write, start.size)
             self.recorder.inputs, self.held, marked = start.inputs, start.held, start.unranked
-        header, setup = self.recorder.header, self.recorder.simulation.setup
-        self.unranked = ranking.why_unranked(spec, header, setup) or marked
-        self._job = IndexJob(header.accounts)
-        self._folder_fault = backend.paths.prepare()
-        backend.playing.add(self.id)
+        self.stakes = ranking.stakes(spec, header, self.recorder.simulation.setup, marked)
+        """As it was opened, less what `unrank` has given up."""
+        self._folder_fault = gateway.paths.prepare()
+        indexer.playing[self.id] = self._job
+        if records_lost:
+            self.unrank(ranking.RECORDS_LOST)
         if ranking.was_restarted(marks):  # its replay has been open to be watched
             self.unrank(ranking.REOPENED)
+        lease.note_refusal(appenders[0].error)
         self._day = header.daily
         self._watch_deadline()
+
+    @property
+    def unranked(self) -> str | None:
+        return self.stakes.unranked
 
     @property
     def disk_error(self) -> str | None:
         errors = (appender.error for appender in self._appenders if appender.error)
         return next((self._folder_fault or error for error in errors), None)
 
+    def flush(self) -> str | None:
+        """Offer the disk again what it has refused. Returns why the replay is still not whole."""
+        self._write(b"")
+        return self._appenders[0].error
+
     def unrank(self, reason: str) -> None:
-        if self.unranked is None:
-            self.unranked = reason
+        """From now on the game counts for nothing."""
+        if self.stakes.counts:
+            simulation = self.recorder.simulation
+            self.stakes = ranking.stakes(
+                simulation.spec, self.recorder.header, simulation.setup, reason
+            )
             self.marks.append(Mark(self.recorder.inputs, 0, "unranked", reason))
             self.recorder.mark("unranked", reason)
 
@@ -74,46 +94,46 @@ class Recording:
         """The game is synced and indexed in the background. It does no harm to close it twice."""
         if self._open:
             self._open = False
-            self._backend.playing.discard(self.id)
-            self._backend.index(self._lease, self._job, self._appenders)
+            self._job.size, self._job.counts = self.recorder.size, self.stakes.counts
+            self._job.ended = time.time() if self.recorder.ended else None
+            self._indexer.add(self._job)
             state = "finished" if self.recorder.ended else "saved"
             if error := self._appenders[0].error:
-                state = f"not saved ({error})"
+                state = f"not saved yet ({error})"
             log.info("game %s %s by %a", self.id, state, list(self.recorder.header.names))
 
     async def closed(self) -> None:
-        """Wait until the game has been closed, synced and indexed."""
-        await self._job.done.wait()
+        """Wait until the game has been closed, and the first try to store it is over."""
+        await self._job.tried.wait()
 
-    async def result(self) -> Result:
+    async def result(self) -> GameResult:
         await self.closed()
-        summary, fault = self._job.summary, self._job.fault
-        if not summary or summary.retry:
-            return Result(note=f"not listed yet: {fault or 'it is still pending'}")
-        if fault:
-            return Result(note=f"not ranked: {fault}")
-        if not summary.values:
-            return Result(note=f"unranked: {summary.entries[0].unranked}")
+        if (why := self._job.why_not_stored) or not (summary := self._job.summary):
+            return GameResult(note=why or "not listed yet: it is still pending")
+        if not summary.result.values:
+            return GameResult(note=f"unranked: {summary.result.entries[0].unranked}")
         try:
-            first, value = next(iter(summary.values.items()))
+            first, value = next(iter(summary.result.values.items()))
             if not first.worth_announcing(value):
-                return Result()
-            return Result(await self._backend.read(leaderboards.placing, first, self.id))
+                return GameResult()
+            return GameResult(await self._gateway.read(scores.placing, first, self.id))
         except UserError as error:
-            return Result(note=str(error))
+            return GameResult(note=str(error))
 
     def _write(self, record: bytes) -> None:
         if not self._open:
             return  # the files are closed, and the lease may be another's
-        if not self._lease.held:  # as soon as there is room for the replay, there is for its lease
+        job = self._job
+        if not job.lease.held:  # as soon as there is room for the replay, there is for its lease
             with contextlib.suppress(InUseError):
-                self._lease = ReplayLease(self._backend.paths, self.id)
+                job.lease = ReplayLease(self._gateway.paths, self.id)
         for appender in self._appenders:
             appender.write(record)
+        job.lease.note_refusal(self._appenders[0].error)
         self._watch_deadline()
 
     def _watch_deadline(self) -> None:
         """A late daily is marked in its replay, so that no rebuild has to judge the time."""
-        going = self._day and not self.unranked and self.recorder.simulation.outcome is None
+        going = self._day and self.stakes.contest and self.recorder.simulation.outcome is None
         if going and not ranking.daily_is_open(self._day or "", daily.now()):
             self.unrank(ranking.DAILY_LATE)

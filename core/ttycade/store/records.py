@@ -1,5 +1,6 @@
 """The plain values that the store takes and gives."""
 
+import re
 import unicodedata
 from typing import Literal, NamedTuple
 
@@ -11,6 +12,7 @@ from ttycade.store import look_alikes
 
 NAME_COLUMNS = 16
 GUEST = "guest"
+GUEST_ACCOUNT = re.compile(rf"{GUEST}( [0-9]+)?")  # the names that a host gives its guests, folded
 HOST = "Host"  # the owner's name in the chat
 FILTERS = ("all", "kept", "unfinished")
 ORDERS = ("date", "score", "length")
@@ -27,11 +29,11 @@ class InUseError(UserError):
 
 
 class WouldUnrankError(UserError):
-    """The player's own game is ranked and still open. They can unrank it, and ask again."""
+    """The player's own game counts and is still open. They can unrank it, and ask again."""
 
-    def __init__(self, message: str, replay: str) -> None:
+    def __init__(self, message: str, replay: str, account: str | None) -> None:
         super().__init__(message)
-        self.replay = replay
+        self.replay, self.account = replay, account
 
 
 def checked_name(text: str) -> str:
@@ -103,6 +105,11 @@ class Entry(NamedTuple):
     """Of a match: the players, by seat. This and `winner` are filled in only by `page`."""
     winner: int | None = None
 
+    @property
+    def row(self) -> tuple[object, ...]:
+        """The fields that are stored."""
+        return self[: self._fields.index("names")]
+
 
 class Slot(NamedTuple):
     """A named place in a replay."""
@@ -143,12 +150,12 @@ class Placing(NamedTuple):
     """The best of the player's other games there."""
 
 
-class SeatResult(NamedTuple):
-    """One player of a match. A guest or a bot has the account "", and an open match no places."""
+class RatingChange(NamedTuple):
+    """One seat's rating after a match and how far it moved, or else why it was not rated."""
 
-    account: str
-    name: str
-    place: int | None
+    rating: int = 0
+    change: int = 0
+    unrated: str | None = None
 
 
 class HeadToHead(NamedTuple):
@@ -174,7 +181,7 @@ class StoreStatus(NamedTuple):
     free_bytes: int
 
 
-class Result(NamedTuple):
+class GameResult(NamedTuple):
     """Where a game stands on its first leaderboard, or else a note on why it is on none."""
 
     placing: Placing | None = None

@@ -3,7 +3,8 @@
 # What the replays cannot give back, and so is worth rescuing from a damaged database.
 IRREPLACEABLE = {
     **dict.fromkeys(("players", "keys", "notes", "slots", "attempts"), "1"),
-    **dict.fromkeys(("settings", "bans", "blocks", "notices"), "1"),
+    **dict.fromkeys(("settings", "bans", "blocks", "notices", "short_seeds"), "1"),
+    "ratings": "1",  # to show until they have been made again
     "games": "kept",
 }
 
@@ -115,5 +116,31 @@ MIGRATIONS: tuple[str, ...] = (
         WHERE players > 1 OR status = 'finished' AND account != '';
     UPDATE games SET status = 'abandoned'
         WHERE status = 'unfinished' AND players = 1 AND unranked = 'a bot played'
+    """,
+    """
+    ALTER TABLE seats ADD unrated TEXT;
+    ALTER TABLE seats ADD head_to_head INTEGER NOT NULL DEFAULT 1;
+    ALTER TABLE seats ADD same_key INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE seats ADD mu REAL;
+    ALTER TABLE seats ADD sigma REAL;
+    ALTER TABLE seats ADD matches INTEGER;
+    ALTER TABLE seats ADD change INTEGER;
+    UPDATE seats SET rated = 0 WHERE rated AND replay IN (SELECT replay FROM games WHERE ms = 0);
+    UPDATE seats SET unrated = 'it was not a rated match' WHERE NOT rated;
+    UPDATE seats SET counted = 0, rated = account != '', same_key = (
+        SELECT coalesce(sum(1 << other.seat), 0) FROM seats AS other
+        WHERE other.replay = seats.replay AND EXISTS (
+            SELECT 1 FROM keys AS own CROSS JOIN keys AS theirs USING (key)
+            WHERE own.account = seats.account AND theirs.account = other.account
+                AND own.proved AND theirs.proved
+        )
+    ) WHERE rated;
+    CREATE INDEX seats_in_order ON seats (account, game, played, replay) WHERE rated;
+    DELETE FROM ratings WHERE (account, game) NOT IN (SELECT account, game FROM seats WHERE rated);
+    CREATE TABLE without_result (replay TEXT PRIMARY KEY) WITHOUT ROWID;
+    INSERT INTO without_result
+        SELECT replay FROM scores UNION SELECT replay FROM seats WHERE place NOTNULL;
+    CREATE TABLE short_seeds (game TEXT PRIMARY KEY, day TEXT NOT NULL) WITHOUT ROWID;
+    INSERT INTO short_seeds SELECT game, max(day) FROM attempts GROUP BY game
     """,
 )

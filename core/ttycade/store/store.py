@@ -8,29 +8,34 @@ from ttycade.config.reading import Config
 from ttycade.runtime.background import open_background
 from ttycade.runtime.workers import Workers
 from ttycade.store import leases
-from ttycade.store.admin_store import AdminStore
-from ttycade.store.backend import Backend
+from ttycade.store.admin import Admin
 from ttycade.store.database import Sql
-from ttycade.store.game_store import GameStore
+from ttycade.store.games import Games
+from ttycade.store.gateway import Gateway
+from ttycade.store.indexer import Indexer
 from ttycade.store.paths import Paths
-from ttycade.store.player_store import PlayerStore
+from ttycade.store.players import Players
 from ttycade.store.records import StoreStatus
-from ttycade.store.score_store import ScoreStore
-from ttycade.store.setting_store import SettingStore
+from ttycade.store.scores import Scores
+from ttycade.store.settings import PlayerSettings
 
 
 class Store:
     """A call that is cancelled may still take effect, but never in part."""
 
-    def __init__(self, backend: Backend, config: Config, limits: Mapping[str, int]) -> None:
-        self._backend, self.paths, self.hosted = backend, backend.paths, backend.hosted
-        self.messages = backend.database.messages
+    def __init__(
+        self, gateway: Gateway, indexer: Indexer, config: Config, limits: Mapping[str, int]
+    ) -> None:
+        self._gateway, self._indexer = gateway, indexer
+        self.paths, self.hosted = gateway.paths, gateway.hosted
+        self.messages = gateway.database.messages
         """What the user must be told. Whoever tells them removes it."""
-        self.settings = SettingStore(backend, config, limits)
+        self.settings = PlayerSettings(gateway, config, limits)
         self.limits: Mapping[str, int] = self.settings.limits
-        self.players = PlayerStore(backend, self.limits)
-        self.games = GameStore(backend, self.limits)
-        self.scores, self.admin = ScoreStore(backend), AdminStore(backend)
+        self.players = Players(gateway, self.limits)
+        self.games = Games(gateway, indexer, self.limits)
+        self.scores = Scores(gateway, indexer)
+        self.admin = Admin(gateway, indexer)
 
     @property
     def config(self) -> Config:
@@ -39,21 +44,21 @@ class Store:
     async def catch_up(self, at_most: int | None = None) -> None:
         """Index the games that a crash left pending; after `at_most`, in the background.
 
-        Then, also in the background, games that an older ttycade indexed get their figures.
+        Then, also in the background, games that an older ttycade indexed get their results.
         """
-        await self._backend.catch_up(at_most)
-        self._backend.start(self._backend.update_outdated)
+        await self._indexer.catch_up(at_most)
+        self._gateway.start(self._indexer.update_older_games)
 
     async def status(self) -> StoreStatus:
-        players, games, size = await self._backend.read(_totals)
-        pending, free = await self._backend.workers.wait_for("disk", _disk, self.paths)
-        return StoreStatus(players, games, len(pending - self.games.playing), size, free)
+        players, games, size = await self._gateway.read(_totals)
+        pending, free = await self._gateway.workers.wait_for("disk", _disk, self.paths)
+        return StoreStatus(players, games, len(pending.difference(self.games.playing)), size, free)
 
 
 def _totals(sql: Sql) -> tuple[int, int, int]:
     """The bytes are those of the replays and the database."""
     (players,) = sql.execute("SELECT count(*) FROM players").fetchone()
-    each_game = "SELECT bytes FROM games GROUP BY replay"
+    each_game = "SELECT bytes FROM games WHERE status != 'deleted' GROUP BY replay"
     games, size = sql.execute(f"SELECT count(*), total(bytes) FROM ({each_game})").fetchone()
     (rest,) = sql.execute(
         """SELECT page_count * page_size
@@ -86,9 +91,11 @@ async def open_store(
         paths.prepare()
     try:
         async with contextlib.AsyncExitStack() as stack, open_background() as background:
-            backend = Backend(paths, workers, background, hosted, read_only)
-            stack.push_async_callback(backend.close)  # once its tasks have ended
-            yield Store(backend, config, limits or {})
+            gateway = Gateway(paths, workers, background, hosted, read_only)
+            indexer = Indexer(gateway)
+            stack.push_async_callback(gateway.close)  # once their tasks have ended
+            stack.push_async_callback(indexer.close)
+            yield Store(gateway, indexer, config, limits or {})
     except BaseExceptionGroup as group:
         if len(group.exceptions) > 1:
             raise

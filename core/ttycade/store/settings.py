@@ -12,14 +12,15 @@ from ttycade.config.reading import Config
 from ttycade.config.settings import HOST_OPTIONS, Changes, SettingPath, Settings, SettingValue
 from ttycade.errors import UserError
 from ttycade.runtime.background import log
-from ttycade.store.backend import Backend
 from ttycade.store.database import Sql
+from ttycade.store.gateway import Gateway, Subject
 
 
-class SettingStore:
-    def __init__(self, backend: Backend, config: Config, limits: Mapping[str, int]) -> None:
+class PlayerSettings(Subject):
+    def __init__(self, gateway: Gateway, config: Config, limits: Mapping[str, int]) -> None:
         """`limits` come from the command line, and win over the file's."""
-        self._backend, self._path, self.config = backend, backend.paths.config, config
+        super().__init__(gateway)
+        self._path, self.config = gateway.paths.config, config
         defaults = {name: int(option.default) for name, option in HOST_OPTIONS.items()}
         self.limits = ChainMap(dict(limits), config.host, defaults)
         self._stamp = self._file_stamp()
@@ -27,14 +28,14 @@ class SettingStore:
         self._unsaved: dict[str, dict[SettingPath, SettingValue]] = {}
 
     async def load(self, account: str | None) -> Settings:
-        if not self._backend.hosted:
+        if not self._gateway.hosted:
             async with self._saving:
                 await self.reload()
             return self.config.settings(account)
         settings = self.config.settings(account)
         if account:
             with contextlib.suppress(UserError):  # play goes on without a database
-                settings = settings.changed(await self._backend.read(_stored, account))
+                settings = settings.changed(await self._read(_stored, account))
         return settings.changed(self._unsaved.get(account or "", {}))
 
     async def save(self, account: str, changes: Changes) -> None:
@@ -44,11 +45,11 @@ class SettingStore:
             async with self._saving:
                 if not (batch := self._unsaved.pop(account, None)):
                     return  # an earlier call took these changes along
-                if self._backend.hosted:
-                    await self._backend.write(_store, account, batch)
+                if self._gateway.hosted:
+                    await self._write(_store, account, batch)
                     return
                 try:
-                    await self._backend.workers.compute(editing.save, self._path, account, batch)
+                    await self._workers.compute(editing.save, self._path, account, batch)
                 except UserError as error:
                     raise UserError(str(error).replace(str(self._path), self._path.name)) from None
 
@@ -57,7 +58,7 @@ class SettingStore:
         if (stamp := self._file_stamp()) and stamp != self._stamp:
             self._stamp = stamp
             try:
-                self.config = await self._backend.workers.compute(reading.load, self._path)
+                self.config = await self._workers.compute(reading.load, self._path)
                 self.limits.maps[1] = self.config.host
             except UserError as error:
                 log.warning("failure %a", str(error))

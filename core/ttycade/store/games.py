@@ -1,0 +1,351 @@
+"""Recorded games: starting, continuing, seeing and deleting them."""
+
+import contextlib
+from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ttycade import ranking
+from ttycade.engine import catalog
+from ttycade.engine.simulation import Simulation
+from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError, quoted
+from ttycade.files import Appender
+from ttycade.graphics.text import printable
+from ttycade.replay import resuming
+from ttycade.replay.codec import MAX_ITEMS, REPLAY_ID
+from ttycade.replay.playback import load, read_bytes
+from ttycade.replay.records import EVERYBODY, Header, Mark
+from ttycade.replay.resuming import Place, Resumption
+from ttycade.runtime import replay_jobs
+from ttycade.store import access, daily, headers, rows
+from ttycade.store.access import Seating
+from ttycade.store.gateway import Gateway
+from ttycade.store.indexer import Indexer
+from ttycade.store.leases import ReplayLease
+from ttycade.store.library import Library
+from ttycade.store.recording import Recording
+from ttycade.store.records import Slot, StorageError, WouldUnrankError
+
+CHUNK_BYTES = 16 * 1024
+DISK_FULL = "the disk is full or read-only: the game is kept until it is not"
+
+
+class Games(Library):
+    """An account of None is a guest."""
+
+    def __init__(self, gateway: Gateway, indexer: Indexer, limits: Mapping[str, int]) -> None:
+        super().__init__(gateway, indexer, limits)
+        self._beginning: set[str] = set()
+        """Daily attempts that may be in the database, and have no file yet."""
+
+    async def start(self, spec: GameSpec, header: Header, also: Path | None = None) -> Recording:
+        """A new game. `also` is a file that gets a copy as it goes."""
+        Simulation(spec, header.setup)  # a bad set-up is refused before any file is touched
+        for account in dict.fromkeys(filter(None, header.accounts)) or [None]:
+            await self.make_room(account)
+        return self._new(spec, header, also)
+
+    async def daily(self, spec: GameSpec, header: Header, also: Path | None = None) -> Recording:
+        """Today's game in place of the header's seed, or else the attempt that is still open."""
+        day, account, wait_for = daily.today(), header.accounts[0], self._workers.wait_for
+        await self.make_room(account)
+        seed = await wait_for("disk", daily.seed, self._paths, spec.id, day, account is None)
+        if account is not None and await self._read(daily.has_short_seed, spec.id, day):
+            seed = await wait_for("disk", daily.short_seed, self._paths, spec.id, day)
+        header = header._replace(setup=header.setup._replace(seed=seed))
+        if account is None:
+            return self._new(spec, header._replace(unranked=ranking.GUEST_DAILY), also)
+        header = header._replace(unranked=None, daily=day)
+        self._beginning.add(header.id)
+        try:
+            first = await self._write(daily.begin, account, spec.id, day, header.id)
+        finally:
+            self._beginning.discard(header.id)
+        if first == header.id:
+            return self._new(spec, header, also)
+        if not await self.is_secret(first):
+            return self._new(spec, header._replace(unranked=ranking.SECOND_ATTEMPT), also)
+        self._require_written(first)
+        if (begun := await self.header(first)).accounts[0] != account:
+            raise UserError(ranking.SHARED_ATTEMPT.format(begun.names[0]))
+        return await self.resume(first, [account])
+
+    async def resume(
+        self, replay_id: str, present: Collection[str | None], also: Path | None = None
+    ) -> Recording:
+        """Go on with a stored game, if each of its players is among the accounts `present`.
+
+        `also` is an exact copy of it, to be kept so.
+        """
+        seating = await self._seating(replay_id)
+        if not seating or not any(self._shows(seating, each) for each in present):
+            raise _no_replay(replay_id)
+        anybodys = not (seating.accounts or self._gateway.hosted)  # a local guest is nobody else
+        if why := seating.why_not_continued([None] if anybodys else present):
+            raise UserError(why)
+        return await self._reopen(replay_id, also)
+
+    async def resume_file(self, path: Path, account: str | None) -> Recording:
+        """The file is continued where it is. Unless it is a copy of one of ours, it is unranked."""
+        compute = self._workers.compute
+        header, end, size = await compute(_end_of, path)
+        own = self._paths.replay(header.id)
+        if own.exists() and own.samefile(path):
+            return await self.resume(header.id, [account])
+        if own.exists() and await compute(_same_bytes, own, path):
+            return await self.resume(header.id, [account], path)
+        await compute(replay_jobs.from_end, path)  # refuses a game that was stopped too
+        await self._require_visible(header.id, account)
+        changes = _new_owner(header, account) | {"unranked": ranking.FROM_A_FILE}
+        copy = await compute(replay_jobs.from_place, path, end, changes)
+        return self._copied(copy, Appender(path, size))
+
+    async def branch(
+        self, path: Path, place: Place, reason: str, name: str, account: str | None
+    ) -> Recording:
+        """A new, unranked game from a place in a replay, with this player in the first seat."""
+        await self.require_viewable_file(path, account)
+        compute = self._workers.compute
+        header = await compute(replay_jobs.header_of, path, who=account)
+        changes = _new_owner(header, account) | {
+            "names": (name, *header.names[1:]),
+            "bots": (None, *header.bots[1:]),
+            "unranked": reason,
+        }
+        copy = await compute(replay_jobs.from_place, path, place, changes, who=account)
+        await self.make_room(account)  # only now: the original may be what makes way
+        return self._copied(copy)
+
+    async def unrank(self, replay_id: str, account: str | None) -> None:
+        """Give up what is at stake in an open game of one's own, so that it can be seen."""
+        with contextlib.closing(recording := await self.resume(replay_id, [account])):
+            recording.unrank(ranking.OPENED)
+        await recording.closed()
+
+    async def delete(self, replay_id: str, account: str) -> None:
+        """Its result stays. If others are waiting to finish the match, this player loses it."""
+        if await self.delete_forfeits(replay_id, account):
+            with contextlib.closing(recording := await self._reopen(replay_id)):
+                recording.recorder.forfeit(recording.recorder.header.accounts.index(account))
+                if not recording.recorder.ended:  # it cannot go on with a player missing
+                    recording.recorder.stop()
+        if self._indexer.job_for(replay_id) or (self._paths.pending / replay_id).exists():
+            await self._require_indexed(replay_id)
+        await self._write(rows.discard, replay_id, account)
+
+    async def delete_forfeits(self, replay_id: str, account: str) -> bool:
+        seating = await self._seating(replay_id)
+        if not seating or seating.lost_seat or not seating.accounts > {account}:
+            return False
+        entry = await self._read(rows.entry, replay_id)
+        return entry is not None and await self.is_secret(replay_id)
+
+    async def is_secret(self, replay_id: str) -> bool:
+        """Whether a game counts and can still be played."""
+        if replay_id in self._beginning:
+            return True
+        seating, path = await self._seating(replay_id), self._paths.replay(replay_id)
+        job = self._indexer.job_for(replay_id)
+        if job and (job.unwritten or not seating):  # the file is not the whole game
+            return not job.ended and (job.counts or replay_id in self.playing)
+        entry = await self._read(rows.entry, replay_id)
+        if not seating or (entry and entry.status in ("finished", "deleted")):
+            return False
+        return await self._workers.compute(access.is_secret, path, who=await self._owner(path))
+
+    async def is_only(self, replay_id: str, account: str | None) -> bool:
+        """Whether nobody else has a seat in the game."""
+        return bool((seating := await self._seating(replay_id)) and seating.is_only(account))
+
+    async def why_not_stored(self, replay_id: str) -> str | None:
+        """For a game that has just ended. It waits for the first try to store it."""
+        if job := self._indexer.job_for(replay_id):
+            await job.tried.wait()
+            return job.why_not_stored
+        return None
+
+    async def stored(self, replay_id: str) -> bool:
+        """Wait until a game is stored, however long the disk is full. False if it never will be."""
+        if job := self._indexer.job_for(replay_id):
+            await job.done.wait()
+        return bool(job and not job.fault)
+
+    async def header(self, replay_id: str) -> Header:
+        path = self._paths.replay(replay_id)
+        return await self._workers.compute(replay_jobs.header_of, path, who=await self._owner(path))
+
+    async def last_input(self, replay_id: str) -> Place:
+        path = self._paths.replay(replay_id)
+        return await self._workers.compute(
+            resuming.after_last_input, path, who=await self._owner(path)
+        )
+
+    async def slot_is_current(self, slot: Slot) -> bool:
+        """Whether its game still stands at the slot, and so can go on as it is."""
+        await self._indexer.indexed(slot.replay)
+        request = self._paths.replay(slot.replay), Place(slot.ms, slot.inputs)
+        timed, compute = catalog.find(slot.game).timed, self._workers.compute
+        return not await compute(resuming.played_past, *request, timed, who=slot.account)
+
+    async def viewable(self, replay_id: str, account: str | None) -> Path:
+        """The file, for watching or racing. Raises UserError if this player may not see it yet."""
+        seating = await self._seating(replay_id)
+        if not (seating and self._shows(seating, account)):
+            entry = await self._read(rows.entry, printable(replay_id))
+            if entry and entry.players == 1 and entry.status == "deleted":
+                raise UserError("that game's replay was deleted: only its result is kept")
+            raise _no_replay(replay_id)
+        if replay_id in self.playing:
+            raise UserError(ranking.IN_PLAY)
+        await self._require_visible(replay_id, account)
+        return self._paths.replay(replay_id)
+
+    async def require_viewable_file(self, path: Path, account: str | None) -> None:
+        """A file may be a copy of a game of ours, which is then held to the same rules."""
+        await self._indexer.indexed(path.stem)
+        if path.is_file():  # a pipe can be read only once
+            fields, _ = await self._workers.wait_for("disk", headers.read, path)
+            await self._require_visible(str(fields.get("id")), account)
+
+    async def require_watchable(self, header: Header, account: str | None) -> None:
+        """Raises UserError if this player may not watch that live game."""
+        await self._require_daily_played(header.game, header.daily, account)
+
+    async def download(self, replay_id: str, account: str | None) -> AsyncIterator[bytes]:
+        """Only one chunk is in memory at a time, and no file is open in between."""
+        path, at = await self.viewable(replay_id, account), 0
+        while chunk := await self._workers.wait_for("disk", _chunk, path, at):
+            at += len(chunk)
+            yield chunk
+
+    async def _require_visible(self, replay_id: str, account: str | None) -> None:
+        """Every way of seeing or copying a stored game comes through here."""
+        if not (seating := await self._seating(replay_id)):
+            return
+        if not self._shows(seating, account):
+            raise _no_replay(replay_id)
+        if await self.is_secret(replay_id):
+            if replay_id in self.playing:
+                raise UserError(ranking.IN_PLAY)
+            if seating.is_only(account):
+                raise WouldUnrankError(ranking.OWN_STILL_OPEN, replay_id, account)
+            raise UserError(ranking.MATCH_STILL_OPEN if seating.players > 1 else ranking.STILL_OPEN)
+        self._require_written(replay_id)
+        if self._gateway.hosted and not seating.accounts:
+            entry = await self._read(rows.entry, replay_id)
+            if not entry or entry.status != "finished":  # guests cannot be told apart
+                raise _no_replay(replay_id)
+        await self._require_daily_played(seating.game, seating.daily, account)
+
+    async def _require_daily_played(self, game: str, day: str | None, account: str | None) -> None:
+        """Until a first attempt is over or unranked, seeing another's game would help it."""
+        if day:
+            first = await self._read(daily.first_attempt, account or "", game, day)
+            has_played = first is not None and not await self.is_secret(first)
+            if why := ranking.why_daily_hidden(day, daily.now(), has_played):
+                raise UserError(why)
+
+    def _require_written(self, replay_id: str) -> None:
+        if (job := self._indexer.job_for(replay_id)) and job.unwritten:
+            raise StorageError(DISK_FULL)
+
+    async def _require_indexed(self, replay_id: str) -> None:
+        if replay_id in self.playing:
+            raise UserError("that game is being played: leave it first")
+        summary = await self._indexer.index_now(replay_id)
+        if summary.soon:
+            raise StorageError(f"that game is not stored yet: {summary.fault}")
+
+    def _shows(self, seating: Seating, account: str | None) -> bool:
+        """Only a host keeps its players from the files, and so has anything private."""
+        return seating.shows(account) or not self._gateway.hosted
+
+    async def _seating(self, replay_id: str) -> Seating | None:
+        if not REPLAY_ID.fullmatch(replay_id):
+            return None
+        await self._indexer.indexed(replay_id)
+        try:
+            path = self._paths.replay(replay_id)
+            return await self._workers.wait_for("disk", access.seating, path)
+        except OSError as error:
+            raise UserError(f"that replay cannot be read ({error.strerror}): try again") from None
+
+    async def _owner(self, path: Path) -> str | None:
+        """Whose share of the workers is spent on this file."""
+        with contextlib.suppress(OSError):
+            accounts = await self._workers.wait_for("disk", headers.accounts, path)
+            return next(filter(None, accounts), None)
+        return None
+
+    async def _reopen(self, replay_id: str, also: Path | None = None) -> Recording:
+        path = self._paths.replay(replay_id)
+        owner = await self._owner(path)
+        await self._indexer.indexed(replay_id)
+        if replay_id not in self.playing:
+            self._require_written(replay_id)
+        lease = ReplayLease(self._paths, replay_id)
+        try:
+            place, marks = await self._workers.compute(_resumed, path, who=owner)
+            if not lease.held:  # two writers would ruin the file
+                raise StorageError(DISK_FULL)
+            appenders = [Appender(each, place.size) for each in (path, also) if each]
+            return self._recording(lease, appenders, place, marks)
+        except BaseException:
+            lease.release()
+            raise
+
+    def _new(self, spec: GameSpec, header: Header, also: Path | None) -> Recording:
+        appenders = [Appender(path) for path in (self._paths.replay(header.id), also) if path]
+        lease = ReplayLease(self._paths, header.id)
+        return Recording(self._gateway, self._indexer, lease, appenders, spec, header)
+
+    def _copied(self, place: Resumption, *also: Appender) -> Recording:
+        lease = ReplayLease(self._paths, place.header.id)
+        own = Appender(self._paths.replay(lease.id))
+        own.write(place.data)
+        return self._recording(lease, [own, *also], place, ())
+
+    def _recording(
+        self, lease: ReplayLease, files: Sequence[Appender], at: Resumption, marks: Sequence[Mark]
+    ) -> Recording:
+        spec = catalog.for_replay(at.header.game)
+        return Recording(self._gateway, self._indexer, lease, files, spec, at, marks)
+
+
+def _no_replay(replay_id: str) -> UserError:
+    return UserError(
+        f"there is no replay {quoted(replay_id)} to be seen: scores --json has the ids"
+    )
+
+
+def _new_owner(header: Header, account: str | None) -> dict[str, Any]:
+    """The changes to a copy's header. A copy of a private match is as private."""
+    changes: dict[str, Any] = {"accounts": (account, *[None] * (header.setup.players - 1))}
+    if header.setup.players > 1 and header.audience != EVERYBODY:
+        members = dict.fromkeys(filter(None, (*header.accounts, *(header.audience or ()))))
+        changes["audience"] = tuple(members)[:MAX_ITEMS]
+    return changes
+
+
+def _resumed(path: Path) -> tuple[Resumption, list[Mark]]:
+    replay, spec = replay_jobs.open_replay(path)
+    return resuming.resumption(replay, spec), [m for m in replay.marks if m.name != "check"]
+
+
+def _end_of(path: Path) -> tuple[Header, Place, int]:
+    replay = load(path)
+    return replay.header, Place(replay.end_ms, len(replay.times)), replay.whole_bytes
+
+
+def _same_bytes(one: Path, other: Path) -> bool:
+    return read_bytes(one) == read_bytes(other)
+
+
+def _chunk(path: Path, at: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            file.seek(at)
+            return file.read(CHUNK_BYTES)
+    except OSError as error:
+        raise UserError(f"that replay cannot be read ({error.strerror}): try again") from None

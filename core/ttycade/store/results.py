@@ -1,0 +1,107 @@
+"""Results: what a game that counted came to, as it was judged, in a small file of its own.
+
+A result is written once. It outlives its replay, the database, and any change to the game.
+"""
+
+import json
+from typing import NamedTuple
+
+from ttycade import files
+from ttycade.ranking import Leaderboard
+from ttycade.store.paths import Paths
+from ttycade.store.records import Entry
+
+VERSION = 1
+
+
+class Details(NamedTuple):
+    """More of a finished solo game."""
+
+    figures: dict[str, str]
+    won_with: dict[str, int | str] | None
+    """Its options, if a person won it."""
+
+
+class Seat(NamedTuple):
+    """One player of a match. A guest or a bot has the account "", and an open match no places."""
+
+    account: str
+    name: str
+    place: int | None
+    same_key: int = 0
+    """A bit for each seat whose account had proved one of this account's SSH keys."""
+
+
+class MatchResult(NamedTuple):
+    game: str
+    played: float
+    unrated: str | None
+    """Why it changes no rating."""
+    head_to_head: bool
+    seats: list[Seat]
+
+
+class Result(NamedTuple):
+    """All that the index holds of one game."""
+
+    entries: list[Entry]
+    values: dict[Leaderboard, int]
+    attempt: bool = False
+    """It was begun as its player's one attempt at a daily game."""
+    details: Details | None = None
+    match: MatchResult | None = None
+
+    @property
+    def accounts(self) -> dict[str, str]:
+        """Those who played, with their names."""
+        players = (*self.entries, *(self.match.seats if self.match else ()))
+        return {each.account: each.name for each in players if each.account}
+
+    @property
+    def counted(self) -> bool:
+        """Whether it ended on a leaderboard or in a head-to-head record."""
+        match = self.match
+        return bool(self.values or (match and match.head_to_head and match.seats[0].place))
+
+    def without(self, account: str) -> "Result | None":
+        """With that player's seat made a guest's. None if nobody else has a part in it."""
+        if not (self.match and set(self.accounts) - {account}):
+            return None
+        seats = [s._replace(account="") if s.account == account else s for s in self.match.seats]
+        entries = [entry for entry in self.entries if entry.account != account]
+        return self._replace(entries=entries, match=self.match._replace(seats=seats))
+
+
+def save(paths: Paths, replay: str, result: Result) -> None:
+    details, match = result.details, result.match
+    fields = {
+        "version": VERSION,
+        "entries": [entry.row for entry in result.entries],
+        "values": [(each.key, each.heading, value) for each, value in result.values.items()],
+        "attempt": result.attempt,
+        "details": details,
+        "match": match,
+    }
+    paths.results.mkdir(exist_ok=True)
+    files.replace(paths.result(replay), json.dumps(fields, separators=(",", ":")).encode())
+
+
+def load(paths: Paths, replay: str) -> Result | None:
+    """None if there is none, or it is damaged: the index or the replay then gives it again."""
+    try:
+        fields = json.loads(paths.result(replay).read_bytes())
+        details, match = fields["details"], fields["match"] and MatchResult(*fields["match"])
+        result = Result(
+            [Entry(*row) for row in fields["entries"]],
+            {Leaderboard.from_key(key, heading): value for key, heading, value in fields["values"]},
+            fields["attempt"],
+            details and Details(*details),
+            match and match._replace(seats=[Seat(*seat) for seat in match.seats]),
+        )
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        return None
+    return result if all(entry.replay == replay for entry in result.entries) else None
+
+
+def every_id(paths: Paths) -> list[str]:
+    return [path.stem for path in paths.results.glob("*.json")]

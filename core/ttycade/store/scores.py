@@ -1,0 +1,268 @@
+"""Leaderboards, ratings and head-to-head records. Of equal scores, the earlier stands higher."""
+
+import contextlib
+import json
+import re
+from collections.abc import AsyncIterator, Collection, Mapping
+from typing import Any
+
+from ttycade import ranking
+from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError
+from ttycade.ranking import Leaderboard
+from ttycade.replay.records import Header
+from ttycade.store import score_report
+from ttycade.store.database import Sql
+from ttycade.store.gateway import Gateway, Subject, reads
+from ttycade.store.indexer import Indexer
+from ttycade.store.ratings import Skill
+from ttycade.store.records import HeadToHead, Placing, Rating, RatingChange, Score, Standings
+
+REPORT_ROWS = 500  # in one chunk
+LABELLED_RESULTS = 20  # the latest games whose figures are offered for plotting
+_ORDER = "ORDER BY merit DESC, played, replay"
+
+
+class Scores(Subject):
+    def __init__(self, gateway: Gateway, indexer: Indexer) -> None:
+        super().__init__(gateway)
+        self._indexer = indexer
+
+    async def leaderboards(self, account: str | None = None) -> list[Leaderboard]:
+        """Those that have a score: the all-time ones, then the daily ones, newest first."""
+        await self._indexer.settled(account)
+        return await self._read(_in_use)
+
+    async def played_by(self, account: str | None) -> list[Leaderboard]:
+        all_time = [each for each in await self.leaderboards(account) if not each.daily]
+        return await self._read(lambda sql: [b for b in all_time if _top(sql, b, account or "", 1)])
+
+    @reads
+    def standings(
+        self,
+        sql: Sql,
+        leaderboard: Leaderboard,
+        account: str | None,
+        limit: int,
+        offset: int = 0,
+        best: bool = False,
+    ) -> Standings:
+        """One player's scores, or with None everybody's. `best` gives each player one row."""
+        scores, values = _scores(leaderboard, account, best)
+        query = f"SELECT count(*), avg(merit) FROM {scores}"
+        records, average = sql.execute(query, values).fetchone()
+        page = _top(sql, leaderboard, account, limit, offset, best)
+        return Standings(page, records, leaderboard.merit(average or 0))
+
+    async def record(self, spec: GameSpec, header: Header) -> str | None:
+        """The value that leads a solo game's first leaderboard."""
+        found = await self._leader(spec, header, header.daily, None)
+        return found and found[0].text(found[1].value)
+
+    async def best_figures(self, spec: GameSpec, header: Header) -> Mapping[str, str]:
+        """The figures at the end of the player's own best game of this kind."""
+        if found := await self._leader(spec, header, None, header.accounts[0] or ""):
+            with contextlib.suppress(UserError):
+                return await self._read(_figures_of, found[1].replay)
+        return {}
+
+    @reads
+    def history(
+        self,
+        sql: Sql,
+        leaderboard: Leaderboard,
+        account: str,
+        limit: int,
+        figure: str | None = None,
+    ) -> list[tuple[float, float]]:
+        """The dates and values of a player's latest results, or of a figure, oldest first."""
+        latest = _latest(sql, leaderboard, account, limit)
+        if figure is None:
+            return sorted((at, leaderboard.merit(merit)) for at, merit, _ in latest)
+        texts = ((at, _figures_of(sql, replay).get(figure, "")) for at, _, replay in latest)
+        return sorted((at, number) for at, text in texts if (number := _number(text)) is not None)
+
+    @reads
+    def figure_labels(self, sql: Sql, leaderboard: Leaderboard, account: str) -> list[str]:
+        """Those of a player's figures that are numbers."""
+        latest = _latest(sql, leaderboard, account, LABELLED_RESULTS)
+        figures = (figure for *_, replay in latest for figure in _figures_of(sql, replay).items())
+        return list(dict.fromkeys(label for label, text in figures if _number(text) is not None))
+
+    async def head_to_head(self, account: str) -> list[HeadToHead]:
+        """Guests and bots are told apart by name. The most frequent opponent comes first."""
+        query = """SELECT own.game, coalesce(players.name, other.name),
+                sum(own.place < other.place), sum(own.place > other.place),
+                sum(own.place = other.place)
+            FROM seats AS own JOIN seats AS other USING (replay)
+                LEFT JOIN players ON players.account = other.account
+            WHERE own.account = :account AND other.account != :account
+                AND own.place NOTNULL AND own.head_to_head
+            GROUP BY own.game, other.account, CASE other.account WHEN '' THEN other.name END
+            ORDER BY count(*) DESC, 1, 2"""
+        await self._indexer.settled(account)
+        return await self._read(
+            lambda sql: [HeadToHead(*row) for row in sql.execute(query, {"account": account})]
+        )
+
+    @reads
+    def ratings(self, sql: Sql, game: str, limit: int, offset: int = 0) -> list[Rating]:
+        rows = sql.execute(
+            """SELECT account, coalesce(name, account), rating, matches
+            FROM ratings LEFT JOIN players USING (account)
+            WHERE game = ? ORDER BY rating DESC, account LIMIT ? OFFSET ?""",
+            (game, limit, offset),
+        )
+        return [Rating(*row) for row in rows]
+
+    @reads
+    def ratings_of(self, sql: Sql, accounts: Collection[str]) -> dict[tuple[str, str], int]:
+        """By account and game."""
+        query = "SELECT game, rating FROM ratings WHERE account = ?"
+        return {
+            (account, game): rating
+            for account in list(accounts)
+            for game, rating in sql.execute(query, [account])
+        }
+
+    async def rating_changes(self, replay_id: str) -> list[RatingChange]:
+        """By seat. It is empty unless the match is stored as finished."""
+        if (changes := await self._read(_rating_changes, replay_id)) is None:
+            await self._indexer.count_matches()
+            changes = await self._read(_rating_changes, replay_id)
+        return changes or []
+
+    async def report(
+        self,
+        game: str | None,
+        as_json: bool,
+        limit: int,
+        best: bool = False,
+        account: str | None = None,
+    ) -> AsyncIterator[str]:
+        """What `scores` prints, a chunk at a time. `account` is whoever asks."""
+        await self._indexer.settled(account)
+        opening, empty = "[\n" if as_json else "", True
+        for leaderboard in await self._read(_in_use, game):
+            totals = await self.standings(leaderboard, None, 0, 0, best)
+            for offset in range(0, min(limit, totals.records), REPORT_ROWS):
+                request = leaderboard, None, min(REPORT_ROWS, limit - offset), offset, best
+                if scores := await self._read(_top, *request):
+                    page = leaderboard, totals._replace(scores=scores), offset
+                    form = score_report.as_json if as_json else score_report.as_text
+                    text = await self._workers.compute(form, *page, who=account)
+                    gap = ",\n" if as_json else "" if offset else "\n"
+                    yield (opening if empty else gap) + text
+                    empty = False
+        if as_json:
+            yield "[]\n" if empty else "\n]\n"
+        elif empty:
+            yield "No scores yet.\n"
+
+    async def _leader(
+        self, spec: GameSpec, header: Header, daily: str | None, account: str | None
+    ) -> tuple[Leaderboard, Score] | None:
+        if header.setup.players == 1:
+            for leaderboard in ranking.leaderboards_for(spec, header.setup, daily)[:1]:
+                with contextlib.suppress(UserError):  # the game goes on without a database
+                    for score in await self._read(_top, leaderboard, account, 1):
+                        return leaderboard, score
+        return None
+
+
+def placing(sql: Sql, leaderboard: Leaderboard, replay: str) -> Placing | None:
+    query = "SELECT account, merit, played FROM scores WHERE replay = ? AND board = ?"
+    if not (row := sql.execute(query, (replay, leaderboard.key)).fetchone()):
+        return None
+    account, merit, played = row
+
+    count = "SELECT count(*) FROM scores WHERE board = :key AND merit"
+    query = f"SELECT ({count} > :merit) + ({count} = :merit AND (played, replay) <= (:at, :id))"
+    values = {"key": leaderboard.key, "merit": merit, "at": played, "id": replay}
+    (rank,) = sql.execute(query, values).fetchone()
+    own, value = _top(sql, leaderboard, account, 2), leaderboard.merit(merit)
+    previous = next((score.value for score in own if score.replay != replay), None)
+    is_best = own[0].replay == replay and leaderboard.worth_announcing(value)
+    return Placing(leaderboard, rank, is_best, value, previous)
+
+
+def _rating_changes(sql: Sql, replay: str) -> list[RatingChange] | None:
+    """None if the match has yet to be counted."""
+    changes = []
+    for account, unrated, waiting, mu, sigma, change in sql.execute(
+        """SELECT account, unrated, rated AND NOT counted, mu, sigma, change FROM seats
+        WHERE replay = ? AND place NOTNULL ORDER BY seat""",
+        [replay],
+    ):
+        if waiting:
+            return None
+        if change is None:
+            why = unrated or (ranking.SHARED_KEY if account else ranking.GUEST_UNRATED)
+            changes.append(RatingChange(unrated=why))
+        else:
+            changes.append(RatingChange(Skill(mu, sigma).rating, change))
+    return changes
+
+
+def _in_use(sql: Sql, game: str | None = None) -> list[Leaderboard]:
+    found, key = [], ""
+    headings = dict(sql.execute("SELECT board, heading FROM headings WHERE heading != ''"))
+    # Hopping along the index, where DISTINCT would read every score.
+    while key := sql.execute("SELECT min(board) FROM scores WHERE board > ?", [key]).fetchone()[0]:
+        found.append(Leaderboard.from_key(key, headings.get(key, "")))
+    found = [each for each in found if game in (None, each.game)]
+    return sorted(found, key=lambda each: each.daily or "~", reverse=True)
+
+
+def _top(
+    sql: Sql,
+    leaderboard: Leaderboard,
+    account: str | None,
+    limit: int,
+    offset: int = 0,
+    best: bool = False,
+) -> list[Score]:
+    """One player's scores, or everybody's, or with `best` each player's best."""
+    scores, values = _scores(leaderboard, account, best)
+    rows = sql.execute(
+        f"""SELECT replay, CASE WHEN alias ISNULL THEN games.name ELSE players.name END,
+                merit, score, level, ms, page.played
+            FROM (
+                SELECT replay, account, merit, played FROM {scores} {_ORDER} LIMIT :n OFFSET :skip
+            ) AS page JOIN games USING (replay, account) LEFT JOIN players USING (account)
+            ORDER BY merit DESC, page.played, replay""",
+        values | {"n": limit, "skip": offset},
+    )
+    return [Score(id, name, leaderboard.merit(merit), *rest) for id, name, merit, *rest in rows]
+
+
+def _figures_of(sql: Sql, replay: str) -> dict[str, str]:
+    row = sql.execute("SELECT figures FROM details WHERE replay = ?", [replay]).fetchone()
+    return json.loads(row[0]) if row else {}
+
+
+def _latest(
+    sql: Sql, leaderboard: Leaderboard, account: str, limit: int
+) -> list[tuple[float, int, str]]:
+    scores, values = _scores(leaderboard, account, False)
+    query = f"SELECT played, merit, replay FROM {scores} ORDER BY played DESC LIMIT :n"
+    return sql.execute(query, values | {"n": limit}).fetchall()
+
+
+def _number(text: str) -> float | None:
+    """Of a figure such as "2.15", "1,200", "87%" or "1:02.50". A time is in seconds."""
+    if not (
+        match := re.fullmatch(r"(-?(?:[0-9]{1,9}:){0,2}[0-9][0-9,]{0,24}(?:\.[0-9]+)?)%?", text)
+    ):
+        return None
+    parts = match[1].replace(",", "").split(":")
+    return float(sum(float(part) * 60**power for power, part in enumerate(reversed(parts))))
+
+
+def _scores(
+    leaderboard: Leaderboard, account: str | None, best: bool
+) -> tuple[str, dict[str, Any]]:
+    """What follows FROM, and its values."""
+    table = "best_scores" if best else "scores"  # triggers keep the one up with the other
+    whose = "" if account is None else " AND account = :account"
+    return f"{table} WHERE board = :key{whose}", {"key": leaderboard.key, "account": account}
