@@ -4,10 +4,12 @@ import trio
 
 from tests.support.recordings import play
 from tests.support.remote_play import (
+    all_ready,
     battle,
     challenge,
     hosted,
     in_lobby,
+    in_room,
     replays,
     set_up,
     top_out,
@@ -225,7 +227,7 @@ async def test_a_watcher_sees_the_game_at_their_own_size(arcade):
 
 @hosted
 async def test_a_watcher_never_plays_pauses_or_holds_up_a_game(arcade):
-    _, _, match = await battle(arcade)
+    match = await all_ready(*await in_room(arcade, "alice", "bob"))
     carol = await watching(arcade, "alice")
     await carol.expect("watching")
     await carol.press("p", "space", "left")

@@ -167,7 +167,7 @@ async def test_dropping_just_as_a_challenge_is_accepted_leaves_nobody_waiting(ar
         for _ in range(turns):
             await trio.lowlevel.checkpoint()
         alice.terminal.hang_up()
-        await bob.expect("offer has gone|alice has lost the connection|alice has left")
+        await bob.expect("offer has gone|alice has lost the connection|alice is away")
         await bob.press("ctrl+c")
 
 

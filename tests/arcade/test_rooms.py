@@ -120,7 +120,7 @@ async def test_among_three_a_drop_stops_nobody_and_is_out_after_the_grace_period
     (replay,) = replays(arcade)
     assert play(replay).places() == (1, 2, 3)
     await alice.press("n")
-    await alice.expect("3 +free")
+    await alice.expect("3 +carol .* away")
 
 
 @hosted
@@ -140,25 +140,12 @@ async def test_somebody_who_drops_gets_their_seat_back_and_keeps_it(arcade):
 
 
 @hosted
-async def test_a_guest_gets_their_seat_back_only_by_naming_the_game(arcade):
-    alice, guest = await in_room(arcade, "alice", None)
-    match = await all_ready(alice, guest)
-    guest.terminal.heard_at = trio.current_time()
-    await trio.sleep(4)
-    for name, replay in [(None, None), (None, "another"), ("bob", match.header.id)]:
-        assert not (await arcade.enter(name, begin={"resume": replay})).match
-    back = await arcade.enter(None, begin={"resume": match.header.id})
-    assert await under_way(alice, back) is match and guest.gone.is_set()
-
-
-@hosted
 async def test_a_room_outlives_its_maker_and_an_empty_one_goes_away(arcade):
     alice, bob = await in_room(arcade, "alice", "bob")
     await alice.press("escape")
     await set_up(bob, Level=1)
     await bob.expect("level 2")
-    bob.terminal.hang_up()
-    await bob.gone.wait()
+    await bob.press("escape")
     assert not arcade.lobby.rooms
 
 

@@ -53,6 +53,25 @@ async def in_room(arcade, *names, room="den", **options):
     return visitors
 
 
+async def switch_entry(visitor):
+    await visitor.press("m")
+    await visitor.choose("Entry")
+
+
+async def in_private_room(arcade, *names):
+    visitors = await in_room(arcade, *names)
+    await switch_entry(visitors[0])
+    return visitors
+
+
+async def ticket_of(guest):
+    await guest.press("m")
+    await guest.choose("If your link drops")
+    ticket = (await guest.expect(r"resume (\S+)"))[1]
+    await guest.press("enter")
+    return ticket
+
+
 async def set_up(visitor, **steps):
     """In a room: so many steps to the right on each of these rows, or to the left."""
     await visitor.press("s")

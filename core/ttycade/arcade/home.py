@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 
 from ttycade import ranking
 from ttycade.arcade import account, demo, game_menu, replays, scores, settings, statistics
+from ttycade.arcade.continuing import require_one_keyboard, rivals_in
 from ttycade.arcade.ending import CUT_OFF
 from ttycade.arcade.lobby import LobbyScreens
 from ttycade.arcade.playing import play
@@ -38,10 +39,14 @@ async def arcade(
     room: str | None = None,
     resume: str | None = None,
 ) -> None:
-    """It may begin in a `room` of that name, or back in the replay to `resume`."""
+    """Runs the main menu until the user quits.
+
+    It begins in the `room` of that name, if one is given. `resume` is a room's ticket, or the id of
+    a game to go on with.
+    """
     preferences, demos = user.preferences, 0
     preferences.speaker.music("title")
-    if lobby and await _has_seat_kept(lobby, resume):
+    if lobby and await _go_back_to_room(lobby, room, resume):
         room = resume = None
     elif not (room or resume):
         await welcome(session, user.name, animated=preferences.animated)
@@ -106,10 +111,12 @@ async def _play(
 ) -> None:
     """This game, if any, and then those that are chosen from its own menu."""
     while start:
-        if isinstance(start, Continue) and lobby:
+        if isinstance(start, Continue):
             header = await store.games.header(start.replay)
-            if set(header.accounts) - {user.account, None} or header.bots.count(None) > 2:
-                start = await lobby.continue_match(header)
+            if not lobby:
+                await require_one_keyboard(store, user, header)
+            elif rivals := await rivals_in(store, user, header):
+                start = await lobby.continue_match(header, rivals)
                 continue
         spec = await play(session, store, user, start, at_once=False)
         user.preferences.speaker.music("title")
@@ -165,20 +172,26 @@ async def _follow(
     return start
 
 
-async def _has_seat_kept(lobby: LobbyScreens, replay: str | None) -> bool:
-    """If so, they are back in that room."""
-    await lobby.sign_in(replay)
-    return bool(lobby.room or lobby.lobby.return_to_seat(lobby.member, replay))
+async def _go_back_to_room(lobby: LobbyScreens, room: str | None, resume: str | None) -> bool:
+    """Says whether they are in a room. Only a match in play comes before what they asked for."""
+    await lobby.sign_in(resume)
+    if not lobby.room and (away := lobby.lobby.kept_place(lobby.member, resume)):
+        asked_for_another = room or resume not in (None, away.member.ticket)
+        if away.is_in_match or not asked_for_another:
+            lobby.come_back(away)
+    return bool(lobby.room)
 
 
 async def _interrupted_game(
     session: Session, store: Store, user: User, lobby: LobbyScreens | None, resume: str | None
 ) -> Start | None:
-    """Plays a match that waits for this player, or gives a game that they were cut off from."""
-    if lobby and await _has_seat_kept(lobby, None):
-        return await lobby.stay()
+    """Goes back to a seat that is kept for this player, or gives a game they were cut off from."""
     if resume and await _can_resume(store, user, resume):
         return Continue(resume)
+    if lobby and await _go_back_to_room(lobby, None, None):
+        return await lobby.stay()
+    if resume:
+        session.notify("That game or seat is not kept for you")
     if not (replay := user.notes.get(CUT_OFF)):
         return None
     question = "Your last game ended while your connection was down."
@@ -194,8 +207,8 @@ async def _can_resume(store: Store, user: User, replay: str) -> bool:
     """Whether it is an unfinished game from this player's keyboard, and nobody is playing it."""
     with contextlib.suppress(UserError):
         header = await store.games.header(replay)
-        theirs = header.accounts[0] == user.account and not any(header.accounts[1:])
-        if theirs and header.bots.count(None) <= 2 and replay not in store.games.playing:
+        if header.accounts[0] == user.account and replay not in store.games.playing:
+            await require_one_keyboard(store, user, header)
             await user.workers.compute(from_end, store.paths.replay(replay), who=user.who)
             return True  # or else that would have refused it
     return False

@@ -1,6 +1,7 @@
 """The lobby's screen: rooms to enter or open, and people to challenge, watch or block."""
 
 import contextlib
+from collections.abc import Mapping
 from functools import partial
 
 import trio
@@ -15,6 +16,7 @@ from ttycade.errors import UserError
 from ttycade.graphics.text import shortened
 from ttycade.replay.records import Header
 from ttycade.rooms.hosted_room import HostedRoom
+from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.lobby import Invitation
 from ttycade.rooms.members import Member
 from ttycade.rooms.room import NAME_COLUMNS, checked_room_name
@@ -93,8 +95,8 @@ class LobbyScreens(Membership):
             self._open(HostedRoom(name, setup_menu.usual_setup(self.user)))
         return await self.stay()
 
-    async def continue_match(self, header: Header) -> Start | None:
-        """It takes all of a match's players to go on with it."""
+    async def continue_match(self, header: Header, rivals: Mapping[str, str]) -> Start | None:
+        """It takes all of a match's players to go on with it. `rivals` are names, by account."""
         lobby, user = self.lobby, self.user
         waiting = (r for r in lobby.rooms if r.unfinished and r.unfinished.id == header.id)
         if room := next(waiting, None):
@@ -103,9 +105,9 @@ class LobbyScreens(Membership):
             setup = RoomSetup.of(catalog.for_replay(header.game), header.setup, USUAL_LENGTH)
             room = HostedRoom(lobby.spare_name("match"), setup, by_invitation=True)
             room.unfinished = header
-            seats = zip(header.accounts, header.names, strict=True)
-            rivals = {each: name for each, name in seats if each and each != user.account}
-            room.admitted |= set(rivals)
+            audience = header.audience if isinstance(header.audience, tuple) else ()
+            for account in (*audience, *rivals):
+                room.admit(account)
             for rival in rivals:
                 lobby.require_invitable(self.member, rival)
             self._open(room)
@@ -131,10 +133,15 @@ class LobbyScreens(Membership):
                 self.lobby.enter(self.member, row)
             case HostedRoom(), "choose":
                 self._enter(row)
-            case Member(playing=game), "choose" | "watch" if game:
+            case Member(), "watch" if not self.lobby.may_see(self.member, row):
+                raise UserError(f"what {row.name} is doing is private: watch somebody else")
+            case Member(), "choose" | "watch" if game := self._game_of(row):
                 await self.watch(game)
             case Member(), "choose" | "challenge":
                 await self._challenge(row)
+
+    def _game_of(self, other: Member) -> LiveGame | None:
+        return other.playing if self.lobby.may_see(self.member, other) else None
 
     def _open(self, room: HostedRoom) -> None:
         self.lobby.open(self.member, room)
@@ -228,12 +235,13 @@ class LobbyScreens(Membership):
             case HostedRoom():
                 state = f"{len(row.people)}/{len(row.seats)} seats"
                 return f"#{row.name}", f"{row.setup.title}, {state}", "", "enter"
-        game = row.playing.ticker.match.spec.id if row.playing else self.user.notes.get("game", "")
-        best = None if row.playing else max(row.ratings.values(), default=None)
+        playing, room = self._game_of(row), self.lobby.room_of(row)
+        game = playing.ticker.match.spec.id if playing else self.user.notes.get("game", "")
+        best = None if playing else max(row.ratings.values(), default=None)
         rating = row.ratings.get(game, best)
-        what, room = f"is {row.activity}", self.lobby.room_of(row)
+        what = f"is {self.lobby.activity_of(row, seen_by=self.member)}"
         if row.who in self.member.blocked:
             what = "is blocked"
         elif room and not row.playing and self.lobby.may_enter(self.member, room):
             what = f"is in #{room.name}"
-        return row.name, what, str(rating or ""), "watch" if row.playing else "challenge"
+        return row.name, what, str(rating or ""), "watch" if playing else "challenge"

@@ -1,6 +1,7 @@
 """One session as a member of the host's lobby: its messages, its chat, and whom it blocks."""
 
 import contextlib
+import math
 from collections.abc import Callable, Iterator
 
 import trio
@@ -13,10 +14,10 @@ from ttycade.gameplay.drawing import base_view
 from ttycade.gameplay.link_quality import SILENT_SECONDS
 from ttycade.gameplay.watching import watch_match
 from ttycade.rooms.chat import Line
-from ttycade.rooms.hosted_room import HostedRoom
+from ttycade.rooms.hosted_room import Absence, HostedRoom
 from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.lobby import Lobby
-from ttycade.rooms.members import Changed, Member, Notice, Said, SignedInElsewhere
+from ttycade.rooms.members import TICKET, Changed, Member, Notice, Said, SignedInElsewhere
 from ttycade.runtime.session import Session
 from ttycade.store.store import Store
 from ttycade.widgets.page import sentence
@@ -50,7 +51,30 @@ class Membership:
         try:
             yield
         finally:
+            if self.session.left_on_purpose:
+                self.lobby.leave_room(self.member)
             self.lobby.leave(self.member)
+
+    @contextlib.contextmanager
+    def in_room(self, room: HostedRoom) -> Iterator[None]:
+        """They leave the room with the block. If their link has dropped, their place is kept."""
+        assert self.member.ticket
+        self.user.set_room(room.name)
+        try:
+            with self.session.client.resuming_with(self.member.ticket):
+                yield
+        finally:
+            session_is_ending = trio.current_effective_deadline() == -math.inf
+            if session_is_ending and not self.session.left_on_purpose:
+                self.lobby.keep_place(self.member)
+            else:
+                self.lobby.leave_room(self.member)
+            self.user.set_room(None)
+
+    def come_back(self, away: Absence) -> None:
+        self.lobby.come_back(self.member, away)
+        if not self.user.account:
+            self.user.guest_name = self.member.name
 
     async def read_messages(self) -> None:
         async with trio.open_nursery() as nursery:
@@ -71,11 +95,14 @@ class Membership:
                     case SignedInElsewhere():
                         self.member.heard_from.set()
 
-    async def sign_in(self, replay: str | None = None) -> None:
-        """Take over from this player's dead sessions. A guest names the game that was theirs."""
+    async def sign_in(self, resume: str | None = None) -> None:
+        """Take over from this player's dead sessions. A guest names their ticket or their game."""
         account, before, self._signed_in = self.user.account, self._signed_in, self.user.account
-        if replay or (account and account != before):
-            await self.lobby.take_over(self.member, replay)
+        if resume or (account and account != before):
+            with contextlib.ExitStack() as stack:
+                if resume and TICKET.fullmatch(resume):  # the link may drop again during the wait
+                    stack.enter_context(self.session.client.resuming_with(resume))
+                await self.lobby.take_over(self.member, resume)
         if account != before:
             self.member.blocked, self.member.ratings = set(), {}
             if account:
@@ -114,11 +141,14 @@ class Membership:
         """Between games too, as long as somebody else is there to play the next."""
         if self._watched and self._watched.ticker.match.live:
             return True
-        room = self.room
-        return bool(room and room.people and not room.entrants_of(self.member.id))
+        if not (room := self.room) or room.entrants_of(self.member.id):
+            return False
+        return any(entrant.member not in room.away for entrant in room.people)
 
     def _describe(self) -> None:
         member, user = self.member, self.user
+        if member.account and not user.account:  # their old number may be somebody else's by now
+            user.guest_name = self.lobby.spare_guest_name()
         member.name, member.account = user.name, user.account
         member.playing, member.activity = user.playing, user.activity
         self.lobby.changed()
@@ -142,10 +172,10 @@ class Membership:
                 self.session.announce(sentence(error), 4)
 
     async def _link_has_died(self) -> bool:
-        """A player can be back before the silence is long enough to tell. In a game, wait."""
+        """In a game or a room it waits, since they can be back before the silence can tell."""
         since, connection = trio.current_time(), self.session.connection
         while (silence := connection.silence() or 0) < SILENT_SECONDS:
-            if not self.user.playing or silence <= trio.current_time() - since:
+            if not (self.user.playing or self.room) or silence <= trio.current_time() - since:
                 return False
             await trio.sleep(LISTEN_SECONDS)
         return True

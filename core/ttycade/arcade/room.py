@@ -53,18 +53,16 @@ class TimeInRoom:
 
     async def run(self) -> Start | None:
         """Leaves the room at the end. Returns a game to play alone, if one was taken over."""
-        me, room = self._me, self._room
-        me.user.set_room(room.name)
+        me = self._me
         me.on_change = self._changed
         try:
-            while not (self._leaving or self._start):
-                with trio.CancelScope() as self._until_next_game:
-                    async with explained(me.session):
-                        await self._step()
+            with me.in_room(self._room):
+                while not (self._leaving or self._start):
+                    with trio.CancelScope() as self._until_next_game:
+                        async with explained(me.session):
+                            await self._step()
         finally:
             me.on_change = lambda: None
-            me.lobby.leave_room(me.member)
-            me.user.set_room(None)
         return self._start
 
     def _changed(self) -> None:
@@ -81,7 +79,7 @@ class TimeInRoom:
             await self._obey(command)
             return
         self._attended = game
-        if seats := game.seats_of(me.member.id):
+        if seats := game.seats_left_to(self._room.seated(me.member.id)):
             await self._play(game, seats)
         else:
             await self._watch(game)

@@ -66,7 +66,8 @@ async def _begin(store: Store, room: HostedRoom) -> tuple[Recording, list[Entran
         return await store.games.resume(saved.id, list(here)), entrants
     setup, entrants = room.setup, list(room.taken.values())
     new = NewGame(setup.spec, len(entrants), setup.options_for(list(room.taken)))
-    return await store.games.start(setup.spec, starts.new_header(entrants, new)), entrants
+    header = starts.new_header(entrants, new)._replace(audience=room.audience)
+    return await store.games.start(setup.spec, header), entrants
 
 
 async def _end_when_deserted(room: HostedRoom, game: LiveGame) -> None:
@@ -74,7 +75,7 @@ async def _end_when_deserted(room: HostedRoom, game: LiveGame) -> None:
     was_empty = False
     while True:
         await trio.sleep(GRACE_SECONDS)
-        if was_empty and not room.members:
+        if was_empty and not room.present:
             for seat in range(len(game.entrants)):
                 game.ticker.send(Forfeit(seat))
-        was_empty = not room.members
+        was_empty = not room.present

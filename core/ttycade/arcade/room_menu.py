@@ -1,17 +1,20 @@
 """The rest of what can be done in a room: invitations, blocks, standings and a second player."""
 
+from functools import partial
+
 import trio
 
 from ttycade.accounts import account_of
 from ttycade.arcade.membership import Membership
 from ttycade.engine.resolve import keyboard_seats
 from ttycade.errors import UserError
-from ttycade.rooms.hosted_room import PATIENCE_SECONDS, HostedRoom
+from ttycade.rooms.hosted_room import KEPT_SECONDS, HostedRoom
 from ttycade.rooms.lobby import Invitation
 from ttycade.rooms.members import Member
 from ttycade.rooms.room import Entrant
 from ttycade.store.records import checked_name
 from ttycade.widgets.choices import Item
+from ttycade.widgets.dialog import tell
 from ttycade.widgets.listing import Column, Listing
 from ttycade.widgets.menu import Menu
 from ttycade.widgets.prompt import Prompt
@@ -32,10 +35,11 @@ async def more(me: Membership, room: HostedRoom) -> str | None:
         case "second":
             await _add_second_player(me, room)
         case "private":
-            room.by_invitation = not room.by_invitation
-            room.admitted = {me.lobby.members[each].who for each in room.members}
+            room.switch_entry([each.who for each in me.lobby.members_in(room)])
+        case "ticket":
+            await _show_ticket(me)
         case "block":
-            others = [me.lobby.members[each] for each in room.members]
+            others = me.lobby.members_in(room)
             if other := await _choose_member(me, "Block or unblock", others):
                 await me.toggle_block(other)
         case Entrant():
@@ -72,7 +76,8 @@ def _items(me: Membership, room: HostedRoom) -> list[Item]:
     if room.seated(me.member.id):
         items.append(Item("setup", "Set-up", about="The game, its options, bots and handicaps"))
         access = "by invitation" if room.by_invitation else "open"
-        items.append(Item("private", "Entry", access, "Those who are here may come back"))
+        about = "Those who are here may come back. Opening a room clears its chat"
+        items.append(Item("private", "Entry", access, about))
     items.append(Item("seat", "Only watch" if mine else "Play"))
     if len(mine) > 1:
         second = min(reversed(mine), key=lambda entrant: bool(entrant.account))
@@ -81,15 +86,29 @@ def _items(me: Membership, room: HostedRoom) -> list[Item]:
         items.append(Item("second", "Add a second player", about="Two share this keyboard"))
     items.append(Item("invite", "Invite"))
     items.append(Item("block", "Block or unblock", about="Hide somebody's chat and challenges"))
-    about = f"They have not been ready for {PATIENCE_SECONDS} s. They stay, and watch"
+    if not me.user.account:
+        items.append(Item("ticket", "If your link drops", about="Shows a command for you alone"))
+    about = "They have kept the room waiting. They lose their wins, and may watch"
     overdue = [each for each in room.overdue(trio.current_time()) if mine and each not in mine]
     return items + [Item(each, f"Free {each.name}'s seat", about=about) for each in overdue]
 
 
+async def _show_ticket(me: Membership) -> None:
+    await tell(
+        me.session,
+        "If your link drops",
+        f"Your place is kept for {KEPT_SECONDS // 60} minutes. Connect with ssh -t, and add:",
+        "",
+        f"resume {me.member.ticket}",
+        "",
+        "Keep it to yourself: whoever has it can be you here.",
+    )
+
+
 async def _choose_member(me: Membership, title: str, members: list[Member]) -> Member | None:
-    blocked = me.member.blocked
+    blocked, activity = me.member.blocked, partial(me.lobby.activity_of, seen_by=me.member)
     items = [
-        Item(each, each.name, "blocked" if each.who in blocked else "", f"Is {each.activity}")
+        Item(each, each.name, "blocked" if each.who in blocked else "", f"Is {activity(each)}")
         for each in members
         if each.who != me.member.who
     ]

@@ -9,6 +9,7 @@ from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import padded, shortened
 from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import Hints
+from ttycade.match.match import GRACE_SECONDS
 from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.lobby import Lobby
 from ttycade.rooms.members import Member
@@ -129,7 +130,9 @@ class RoomScreen(Scene[str]):
             canvas.text(22, y, wins_text(room.series, seat), theme.ink("yellow"))
             tally = room.standings.get(entrant.name, Tally())
             draw_figures(y, str(tally.wins), str(tally.played), self._rating(entrant))
-            if room.playing:
+            if entrant.member in room.away:
+                canvas.text(state_at, y, "away", theme.ink("yellow"))
+            elif room.playing:
                 canvas.text(
                     state_at, y, "out" if self._has_forfeited(entrant) else "playing", theme.muted
                 )
@@ -151,7 +154,7 @@ class RoomScreen(Scene[str]):
         room, members = self.room, self._lobby.members
         lists = {
             "Queue": [entrant.name for entrant in room.queue],
-            "Watching": [members[each].name for each in room.members if not room.entrants_of(each)],
+            "Watching": [members[each].name for each in room.present if not room.entrants_of(each)],
         }
         return {label: ", ".join(names) for label, names in lists.items() if names}
 
@@ -161,6 +164,8 @@ class RoomScreen(Scene[str]):
             return "A game is on"
         if any(entrant in room.unready for entrant in room.seated(self.member.id)):
             return "Press Enter when you are ready"
+        if away := [entrant.name for entrant in room.people if entrant.member in room.away]:
+            return f"{away[0]} is away: M frees the seat after {GRACE_SECONDS:.0f} s"
         invited = [each.to_name for each in self._lobby.invitations if each.room is room]
         names = [entrant.name for entrant in room.unready] or invited
         return f"Waiting for {', '.join(names) or 'more players'}…"

@@ -15,7 +15,7 @@ This is {name}, an arcade. It has no shell and copies no files. Usage:
   ssh -t HOST play GAME         [--mode M] [--players N] [--seed N] [--set KEY=VALUE]
                                 [--bot LEVEL] [--bot-speed N] [--daily]
   ssh -t HOST room NAME         enter a room, or make it
-  ssh -t HOST resume ID         go on with a game of yours, by its replay's id
+  ssh -t HOST resume ID         go back to a game of yours, or to your place in a room
   ssh HOST scores [GAME]        [--json] [--best] [--limit N]
   ssh HOST replay ID > FILE     a replay, by its id in the scores"""
 

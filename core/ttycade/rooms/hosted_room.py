@@ -1,26 +1,60 @@
 """A room on a host, where people come and go: who may enter, its chat, and its match in play."""
 
-from ttycade.replay.records import Header
+from typing import NamedTuple
+
+from ttycade.errors import UserError
+from ttycade.match.match import GRACE_SECONDS
+from ttycade.replay.records import EVERYBODY, Header
 from ttycade.rooms.chat import new_chat
 from ttycade.rooms.live_game import LiveGame
-from ttycade.rooms.members import Who
+from ttycade.rooms.members import Member, Who
 from ttycade.rooms.room import Entrant, Room
 from ttycade.rooms.room_setup import RoomSetup
 
 PATIENCE_SECONDS = 60
+KEPT_SECONDS = 300  # for which the place of somebody who has dropped is kept
+MAX_AUDIENCE = 256  # accounts in a replay's header
+
+
+class Absence(NamedTuple):
+    """A member whose link has dropped. They keep their place in the room."""
+
+    member: Member
+    room: "HostedRoom"
+    since: float
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return self.room.entrants_of(self.member.id)
+
+    @property
+    def is_in_match(self) -> bool:
+        return bool(self.room.game and self.room.game.seats_left_to(self.entrants))
 
 
 class HostedRoom(Room):
     def __init__(self, name: str, setup: RoomSetup, *, by_invitation: bool = False) -> None:
         super().__init__(name, setup)
         self.by_invitation = by_invitation
-        self.admitted: set[Who] = set()
-        """Those who may come back without another invitation."""
+        self.admitted: list[Who] = []
+        """Those who may come back without another invitation. The latest to enter is last."""
+        self.away: dict[int, Absence] = {}
+        """By member id. They are still among `members`."""
         self.chat = new_chat()
         self.game: LiveGame | None = None
         self.unfinished: Header | None = None
         """A saved match to go on with first. It takes every account that played in it."""
         self._unready_since: dict[Entrant, float] = {}
+
+    @property
+    def present(self) -> list[int]:
+        return [member for member in self.members if member not in self.away]
+
+    @property
+    def audience(self) -> tuple[str, ...] | str:
+        """Who may see the replay of a match that begins now."""
+        accounts = [who for who in self.admitted if isinstance(who, str)]
+        return tuple(sorted(accounts[-MAX_AUDIENCE:])) if self.by_invitation else EVERYBODY
 
     @property
     def has_enough_players(self) -> bool:
@@ -35,12 +69,29 @@ class HostedRoom(Room):
         pair = len(self.seats) == 2 and len(self.taken) == 1 and bool(self.ready)
         return pair or self.unfinished is not None
 
+    def admit(self, who: Who) -> None:
+        if self.by_invitation:
+            self.admitted = [*(each for each in self.admitted if each != who), who]
+
+    def switch_entry(self, inside: list[Who]) -> None:
+        """From open to private, or back. A match stays as public or private as it began."""
+        if self.playing or self.unfinished:
+            raise UserError("a game has begun: change who may enter after it")
+        if self.by_invitation:
+            self.chat.clear()
+        self.by_invitation = not self.by_invitation
+        self.admitted = list(dict.fromkeys(inside)) if self.by_invitation else []
+
     def sit(self, entrant: Entrant) -> None:
-        accounts = self.unfinished.accounts if self.unfinished and entrant.account else ()
-        if entrant.account in accounts and not self.seats[accounts.index(entrant.account)]:
-            self.seats[accounts.index(entrant.account)] = entrant
-        else:
+        if not self.unfinished:
             super().sit(entrant)
+            return
+        accounts = self.unfinished.accounts
+        if not entrant.account or entrant.account not in accounts:
+            raise UserError("the seats are for those who began this game, so you can only watch")
+        if self.seats[seat := accounts.index(entrant.account)]:
+            raise UserError(f"{entrant.name} already plays here, so you can only watch")
+        self.seats[seat] = entrant
 
     def change(self, setup: RoomSetup) -> None:
         if setup != self.setup:
@@ -54,4 +105,6 @@ class HostedRoom(Room):
 
     def overdue(self, now: float) -> list[Entrant]:
         """Those who have kept the room waiting for so long that others may take their seats."""
-        return [e for e, since in self._unready_since.items() if now - since >= PATIENCE_SECONDS]
+        gone = [member for member, away in self.away.items() if now - away.since >= GRACE_SECONDS]
+        waits = self._unready_since.items()
+        return [e for e, since in waits if e.member in gone or now - since >= PATIENCE_SECONDS]

@@ -34,5 +34,7 @@ class LiveGame:
             return self.series.after(outcome.winner)
         return self.series
 
-    def seats_of(self, member: int) -> list[int]:
-        return [seat for seat, entrant in enumerate(self.entrants) if entrant.member == member]
+    def seats_left_to(self, entrants: Sequence[Entrant]) -> list[int]:
+        """Their seats in the match, or none once they have forfeited."""
+        seats = [seat for seat, entrant in enumerate(self.entrants) if entrant in entrants]
+        return [] if all(self.ticker.match.seats[seat].forfeited for seat in seats) else seats

@@ -2,6 +2,8 @@
 
 A challenge is an invitation to a room for two. Whoever changes a room calls `changed`, which tells
 those concerned and starts the room's match when it can.
+
+A member whose link drops keeps their place in a room for a while, and so keeps the room.
 """
 
 import contextlib
@@ -15,10 +17,20 @@ import trio
 from ttycade.accounts import account_of
 from ttycade.errors import UserError
 from ttycade.match.messages import Disconnect, Resume
+from ttycade.replay.records import EVERYBODY
 from ttycade.rooms.chat import RATE_SECONDS, Line, RateLimit, as_one_line, new_chat
-from ttycade.rooms.hosted_room import HostedRoom
+from ttycade.rooms.hosted_room import KEPT_SECONDS, Absence, HostedRoom
 from ttycade.rooms.live_game import LiveGame
-from ttycade.rooms.members import INBOX_SIZE, Changed, Member, Message, Notice, Said, Who
+from ttycade.rooms.members import (
+    INBOX_SIZE,
+    Changed,
+    Member,
+    Message,
+    Notice,
+    Said,
+    Who,
+    new_ticket,
+)
 from ttycade.runtime.background import Background
 
 RunMatch = Callable[["Lobby", HostedRoom], Awaitable[None]]
@@ -47,15 +59,22 @@ class Lobby:
 
     def join(self) -> tuple[Member, trio.MemoryReceiveChannel[Message]]:
         """A new member, named as a guest, and their inbox."""
-        taken = {member.name for member in self.members.values()}
-        name = next(name for n in count(1) if (name := f"Guest {n}") not in taken)
+        name = self.spare_guest_name()
         inbox, messages = trio.open_memory_channel[Message](INBOX_SIZE)
-        member = Member(next(self._ids), name, inbox)
+        member = Member(number := next(self._ids), name, inbox, guest_id=number)
         self.members[member.id] = member
         return member, messages
 
+    def spare_guest_name(self) -> str:
+        """One that nobody has, and that no room remembers."""
+        taken = {member.name for member in self.members.values()}
+        for room in self.rooms:
+            taken.update(room.standings, (away.member.name for away in room.away.values()))
+            taken.update(entrant.name for entrant in room.people)
+        return next(name for n in count(1) if (name := f"Guest {n}") not in taken)
+
     def leave(self, member: Member) -> None:
-        self.leave_room(member)
+        self.keep_place(member)
         unanswered = self.invitations_for(member)
         del self.members[member.id]
         member.heard_from.set()
@@ -73,14 +92,16 @@ class Lobby:
         finally:
             self._browsing.remove(member.id)
 
-    async def take_over(self, member: Member, replay: str | None = None) -> None:
+    async def take_over(self, member: Member, resume: str | None = None) -> None:
         """Wait until this player's other sessions have gone, if their links have died.
 
-        A guest's other session is the one that plays this replay.
+        A guest's other session has the ticket `resume`, or plays that replay at its own keyboard.
         """
         for other in list(self.members.values()):
-            in_replay = other.playing and other.playing.ticker.match.header.id == replay
-            same = other.account == member.account and (member.account or in_replay)
+            match = other.playing.ticker.match if other.playing else None
+            own_game = match.header.id if match and not match.remote else None
+            proved = resume and resume in (other.ticket, own_game)
+            same = other.account == member.account and (member.account or proved)
             if same and other is not member and other.id in self.members:
                 await other.ask_if_alive()
 
@@ -96,13 +117,15 @@ class Lobby:
     def require_free(self, name: str) -> None:
         if self.room_named(name):
             raise UserError(f"there is already a room called {name}: choose another name")
-        if len(self.rooms) >= (most := self._limits["max_rooms"]):
+        if len(self.rooms) - len(self._unused_rooms()) >= (most := self._limits["max_rooms"]):
             raise UserError(f"this host has its most rooms, {most}: enter one of those")
 
     def open(self, member: Member, room: HostedRoom) -> None:
         self.require_free(room.name)
+        while len(self.rooms) >= self._limits["max_rooms"]:
+            self._give_up(*self._unused_rooms()[0].away.values())
         self.rooms.append(room)
-        room.admitted.add(member.who)
+        room.admit(member.who)
         self.enter(member, room)
 
     def may_enter(self, member: Member, room: HostedRoom) -> bool:
@@ -110,57 +133,81 @@ class Lobby:
             return True
         return any(each.room is room for each in self.invitations_for(member))
 
+    def may_see(self, member: Member, other: Member) -> bool:
+        """Whether they may know what the other is doing, and watch it."""
+        if (room := self.room_of(other)) and room.by_invitation:
+            return self.may_enter(member, room)
+        header = other.playing.ticker.match.header if other.playing else None
+        if not header or len(header.names) == 1 or header.audience == EVERYBODY:
+            return True
+        # A game that was taken over from a private match begins with that match's moves.
+        return bool(member.account) and member.account in (
+            *header.accounts,
+            *(header.audience or ()),
+        )
+
+    def activity_of(self, other: Member, *, seen_by: Member) -> str:
+        return other.activity if self.may_see(seen_by, other) else "busy"
+
     def enter(self, member: Member, room: HostedRoom) -> None:
-        """As a watcher. It answers any invitation to that room."""
+        """In the place that is kept for them, or else as a watcher. It answers any invitation."""
         if room not in self.rooms:
             raise UserError("that room has gone: choose another")
         if not self.may_enter(member, room):
             raise UserError(f"the room {room.name} is by invitation: ask somebody who is in it")
-        if len(room.members) >= (most := self._limits["max_room_members"]):
+        own = [away for away in self._absences_of(member) if member.account]
+        kept = next((away for away in own if away.room is room), None)
+        if not kept and len(room.members) >= (most := self._limits["max_room_members"]):
             raise UserError(f"the room {room.name} is full, with {most} people: try again later")
-        self._add(member, room)
-        if room.by_invitation:
-            room.admitted.add(member.who)
+        if kept:
+            self.come_back(member, kept)
+        else:
+            room.members.append(member.id)
+            self._room_of[member.id], member.ticket = room, new_ticket()
+        for away in own:
+            if away.room is not room and away.entrants and not away.is_in_match:
+                self._give_up(away)  # they have chosen another room
+        room.admit(member.who)
         self.invitations = [i for i in self.invitations if (i.to, i.room) != (member.who, room)]
         self.changed(room)
 
     def leave_room(self, member: Member) -> None:
+        """On purpose, so nothing is kept."""
+        if room := self._room_of.pop(member.id, None):
+            member.ticket = None
+            self._withdraw_invitations(member)
+            self._remove(member, room)
+
+    def keep_place(self, member: Member) -> None:
+        """For somebody whose link has dropped."""
         if not (room := self._room_of.pop(member.id, None)):
             return
-        had_seat = room.seated(member.id)
-        room.leave(member.id)
-        for invitation in [each for each in self.invitations if each.by == member.id]:
-            self.invitations.remove(invitation)
-            for invited in self.sessions_of(invitation.to):
-                if member.who not in invited.blocked:
-                    invited.post(Notice(f"{member.name} is no longer waiting for you"))
+        room.away[member.id] = Absence(member, room, trio.current_time())
+        room.ready -= set(room.seated(member.id))
+        contextvars.Context().run(self._background.start, self._expire, room, member.id)
+        self._withdraw_invitations(member)
         if room.game:
             self._notice_vacancies(room, room.game)
-        elif had_seat:
-            self.tell(room, Notice(f"{member.name} has left"))
+        elif room.seated(member.id):
+            self.tell(room, Notice(f"{member.name} is away, and their seat is kept"))
         self.changed(room)
 
-    def return_to_seat(self, member: Member, replay: str | None = None) -> HostedRoom | None:
-        """Gives a player back the seats that they dropped out of, while the match lasts.
+    def kept_place(self, member: Member, ticket: str | None) -> Absence | None:
+        """The one with this ticket, or else their account's seat or place in a queue."""
+        own = self._absences_of(member)
+        proved = [away for away in own if ticket and away.member.ticket == ticket]
+        seats = [away for away in own if member.account and away.entrants]
+        return next(iter(proved + seats), None)
 
-        A guest has no account to be known by, and must name the replay.
-        """
-        for room in self.rooms:
-            if not (game := room.game) or not game.ticker.match.live:
-                continue
-            match = game.ticker.match
-            if not member.account and match.header.id != replay:
-                continue
-            for entrant, kept in zip(game.entrants, match.seats, strict=True):
-                gone = entrant.member
-                vacant = gone not in self.members and not kept.forfeited
-                if gone and vacant and entrant.account == member.account:
-                    for seat in game.seats_of(gone):
-                        room.give_back(game.entrants[seat], member.id)
-                    self._add(member, room)
-                    self.changed(room)
-                    return room
-        return None
+    def come_back(self, member: Member, away: Absence) -> None:
+        before, room = away.member, away.room
+        del room.away[before.id]
+        room.replace_member(before.id, member.id)
+        self._room_of[member.id], member.ticket = room, before.ticket
+        if not member.account:
+            member.guest_id, member.name = before.guest_id, before.name
+            member.blocked = before.blocked
+        self.changed(room)
 
     def invitations_for(self, member: Member) -> list[Invitation]:
         """Those from somebody whom they block are never shown, and so never answered."""
@@ -208,7 +255,7 @@ class Lobby:
         if not self._chat_rate.allows(member.who, trio.current_time(), most):
             raise UserError(f"not sent: the limit is {most} lines in {RATE_SECONDS} s")
         (room.chat if room else self.chat).append(Line(member.who, member.name, text))
-        for listener in room.members if room else self._browsing:
+        for listener in room.present if room else self._browsing:
             self.members[listener].post(Said())
 
     def announce(self, text: str) -> None:
@@ -219,7 +266,7 @@ class Lobby:
             member.post(Said())
 
     def tell(self, room: HostedRoom, message: Message) -> None:
-        for member in room.members:
+        for member in room.present:
             self.members[member].post(message)
 
     def changed(self, room: HostedRoom | None = None) -> None:
@@ -251,15 +298,52 @@ class Lobby:
             room.end(game.ticker.match.simulation.places() if game and game.series else None)
             self.changed(room)
 
-    def _add(self, member: Member, room: HostedRoom) -> None:
-        room.members.append(member.id)
-        self._room_of[member.id] = room
+    async def _expire(self, room: HostedRoom, member: int) -> None:
+        await trio.sleep(KEPT_SECONDS)
+        if away := room.away.get(member):
+            self._give_up(away)
+
+    def _give_up(self, away: Absence) -> None:
+        del away.room.away[away.member.id]
+        self._remove(away.member, away.room)
+
+    def _remove(self, member: Member, room: HostedRoom) -> None:
+        had_seat = room.seated(member.id)
+        room.leave(member.id)
+        if room.game:
+            self._notice_vacancies(room, room.game)
+        elif had_seat:
+            self.tell(room, Notice(f"{member.name} has left"))
+        self.changed(room)
+
+    def _absences_of(self, member: Member) -> list[Absence]:
+        """Their account's, with seats first. For a guest, those of every guest."""
+        everybody = (away for room in self.rooms for away in room.away.values())
+        own = [away for away in everybody if away.member.account == member.account]
+        return sorted(own, key=lambda away: not away.entrants)
+
+    def _unused_rooms(self) -> list[HostedRoom]:
+        """Those kept for one person before any game. They give way, or drops could fill a host."""
+        deserted = (room for room in self.rooms if len(room.members) == len(room.away) == 1)
+        return [room for room in deserted if not room.standings and not room.playing]
+
+    def _withdraw_invitations(self, member: Member) -> None:
+        for invitation in [each for each in self.invitations if each.by == member.id]:
+            self.invitations.remove(invitation)
+            for invited in self.sessions_of(invitation.to):
+                if member.who not in invited.blocked:
+                    invited.post(Notice(f"{member.name} is no longer waiting for you"))
 
     def _notice_vacancies(self, room: HostedRoom, game: LiveGame) -> None:
         for seat, entrant in enumerate(game.entrants):
-            if not entrant.bot and entrant.member not in room.members:
+            if not entrant.bot and entrant.member not in room.present:
                 game.ticker.send(Disconnect(seat))
                 game.ticker.send(Resume(seat))
+
+    def members_in(self, room: HostedRoom) -> list[Member]:
+        """With those who are away."""
+        away = room.away
+        return [away[each].member if each in away else self.members[each] for each in room.members]
 
     def sessions_of(self, who: Who) -> list[Member]:
         return [member for member in self.members.values() if member.who == who]

@@ -1,6 +1,8 @@
 """Who is on the host. Each has an id and an inbox, and nobody waits for a message to be read."""
 
 import contextlib
+import re
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,8 +13,15 @@ from ttycade.rooms.live_game import LiveGame
 
 INBOX_SIZE = 32  # more are dropped
 
+GUEST_NAME = re.compile(r"Guest [0-9]+")
+TICKET = re.compile(r"seat-[0-9a-f]{24}")
+
 Who = str | int
-"""A person: their account, or for a guest their member id."""
+"""A person: their account, or a guest's id."""
+
+
+def new_ticket() -> str:
+    return f"seat-{secrets.token_hex(12)}"
 
 
 class Changed(NamedTuple):
@@ -40,6 +49,10 @@ class Member:
     id: int
     name: str
     inbox: trio.MemorySendChannel[Message]
+    guest_id: int
+    """It is never used for another person, and a guest who is back after a drop has it again."""
+    ticket: str | None = field(default=None, repr=False)
+    """A secret that gives them back their place in a room. Only they are ever told it."""
     account: str | None = None
     activity: str = ""
     playing: LiveGame | None = None
@@ -50,7 +63,7 @@ class Member:
 
     @property
     def who(self) -> Who:
-        return self.account or self.id
+        return self.account or self.guest_id
 
     def post(self, message: Message) -> bool:
         """Says whether there was room for it."""

@@ -138,10 +138,11 @@ class Room:
             self._vacate(self.seats.index(entrant))
             self._fill_seats()
 
-    def give_back(self, entrant: Entrant, member: int) -> None:
-        """For somebody who dropped out of the match in play, and is back as this member."""
-        entrant.member = member
-        self._leaving.discard(entrant)
+    def replace_member(self, old: int, new: int) -> None:
+        """For somebody who is back with another id."""
+        self.members[self.members.index(old)] = new
+        for entrant in self.entrants_of(old):
+            entrant.member = new
 
     def set_ready(self, entrant: Entrant, version: int) -> bool:
         """Says whether it counted: only in a seat, and for the set-up that they were shown."""
