@@ -74,14 +74,14 @@ async def test_the_room_is_as_it_was_after_everybody_has_dropped(arcade):
     await top_out(alice)
     await alice.press("n")
     await bob.press("n")
-    await trio.sleep(10)
     before = alice.text
     assert re.search(r"(?s)by invitation.*bob: attack.*bob +● ○ ○ +1 +1 .*psst", before)
     await drop(alice, bob)
     await trio.sleep(KEPT_SECONDS - 10)
     assert "by invitation" in await arcade.refusal("carol", room="den")
     _, alice = await in_room(arcade, "bob", "alice")
-    assert alice.text == before
+    assert alice.text.partition("Esc leave")[0] == before.partition("Esc leave")[0]
+    await alice.expect("bob: psst")
 
 
 @hosted

@@ -15,6 +15,7 @@ from tests.support.remote_play import (
     under_way,
 )
 from ttycade.match.messages import State
+from ttycade.rooms.hosted_room import KEPT_SECONDS
 
 
 def recorded_winner(arcade):
@@ -169,6 +170,7 @@ async def test_dropping_just_as_a_challenge_is_accepted_leaves_nobody_waiting(ar
         alice.terminal.hang_up()
         await bob.expect("offer has gone|alice has lost the connection|alice is away")
         await bob.press("ctrl+c")
+        await trio.sleep(KEPT_SECONDS + 1)
 
 
 async def test_a_match_goes_on_after_a_restart_once_both_are_back(tmp_path, autojump_clock):

@@ -1,5 +1,6 @@
 """However the program ends, the terminal is as it was and the game is saved."""
 
+import getpass
 import os
 import shlex
 import signal
@@ -8,6 +9,7 @@ import time
 
 import pytest
 
+from tests.support.data_folders import Folder
 from tests.support.faulty_game import install_faulty_game
 from tests.support.playing import (
     PLAY_2048,
@@ -100,6 +102,14 @@ def test_resuming_a_torn_file_continues_it_where_it_is(home, tmp_path):
         assert terminal.wait() == 0
     assert actions(path) == actions(*stored(home)) == ["left", "down"]
     assert load(path).status == "unfinished"
+
+
+@pytest.mark.parametrize("by_id", [False, True])
+def test_a_match_between_two_accounts_is_not_resumed_at_one_keyboard(home, by_id):
+    replay = Folder(home).record(getpass.getuser(), "bo", end=None)
+    with Pty([*TTYCADE, "resume", *[replay] * by_id], home) as terminal:
+        assert terminal.wait() == 1
+        assert b"goes on only on the host, with bo" in terminal.output
 
 
 def test_with_nothing_to_resume(home):
