@@ -63,6 +63,28 @@ async def test_indexing_is_tried_again_ever_more_rarely(
     assert caplog.text.count("is not indexed yet") == 1
 
 
+async def test_games_that_wait_for_the_database_try_rarely_and_all_follow_the_first(
+    folder, monkeypatch, autojump_clock
+):
+    tries, full, store = [], True, indexing.store
+
+    def store_if_room(*arguments):
+        tries.append(trio.current_time())
+        if full:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        store(*arguments)
+
+    monkeypatch.setattr(indexing, "store", store_if_room)
+    async with folder.store(hosted=True) as host:
+        for _ in range(10):
+            await finished(await host.games.start(*header_for("ann")))
+        await trio.sleep(200)
+        assert sum(at > 100 for at in tries) < 40  # each for itself would make 100
+        full = False
+        await trio.sleep(indexer.LAST_RETRY_SECONDS + 1)
+        assert len(folder.listed()) == 10
+
+
 async def test_nobody_waits_behind_another_programs_write_lock(folder, monkeypatch):
     monkeypatch.setattr(indexer, "BUSY_SECONDS", 0.05)
     folder.admin.reserve("ann", [PUBLIC_KEY])

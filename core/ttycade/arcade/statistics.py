@@ -34,7 +34,7 @@ async def show(session: Session, store: Store, user: User) -> None:
             figures = [None, *(label for label in labels if label not in ranked_by)]
             figure = figure if figure in figures else None
             if not (curve := await _curve(store, account, leaderboard, figure)).points:
-                return  # its games were deleted from another screen
+                return  # the owner has removed its games
             title = f"{user.name}: {title_of(leaderboard.game)} {leaderboard.title}"
             hints = ("page", "← →"), ("figure", "↑ ↓"), ("back", "Esc")
             command = await session.show(Chart(title, curve, hints))

@@ -34,7 +34,10 @@ class Seating(NamedTuple):
         return not self.why_not_continued([account])
 
     def why_not_continued(self, present: Collection[str | None]) -> str | None:
-        """`present` has the account of each person who would play, and None for a guest."""
+        """`present` has the account of each person who would play, and None for a guest.
+
+        A guest proves a game their own by its id, which nobody else is told.
+        """
         if not (self.accounts or {None}) & set(present):
             return "that is another player's game: only they can continue it"
         if self.lost_seat:

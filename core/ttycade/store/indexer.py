@@ -142,11 +142,15 @@ class Indexer:
         while await self._try(job):
             if seconds == FIRST_RETRY_SECONDS:
                 log.warning("game %s is not indexed yet: %a", replay_id, job.fault)
+            # A try at the database re-simulates, so the oldest game tries for all that wait.
+            often = job.unwritten or job is next(iter(self._jobs.values()), job)
             with job.hurry:
-                await trio.sleep(seconds)
+                await trio.sleep(seconds if often else seconds * len(self._jobs))
             if job.tried.is_set():
                 job.tried = trio.Event()
             job.hurry, seconds = trio.CancelScope(), min(2 * seconds, LAST_RETRY_SECONDS)
+        if seconds > FIRST_RETRY_SECONDS and self._jobs:
+            next(iter(self._jobs.values())).hurry.cancel()
         if job.fault:
             log.warning("game %s is not listed: %a", replay_id, job.fault)
         elif job.summary:
