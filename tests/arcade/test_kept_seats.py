@@ -260,7 +260,7 @@ async def test_nobody_continues_a_match_without_the_other_player(tmp_path, autoj
     replay = await cut_short(tmp_path, *names)
     async with open_arcade(tmp_path, hosted=True) as arcade:
         if "bo" in names:
-            headers.disown(arcade.store.paths.replay(replay), "bo", forget=False)
+            headers.disown(arcade.store.paths.replay(replay), "bo")
         await arcade.store.catch_up()
         for name in ("al", None):
             visitor = await resuming(arcade, name, replay)
@@ -276,7 +276,7 @@ async def test_a_hosts_match_does_not_go_on_at_its_own_keyboard(tmp_path, autoju
     async with open_arcade(tmp_path) as arcade:
         al = await arcade.enter("al")
         await al.choose("Continue")
-        await al.expect("only on the host")
+        await al.expect("only on its host")
         assert not al.match
 
 

@@ -109,7 +109,7 @@ def test_a_match_between_two_accounts_is_not_resumed_at_one_keyboard(home, by_id
     replay = Folder(home).record(getpass.getuser(), "bo", end=None)
     with Pty([*TTYCADE, "resume", *[replay] * by_id], home) as terminal:
         assert terminal.wait() == 1
-        assert b"goes on only on the host, with bo" in terminal.output
+        assert b"goes on only on its host, with bo" in terminal.output
 
 
 def test_with_nothing_to_resume(home):

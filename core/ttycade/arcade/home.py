@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 
 from ttycade import ranking
 from ttycade.arcade import account, demo, game_menu, replays, scores, settings, statistics
-from ttycade.arcade.continuing import require_one_keyboard, rivals_in
 from ttycade.arcade.ending import CUT_OFF
 from ttycade.arcade.lobby import LobbyScreens
 from ttycade.arcade.playing import play
@@ -19,6 +18,7 @@ from ttycade.runtime import debugging
 from ttycade.runtime.background import log
 from ttycade.runtime.replay_jobs import from_end
 from ttycade.runtime.session import Session
+from ttycade.store import access
 from ttycade.store.store import Store
 from ttycade.widgets.banner import Banner
 from ttycade.widgets.choices import Item, Pick
@@ -111,16 +111,18 @@ async def _play(
 ) -> None:
     """This game, if any, and then those that are chosen from its own menu."""
     while start:
-        if isinstance(start, Continue):
-            header = await store.games.header(start.replay)
-            if not lobby:
-                await require_one_keyboard(store, user, header)
-            elif rivals := await rivals_in(store, user, header):
-                start = await lobby.continue_match(header, rivals)
-                continue
+        if isinstance(start, Continue) and lobby and await _needs_room(store, user, start.replay):
+            start = await lobby.continue_match(await store.games.header(start.replay))
+            continue
         spec = await play(session, store, user, start, at_once=False)
         user.preferences.speaker.music("title")
         start = await game_menu.choose(session, store, user, spec) if spec else None
+
+
+async def _needs_room(store: Store, user: User, replay: str) -> bool:
+    """Whether it is their match with other accounts, and all of its players can come back."""
+    seating = await user.workers.wait_for("disk", access.seating, store.paths.replay(replay))
+    return bool(seating and seating.accounts > {user.account} and not seating.lost_seat)
 
 
 async def _items(store: Store, user: User) -> list[Item]:
@@ -206,9 +208,7 @@ async def _interrupted_game(
 async def _can_resume(store: Store, user: User, replay: str) -> bool:
     """Whether it is an unfinished game from this player's keyboard, and nobody is playing it."""
     with contextlib.suppress(UserError):
-        header = await store.games.header(replay)
-        if header.accounts[0] == user.account and replay not in store.games.playing:
-            await require_one_keyboard(store, user, header)
+        if await store.games.is_only(replay, user.account) and replay not in store.games.playing:
             await user.workers.compute(from_end, store.paths.replay(replay), who=user.who)
             return True  # or else that would have refused it
     return False

@@ -1,7 +1,6 @@
 """The lobby's screen: rooms to enter or open, and people to challenge, watch or block."""
 
 import contextlib
-from collections.abc import Mapping
 from functools import partial
 
 import trio
@@ -95,8 +94,8 @@ class LobbyScreens(Membership):
             self._open(HostedRoom(name, setup_menu.usual_setup(self.user)))
         return await self.stay()
 
-    async def continue_match(self, header: Header, rivals: Mapping[str, str]) -> Start | None:
-        """It takes all of a match's players to go on with it. `rivals` are names, by account."""
+    async def continue_match(self, header: Header) -> Start | None:
+        """It takes all of a match's players to go on with it."""
         lobby, user = self.lobby, self.user
         waiting = (r for r in lobby.rooms if r.unfinished and r.unfinished.id == header.id)
         if room := next(waiting, None):
@@ -105,6 +104,8 @@ class LobbyScreens(Membership):
             setup = RoomSetup.of(catalog.for_replay(header.game), header.setup, USUAL_LENGTH)
             room = HostedRoom(lobby.spare_name("match"), setup, by_invitation=True)
             room.unfinished = header
+            seats = zip(header.accounts, header.names, strict=True)
+            rivals = {each: name for each, name in seats if each and each != user.account}
             audience = header.audience if isinstance(header.audience, tuple) else ()
             for account in (*audience, *rivals):
                 room.admit(account)

@@ -124,7 +124,6 @@ def _check_ghost(path: Path, spec: GameSpec, setup: Setup, given: Collection[str
 def resume(file: Path | None) -> None:
     """Continue the latest unfinished game, or the one in FILE."""
     from ttycade.arcade import playing
-    from ttycade.arcade.continuing import require_one_keyboard
     from ttycade.arcade.starts import Continue, ContinueFile
     from ttycade.runtime.replay_jobs import from_end
 
@@ -132,21 +131,14 @@ def resume(file: Path | None) -> None:
         await store.catch_up()
         if not (entry := await store.games.latest_unfinished(user.account)):
             raise UserError(f"there is no unfinished game: start one with {program.name()} play")
-        await require_one_keyboard(store, user, await store.games.header(entry.replay))
         await playing.play(session, store, user, Continue(entry.replay))
 
     if file is None:
         _run(latest)
         return
-    with about(path := located(file)):
-        replay_id = from_end(path).header.id
-
-    async def named(session: "Session", store: "Store", user: "User") -> None:
-        if store.paths.replay(replay_id).exists():  # any other file goes on as an unranked copy
-            await require_one_keyboard(store, user, await store.games.header(replay_id))
-        await playing.play(session, store, user, ContinueFile(path))
-
-    _run(named)
+    with about(file := located(file)):
+        from_end(file)
+    _play(ContinueFile(file))
 
 
 @click.command()

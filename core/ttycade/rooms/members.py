@@ -13,7 +13,6 @@ from ttycade.rooms.live_game import LiveGame
 
 INBOX_SIZE = 32  # more are dropped
 
-GUEST_NAME = re.compile(r"Guest [0-9]+")
 TICKET = re.compile(r"seat-[0-9a-f]{24}")
 
 Who = str | int
