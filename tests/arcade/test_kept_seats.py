@@ -233,12 +233,12 @@ async def test_join_holds_one_ticket_for_a_whole_stay(tmp_path, autojump_clock, 
         (alice,) = await in_room(arcade, "alice")
         await guest.expect("alice")
         await trio.sleep(1)
-        held = [link.client.playing]
+        held = [link.client.ticket]
         await all_ready(alice, guest)
-        held.append(link.client.playing)
+        held.append(link.client.ticket)
         await alice.press(*["space"] * 15)
         await guest.expect("wins")
-        held.append(link.client.playing)
+        held.append(link.client.ticket)
         link.far.hang_up()
         await guest.gone.wait()
         back = await resuming(arcade, None, held[0])

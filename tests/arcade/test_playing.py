@@ -178,7 +178,7 @@ async def test_moves_typed_ahead_of_2048_are_all_played(alice, autojump_clock):
 async def test_a_hint_is_shown_and_costs_the_ranking(alice, autojump_clock):
     await start(alice, "2048")
     await alice.press("?", "enter")
-    assert alice.match.unranked is None and "Hint:" not in alice.text
+    assert alice.match.stakes.unranked is None and "Hint:" not in alice.text
     await alice.press("?", "y")
     advice = (await alice.expect(r"Hint: (\w+)"))[1]
     await trio.sleep(0.1)

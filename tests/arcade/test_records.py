@@ -134,7 +134,7 @@ async def test_an_unfinished_ranked_game_is_watched_or_raced_only_once_unranked(
     await alice.press("r")
     await alice.expect("▸ Keep it ranked")
     await alice.press("enter", "enter", "y")
-    assert (alice.match.header.id, alice.match.unranked) == (first.header.id, None)
+    assert (alice.match.header.id, alice.match.stakes.unranked) == (first.header.id, None)
     await alice.press("q")
     await alice.choose("Replays")
     await alice.press("enter")
@@ -144,7 +144,7 @@ async def test_an_unfinished_ranked_game_is_watched_or_raced_only_once_unranked(
     assert isinstance(alice.session.scene, Viewer), "it asks only once"
     await alice.press("q", "escape")
     await alice.choose("Continue")
-    assert "opened" in alice.match.unranked
+    assert "opened" in alice.match.stakes.unranked
 
 
 async def test_only_the_first_daily_attempt_is_ranked(alice, autojump_clock):
@@ -163,7 +163,7 @@ async def test_only_the_first_daily_attempt_is_ranked(alice, autojump_clock):
 async def test_restarting_the_daily_game_uses_up_the_attempt(alice, autojump_clock):
     await start(alice, "2048", "Daily challenge")
     await alice.press("left", "r")
-    assert "first attempt" in alice.match.unranked
+    assert "first attempt" in alice.match.stakes.unranked
 
 
 async def test_a_daily_game_is_hidden_until_you_have_played_it(arcade, alice, autojump_clock):

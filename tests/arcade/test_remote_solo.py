@@ -72,7 +72,7 @@ async def test_a_game_that_ended_in_the_silence_is_played_on_unranked(arcade):
     assert match.over
     alice = await arcade.enter("alice")
     await alice.choose("Play on from your last key")
-    assert alice.match.unranked and alice.match.simulation.now_ms == last_key_ms
+    assert alice.match.stakes.unranked and alice.match.simulation.now_ms == last_key_ms
     assert len(replays(arcade)) == 2
 
 

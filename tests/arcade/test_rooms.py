@@ -13,8 +13,8 @@ from tests.support.remote_play import (
     top_out,
     under_way,
 )
-from ttycade.match.match import GRACE_SECONDS
 from ttycade.match.messages import State
+from ttycade.match.pause_policy import GRACE_SECONDS
 from ttycade.rooms.hosted_room import PATIENCE_SECONDS
 from ttycade.runtime.turns import take_turn
 

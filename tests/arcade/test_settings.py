@@ -51,7 +51,7 @@ async def test_handling_reaches_the_game(alice, autojump_clock):
         await alice.choose(label)
     await alice.press("escape", "escape")
     match = await start(alice, "Tetris")
-    assert str(match.header.setup.options["arr"]) == "35" and not alice.match.unranked
+    assert str(match.header.setup.options["arr"]) == "35" and not alice.match.stakes.unranked
 
 
 async def test_a_rebound_key_plays_and_is_shown(arcade, alice, autojump_clock):

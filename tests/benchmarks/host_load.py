@@ -15,7 +15,7 @@ from typing import NamedTuple
 from tests.support.hosting import Host, asyncssh
 from tests.support.screens import key_bytes
 from ttycade.host.asyncssh_private import send_no_filler
-from ttycade.terminal import join_protocol
+from ttycade.join import messages, wire
 
 SECONDS = 60  # long enough for everybody to top out, be ranked and start again
 KEY_SECONDS = 1 / 3
@@ -106,19 +106,16 @@ class SnakePlayer(Player):
 class JoinedPlayer(Player):
     """Sends what `ttycade join` would, without running the game.
 
-    Its own keys would show at once. What is timed is the host's answer, which a key gets once a
-    second.
+    Its own keys would show at once. What is timed is how late the host's reports are, beyond the
+    longest gap that it means to leave between them.
     """
 
     ACTIONS = {"left": "left", "right": "right", "down": "soft", "space": "hard"}  # noqa: RUF012
 
     def __init__(self):
         super().__init__()
-        self._reader, self._knocked = (
-            join_protocol.MessageReader("host", 1 << 16, 9999, 9999),
-            False,
-        )
-        self._zero, self._answered_at = None, 0.0
+        self._reader, self._knocked = wire.MessageReader(wire.HOST), False
+        self._zero = self._reported_at = None
 
     def data_received(self, data, datatype):
         now = time.perf_counter()
@@ -126,43 +123,34 @@ class JoinedPlayer(Player):
         if not self._knocked:
             send_no_filler(self._channel.get_connection())  # OpenSSH's client sends none
             self._knocked = True
-            self._channel.write(join_protocol.KNOCK)
+            self._channel.write(messages.KNOCK)
         for part in self._reader.feed(data, now):
             match part:
                 case bytes():
                     self._over |= b"again?" in part
-                    continue
-                case ["hello", _]:
-                    self._channel.write(
-                        join_protocol.framed("hello", join_protocol.VERSION, {"tetris": 1})
-                    )
-                case ["start", told]:
-                    self._zero = now + (told["countdown_ms"] - told["now_ms"]) / 1000
+                case messages.Hello():
+                    self._send(messages.Hello(messages.VERSION, {"tetris": 1}))
+                case messages.Start():
+                    self._zero = now + (part.countdown_ms - part.now_ms) / 1000
                     self.seated.set()
-                    asyncio.get_running_loop().call_later(0.5, self._keep_alive, self._zero)
-                case ["stop"]:
-                    self._zero = None
-            if self._sent_at is not None:
-                self.delays_ms.append((now - self._sent_at) * 1000)
-            self._sent_at, self._answered_at = None, now
+                case messages.Report():
+                    self._send(messages.Heard(self._ms()))
+                    if self._reported_at and self.keys:
+                        self.delays_ms.append(max(0, now - self._reported_at - 0.4) * 1000)
+                    self._reported_at = now
+                case messages.Stop():
+                    self._send(messages.Stopped(self._ms(), ""))
+                    self._zero = self._reported_at = None
 
     def press(self, key):
-        if self._zero is not None and (now := time.perf_counter()) > self._zero:
-            if now > self._answered_at + 0.95:
-                self._sent_at = self._sent_at or now
-            self._channel.write(
-                join_protocol.framed("input", self._ms(), 0, self.ACTIONS[key], "tap")
-            )
-            self._pressed_at = now
+        if self._zero is not None and time.perf_counter() > self._zero:
+            self._send(messages.Input(self._ms(), 0, self.ACTIONS[key], "tap"))
 
     def _ms(self):
         return max(0, int((time.perf_counter() - self._zero) * 1000))
 
-    def _keep_alive(self, zero):
-        if zero == self._zero and not self._channel.is_closing():
-            if time.perf_counter() > getattr(self, "_pressed_at", 0) + 0.5:
-                self._channel.write(join_protocol.framed("passed", self._ms()))
-            asyncio.get_running_loop().call_later(0.5, self._keep_alive, zero)
+    def _send(self, message):
+        self._channel.write(wire.framed(message))
 
 
 def _cpu_seconds(pid):

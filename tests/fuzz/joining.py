@@ -8,6 +8,7 @@ is sent raw. A target may return or raise ProtocolError.
 import contextlib
 import math
 from datetime import UTC, datetime
+from functools import partial
 
 import trio
 import trio.testing
@@ -15,15 +16,21 @@ import trio.testing
 from tests.fuzz.mutating import objects_in
 from tests.support.in_memory import InlineWorkers
 from tests.support.recordings import packed
-from ttycade.client.connection import HostConnection
+from tests.support.slow_links import framed, parts_of
 from ttycade.config.settings import Settings
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
-from ttycade.gameplay.client_sound import SoundReceiver
 from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.pause_menu import MenuOffers
 from ttycade.gameplay.preferences import Preferences
+from ttycade.join import messages
+from ttycade.join.on_client.connection import HostConnection
+from ttycade.join.on_host.client import JoinedClient
+from ttycade.join.on_host.relay import relay
+from ttycade.join.sound import SoundReceiver
+from ttycade.join.wire import ProtocolError
 from ttycade.match.match import Match
+from ttycade.match.pause_policy import ONE_SCREEN, in_a_room
 from ttycade.replay.codec import decode
 from ttycade.replay.playback import play
 from ttycade.replay.recorder import Recorder
@@ -31,7 +38,6 @@ from ttycade.replay.records import Header
 from ttycade.runtime.session import Session
 from ttycade.runtime.ticker import Ticker
 from ttycade.sound import Jukebox
-from ttycade.terminal import join_protocol
 from ttycade.terminal.connection import Connection, profile_of
 from ttycade.terminal.display import PASTE_AND_FOCUS_ON
 
@@ -45,7 +51,7 @@ MATCHES = (  # the game, its players, and the client's seats
 )
 GREETING = [
     "hello",
-    join_protocol.VERSION,
+    messages.VERSION,
     {spec.id: spec.rules_version for spec in catalog.games()},
 ]
 
@@ -90,16 +96,16 @@ def _run(main, *arguments):
     try:
         return trio.run(main, *arguments, clock=trio.testing.MockClock(autojump_threshold=0))
     except BaseExceptionGroup as group:
-        refusals, others = group.split(join_protocol.ProtocolError)
+        refusals, others = group.split(ProtocolError)
         if others:
             raise
-        raise join_protocol.ProtocolError(repr(refusals)) from None
+        raise ProtocolError(repr(refusals)) from None
 
 
 async def _take(steps, peer, keyboard):
     for step in [*steps[:MOST_STEPS], 600]:
         if isinstance(step, list):
-            peer.incoming.send_nowait(join_protocol.framed(*step))
+            peer.incoming.send_nowait(framed(*step))
         elif isinstance(step, bytes) and step:
             peer.incoming.send_nowait(step)
         elif isinstance(step, str) and step:
@@ -112,18 +118,25 @@ async def _host(number, steps):
     game, players, seats = MATCHES[number % len(MATCHES)]
     spec, data, wire = catalog.find(game), bytearray(), Wire()
     started = datetime(2030, 1, 2, tzinfo=UTC)
-    header = Header.new(spec, resolve(spec, 1, players, {}))._replace(id="game", started=started)
+    header = Header.new(spec, resolve(spec, 1 << 100, players, {}))
+    header = header._replace(id="game", started=started, accounts=("al", *header.accounts[1:]))
     recorder = Recorder.start(header, spec, data.extend)
-    match = Match(recorder, remote=len(seats) < players, time_of_day=lambda: started)
+    match = Match(
+        recorder,
+        in_a_room(header) if len(seats) < players else ONE_SCREEN,
+        time_of_day=lambda: started,
+    )
     ticker, session = MemoryTicker(match, data), Session(wire)
+    preferences = Preferences(session, Settings(), None)
+    elsewhere = partial(relay, JoinedClient(session, preferences))
 
     async def play_it():
         async with ticker.running():
-            gameplay = Gameplay(session, Preferences(session, Settings(), None), ticker, seats)
+            gameplay = Gameplay(session, preferences, ticker, seats, draw_elsewhere=elsewhere)
             await gameplay.run(MenuOffers(), lambda: None)
 
     async def be_the_client():
-        await _take([join_protocol.KNOCK, GREETING, 10, *steps], wire, wire)
+        await _take([messages.KNOCK, GREETING, 10, *steps], wire, wire)
         session.quit()
 
     try:
@@ -143,34 +156,31 @@ async def _client(steps):
         host.incoming.send_nowait(b"")
 
 
-def _client_steps(seat):
+def _client_steps(seat, alone=False):
     return [
         1300,
         ["input", 50, seat, "left", "press"],
         ["input", 80, seat, "left", "release"],
         ["passed", 90],
-        900,
-        ["input", 950, seat, "right", "tap"],
+        *[["heard", 90]] * (8 if alone else 0),
+        600,
+        ["input", 650, seat, "right", "tap"],
         ["command", "mute"],
-        ["command", "pause"],
+        ["stopped", 660, "pause"],
         400,
         "p",
         1300,
-        ["input", 1000, seat, "left", "tap"],
-        ["draw"],
+        ["input", 690, seat, "left", "tap"],
+        ["stopped", 700, "draw"],
         b"\x1b[A",
     ]
 
 
 def _host_steps(number, seat):
     """What the real host says to that client, with keys pressed now and then."""
-    reader, steps, before = (
-        join_protocol.MessageReader("host", join_protocol.MAX_FROM_HOST, 1000, 1000),
-        [],
-        0.0,
-    )
+    steps, before = [], 0.0
     for now, data in _run(_host, number, _client_steps(seat)):
-        for message in reader.feed(data, now):
+        for message in parts_of(data):
             if isinstance(message, list):
                 waited_ms, before = round((now - before) * 1000), now
                 steps += [waited_ms, "\x1b[D", message] if waited_ms > 200 else [message]
@@ -178,8 +188,7 @@ def _host_steps(number, seat):
 
 
 TO_HOST = [bytes([n]) + packed(*_client_steps(seats[0])) for n, (*_, seats) in enumerate(MATCHES)]
-TO_HOST.append(b"\0" + b"".join(join_protocol.framed(*step) for step in _client_steps(0)[1:4]))
+TO_HOST.append(b"\0" + packed(*_client_steps(0, alone=True)))
+TO_HOST.append(b"\0" + b"".join(framed(*step) for step in _client_steps(0)[1:4]))
 TO_CLIENT = [packed(*_host_steps(n, seats[0])) for n, (*_, seats) in enumerate(MATCHES)]
-TO_CLIENT.append(
-    b"".join(join_protocol.framed(*s) for s in objects_in(TO_CLIENT[0]) if isinstance(s, list))
-)
+TO_CLIENT.append(b"".join(framed(*s) for s in objects_in(TO_CLIENT[0]) if isinstance(s, list)))

@@ -31,7 +31,7 @@ def test_status_say_and_kick(host):
         assert re.search(r"Sam +127.0.0.1 +playing .* SHA256:", host.ttycade("admin", "status"))
         host.ttycade("admin", "say", "Back at nine,\x1b[2J", "José")
         for terminal in (sam, guest):
-            terminal.expect("Host: Back at nine,.* José")
+            terminal.expect("owner: Back at nine,.* José")
         assert host.ttycade("admin", "kick", "SAM", "bed", "time") == "Closed 1 session\n"
         assert told(sam, b"kicked you out: bed time")
         host.ttycade("admin", "kick", rows[None]["name"])

@@ -10,9 +10,8 @@ from ttycade.match.messages import (
     Accepted,
     Act,
     Close,
-    Passed,
     Pause,
-    SetLink,
+    SetDelay,
     Show,
     Sounded,
     State,
@@ -21,11 +20,11 @@ from ttycade.match.prediction import Prediction
 from ttycade.replay.codec import decode
 
 
-def linked(game, delays, options=None, **link):
+def linked(game, delays, options=None):
     driven = Driven(game, len(delays), options, remote=len(delays) > 1)
     driven.send(Show("screen", True))
     for seat, delay_ms in enumerate(delays):
-        driven.send(SetLink(seat, delay_ms, **link))
+        driven.send(SetDelay(seat, delay_ms))
     return driven.running()
 
 
@@ -110,22 +109,6 @@ def test_closing_records_the_keys_that_were_waiting():
     assert recorded(driven) == [(1000, 0, "left")]
 
 
-def test_a_joined_clients_stamps_are_kept_within_the_window():
-    driven = linked("tetris", [0], joined=True)
-    for stamp in (900, 5000, 0):
-        driven.wait(1.2)
-        driven.send(Act(0, "left", ms=stamp))
-    assert [ms for ms, *_ in recorded(driven)] == [900, 2400, 2600]
-
-
-def test_a_joined_client_that_falls_silent_is_paused_where_it_last_was():
-    driven = linked("snake", [0], joined=True)
-    driven.wait(0.5)
-    driven.send(Passed(0, 400))
-    driven.wait(60)
-    assert driven.match.state is State.PAUSED and driven.match.simulation.now_ms == 400
-
-
 GAMES = {
     "tetris": ({"level": 15}, ["left", "right", "cw", "wall_left", "hard"]),
     "snake": ({"size": "8x8"}, ["up", "down", "left", "right"]),
@@ -152,7 +135,7 @@ def test_for_any_delays_the_replay_is_its_stamped_inputs_and_nothing_is_taken_ba
         events += driven.wait(chance.random() * 0.4)
         seat = chance.randrange(len(delays))
         jittered = round(delays[seat] * chance.uniform(0.7, 1.3))
-        events += driven.send(SetLink(seat, jittered))
+        events += driven.send(SetDelay(seat, jittered))
         events += driven.send(Act(seat, chance.choice(actions)))
     driven.after_each = lambda match: None
     events += driven.send(Close())

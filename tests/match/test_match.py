@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.driven_match import Driven
-from ttycade.match.match import COUNTDOWN_SECONDS, GRACE_SECONDS, PAUSE_SECONDS
+from ttycade.match.match import COUNTDOWN_SECONDS
 from ttycade.match.messages import (
     Act,
     Close,
@@ -19,12 +19,13 @@ from ttycade.match.messages import (
     PauseRanOut,
     Reconnect,
     Resume,
-    SetLink,
+    SetDelay,
     Start,
     State,
     Stop,
     Tick,
 )
+from ttycade.match.pause_policy import GRACE_SECONDS, PAUSE_SECONDS
 
 ENDS = {State.OVER, State.CLOSED}
 TRANSITIONS = {
@@ -86,7 +87,7 @@ SEATS = st.integers(0, 1)
 COMMANDS = st.one_of(
     st.builds(Act, SEATS, st.sampled_from(["left", "hard"]), st.sampled_from(["tap", "press"])),
     *(st.builds(kind, SEATS) for kind in (Pause, Resume, Resume, Disconnect, Reconnect)),
-    st.builds(SetLink, SEATS, st.sampled_from([0, 80, 400])),
+    st.builds(SetDelay, SEATS, st.sampled_from([0, 80, 400])),
     st.sampled_from([Start(), Tick()] * 6 + [Forfeit(0), Stop(), Close()]),
 )
 

@@ -4,6 +4,7 @@ import contextlib
 import io
 import pickle
 import re
+from functools import partial
 
 import trio
 import trio.testing
@@ -18,6 +19,8 @@ from ttycade.config import reading
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 from ttycade.gameplay.preferences import Preferences
+from ttycade.join.on_host.client import JoinedClient
+from ttycade.join.on_host.relay import relay
 from ttycade.runtime.background import open_background
 from ttycade.runtime.session import Session
 from ttycade.runtime.workers import Workers
@@ -169,6 +172,9 @@ class Arcade:
         user = User(session, store, self.workers, preferences)
         user.usual_player = None if self.lobby else player
         visitor = Visitor(session, user, terminal)
+        if self.lobby:
+            visitor.client = client = JoinedClient(session, preferences)
+            user.draw_elsewhere, user.resuming_with = partial(relay, client), client.resuming_with
         lobby = self.lobby and LobbyScreens(session, store, user, self.lobby)
 
         async def stay():
@@ -214,7 +220,8 @@ async def open_arcade(folder, *, hosted=False, workers=None, limits=None):
         open_background() as background,
         trio.open_nursery() as nursery,
     ):
-        yield Arcade(
-            store, workers, new_lobby(store, workers, background) if hosted else None, nursery
-        )
+        lobby = new_lobby(store, workers, background) if hosted else None
+        yield Arcade(store, workers, lobby, nursery)
+        if lobby:
+            lobby.pause_for_shutdown()
         nursery.cancel_scope.cancel()

@@ -2,13 +2,18 @@
 
 import math
 import random
+from functools import partial
 
+import msgpack
 import trio
 
 from tests.support.delay_proxy import one_way_seconds
 from tests.support.in_memory import MemoryTerminal
-from ttycade.client.connection import HostConnection
-from ttycade.gameplay.client_sound import SoundReceiver
+from ttycade.arcade import playing
+from ttycade.arcade.starts import NewGame
+from ttycade.engine import catalog
+from ttycade.join.on_client.connection import HostConnection
+from ttycade.join.sound import SoundReceiver
 from ttycade.terminal.display import ASK_STATUS
 
 
@@ -54,14 +59,16 @@ class End(MemoryTerminal):
 class SlowLink:
     """Give `far` to the host. The player is at `near`."""
 
-    def __init__(self, round_trip_ms, *, joined=False, jitter=0.15, seed=0, near=None):
+    def __init__(
+        self, round_trip_ms, *, joined=False, jitter=0.15, seed=0, near=None, cut_off=None
+    ):
         self.near, self.joined = near or MemoryTerminal(), joined
         self.far, self.client_end = End(self, self.near, True), End(self, self.near, False)
         self.far.other, self.client_end.other = self.client_end, self.far
         self.round_trip_ms, self._jitter, self._chance = round_trip_ms, jitter, random.Random(seed)
         self.heard, self.flowing = Heard(), trio.Event()
         self.flowing.set()
-        self.client = HostConnection(self.near, self.client_end, SoundReceiver(self.heard))
+        self.client = HostConnection(self.near, self.client_end, SoundReceiver(self.heard), cut_off)
         self.resized_at = self._stalled_at = -math.inf
         self.near.on_resize = self._resized
 
@@ -108,3 +115,41 @@ async def enter_over(arcade, nursery, link, name="alice", program=None, **how):
     visitor = await arcade.enter(name, program, terminal=link.far, **how)
     visitor.terminal, visitor.link = link.near, link
     return visitor
+
+
+async def playing_over(arcade, nursery, game, link, **choices):
+    """After the countdown."""
+    program = partial(playing.play, start=NewGame(catalog.find(game), **choices))
+    alice = await enter_over(arcade, nursery, link, program=program)
+    await trio.sleep(1.3 + link.round_trip_ms / 1000)
+    return alice, alice.match
+
+
+def is_drawn_by_client(visitor):
+    return bool(visitor.link.client.game and visitor.link.client.game.has_the_screen)
+
+
+def framed(*fields):
+    """Any message, whether or not the protocol has it."""
+    body = msgpack.packb(fields)
+    return b"\0" + len(body).to_bytes(2) + body
+
+
+def parts_of(data):
+    """Plain bytes, and messages as lists."""
+    data = bytes(data)
+    while data:
+        plain, zero, data = data.partition(b"\0")
+        yield plain
+        if zero:
+            end = 2 + int.from_bytes(data[:2])
+            yield msgpack.unpackb(data[2:end])
+            data = data[end:]
+
+
+def plain_bytes(data):
+    return [part for part in parts_of(data) if isinstance(part, bytes)]
+
+
+def messages_in(data, name):
+    return [part[1:] for part in parts_of(data) if isinstance(part, list) and part[0] == name]

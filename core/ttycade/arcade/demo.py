@@ -13,6 +13,7 @@ from ttycade.errors import BrokenGameError, UserError
 from ttycade.gameplay.drawing import base_view
 from ttycade.gameplay.watching import watch_match
 from ttycade.match.match import Match
+from ttycade.match.pause_policy import TWO_SCREENS
 from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import Header
 from ttycade.runtime.session import Session
@@ -35,7 +36,7 @@ async def _show(session: Session, workers: Workers, settings: Settings, spec: Ga
     header = Header.new(spec, resolve(spec, random.getrandbits(32)), bots=("best",))
     recorder = Recorder.start(header, spec, lambda record: None)
     # As a remote match, it starts again by itself after a stall.
-    ticker = Ticker(Match(recorder, unranked="it is a demo", remote=True), workers)
+    ticker = Ticker(Match(recorder, TWO_SCREENS), workers)
     needed, size = size_needed(spec, recorder.simulation.game), session.connection.size
     if needed[0] > size[0] or needed[1] > size[1]:
         return

@@ -61,7 +61,7 @@ class Membership:
         assert self.member.ticket
         self.user.set_room(room.name)
         try:
-            with self.session.client.resuming_with(self.member.ticket):
+            with self.user.resuming_with(self.member.ticket):
                 yield
         finally:
             session_is_ending = trio.current_effective_deadline() == -math.inf
@@ -101,7 +101,7 @@ class Membership:
         if resume or (account and account != before):
             with contextlib.ExitStack() as stack:
                 if resume and TICKET.fullmatch(resume):  # the link may drop again during the wait
-                    stack.enter_context(self.session.client.resuming_with(resume))
+                    stack.enter_context(self.user.resuming_with(resume))
                 await self.lobby.take_over(self.member, resume)
         if account != before:
             self.member.blocked, self.member.ratings = set(), {}
@@ -132,7 +132,7 @@ class Membership:
         self._watched = game
         try:
             self._describe()
-            await watch_match(self.session, game.ticker, base)
+            await watch_match(self.session, game.ticker, base, self.user.draw_elsewhere)
         finally:
             self._watched = None
             self._describe()

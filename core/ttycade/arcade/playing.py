@@ -131,7 +131,8 @@ async def _play_one(
     leave = "Save and leave" if user.account else "Leave"
     offers = MenuOffers(True, leave, save, settings_offer(session, user))
     async with ticker.running():
-        ending = await take_part(session, user, game, gameplay, offers)
+        with user.resuming_with(match.header.id):
+            ending = await take_part(session, user, game, gameplay, offers)
         if ending == "restart":
             # A daily attempt that was only closed would be continued by the next start.
             ticker.send(Stop() if match.header.daily else Close(ranking.RESTARTED))

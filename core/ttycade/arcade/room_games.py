@@ -8,8 +8,8 @@ import trio
 from ttycade.arcade import starts
 from ttycade.arcade.starts import NewGame
 from ttycade.errors import UserError
-from ttycade.match.match import GRACE_SECONDS
 from ttycade.match.messages import Forfeit
+from ttycade.match.pause_policy import GRACE_SECONDS
 from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.lobby import Lobby

@@ -9,7 +9,7 @@ from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import padded, shortened
 from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import Hints
-from ttycade.match.match import GRACE_SECONDS
+from ttycade.match.pause_policy import GRACE_SECONDS
 from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.lobby import Lobby
 from ttycade.rooms.members import Member

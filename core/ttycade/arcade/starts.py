@@ -18,6 +18,7 @@ from ttycade.errors import UserError
 from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.ghost import Ghost
 from ttycade.match.match import Match
+from ttycade.match.pause_policy import at_one_screen, in_a_room
 from ttycade.replay.records import EVERYBODY, Header
 from ttycade.replay.resuming import Place
 from ttycade.replay.timeline import Timeline
@@ -85,14 +86,9 @@ async def begin(store: Store, user: User, start: Start) -> tuple[Recording, Ghos
 
 
 def live_game(workers: Workers, recording: Recording, *, remote: bool) -> LiveGame:
-    match = Match(
-        recording.recorder,
-        recording.held,
-        unranked=recording.unranked,
-        remote=remote,
-        resumes=recording.resumes,
-        chosen_pauses=recording.chosen_pauses,
-    )
+    header, spec = recording.recorder.header, recording.recorder.simulation.spec
+    policy = in_a_room(header) if remote else at_one_screen(spec, header)
+    match = Match(recording.recorder, policy, recording.marks, recording.held)
     return LiveGame(Ticker(match, workers, recording.path), lambda: recording.disk_error)
 
 
@@ -102,7 +98,16 @@ def gameplay(
     """Key hints give way once they are known, unless a second player may not know them."""
     hints = len(seats) != 1 or user.games_played(game.ticker.match.spec.id) < GAMES_TO_LEARN
     preferences, ticker = user.preferences, game.ticker
-    return Gameplay(session, preferences, ticker, seats, wins=game.wins, ghost=ghost, hints=hints)
+    return Gameplay(
+        session,
+        preferences,
+        ticker,
+        seats,
+        wins=game.wins,
+        ghost=ghost,
+        hints=hints,
+        draw_elsewhere=user.draw_elsewhere,
+    )
 
 
 def handling(user: User, spec: GameSpec) -> dict[str, int]:

@@ -1,11 +1,13 @@
 """The person at one screen: who they are, and what the arcade remembers of them."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 
 import trio
 
 from ttycade.config.settings import Changes, SettingPath, SettingValue
 from ttycade.errors import UserError
+from ttycade.gameplay.match_view import DrawElsewhere
 from ttycade.gameplay.preferences import Preferences
 from ttycade.rooms.live_game import LiveGame
 from ttycade.runtime.session import Session
@@ -35,6 +37,9 @@ class User:
         self.guest_name = "Guest"
         self.key = ""
         """The SSH key that their connection proved, if any."""
+        self.draw_elsewhere: DrawElsewhere | None = None
+        self.resuming_with: Callable[[str], AbstractContextManager[object]] = nullcontext
+        """On a host, these two reach a client that may be `ttycade join`: see `JoinedClient`."""
         self.room: str | None = None
         self.watching: Callable[[], bool] = lambda: False
         self.notes: dict[str, str] = {}

@@ -17,7 +17,7 @@ def join(
     context: click.Context, port: int, ssh: str, destination: str, command: tuple[str, ...]
 ) -> None:
     """Play on a host, with timed games drawn here so that keys show at once."""
-    from ttycade.client import ssh as client
+    from ttycade.join.on_client import ssh as client
 
     try:
         words = shlex.split(ssh)

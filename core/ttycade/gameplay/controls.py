@@ -14,9 +14,9 @@ from ttycade.gameplay.match_view import MatchView
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.view import Hints
 from ttycade.match.match import Match
-from ttycade.match.messages import Act, Pause, PauseCause, State
+from ttycade.match.messages import Act, Command, Pause, PauseCause, State
+from ttycade.match.shown import ShownMatch
 from ttycade.runtime.scene import Frame, Scene
-from ttycade.runtime.ticker import Ticker
 from ttycade.terminal.keys import Key, Mouse
 from ttycade.widgets.line_editor import LineEditor
 from ttycade.widgets.page import box
@@ -74,14 +74,15 @@ class Controls(Scene[Request]):
 
     def __init__(
         self,
-        ticker: Ticker,
+        match: ShownMatch,
+        send: Callable[[Command], None],
         seats: Sequence[int],
         view: MatchView,
         layouts: Mapping[int, Layout],
         handlers: Mapping[str, Callable[[], None]],
     ) -> None:
         super().__init__()
-        self.match, self._send, self._seats = ticker.match, ticker.send, seats
+        self.match, self._send, self._seats = match, send, seats
         self._view, self._handlers = view, handlers
         self._pausing_seat = min(layouts)
         self.bindings = {
@@ -145,7 +146,7 @@ class Controls(Scene[Request]):
             return  # a bot's
         elif action in spec.held and key.edge != "tap":
             # A repeat of a key that is not down has been held through a pause.
-            if key.edge == "press" or not self.match.is_held(seat, action):
+            if key.edge == "press" or (seat, action) not in self.match.held:
                 self._down[key.name] = seat, action
                 self._send(Act(seat, action, "press"))
         elif key.edge != "repeat" or not spec.held:
@@ -165,8 +166,7 @@ class Controls(Scene[Request]):
         if command in self._handlers:
             self._handlers[command]()
         elif command in get_args(Request):
-            # Leaving a remote match is a forfeit, so it is only ever chosen from the menu.
-            self._stop("pause" if self.match.remote else cast(Request, command), "choice")
+            self._stop(cast(Request, command), "choice")
 
     def _stop(self, request: Request, cause: PauseCause) -> None:
         self.finish(request)

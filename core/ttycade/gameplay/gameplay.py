@@ -1,6 +1,7 @@
 """One game at one keyboard, from the countdown until it is over or left."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal
 
 import trio
@@ -11,11 +12,10 @@ from ttycade.gameplay.controls import Controls, key_hints, layouts_of
 from ttycade.gameplay.drawing import base_view
 from ttycade.gameplay.ghost import Ghost
 from ttycade.gameplay.link_quality import LinkQuality
-from ttycade.gameplay.match_view import MatchView
+from ttycade.gameplay.match_view import DrawElsewhere, LiveScreen, MatchView
 from ttycade.gameplay.pacing import Pacing
 from ttycade.gameplay.pause_menu import MenuOffers, PauseMenu, Step
 from ttycade.gameplay.preferences import Preferences
-from ttycade.gameplay.relay import Relay
 from ttycade.match import messages
 from ttycade.match.messages import Event, State
 from ttycade.runtime.session import Session, Task
@@ -38,6 +38,7 @@ class Gameplay:
         wins: Sequence[int] = (),
         ghost: Ghost | None = None,
         hints: bool = True,
+        draw_elsewhere: DrawElsewhere | None = None,
     ) -> None:
         """`seats` are those played at this keyboard: none, for somebody who watches a bot.
 
@@ -48,7 +49,8 @@ class Gameplay:
         self.layouts = layouts_of(self.match, seats, preferences.settings)
         base = base_view(preferences.settings, self.match.header.names, (), wins)
         base.viewers = tuple(seats)
-        self._has_ghost = ghost is not None
+        # A ghost is drawn only here, and somebody who watches a bot still needs the pause menu.
+        self._draw_elsewhere = draw_elsewhere if seats and not ghost else None
         self._link = LinkQuality(session, preferences, ticker, seats)
         self.view = MatchView(self.match, base, ghost, self._link.measure, hints=hints)
         self._seat, self._hint_wanted = min(self.layouts), Wakeup()
@@ -68,8 +70,7 @@ class Gameplay:
                 await disk_changed.wait()
 
         def wake() -> None:
-            if not self._relay.drawing:
-                pacing.redraw()
+            pacing.redraw()
             if disk_error() != warned:
                 disk_changed.wake()
 
@@ -79,7 +80,6 @@ class Gameplay:
                 nursery.start_soon(self._link.watch_for_silence)
                 for task in (
                     warn_of_disk,
-                    self._name_game_to_client,
                     self._give_tip,
                     self._give_hints,
                 ):
@@ -93,7 +93,8 @@ class Gameplay:
         while match.live:
             send(messages.Resume(self._seat))
             request = await self._session.show(self._controls, *self._beside_controls())
-            self._count_pause()
+            if match.remote:  # leaving is a forfeit, so it is only ever chosen from the menu
+                request = "pause"
             at_milestone = match.seats[self._seat].paused == "milestone"
             with trio.CancelScope() as self._menu_scope:
                 asking, self._asking_for_hint = self._asking_for_hint, False
@@ -123,22 +124,13 @@ class Gameplay:
         base.keys = tuple(key_hints(self.match, self.seats, self.layouts))
         base.effects, base.ghost = settings.on("effects"), settings.on("ghost")
         handlers = {"mute": self._preferences.toggle_sound, "hint": self._ask_for_hint}
-        self._controls = Controls(self._ticker, self.seats, self.view, self.layouts, handlers)
-        own = self.layouts if self.seats else {}
-        command, hints = self._controls.command, self.view.hints
-        self._relay = Relay(self._session, self._ticker, base, own, command, hints=hints)
+        self._controls = Controls(
+            self.match, self._ticker.send, self.seats, self.view, self.layouts, handlers
+        )
 
     def _beside_controls(self) -> list[Task]:
-        """A ghost is not sent to a client, and a bot's watcher still needs the pause menu."""
-        return [self._relay.run] if self.seats and not self._has_ghost else []
-
-    def _count_pause(self) -> None:
-        match = self.match
-        left = ranking.pauses_left(
-            match.spec, match.simulation.setup, match.unranked, match.chosen_pauses
-        )
-        if left is not None and left < 0:
-            self._ticker.send(messages.Unrank(ranking.PAUSED_TOO_OFTEN))
+        screen = LiveScreen(self._ticker, self.view, self.layouts, self._controls.command)
+        return [partial(self._draw_elsewhere, screen)] if self._draw_elsewhere else []
 
     async def _follow(self, events: trio.MemoryReceiveChannel[Event]) -> None:
         """Keep the right scene on the screen and the right sound playing."""
@@ -152,7 +144,7 @@ class Gameplay:
     def _hear(self, event: Event) -> None:
         match event:
             case messages.Sounded(moment):
-                if not self._relay.drawing:  # or the client has played it already
+                if not self._session.drawn_elsewhere:  # or that program has played it already
                     self._speaker.effect(moment)
             case messages.Entered(State.COUNTDOWN | State.RUNNING):
                 self._speaker.music(self.match.spec)
@@ -166,11 +158,6 @@ class Gameplay:
             case messages.PauseRanOut(self._seat):
                 self._menu_scope.cancel()
 
-    async def _name_game_to_client(self) -> None:
-        """So that it can ask for this game again if the link drops."""
-        with self._session.client.resuming_with(self.match.header.id):
-            await trio.sleep_forever()
-
     async def _give_tip(self) -> None:
         spec = self.match.spec
         if len(self.seats) > 1 and spec.held and spec.tap_tip:
@@ -180,11 +167,11 @@ class Gameplay:
                 self._session.notify_once(tip)
 
     def _ask_for_hint(self) -> None:
-        if self.match.spec.bot and self.match.unranked:
+        if self.match.spec.bot and not self.match.stakes.counts:
             self._hint_wanted.wake()
         elif self.match.spec.bot:  # it would cost the rank, so the player is asked first
             self._asking_for_hint = True
-            self._controls.interrupt()
+            self._controls.command("pause")
 
     async def _give_hints(self) -> None:
         while True:

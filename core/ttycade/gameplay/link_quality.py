@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import trio
 
 from ttycade.gameplay.preferences import Preferences, is_under_sshd
-from ttycade.match.messages import Disconnect, Reconnect, SetLink, State
+from ttycade.match.messages import Disconnect, Reconnect, SetDelay, State
 from ttycade.runtime.session import Session
 from ttycade.runtime.ticker import Ticker
 
@@ -38,8 +38,9 @@ class LinkQuality:
             display.measure_round_trip()
         wanted_ms = round_trip_ms if self._preferences.settings.on("compensation") else 0
         for seat in self._seats:
-            if match.live and match.delay_for(wanted_ms) != match.seats[seat].delay_ms:
-                self._ticker.send(SetLink(seat, wanted_ms))
+            differs = match.delay_for(wanted_ms) != match.seats[seat].delay_ms
+            if differs and match.live and not match.seats[seat].joined:
+                self._ticker.send(SetDelay(seat, wanted_ms))
         return round_trip_ms
 
     async def watch_for_silence(self) -> None:

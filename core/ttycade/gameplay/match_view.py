@@ -1,19 +1,21 @@
 """A live match on one screen: for its players, behind their dialogs, and for watchers."""
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
 
-from ttycade import ranking
+from ttycade.engine.keymaps import Layout
 from ttycade.engine.layout import size_needed
 from ttycade.gameplay.drawing import Instant, draw_simulation
 from ttycade.gameplay.ghost import Ghost
 from ttycade.graphics import dot_matrix
 from ttycade.graphics.canvas import Canvas, fields_of
 from ttycade.graphics.view import View
-from ttycade.match.match import COUNTDOWN_SECONDS, Match
+from ttycade.match.match import COUNTDOWN_SECONDS
 from ttycade.match.messages import State
+from ttycade.match.shown import ShownMatch
 from ttycade.runtime.scene import Frame
+from ttycade.runtime.ticker import Ticker
 
 COUNT_SECONDS = COUNTDOWN_SECONDS / 3
 ROUND_TRIP_SHOWN_MS = 30  # from which it is felt
@@ -22,7 +24,7 @@ ROUND_TRIP_SHOWN_MS = 30  # from which it is felt
 class MatchView:
     def __init__(
         self,
-        match: Match,
+        match: ShownMatch,
         base: View,
         ghost: Ghost | None = None,
         measure_link: Callable[[float], int] = lambda now: 0,
@@ -51,9 +53,9 @@ class MatchView:
         again_ms = draw(canvas, shown, base, frame.theme, match.started, now_ms)
         if again_ms is not None and again_ms < match.due_ms:  # or the ticker wakes us anyway
             frame.redraw_at(clock.time_of(again_ms))
-        if now_ms is None and not match.over:
+        if now_ms is None and match.state is not State.OVER:
             self._cover_fields(canvas, frame)
-        if self._round_trip_ms >= ROUND_TRIP_SHOWN_MS and match.live:
+        if self._round_trip_ms >= ROUND_TRIP_SHOWN_MS and match.state is not State.OVER:
             text, row = (
                 f" {round(self._round_trip_ms, -1)} ms",
                 0 if self._ghost else canvas.height - 1,
@@ -61,17 +63,10 @@ class MatchView:
             canvas.text(canvas.width, row, text, frame.theme.muted, "right")
 
     def _cover_fields(self, canvas: Canvas, frame: Frame) -> None:
-        match = self._match
-        if counting := match.state is State.COUNTDOWN:
-            hidden = not ranking.countdown_shows_field(
-                match.spec, match.unranked, match.resumes - 1
-            )
-        else:
-            hidden = ranking.pause_hides_field(match.spec, match.unranked)
         for field in fields_of(canvas) or [canvas]:
-            if hidden:
+            if self._match.hides_field:
                 field.fill(0, 0, field.width, field.height)
-            if counting:
+            if self._match.state is State.COUNTDOWN:
                 self._draw_countdown(field, frame)
 
     def _draw_countdown(self, field: Canvas, frame: Frame) -> None:
@@ -85,3 +80,19 @@ class MatchView:
             dot_matrix.draw_dots(field, x, y, dots, "cyan", frame.theme)
         else:
             field.text(field.width // 2, y, f" {count} ", frame.theme.fill("cyan"), "centre")
+
+
+@dataclass(frozen=True)
+class LiveScreen:
+    """A match as one session shows it, for another program that can draw it instead."""
+
+    ticker: Ticker
+    view: MatchView
+    layouts: Mapping[int, Layout]
+    """The keys of the seats that are played there. A watcher has none."""
+    obey: Callable[[str], None]
+    """Takes a command of the keymap, such as "pause"."""
+
+
+DrawElsewhere = Callable[[LiveScreen], Awaitable[None]]
+"""Runs beside the scene of a match, and has the screen while `Session.drawn_elsewhere` is set."""

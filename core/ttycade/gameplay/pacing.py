@@ -15,6 +15,8 @@ class Pacing:
         self._shown: object = None
 
     def redraw(self) -> None:
+        if self._session.drawn_elsewhere:
+            return
         urgent = self._urgent()
         if urgent is None or urgent != self._shown:
             self._session.redraw()

@@ -3,12 +3,12 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Literal, NamedTuple
 
-from ttycade import ranking
 from ttycade.engine.keymaps import Layout, without_unused
 from ttycade.engine.resolve import mode_named
 from ttycade.gameplay.help import Help
 from ttycade.gameplay.match_view import MatchView
-from ttycade.match.match import PAUSE_SECONDS, Match
+from ttycade.match.match import INTERRUPTED_TOO_OFTEN, Match
+from ttycade.match.pause_policy import PAUSE_SECONDS
 from ttycade.runtime.session import Session
 from ttycade.widgets.choices import Backdrop, Item
 from ttycade.widgets.dialog import Dialog, explained
@@ -16,6 +16,10 @@ from ttycade.widgets.page import sentence
 
 Decision = Literal["restart", "leave", "end", "hint"]
 Step = Literal["pause", "milestone", "help", "save", "settings"] | Decision
+LAST_INTERRUPTION = {
+    "unrank": "That was the third interruption. One more, and this game is unranked.",
+    "run on": "After three interruptions the clock runs on, even if you leave.",
+}
 
 
 class MenuOffers(NamedTuple):
@@ -71,9 +75,9 @@ class PauseMenu:
         }
         go_on = Item(None, "Continue", keys=keys["pause"])
         get_help = Item("help", "Help", keys=["?", "f1"])
+        paused = self._match.seats[self._seat].paused
+        title = "Paused" if paused else "No pause left: the game goes on"
         if self._match.remote:
-            paused = self._match.seats[self._seat].paused
-            title = "Paused" if paused else "No pause left: the game goes on"
             rule = f"Each player may pause for {PAUSE_SECONDS:.0f} s in all."
             if len(self._match.seats) > 2:
                 title, rule = "The game goes on", "With more than two players, nobody can pause."
@@ -87,18 +91,17 @@ class PauseMenu:
         if self._offers.save:
             items.append(Item("save", "Save to a slot", keys=keys.get("save", ())))
         items.append(Item("leave", self._offers.leave, keys=keys.get("leave", ["q"])))
-        return await self._ask("Paused", [*items, Item("end", "End game")], *self._warnings())
+        items.append(Item("end", "End game"))
+        return await self._ask(title, items, *self._warnings(), unasked=paused == "interruption")
 
     def _warnings(self) -> list[str]:
         match = self._match
-        setup, pauses = match.simulation.setup, match.chosen_pauses
-        if match.unranked == ranking.PAUSED_TOO_OFTEN:
-            return [sentence(f"unranked: {match.unranked}")]
-        left = ranking.pauses_left(match.spec, setup, match.unranked, pauses)
-        return [ranking.LAST_PAUSE] if left == 0 else []
+        if match.stakes.unranked == INTERRUPTED_TOO_OFTEN:
+            return [sentence(f"unranked: {INTERRUPTED_TOO_OFTEN}")]
+        return [] if match.interruptions_left else [LAST_INTERRUPTION[match.policy.beyond]]
 
     async def _may_hint(self) -> bool:
-        if self._match.unranked:
+        if not self._match.stakes.counts:
             return True
         items = [Item(None, "Keep it ranked", keys=["n"]), Item("hint", "Unrank it", keys=["y"])]
         return bool(await self._ask("Unrank it?", items, "A game with a hint is not ranked."))

@@ -8,7 +8,6 @@ from typing import Protocol
 from ttycade.config.settings import Changes, Settings
 from ttycade.engine.game import Moment
 from ttycade.engine.spec import GameSpec
-from ttycade.gameplay.client_sound import SoundSender
 from ttycade.runtime.session import Session
 from ttycade.sound import Jukebox
 
@@ -64,7 +63,6 @@ class Preferences:
         self.on_change: Callable[[Changes], None] = lambda changes: None
         session.hotkeys[MUTE_KEY] = self.toggle_sound
         session.on_suspend = self._silence  # the sound's process would play on over the shell
-        session.client.on_join = lambda: self.use_jukebox(SoundSender(session.client))
         self.use(settings)
 
     @property

@@ -46,7 +46,7 @@ async def play(
     local_profile()  # with no terminal, the file is not touched
     file = Appender(record or Path(os.devnull))
     with contextlib.closing(file), contextlib.closing(Workers()) as workers:
-        match = Match(Recorder.start(header, spec, file.write), unranked=header.unranked)
+        match = Match(Recorder.start(header, spec, file.write))
         if file.error:
             raise UserError(f"{record}: it cannot be written ({file.error}): check the path")
 

@@ -1,12 +1,13 @@
 """Somebody else's live game, or a bot's. Watchers never pause it."""
 
-from ttycade.gameplay.match_view import MatchView
+from functools import partial
+
+from ttycade.gameplay.match_view import DrawElsewhere, LiveScreen, MatchView
 from ttycade.gameplay.pacing import Pacing
-from ttycade.gameplay.relay import Relay
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.view import View
-from ttycade.match.match import Match
 from ttycade.match.messages import State
+from ttycade.match.shown import ShownMatch
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.runtime.session import Session
 from ttycade.runtime.ticker import Ticker
@@ -15,28 +16,30 @@ from ttycade.widgets.choices import move_of
 
 
 async def watch_match(
-    session: Session, ticker: Ticker, base: View, *, any_key_leaves: bool = False
+    session: Session,
+    ticker: Ticker,
+    base: View,
+    draw_elsewhere: DrawElsewhere | None = None,
+    *,
+    any_key_leaves: bool = False,
 ) -> None:
-    def wake() -> None:
-        if not relay.drawing:
-            pacing.redraw()
-
     async def follow() -> None:
-        with ticker.following(wake) as events, ticker.shown_on(session):
+        with ticker.following(pacing.redraw) as events, ticker.shown_on(session):
             async for _ in events:
                 pass
 
-    pacing = Pacing(session, ticker.match, ())
-    scene = Watching(ticker.match, base, any_key_leaves)
-    relay = Relay(session, ticker, base, {}, lambda command: scene.finish(None))
-    await session.show(scene, follow, relay.run)
+    pacing, view = Pacing(session, ticker.match, ()), MatchView(ticker.match, base)
+    scene = Watching(ticker.match, view, any_key_leaves=any_key_leaves)
+    screen = LiveScreen(ticker, view, {}, lambda command: scene.finish(None))
+    await session.show(
+        scene, follow, *([partial(draw_elsewhere, screen)] if draw_elsewhere else [])
+    )
 
 
 class Watching(Scene[None]):
-    def __init__(self, match: Match, base: View, any_key_leaves: bool) -> None:
+    def __init__(self, match: ShownMatch, view: MatchView, *, any_key_leaves: bool = False) -> None:
         super().__init__()
-        self._match, self._view = match, MatchView(match, base)
-        self._any_key_leaves = any_key_leaves
+        self._match, self._view, self._any_key_leaves = match, view, any_key_leaves
 
     def size(self) -> tuple[int, int]:
         return self._view.size()

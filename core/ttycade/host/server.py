@@ -82,7 +82,8 @@ async def _serve(
         ):
             admission, connections = Admission(store.limits), set[ClientConnection]()
             admission.raise_descriptor_limit()
-            sessions = Sessions(store, workers, new_lobby(store, workers, background))
+            lobby = new_lobby(store, workers, background)
+            sessions = Sessions(store, workers, lobby)
             for line in (*catalog.problems(), *config.warnings):
                 log.warning("%a", line)
             await store.catch_up(at_most=256)
@@ -106,6 +107,7 @@ async def _serve(
                 await stop.wait()
             listener.close()
             admission.closing = sessions.closing = True
+            lobby.pause_for_shutdown()
     with trio.move_on_after(GOODBYE_SECONDS):  # for the last bytes to restore each terminal
         await admission.emptied()
     log_handler.summarise(at_once=True)

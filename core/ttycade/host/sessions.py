@@ -23,6 +23,8 @@ from ttycade.host.channel import Channel
 from ttycade.host.commands import HELP, parse
 from ttycade.host.open_session import Interactive, OpenSession
 from ttycade.host.remote_terminal import RemoteSession, RemoteTerminal
+from ttycade.join.on_host.client import JoinedClient
+from ttycade.join.on_host.relay import relay
 from ttycade.rooms.lobby import Lobby
 from ttycade.rooms.room import checked_room_name
 from ttycade.runtime.background import log
@@ -34,6 +36,7 @@ from ttycade.widgets.dialog import tell
 
 Program = Callable[[Session, User, LobbyScreens], Awaitable[None]]
 MOTD_NOTE = "message of the day"
+OWNER_SAYS = "From the host's owner: "  # longer than any name, so that no player's notice starts so
 
 
 class Sessions:
@@ -74,7 +77,7 @@ class Sessions:
         """The owner's words, on every screen and in every chat. Returns how many will see them."""
         log.info("say %a", text)
         self._lobby.announce(text)
-        return sum(opened.announce(f"Host: {text}") for opened in self.open)
+        return sum(opened.announce(f"{OWNER_SAYS}{text}") for opened in self.open)
 
     async def _run(self, opened: OpenSession) -> None:
         store, channel, who = self._store, opened.channel, opened.account
@@ -129,7 +132,8 @@ class Sessions:
         session = RemoteSession(terminal)
         preferences = Preferences(session, store.config.settings(None), None)
         user = User(session, store, self._workers, preferences, opened.address)
-        user.key = identity.key
+        user.key, client = identity.key, JoinedClient(session, preferences)
+        user.draw_elsewhere, user.resuming_with = partial(relay, client), client.resuming_with
         lobby = LobbyScreens(session, store, user, self._lobby)
         terminal.on_limit = session.notify_once
         terminal.resized()

@@ -1,68 +1,74 @@
 """A live game as a state machine. Every transition is in this file.
 
     READY      -> COUNTDOWN  on Start. A game with no clock goes straight on to RUNNING.
+    READY      -> PAUSING    on Start, if the game was left before a client's last keys came.
     COUNTDOWN  -> RUNNING    when it has run out.
     COUNTDOWN,
-    RUNNING    -> PAUSING    when a seat has paused, or is disconnected. The game stops at the
-                             latest instant that anybody has been shown for certain.
-    PAUSING    -> PAUSED     when no key from before that instant can still arrive.
+    RUNNING    -> PAUSING    when a seat has paused, or is disconnected, and the policy allows it.
+    PAUSING    -> PAUSED     when no key from before the stop can still arrive.
     PAUSED     -> COUNTDOWN  when no seat has paused or is disconnected.
     any        -> OVER       by the game's rules, on Stop, or on a forfeit.
     any        -> CLOSED     on Close, unless it is OVER. Nothing leaves these last two.
 
-At one keyboard a pause has no limit, and a lost link is one more pause. In a `remote` match each
-seat has PAUSE_SECONDS in all, and forfeits once it has been disconnected for GRACE_SECONDS in all.
-With more than two seats, nothing that one of them does stops a remote match.
+Over a slow link a pause stops the game at the instant that its player saw, which is in the past. A
+ranked game is never more than MOST_BEHIND_MS behind the host's clock, all its pauses and its last
+key together. Beyond that, a pause stops it at the host's present.
 
 A timer more than STALL_MS late means that the process was stopped or starved. Nobody saw that time
 pass, so it is not played: the match pauses or, if it is remote, counts down again.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 
+from ttycade import ranking
 from ttycade.engine.game import Game, Input
 from ttycade.engine.simulation import MAX_GAME_MS, Simulation
 from ttycade.match import messages
 from ttycade.match.clock import GameClock
+from ttycade.match.held_keys import HeldKeys
+from ttycade.match.history import History
 from ttycade.match.input_window import FORFEIT, InputWindow
+from ttycade.match.lone_client import LoneClient
 from ttycade.match.messages import Command, Event, PauseCause, State
-from ttycade.match.prediction import EVERY_PANE, Prediction
+from ttycade.match.pause_policy import ONE_SCREEN, PausePolicy
+from ttycade.match.prediction import Forecast
 from ttycade.match.seat import Allowance, Seat
 from ttycade.replay.recorder import Recorder
-from ttycade.replay.records import local_time
+from ttycade.replay.records import Mark, local_time
 
 COUNTDOWN_SECONDS = 1.2
-PAUSE_SECONDS = 60.0
-GRACE_SECONDS = 20.0
+SHOWN_COUNTDOWNS = 4  # of a ranked game, the first included, that show its field
 STALL_MS = 1000
 LEAST_DELAY_MS, MOST_DELAY_MS = 10, 250  # less is not felt; more would let a client look ahead
-JOINED_ALONE_MS = 1000  # how late a key may be from a joined client that keeps nobody waiting
-JOINED_SILENCE_MS = 1500  # and then its game pauses at the last instant that it reported
+MOST_BEHIND_MS = 1000
+LEAST_LONE_DELAY_MS = 750  # a lone client needs this much of MOST_BEHIND_MS to ride out a stall
+AWAITED_SECONDS = 3.0  # for the keys that a client lost with its last connection
+INTERRUPTED_TOO_OFTEN = "it was interrupted more than three times"
+_MOVING = (State.COUNTDOWN, State.RUNNING)
 
 
 class Match:
     def __init__(
         self,
         recorder: Recorder,
+        policy: PausePolicy = ONE_SCREEN,
+        marks: Iterable[Mark] = (),
         held: Iterable[tuple[int, str]] = (),
         *,
-        unranked: str | None = None,
-        remote: bool = False,
-        resumes: int = 0,
-        chosen_pauses: int = 0,
         time_of_day: Callable[[], datetime] = local_time,
     ) -> None:
-        """`held`, `resumes` and `chosen_pauses` are what a continued replay has so far."""
-        self.recorder, self.simulation = recorder, recorder.simulation
-        self.header, self.spec, self.remote = recorder.header, recorder.simulation.spec, remote
-        self.state, self.unranked = State.READY, unranked
-        self.resumes, self.chosen_pauses = resumes, chosen_pauses
-        self._unstoppable = remote and len(self.header.names) > 2
-        pause_seconds = 0.0 if self._unstoppable else PAUSE_SECONDS if remote else math.inf
+        """`marks` and `held` are what a continued replay has so far."""
+        self.recorder, self.simulation, self.policy = recorder, recorder.simulation, policy
+        self.header, self.spec = recorder.header, recorder.simulation.spec
+        self.state, self.history, self.held = State.READY, History.of(marks), HeldKeys(held)
+        self.stakes = self._stakes()
+        self.remote = policy.grace_seconds < math.inf
+        """Whether its players are at screens of their own."""
         self.seats = [
-            Seat(Allowance(pause_seconds), Allowance(GRACE_SECONDS)) for _ in self.header.names
+            Seat(Allowance(policy.pause_seconds), Allowance(policy.grace_seconds))
+            for _ in self.header.names
         ]
         for number in self.simulation.forfeited:
             self.seats[number].forfeited = True
@@ -73,17 +79,17 @@ class Match:
         """Whether the player ended it, and not the rules."""
         self.now_ms = self.due_ms = self.simulation.now_ms
         """The present, as of the last command; and when it next changes by itself."""
-        self._time_of_day, self._held = time_of_day, set(held)
-        self._pressed_early: list[tuple[int, str]] = []  # during the countdown
+        self.lone_client: LoneClient | None = None
+        self._time_of_day, self._every_seat = time_of_day, range(len(self.seats))
         self._events: list[Event] = []
         self._screens: set[object] = set()
-        self._prediction: Prediction | None = None
-        self._stop_ms = MAX_GAME_MS
-        self._heard_ms = self.now_ms
+        self._forecast = Forecast(self.simulation)
+        self._stop_ms = self._interrupted_ms = MAX_GAME_MS
+        """Where the game stops for this pause, and where the host's clock was as it began."""
+        self._awaited_until = math.inf
         self._moment = self.simulation.game.moment()
         alone = self.header.bots == (None,)
         self._milestone_ahead = alone and not self.simulation.game.milestone()
-        self._release()
 
     @property
     def over(self) -> bool:
@@ -94,32 +100,42 @@ class Match:
         return self.state is not State.OVER and self.state is not State.CLOSED
 
     @property
+    def interruptions_left(self) -> float:
+        limit = self.policy.interruptions if self.stakes.leaderboard else math.inf
+        return limit - self.history.interruptions
+
+    @property
+    def hides_field(self) -> bool:
+        """While the clock stands still, so that a pause is no time to think."""
+        shown = self.state is State.COUNTDOWN and self.history.resumes <= SHOWN_COUNTDOWNS
+        return self.stakes.leaderboard and self.spec.timed and not shown
+
+    @property
     def deadline(self) -> float:
         """When it next needs a Tick."""
-        if self.state is State.RUNNING and not self._unstoppable:
+        if self.state is State.RUNNING and self.policy.pause_seconds:
             return self.clock.time_of(self.due_ms)
         if not self.live:
             return math.inf
+        if self.lone_client and self.state is State.PAUSING:
+            return self._awaited_until
         limits = (min(seat.pause_time.ends, seat.grace_time.ends) for seat in self.seats)
         moving = self.state in (State.RUNNING, State.PAUSING)
         return min(self.clock.time_of(self.due_ms) if moving else self.clock.starts_at, *limits)
 
     def shown(self) -> Game:
         """What to draw. Over a slow link it is a prediction, and otherwise the game itself."""
-        return self._prediction.shown() if self._prediction else self.simulation.game
+        return self._forecast.shown()
 
     def present(self) -> Simulation:
         """The best guess at the game as it is now, for a bot to think about."""
         if self.simulation.now_ms < self.now_ms:
-            guess = (self._prediction or self._predict()).simulation
+            guess = self._forecast.peek(self.window.waiting, self.now_ms, self.window.floors)
             return self.simulation if guess.outcome else guess
         return self.simulation
 
-    def is_held(self, seat: int, action: str) -> bool:
-        return (seat, action) in self._held
-
     def may_pause(self, seat: int) -> bool:
-        return self.seats[seat].pause_time.left > 0
+        return self.seats[seat].pause_time.left > 0 and not self._runs_on
 
     def delay_for(self, round_trip_ms: int) -> int:
         noticeable = self.spec.timed and round_trip_ms >= LEAST_DELAY_MS
@@ -144,41 +160,61 @@ class Match:
         events, self._events = self._events, []
         return events
 
-    def _pass_time(self, now: float) -> None:
-        if self.remote and self.live and (self._unstoppable or self.state is not State.RUNNING):
-            self._enforce_limits(now)
-        self._end_countdown(now)
-        if self.state in (State.RUNNING, State.PAUSING):
-            now_ms = self.clock.ms_at(now)
-            stalled = self.spec.timed and now_ms > self.due_ms + STALL_MS
-            if self._waits_for_client() and now_ms >= self._heard_ms + JOINED_SILENCE_MS:
-                self._pause(0, "interruption", now)
-            elif stalled and self.state is State.RUNNING:
-                if not self.remote:
-                    self._pause(0, "interruption", now)
-                self._stop_clock(max(self.window.floors))
-            else:
-                self.now_ms = min(now_ms, self._stop_ms)
-                for number, seat in enumerate(() if self._waits_for_client() else self.seats):
-                    self.window.raise_floor(number, min(now_ms - seat.delay_ms, self._stop_ms))
+    @property
+    def _runs_on(self) -> bool:
+        return self.policy.beyond == "run on" and self.interruptions_left <= 0
 
-    def _end_countdown(self, now: float) -> None:
+    def _stakes(self) -> ranking.Stakes:
+        return ranking.stakes(self.spec, self.header, self.simulation.setup, self.history.unranked)
+
+    def _pass_time(self, now: float) -> None:
+        limited = self.state is not State.RUNNING or not self.policy.pause_seconds
+        if self.remote and self.live and limited:
+            self._enforce_limits(now)
         if self.state is State.COUNTDOWN and now >= self.clock.starts_at:
             self._enter(State.RUNNING)
-            while self._pressed_early:
-                self._accept(Input(self.now_ms, *self._pressed_early.pop(0), "press"))
+            self._accept(*self.held.take_early(self.now_ms))
+        client, now_ms = self.lone_client, self.clock.ms_at(now)
+        if self.state is State.PAUSING and client:
+            if now >= self._awaited_until:
+                self._take_back(self._every_seat)
+        elif self.state is State.RUNNING and client:
+            stall_ms = client.stall_ms(self.seats[0].delay_ms)
+            self._advance(min(now_ms, stall_ms))
+            if now_ms >= stall_ms:
+                self._pause(0, "host" if client.host_was_late(now_ms) else "interruption", now)
+        elif self.state is State.RUNNING and self.spec.timed and now_ms > self.due_ms + STALL_MS:
+            if not self.remote:
+                self._pause(0, "host", now)
+            self._interrupted_ms = max(self.window.floors)
+            self._stop_clock(self._interrupted_ms)
+        elif self.state in (State.RUNNING, State.PAUSING):
+            self._advance(now_ms)
+
+    def _advance(self, now_ms: int) -> None:
+        self.now_ms = min(now_ms, self._stop_ms)
+        for number, seat in enumerate(self.seats):
+            self.window.raise_floor(number, min(now_ms - seat.delay_ms, self._stop_ms))
 
     def _obey(self, command: Command, now: float) -> None:
         match command:
             case messages.Act():
                 self._act(command, now)
-            case messages.Passed(seat, ms) if self.state in (State.RUNNING, State.PAUSING):
-                self._hear_client(seat)
-                self.window.raise_floor(seat, min(ms, self.now_ms))
+            case messages.Passed(seats, ms, heard_ms):
+                if client := self.lone_client:
+                    client.heard_ms = max(client.heard_ms, heard_ms)
+                for seat in seats if self.state in (State.RUNNING, State.PAUSING) else ():
+                    self.window.raise_floor(seat, min(ms, self._latest_stamp_ms))
+            case messages.Telling() if self.lone_client and self.state in _MOVING:
+                self.lone_client.tell(self.now_ms)
             case messages.Start() if self.state is State.READY:
-                self._start_clock(now)
-            case messages.SetLink():
-                self._set_link(command)
+                self._start(now)
+            case messages.SetDelay(seat, round_trip_ms) if not self.seats[seat].joined:
+                self.seats[seat].delay_ms = self.delay_for(round_trip_ms)
+            case messages.HandOver(seats) if seats and self.state in _MOVING:
+                self._hand_over(seats)
+            case messages.TakeBack(seats):
+                self._take_back([seat for seat in seats if self.seats[seat].joined])
             case messages.Show(screen, showing=True):
                 self._screens.add(screen)
             case messages.Show(screen):
@@ -193,7 +229,7 @@ class Match:
                 if not self.seats[seat].forfeited:
                     self.seats[seat].connected = False
                     self.seats[seat].grace_time.start(now)
-                    self._release(seat)
+                    self._release([seat])
             case messages.Reconnect(seat):
                 self.seats[seat].connected = True
                 self.seats[seat].grace_time.stop(now)
@@ -203,9 +239,8 @@ class Match:
                 self.stopped = True
                 self.window.confirm(max(self.window.floors))
                 self.recorder.stop()
-            case messages.Unrank(reason) if self.unranked is None:
-                self.unranked = reason
-                self.recorder.mark("unranked", reason)
+            case messages.Unrank(reason):
+                self._unrank(reason)
 
     def _settle(self, now: float) -> None:
         """Record what is certain, and go to the state that the game and the seats call for."""
@@ -222,103 +257,84 @@ class Match:
         if self._milestone_ahead and game.milestone():
             self._milestone_ahead = False
             self._pause(0, "milestone", now)
-        waiting = not self._unstoppable and any(s.paused or not s.connected for s in self.seats)
-        if waiting and self.state in (State.COUNTDOWN, State.RUNNING):
-            # Another's joined client has shown them the present, and its keys are on their way.
-            ahead = len(self.seats) > 1 and any(s.joined and not s.paused for s in self.seats)
-            self.now_ms = self._stop_ms = self.now_ms if ahead else max(self.window.floors)
-            self._prediction = None
-            self._enter(State.PAUSING)
-        if self.state is State.PAUSING and min(self.window.floors) >= self._stop_ms:
+        waiting = self.policy.pause_seconds and any(s.paused or not s.connected for s in self.seats)
+        if waiting and self.state in _MOVING:
+            if any(seat.paused in ("choice", "interruption") for seat in self.seats):
+                self._count_interruption()
+            self._begin_pause()
+        all_keys_in = not self.lone_client and min(self.window.floors) >= self._stop_ms
+        if self.state is State.PAUSING and all_keys_in:
             self._stop_clock(self._stop_ms)
         if self.state is State.PAUSED and not waiting:
-            self._start_clock(now)
+            self._start_clock(now, COUNTDOWN_SECONDS if self.spec.timed else 0.0)
 
     def _look_ahead(self) -> None:
         """Bring the prediction up to the present, and work out when to wake next."""
-        # A prediction costs a copy: none is made until it would differ, and then it is kept.
-        since_ms = self.simulation.now_ms + 1 if self._prediction else self.simulation.due_ms
-        differs = self.window.waiting or since_ms <= self.now_ms
-        if not (differs and self._screens and self.live):
-            self._prediction = None
-        elif self._prediction and not self._prediction.is_outdated(self.window.floors):
-            self._prediction.advance(self.now_ms, self.window.floors)
+        forecast, window = self._forecast, self.window
+        if self._screens and self.live:
+            forecast.update(window.waiting, self.now_ms, window.floors)
         else:
-            self._prediction = self._predict()
-        times = self._certain_ms()
-        guess = self._prediction and self._prediction.simulation
-        if guess and guess.outcome is None and self.state is State.RUNNING:
-            times.append(guess.due_ms)
+            forecast.drop()
+        delays = [seat.delay_ms for seat in self.seats]
+        if self.lone_client:  # only its messages make anything certain
+            times = [self.lone_client.stall_ms(delays[0])]
+        elif self.state is State.PAUSING:
+            times = [self._stop_ms + max(delays)]
+        else:
+            times = [item.ms + max(delays) for item in window.waiting[:1]]
+            times += forecast.certain_ms(delays)
+            times += [] if self._screens else [self.simulation.due_ms + max(delays)]
+        if self._screens and self.state is State.RUNNING:
+            times.append(forecast.due_ms)
         self.due_ms = min(times, default=MAX_GAME_MS)
 
-    def _certain_ms(self) -> list[int]:
-        """The times at which something that is waiting can be recorded, or shown."""
-        if self._waits_for_client():
-            return [self._heard_ms + JOINED_SILENCE_MS]
-        longest = max(seat.delay_ms for seat in self.seats)
-        if self.state is State.PAUSING:
-            return [self._stop_ms + longest]
-        times = [item.ms + longest for item in self.window.waiting[:1]]
-        if not self._prediction:  # for a screen, one is made as soon as the timer is due
-            return [*times, self.simulation.due_ms + (0 if self._screens else longest)]
-        for pane, hold in self._prediction.holds.items():
-            times.append(hold.ms + (longest if pane == EVERY_PANE else self.seats[pane].delay_ms))
-        return times
+    @property
+    def _latest_stamp_ms(self) -> int:
+        """A lone client plays on after the host has stopped, until it hears of that."""
+        stopping = self.lone_client and self.state is State.PAUSING
+        return self.lone_client.latest_ms if self.lone_client and stopping else self.now_ms
 
-    def _predict(self) -> Prediction:
-        prediction = Prediction(self.simulation, self.window.waiting)
-        prediction.advance(self.now_ms, self.window.floors)
-        return prediction
+    def _hand_over(self, seats: Sequence[int]) -> None:
+        self._release(seats)  # the keys that are down are known to the other end only
+        delay_ms = MOST_BEHIND_MS - (self.history.rewound_ms if self.stakes.leaderboard else 0)
+        alone = len(seats) == len(self.seats) and not self.remote
+        if alone and delay_ms >= LEAST_LONE_DELAY_MS and not self._runs_on:
+            self.lone_client = LoneClient(self.now_ms, self.now_ms)
+        for number in seats:
+            self.seats[number].joined = True
+            self.seats[number].delay_ms = delay_ms if self.lone_client else MOST_DELAY_MS
 
-    def _waits_for_client(self) -> bool:
-        return self.seats[0].joined and len(self.seats) == 1
-
-    def _hear_client(self, seat: int) -> None:
-        self._heard_ms = self.now_ms
-        self.window.raise_floor(seat, self.now_ms - self.seats[seat].delay_ms)
-
-    def _set_link(self, link: messages.SetLink) -> None:
-        seat = self.seats[link.seat]
-        if link.joined != seat.joined:  # the keys that are down are known to the other end only
-            self._release(link.seat)
-        seat.joined, self._heard_ms = link.joined, self.now_ms
-        seat.delay_ms = self.delay_for(link.round_trip_ms)
-        if link.joined:
-            seat.delay_ms = JOINED_ALONE_MS if len(self.seats) == 1 else MOST_DELAY_MS
+    def _take_back(self, seats: Sequence[int]) -> None:
+        if self.lone_client and seats:
+            self.lone_client, self._awaited_until = None, math.inf
+            if self.state is State.PAUSING:
+                self._stop_ms = max(self._stop_ms, *self.window.floors)
+                self.window.floors = [self._stop_ms] * len(self.seats)
+        for number in seats:
+            self.seats[number].joined, self.seats[number].delay_ms = False, 0
+        self._release(seats)
 
     def _act(self, act: messages.Act, now: float) -> None:
-        seat, key = self.seats[act.seat], (act.seat, act.action)
+        seat, client = self.seats[act.seat], self.lone_client
         if seat.joined != (act.ms is not None) or seat.forfeited:
             return
-        if self.state is State.COUNTDOWN and act.edge != "tap":
-            others = [each for each in self._pressed_early if each != key]
-            self._pressed_early = [*others, key] if act.edge == "press" else others
+        if client:
+            client.keys += 1
+        if self.state is State.COUNTDOWN:
+            self.held.note_early(act)
         elif self.state in (State.RUNNING, State.PAUSING):
-            arrived_ms = self.clock.ms_at(now)
+            arrived_ms = self._latest_stamp_ms if client else self.clock.ms_at(now)
             ms = arrived_ms - seat.delay_ms if act.ms is None else min(act.ms, arrived_ms)
-            if seat.joined:
-                self._hear_client(act.seat)
-            if ms <= self._stop_ms:
-                self._accept(Input(ms, *key, act.edge, act.value))
+            if client or ms <= self._stop_ms:
+                self._accept(Input(ms, act.seat, act.action, act.edge, act.value))
 
-    def _accept(self, item: Input) -> None:
-        if item.edge == "press":
-            self._held.add((item.seat, item.action))
-        elif item.edge == "release":
-            if (item.seat, item.action) not in self._held:
-                return  # a pause has released it already
-            self._held.remove((item.seat, item.action))
-        self._events.append(messages.Accepted(item := self.window.add(item)))
-        if self._prediction and not self._prediction.take(item):
-            self._prediction = None
+    def _accept(self, *inputs: Input) -> None:
+        for item in filter(self.held.admits, inputs):
+            self._events.append(messages.Accepted(item := self.window.add(item)))
+            self._forecast.take(item)
 
-    def _release(self, only_seat: int | None = None) -> None:
-        self._pressed_early = [
-            key for key in self._pressed_early if only_seat not in (None, key[0])
-        ]
-        for seat, action in sorted(self._held):
-            if only_seat in (None, seat):
-                self._accept(Input(0, seat, action, "release"))
+    def _release(self, seats: Sequence[int]) -> None:
+        self._accept(*self.held.releases(seats))
         self.window.confirm(min(self.window.floors))
 
     def _enforce_limits(self, now: float) -> None:
@@ -330,12 +346,10 @@ class Match:
                 self._events.append(messages.PauseRanOut(number))
 
     def _pause(self, number: int, cause: PauseCause, now: float) -> None:
-        seat = self.seats[number]
-        if self.may_pause(number) and not seat.paused:
+        seat, is_free = self.seats[number], cause in ("host", "milestone") and not self.remote
+        if (is_free or self.may_pause(number)) and not seat.paused:
             seat.paused = cause
             seat.pause_time.start(now)
-            if cause == "choice":
-                self.chosen_pauses += 1
             self._events.append(messages.Paused(number, cause))
 
     def _resume(self, number: int, now: float) -> None:
@@ -350,23 +364,80 @@ class Match:
             self._accept(Input(0, number, FORFEIT))
             self.window.confirm(min(self.window.floors))
 
+    def _unrank(self, reason: str) -> None:
+        if self.stakes.counts:
+            self.history.unranked = reason
+            self.stakes = self._stakes()
+            self.recorder.mark("unranked", reason)
+
+    def _count_interruption(self) -> None:
+        if self.interruptions_left < math.inf:
+            self.history.interruptions += 1
+            self.recorder.mark("interruption")
+        if self.interruptions_left < 0:
+            self._unrank(INTERRUPTED_TOO_OFTEN)
+
     def _close(self, why: str) -> None:
         try:
-            if self.state in (State.COUNTDOWN, State.RUNNING, State.PAUSING):
-                self._stop_clock(max(self.window.floors))
+            if self.state in _MOVING and self._runs_on:
+                self._interrupted_ms = self.now_ms
+                self._stop_clock(self.now_ms)
+                self.recorder.mark("away", self._time_of_day().isoformat())
+            elif self.state in _MOVING:
+                self._count_interruption()
+                self._begin_pause()
+            if self.state is State.PAUSING and self.lone_client:
+                self.window.confirm(max(self.window.floors))
+                self.recorder.mark("awaited", self.lone_client.saved(self._interrupted_ms))
+            elif self.state is State.PAUSING:
+                self._stop_clock(self._earliest_stop_ms())
         finally:
             self._end(State.CLOSED if self.simulation.outcome is None else State.OVER)
         self.recorder.checkpoint()
         self.recorder.mark("quit", why)
 
-    def _start_clock(self, now: float) -> None:
-        delay = COUNTDOWN_SECONDS if self.spec.timed else 0.0
-        self.clock.set(self.now_ms, now + delay)
-        self._stop_ms, self._heard_ms, self.resumes = MAX_GAME_MS, self.now_ms, self.resumes + 1
-        resumed = self._time_of_day() + timedelta(seconds=int(delay))
+    def _start(self, now: float) -> None:
+        if self.history.awaited:
+            self.lone_client, self.now_ms = LoneClient.restored(self.history.awaited)
+            self._awaited_until = now + AWAITED_SECONDS
+            for seat in self.seats:
+                seat.joined = True
+            self._begin_pause()
+            return
+        self._release(self._every_seat)
+        if (since := self.history.away_since) and self._runs_on:
+            seconds = max(0.0, (self._time_of_day() - since).total_seconds()) + 1  # rounded up
+            self._advance(min(self.now_ms + int(seconds * 1000), MAX_GAME_MS))
+            self.window.confirm(self.now_ms)
+            self._start_clock(now, 0.0)
+        else:
+            self._start_clock(now, COUNTDOWN_SECONDS if self.spec.timed else 0.0)
+
+    def _start_clock(self, now: float, countdown_seconds: float) -> None:
+        self.clock.set(self.now_ms, now + countdown_seconds)
+        self._stop_ms = MAX_GAME_MS
+        self.history.resumes += 1
+        resumed = self._time_of_day() + timedelta(seconds=int(countdown_seconds))
         self.started = resumed - timedelta(milliseconds=self.now_ms)
         self.recorder.mark("resume", resumed.isoformat())
-        self._enter(State.COUNTDOWN if delay else State.RUNNING)
+        self._enter(State.COUNTDOWN if countdown_seconds else State.RUNNING)
+
+    def _begin_pause(self) -> None:
+        self._interrupted_ms = self.now_ms
+        # Another's joined client has shown them the present, and its keys are on their way.
+        if self.lone_client or not any(seat.joined and not seat.paused for seat in self.seats):
+            self.now_ms = self._earliest_stop_ms()
+        self._stop_ms = self.now_ms
+        self._forecast.drop()
+        self._enter(State.PAUSING)
+
+    def _earliest_stop_ms(self) -> int:
+        """The latest instant that anybody has been shown for certain, if the clock allows it."""
+        if not self.stakes.leaderboard:
+            return max(self.window.floors)
+        for_last_key_ms = LEAST_LONE_DELAY_MS if self.lone_client else MOST_DELAY_MS
+        spare_ms = max(0, MOST_BEHIND_MS - for_last_key_ms - self.history.rewound_ms)
+        return max(*self.window.floors, self._interrupted_ms - spare_ms)
 
     def _stop_clock(self, at_ms: int) -> None:
         """Every key that was waiting is recorded."""
@@ -374,9 +445,11 @@ class Match:
         self.clock.set(at_ms)
         self.now_ms = at_ms
         self._enter(State.PAUSED)
-        self._release()
-        by_choice = any(seat.paused == "choice" for seat in self.seats)
-        self.recorder.mark("pause", "choice" if by_choice else "")
+        self._release(self._every_seat)
+        self.recorder.mark("pause")
+        if self.stakes.leaderboard and at_ms < self._interrupted_ms:
+            self.history.rewound_ms += self._interrupted_ms - at_ms
+            self.recorder.mark("rewound", str(self._interrupted_ms - at_ms))
 
     def _end(self, state: State) -> None:
         self.now_ms = self.simulation.now_ms

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ttycade.engine.game import Facts, Game, Input, Outcome
-from ttycade.engine.simulation import Simulation
+from ttycade.engine.seeds import OutOfDraws
+from ttycade.engine.simulation import MAX_GAME_MS, Simulation
 from ttycade.errors import blaming
 from ttycade.match.input_window import play
 
@@ -72,6 +73,64 @@ class Prediction:
                     play(before, item)
             before.advance(ms - 1)
             self.holds |= dict.fromkeys(panes, Hold(ms, before.game))
+
+
+class Forecast:
+    """What screens show of a recorded game: the game itself, or a prediction while that differs.
+
+    A prediction costs a copy, so none is made until it would differ, and then it is kept.
+    """
+
+    def __init__(self, truth: Simulation) -> None:
+        self._truth = truth
+        self._prediction: Prediction | None = None
+        self.lacks_draw = False
+        """Whether it stands before a draw of a hidden seed that has not been told yet."""
+
+    @property
+    def due_ms(self) -> int:
+        """When what is shown next changes by itself."""
+        simulation = self._prediction.simulation if self._prediction else self._truth
+        return MAX_GAME_MS if simulation.outcome or self.lacks_draw else simulation.due_ms
+
+    def shown(self) -> Game:
+        return self._prediction.shown() if self._prediction else self._truth.game
+
+    def certain_ms(self, delays: Sequence[int]) -> list[int]:
+        """When each pane that is held can move on, given how late each seat's keys may be."""
+        holds = self._prediction.holds if self._prediction else {}
+        return [h.ms + (max(delays) if p == EVERY_PANE else delays[p]) for p, h in holds.items()]
+
+    def drop(self) -> None:
+        self._prediction, self.lacks_draw = None, False
+
+    def take(self, item: Input) -> None:
+        """A new input, which is among those that wait at the next `update`."""
+        if self._prediction and not self.lacks_draw and not self._prediction.take(item):
+            self.drop()
+
+    def update(self, waiting: Sequence[Input], now_ms: int, floors: Sequence[int]) -> None:
+        if self.lacks_draw:
+            return
+        prediction = self._prediction
+        if not waiting and now_ms < (self._truth.now_ms + 1 if prediction else self._truth.due_ms):
+            self._prediction = None
+            return
+        if not prediction or prediction.is_outdated(floors):
+            prediction = Prediction(self._truth, waiting)
+        try:
+            prediction.advance(now_ms, floors)
+        except OutOfDraws:
+            at_ms, self.lacks_draw = prediction.simulation.now_ms, True
+            prediction = Prediction(self._truth, [item for item in waiting if item.ms < at_ms])
+            prediction.advance(at_ms - 1, floors)
+        self._prediction = prediction
+
+    def peek(self, waiting: Sequence[Input], now_ms: int, floors: Sequence[int]) -> Simulation:
+        """The predicted game, whether or not a screen needs it."""
+        if not (prediction := self._prediction):
+            (prediction := Prediction(self._truth, waiting)).advance(now_ms, floors)
+        return prediction.simulation
 
 
 class _WithHolds(Game):

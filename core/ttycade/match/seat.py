@@ -31,4 +31,4 @@ class Seat:
     delay_ms: int = 0
     """How far in the past its keys may be."""
     joined: bool = False
-    """Whether its client runs the game too, and stamps its own keys."""
+    """Whether it has been handed over: its client runs the game too, and stamps its keys."""

@@ -33,7 +33,8 @@ MAX_ITEMS = 256  # in any array or map: actions, options, the fields of a later 
 REPLAY_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 KNOWN_MARKS = frozenset(
     ("check", "pause", "resume", "quit", "unranked", "stop", "forfeit", "end", "facts")
-)
+) | {"interruption", "rewound", "away", "awaited"}
+_NUMBERS = {"rewound": r"[0-9]{1,8}", "awaited": r"[0-9]{1,8} [0-9]{1,8} [0-9]{1,8}"}
 _SIGNATURE = msgpack.packb("format") + msgpack.packb(FORMAT)
 _UNREADABLE = (ValueError, TypeError, msgpack.UnpackException)
 
@@ -157,7 +158,9 @@ def _value(value: Any) -> InputValue:
 
 
 def _mark(inputs: int, ms: int, name: str, text: object = "") -> Mark:
-    if not isinstance(text, str) or (name == "resume" and not _is_time(text)):
+    if not isinstance(text, str) or (name in ("resume", "away") and not _is_time(text)):
+        raise ValueError(text)
+    if name in _NUMBERS and not re.fullmatch(_NUMBERS[name], text):
         raise ValueError(text)
     return Mark(inputs, ms, name, text)
 

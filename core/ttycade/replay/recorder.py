@@ -5,19 +5,19 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
+from ttycade import files
 from ttycade.engine.game import Edge, Facts, Input, InputValue
 from ttycade.engine.options import MAX_TEXT
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
-from ttycade.files import Appender
 from ttycade.replay import codec, desync
 from ttycade.replay.playback import check_text, end_text
 from ttycade.replay.records import MAX_FILE_BYTES, Header, Mark, Replay
 
 CHECK_EVERY_MS = 5000
 CLOSING_BYTES = 1024  # kept free under the file limit for the last records
-_ROUTINE_MARKS = ("pause", "resume", "check", "facts", "quit")
+_CLOSING_MARKS = ("unranked", "stop", "forfeit", "end")
 
 Write = Callable[[bytes], object]
 
@@ -76,7 +76,7 @@ class Recorder:
     def mark(self, name: str, text: str = "") -> None:
         """In a full file a routine mark is left out, and the game ends as soon as it moves."""
         if not self.ended:
-            reserve = CLOSING_BYTES if name in _ROUTINE_MARKS else 0
+            reserve = 0 if name in _CLOSING_MARKS else CLOSING_BYTES
             self._append(codec.encode_mark(self._delta_ms(), name, text), reserve)
 
     def checkpoint(self) -> None:
@@ -142,10 +142,12 @@ def check_destination(path: Path) -> None:
 
 def save(path: Path, data: bytes) -> None:
     check_destination(path)
-    (file := Appender(path)).write(data)
-    file.close()
-    if file.error:
-        raise UserError(f"{path}: it cannot be written ({file.error}): check the disk")
+    try:
+        files.replace(path, data)
+    except OSError as error:
+        raise UserError(
+            f"{path}: it cannot be written ({error.strerror}): check the disk"
+        ) from None
 
 
 def excerpt(replay: Replay, header: Header, inputs: int, until_ms: int) -> bytes:

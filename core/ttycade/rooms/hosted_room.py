@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ttycade.errors import UserError
-from ttycade.match.match import GRACE_SECONDS
+from ttycade.match.pause_policy import GRACE_SECONDS
 from ttycade.replay.records import EVERYBODY, Header
 from ttycade.rooms.chat import new_chat
 from ttycade.rooms.live_game import LiveGame

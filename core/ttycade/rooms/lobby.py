@@ -16,7 +16,7 @@ import trio
 
 from ttycade.accounts import account_of
 from ttycade.errors import UserError
-from ttycade.match.messages import Disconnect, Resume
+from ttycade.match.messages import Disconnect, Pause, Resume
 from ttycade.replay.records import EVERYBODY
 from ttycade.rooms.chat import RATE_SECONDS, Line, RateLimit, as_one_line, new_chat
 from ttycade.rooms.hosted_room import KEPT_SECONDS, Absence, HostedRoom
@@ -264,6 +264,12 @@ class Lobby:
             chat.append(Line(None, "Host", as_one_line(text)))
         for member in self.members.values():
             member.post(Said())
+
+    def pause_for_shutdown(self) -> None:
+        """So that no player is charged with the interruption."""
+        for member in self.members.values():
+            if member.playing:
+                member.playing.ticker.send(Pause(0, "host"))
 
     def tell(self, room: HostedRoom, message: Message) -> None:
         for member in room.present:

@@ -20,7 +20,6 @@ from ttycade.runtime.window import draw_window, fits, room_for
 from ttycade.terminal.connection import Connection
 from ttycade.terminal.decoder import KeyDecoder
 from ttycade.terminal.display import Display
-from ttycade.terminal.join_protocol import JoinedClient
 from ttycade.terminal.keys import Event, Key, Mouse, Paste, Report
 from ttycade.terminal.layouts import is_latin
 
@@ -37,7 +36,8 @@ UNKNOWN_LAYOUT = "Unknown keyboard layout or input method: switch to a Latin lay
 class Session:
     def __init__(self, connection: Connection, display: Display | None = None) -> None:
         self.connection, self.display = connection, display or Display(connection)
-        self.client = JoinedClient(connection.write)
+        self.keys_in: Callable[[bytes], bytes] = lambda data: data
+        """Takes out of what is read anything that is meant for another reader."""
         self.hotkeys: dict[str, Callable[[], None]] = {}
         """Keys that work in every scene."""
         self.on_suspend: Callable[[bool], None] = lambda suspended: None
@@ -46,7 +46,7 @@ class Session:
         self.left_on_purpose = False
         self.scene: Scene[Any] | None = None
         self.footer: Footer | None = None
-        self.drawn_by_client: Callable[[str | None], None] | None = None
+        self.drawn_elsewhere: Callable[[str | None], None] | None = None
         """While set, it is told the notice in place of each frame."""
         self.theme: Theme
         self._failure: BrokenGameError | None = None
@@ -226,7 +226,7 @@ class Session:
             if data == b"":
                 self.quit()
                 return
-            if data and not (data := self.client.keys_in(data, trio.current_time())):
+            if data and not (data := self.keys_in(data)):
                 continue
             self.last_received = data or self.last_received
             for event in self._decoder.give_up() if data is None else self._decoder.feed(data):
@@ -334,8 +334,8 @@ class Session:
 
     def _paint_scene(self, scene: Scene[Any], now: float) -> None:
         self._notices.update(now)
-        if self.drawn_by_client:
-            self.drawn_by_client(self._notices.current)
+        if self.drawn_elsewhere:
+            self.drawn_elsewhere(self._notices.current)
             return
         scene.update(now, room_for(scene, self.connection.size, self.footer))
         self._drawn, frame = self.draw(scene, now)

@@ -8,34 +8,29 @@ from unittest.mock import patch
 import pytest
 import trio
 
-from tests.support.slow_links import SlowLink, enter_over
+from tests.support.slow_links import (
+    SlowLink,
+    enter_over,
+    framed,
+    is_drawn_by_client,
+    plain_bytes,
+    playing_over,
+)
 from ttycade.arcade import playing, starts
 from ttycade.arcade.starts import NewGame
 from ttycade.engine import catalog
 from ttycade.gameplay.drawing import base_view
 from ttycade.gameplay.gameplay import Gameplay
-from ttycade.gameplay.handover import Handover
 from ttycade.gameplay.pause_menu import MenuOffers
 from ttycade.gameplay.watching import watch_match
+from ttycade.join.wire import ProtocolError
 from ttycade.match.match import Match
 from ttycade.match.messages import State
+from ttycade.match.pause_policy import TWO_SCREENS
 from ttycade.replay.playback import load, play
 from ttycade.runtime.ticker import Ticker
-from ttycade.terminal.join_protocol import ProtocolError, framed
 
 BOTH_WAYS = pytest.mark.parametrize("joined", [False, True])
-
-
-async def playing_over(arcade, nursery, game, link, **choices):
-    """After the countdown."""
-    program = partial(playing.play, start=NewGame(catalog.find(game), **choices))
-    alice = await enter_over(arcade, nursery, link, program=program)
-    await trio.sleep(1.3 + link.round_trip_ms / 1000)
-    return alice, alice.match
-
-
-def is_drawn_by_client(visitor):
-    return bool(visitor.link.client.game and visitor.link.client.game.has_the_screen)
 
 
 def replay_of(arcade, match):
@@ -95,7 +90,7 @@ async def test_a_joined_key_shows_and_sounds_at_once_and_the_game_is_ranked(
     assert score(alice) > 0 and link.heard.tune == "tetris"
     assert link.heard.effects == [(trio.current_time(), "step")]
     await trio.sleep(3)
-    assert len(link.far.output) - sent < 200  # it draws nothing
+    assert b"\x1b[" not in b"".join(plain_bytes(link.far.output[sent:]))  # it draws nothing
     assert len(link.heard.effects) == 1
     while not match.over:
         await alice.press("space")
@@ -149,14 +144,14 @@ async def test_on_a_disagreement_the_host_draws_again(arcade, nursery, autojump_
     assert score(alice) == match.simulation.facts()[0]["score"] > 0
 
 
-@pytest.mark.parametrize("why", ["daily", "untimed", "lacked"])
+@pytest.mark.parametrize("why", ["untimed", "lacked"])
 async def test_some_games_are_drawn_by_the_host_and_their_seed_is_not_sent(
     arcade, nursery, why, autojump_clock
 ):
     link, game = SlowLink(80, joined=True), "2048" if why == "untimed" else "tetris"
-    program = partial(playing.play, start=NewGame(catalog.find(game), daily=why == "daily"))
+    program = partial(playing.play, start=NewGame(catalog.find(game)))
     alice = await enter_over(arcade, nursery, link, program=program)
-    with patch("ttycade.client.connection.MAX_GAMES", 0 if why == "lacked" else 40):
+    with patch("ttycade.join.on_client.connection.MAX_GAMES", 0 if why == "lacked" else 40):
         await trio.sleep(2)
     assert link.client.greeted and "Score" in alice.text and not is_drawn_by_client(alice)
     assert b"seed" not in link.far.output
@@ -170,15 +165,18 @@ async def test_every_viewer_of_a_match_ends_on_the_same_screen(
     options = {"mode": "arena", "wrap": "on"} if spec.id == "snake" else {"level": 9}
     header = starts.Header.new(spec, starts.resolve(spec, seed, 2, options))
     recording = await arcade.store.games.start(spec, header)
-    match = Match(recording.recorder, unranked=recording.unranked, remote=True)
+    match = Match(recording.recorder, TWO_SCREENS)
     ticker = Ticker(match, arcade.workers, recording.path)
 
     async def take_seat(seat, session, store, user):
-        await Gameplay(session, user.preferences, ticker, [seat]).run(MenuOffers(), lambda: None)
+        elsewhere = user.draw_elsewhere
+        gameplay = Gameplay(session, user.preferences, ticker, [seat], draw_elsewhere=elsewhere)
+        await gameplay.run(MenuOffers(), lambda: None)
         await watch(session, store, user)
 
     async def watch(session, store, user):
-        await watch_match(session, ticker, base_view(user.preferences.settings, header.names, ()))
+        base = base_view(user.preferences.settings, header.names, ())
+        await watch_match(session, ticker, base, user.draw_elsewhere)
 
     async with ticker.running():
         programs = partial(take_seat, 0), partial(take_seat, 1), watch, watch
@@ -233,7 +231,7 @@ async def test_a_bad_client_is_sent_away_and_its_game_is_kept(
 ):
     alice, match = await playing_over(arcade, nursery, "tetris", SlowLink(0, joined=True))
     with pytest.raises(ProtocolError, match=f"the client sent .*{cause}"):
-        alice.session.client.keys_in(data, trio.current_time())
+        alice.session.keys_in(data)
     assert replay_of(arcade, match).status == "unfinished"
 
 
@@ -241,14 +239,17 @@ async def test_a_bad_client_is_sent_away_and_its_game_is_kept(
     ("cause", "data"),
     [
         *NONSENSE.items(),
-        ("makes no sense", framed("playing", "x; rm -rf ~")),
-        ("makes no sense", framed("inputs", [[0, 0, "nothing", "tap"]], 0, [0], 0, "")),
-        ("makes no sense", framed("inputs", [], 0, [1 << 40], 0, "")),
+        ("makes no sense", framed("ticket", "x; rm -rf ~")),
+        ("makes no sense", framed("report", [[0, 0, "nothing", "tap"]], 0, [0], 0, "")),
+        ("makes no sense", framed("report", [], 0, [1 << 40], 0, "")),
         ("makes no sense", framed("stop") + framed("start", {"seats": "all"})),
         (
             "a replay of over",
-            b"".join(framed("replay", n << 14, bytes(1 << 14)) for n in range(20)),
+            framed("stop") + b"".join(framed("replay", n << 14, bytes(1 << 14)) for n in range(20)),
         ),
+        ("makes no sense", framed("draws", "pieces", 99, [1])),
+        ("makes no sense", framed("report", [], 0, [0], -(2**63), "")),
+        ("too many random", b"".join(framed("draws", str(n), 0, [1] * 30_000) for n in range(14))),
         ("more than 500 messages", framed("music", "") * 3000),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -275,13 +276,3 @@ async def test_ctrl_c_reaches_the_host_as_it_takes_the_screen_back(
     game.stop()
     await trio.sleep(2)
     assert alice.gone.is_set()
-
-
-@pytest.mark.parametrize("field", ["countdown_ms", "now_ms", "resumes"])
-async def test_a_game_is_not_handed_over_with_a_negative_number(
-    arcade, nursery, field, autojump_clock
-):
-    with patch.object(Handover, "from_message", wraps=Handover.from_message) as read:
-        await playing_over(arcade, nursery, "snake", SlowLink(80, joined=True))
-    with pytest.raises(ValueError, match=field):
-        Handover.from_message(read.call_args.args[0] | {field: -(2**63)})

@@ -17,9 +17,10 @@ from collections.abc import AsyncIterator, Sequence
 
 import trio
 
-from ttycade.client.connection import HostConnection
 from ttycade.errors import UserError
-from ttycade.gameplay.client_sound import SoundReceiver
+from ttycade.join.on_client.connection import HostConnection
+from ttycade.join.on_client.game import JoinedGame
+from ttycade.join.sound import SoundReceiver
 from ttycade.runtime.local import ENDING_SIGNALS
 from ttycade.sound.jukebox import Jukebox
 from ttycade.terminal.local import LocalTerminal, local_profile, open_terminal
@@ -63,9 +64,9 @@ async def _stay_connected(ssh: list[str], command: Sequence[str]) -> int:
             nursery.start_soon(obey, signals)
             while await attempt.run([*ssh, shlex.join(command)] if command else ssh) == SSH_FAILED:
                 if attempt.host.greeted:
-                    lost_at, playing = trio.current_time(), attempt.host.playing
+                    lost_at, ticket = trio.current_time(), attempt.host.ticket
                     in_room = command if command[:1] == ["room"] else []
-                    command = ["resume", playing] if playing else in_room
+                    command = ["resume", ticket] if ticket else in_room
                     print(
                         "The connection was lost. Connecting again; Ctrl-C stops.", file=sys.stderr
                     )
@@ -73,7 +74,7 @@ async def _stay_connected(ssh: list[str], command: Sequence[str]) -> int:
                     break
                 else:
                     await trio.sleep(RETRY_SECONDS)
-                attempt = Attempt(terminal)
+                attempt = Attempt(terminal, attempt.host.game)
             nursery.cancel_scope.cancel()
     return attempt.status
 
@@ -81,8 +82,8 @@ async def _stay_connected(ssh: list[str], command: Sequence[str]) -> int:
 class Attempt:
     """One run of ssh. The terminal is left as it was found, whatever the host has done to it."""
 
-    def __init__(self, terminal: LocalTerminal) -> None:
-        self._terminal = terminal
+    def __init__(self, terminal: LocalTerminal, cut_off: JoinedGame | None = None) -> None:
+        self._terminal, self._cut_off = terminal, cut_off
         self._process: subprocess.Popen[bytes] | None = None
         self.status = 0
 
@@ -99,7 +100,7 @@ class Attempt:
             os.set_blocking(self._pty, False)
             speaker = SoundReceiver(stack.enter_context(contextlib.closing(Jukebox())))
             self.host = HostConnection(
-                terminal, LocalTerminal(self._pty, terminal.profile), speaker
+                terminal, LocalTerminal(self._pty, terminal.profile), speaker, self._cut_off
             )
             stack.callback(self.host.undo_modes)
             await self.host.run(self._take_terminal_once_logged_in)

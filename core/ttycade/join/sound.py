@@ -1,10 +1,12 @@
 """Sound for a joined client. Only names cross the link, and the client has the tunes."""
 
+from collections.abc import Callable
+
 from ttycade.engine import catalog
 from ttycade.engine.game import Moment
 from ttycade.engine.spec import GameSpec
+from ttycade.join.messages import Effect, Music
 from ttycade.sound import Jukebox
-from ttycade.terminal.join_protocol import JoinedClient, Message
 
 TITLE = "title"
 
@@ -12,15 +14,15 @@ TITLE = "title"
 class SoundSender:
     """On the host, in place of a jukebox."""
 
-    def __init__(self, client: JoinedClient) -> None:
-        self._client = client
+    def __init__(self, send: Callable[[Music | Effect], None]) -> None:
+        self._send = send
 
     def music(self, source: GameSpec | str | None, /) -> None:
-        self._client.send("music", source.id if isinstance(source, GameSpec) else source or "")
+        self._send(Music(source.id if isinstance(source, GameSpec) else source or ""))
 
     def effect(self, cause: Moment | str, spec: GameSpec | None, /) -> None:
         kind, label = (cause, "") if isinstance(cause, str) else (cause.kind, cause.label[:100])
-        self._client.send("effect", kind, label, spec.id if spec else "")
+        self._send(Effect(kind, label, spec.id if spec else ""))
 
 
 class SoundReceiver:
@@ -29,18 +31,15 @@ class SoundReceiver:
     def __init__(self, jukebox: Jukebox) -> None:
         self._jukebox, self._music = jukebox, ""
 
-    def obey(self, message: Message) -> None:
-        """Raises ValueError for one that is not about sound."""
+    def obey(self, message: Music | Effect) -> None:
         match message:
-            case ["music", str(name)]:
+            case Music(name):
                 self._music = name
                 self._jukebox.music(TITLE if name == TITLE else _installed(name))
-            case ["effect", "step" | "score" | "highlight" as kind, str(label), str(game)]:
+            case Effect("step" | "score" | "highlight" as kind, label, game):
                 self._jukebox.effect(Moment(0, kind, label), _installed(game))
-            case ["effect", str(name), str(), str(game)]:
+            case Effect(name, _, game):
                 self._jukebox.effect(name, _installed(game))
-            case _:
-                raise ValueError(message)
 
     def play(self, moment: Moment, spec: GameSpec) -> None:
         """For a game that is run here. The host asks for its music only if sound is on."""

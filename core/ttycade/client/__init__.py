@@ -1,1 +1,0 @@
-"""`ttycade join`: the arcade of a host, with its timed games run and drawn on this machine."""

@@ -1,0 +1,1 @@
+"""The end of `ttycade join` that runs on the player's machine."""
