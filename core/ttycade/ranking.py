@@ -17,15 +17,12 @@ from ttycade.replay.records import Header, Mark
 
 SHORT_SEED_BYTES = 6  # exact in every JSON reader
 LONG_SEED_BYTES = 16
-FREE_COUNTDOWNS = 3  # resumes whose countdown shows the field
-FREE_PAUSES = 3  # by choice, in a game with a clock to beat
 DAILY_OPEN = timedelta(days=1, hours=1)  # from the start of its UTC day
 Status = Literal["finished", "unfinished", "abandoned", "deleted"]
 """Of a deleted game only the result is left."""
 
 # The texts of marks.
 RESTARTED = "restart"  # quit: the player gave the game up for a new one
-BY_CHOICE = "choice"  # pause: the player asked for it
 
 # Why a game is unranked. These are stored in replays.
 CHOSEN_SEED = "the seed was chosen"
@@ -42,7 +39,7 @@ GUEST_DAILY = "a guest's daily game is not the one that the players have"
 DAILY_LATE = "a daily game must end within an hour of the end of its day"
 OPENED = "its replay was opened before it ended"
 REOPENED = "it was continued after a restart"
-PAUSED_TOO_OFTEN = "it was paused more than three times"
+INTERRUPTED_TOO_OFTEN = "it was interrupted more than three times"
 RECORDS_LOST = "a full disk lost its last moves"
 BOT = "a bot played"
 GOAL_MISSED = "the goal was not reached"
@@ -64,7 +61,6 @@ DAILY_CLOSING = (
     "that is yesterday's daily game, which others may still be playing: wait for 01:00 UTC"
 )
 
-LAST_PAUSE = "That was your third pause. One more, and this game is unranked."
 SHARED_ATTEMPT = "a name that shares your SSH key has begun today's daily game: finish it as {}"
 
 
@@ -232,32 +228,3 @@ def why_daily_hidden(day: str | None, now: datetime, has_played: bool) -> str | 
     if not day or has_played or not daily_is_open(day, now):
         return None
     return DAILY_CLOSING if day < now.date().isoformat() else DAILY_UNPLAYED
-
-
-def client_may_simulate(
-    spec: GameSpec, header: Header, *, playing: bool, unranked: str | None
-) -> bool:
-    """A client that simulates a game knows its seed. A watcher could pass the future on."""
-    if header.daily or not spec.timed or spec.hidden_information:
-        return False
-    return playing or unranked is not None
-
-
-def pause_hides_field(spec: GameSpec, unranked: str | None) -> bool:
-    """So that a pause cannot be used to think."""
-    return unranked is None and spec.timed
-
-
-def countdown_shows_field(spec: GameSpec, unranked: str | None, resumes: int) -> bool:
-    """`resumes` includes the one that is being counted down to."""
-    return resumes <= FREE_COUNTDOWNS or not pause_hides_field(spec, unranked)
-
-
-def pauses_left(
-    spec: GameSpec, setup: Setup, unranked: str | None, chosen_pauses: int
-) -> int | None:
-    """How many more pauses by choice a game can have and stay ranked. None is any number."""
-    mode = mode_named(spec, setup.mode)
-    by_time = any(each.fact == "time" and each.lowest_first for each in rankings_of(mode))
-    limited = pause_hides_field(spec, unranked) and (by_time or mode.against_clock)
-    return FREE_PAUSES - chosen_pauses if limited else None

@@ -100,3 +100,22 @@ async def test_a_daily_keeps_its_rank_and_its_clock_runs_on(tmp_path, autojump_c
             ran_ms = (trio.current_time() - began) * 1000
             assert 0 <= stored(arcade).end_ms - before_ms - ran_ms <= 2000
             assert not stored(arcade).unranked()
+
+
+@pytest.mark.parametrize("mode", ["sprint", "dig", "ultra", "marathon"])
+async def test_which_modes_are_limited_and_which_countdowns_show_the_field(
+    tmp_path, mode, autojump_clock
+):
+    async with open_arcade(tmp_path) as arcade:
+        start = NewGame(catalog.find("tetris"), options={"mode": mode})
+        program, shown = partial(playing.play, start=start), []
+        alice = await arcade.enter(program=program, environment={"NO_COLOR": "1"})
+        await trio.sleep(1.5)
+        await alice.press("space")
+        for _ in range(4):
+            await alice.press("p", "p")
+            bottom = "".join(row[28:52] for row in alice.text.splitlines()[-4:])
+            shown.append("[]" in bottom or "##" in bottom)
+            await trio.sleep(1.5)
+        assert shown == [True, True, True, mode != "marathon"]  # the others are unranked by now
+        assert bool(stored(arcade).unranked()) == (mode != "marathon")

@@ -222,7 +222,7 @@ async def test_the_third_pause_of_a_sprint_says_so(arcade, autojump_clock):
     seen = []
     for _ in range(4):
         await alice.press("p")
-        seen.append(("third pause" in alice.text, "Unranked" in alice.text))
+        seen.append(("third interruption" in alice.text, "Unranked" in alice.text))
         await alice.press("p")
         await countdown()
     assert seen == [(False, False), (False, False), (True, False), (False, True)]

@@ -27,7 +27,7 @@ async def test_a_dropped_game_is_offered_at_the_next_login_and_still_ranked(arca
     alice.terminal.hang_up()
     await trio.sleep(600)
     continuing = await continued(arcade)
-    assert (continuing.header.id, continuing.unranked) == (match.header.id, None)
+    assert (continuing.header.id, continuing.stakes.unranked) == (match.header.id, None)
     (before,), (after,) = (each.simulation.game.facts() for each in (match, continuing))
     assert after["board"] == before["board"] != []
 

@@ -20,6 +20,7 @@ from tests.support.slow_links import framed, parts_of
 from ttycade.config.settings import Settings
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
+from ttycade.errors import leaves
 from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.pause_menu import MenuOffers
 from ttycade.gameplay.preferences import Preferences
@@ -99,7 +100,7 @@ def _run(main, *arguments):
         refusals, others = group.split(ProtocolError)
         if others:
             raise
-        raise ProtocolError(repr(refusals)) from None
+        raise leaves(refusals)[0] from None
 
 
 async def _take(steps, peer, keyboard):

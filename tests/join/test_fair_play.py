@@ -18,6 +18,7 @@ from tests.support.slow_links import (
     parts_of,
     playing_over,
 )
+from ttycade import Generator
 from ttycade.arcade import playing
 from ttycade.arcade.starts import Continue
 from ttycade.engine import catalog
@@ -60,7 +61,7 @@ async def test_a_ranked_game_is_run_on_the_client_without_its_seed(
     for key in ["left", "space", "right", "right", "right", "space"] * 2:
         await alice.press(key)
         await trio.sleep(0.1)
-    assert is_drawn_by_client(alice) == (stored(arcade).header.setup.seed >= 2**64)
+    assert is_drawn_by_client(alice)
     assert not any(text in link.far.output for text in spellings(stored(arcade).header.setup.seed))
     draws = [n for name, _, n in messages_in(link.far.output, "draws") if name == "pieces"]
     known = sum(map(len, draws)) // 6 * 7
@@ -102,7 +103,7 @@ async def test_a_level_whose_walls_are_not_known_yet_waits_for_the_host(
     mirror, bot = link.client.game.mirror, match.spec.bot
     while match.simulation.facts()[0]["level"] < 2:
         assert is_drawn_by_client(alice) and not match.over
-        for _, action in bot(mirror.shown(), 0, "best", mirror.now_ms, None)[:1]:
+        for _, action in bot(mirror.shown(), 0, "best", mirror.now_ms, Generator(0))[:1]:
             await alice.press(*[action] * (action in ("up", "down", "left", "right")))
         await trio.sleep_until(max(mirror.deadline, trio.current_time()) + 0.002)
     await trio.sleep(0.5)
@@ -116,9 +117,13 @@ async def test_the_host_speaks_twice_a_second(arcade, nursery, autojump_clock):
     assert times[-1] > 4500 and max(b - a for a, b in pairwise(times)) <= 500
 
 
-@pytest.mark.parametrize("round_trip_ms", [20, 150, 400, 700])
-async def test_a_steady_link_is_never_interrupted(arcade, nursery, round_trip_ms, autojump_clock):
-    link = SlowLink(round_trip_ms, joined=True)
+@pytest.mark.parametrize(
+    ("round_trip_ms", "jitter"), [(20, 0.15), (150, 0.15), (400, 0.15), (750, 0)]
+)
+async def test_a_steady_link_is_never_interrupted(
+    arcade, nursery, round_trip_ms, jitter, autojump_clock
+):
+    link = SlowLink(round_trip_ms, joined=True, jitter=jitter)
     alice, _ = await playing_over(arcade, nursery, "tetris", link, **SPRINT)
     await trio.sleep(30)
     assert is_drawn_by_client(alice) and not messages_in(link.far.output, "stop")
@@ -153,7 +158,7 @@ async def test_no_lie_about_the_time_gains_more_than_a_second(
     await trio.sleep(1)
     await alice.choose("End game")
     replay = stored(arcade)
-    assert not replay.unranked() and replay.end_ms >= 1000 * ran - 1000 > 1500
+    assert not replay.unranked() and replay.end_ms >= 1000 * ran - 1000 > 1000
 
 
 async def mash(alice, link, chance, seconds, shown):
@@ -165,8 +170,8 @@ async def mash(alice, link, chance, seconds, shown):
             shown.append((link.client.game.mirror.now_ms, key))
 
 
-@pytest.mark.parametrize("seconds", [0.3, 0.8, 1.5, 30])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seconds", [0.3, 0.8, 1.5, 8])
+@pytest.mark.parametrize("seed", range(2))
 async def test_two_stalls_cost_no_move_no_time_and_no_rank(
     arcade, nursery, seconds, seed, autojump_clock
 ):

@@ -81,7 +81,7 @@ async def test_restarting_the_daily_uses_up_the_attempt(store, clock):
     first.recorder.mark("quit", ranking.RESTARTED)
     first.close()
     second = await left(await store.games.daily(*header_for("ann")))
-    assert second.unranked == ranking.SECOND_ATTEMPT
+    assert second.stakes.unranked == ranking.SECOND_ATTEMPT
 
 
 @pytest.mark.parametrize(("minutes", "counts"), [(59, True), (60, False)])
@@ -120,7 +120,7 @@ async def test_a_days_replays_open_to_all_only_when_none_can_count(store, folder
 
 async def test_a_guest_cannot_practise_the_daily(host, clock):
     guest, player = [await left(await host.games.daily(*header_for(n))) for n in (None, "ann")]
-    assert guest.unranked == ranking.GUEST_DAILY
+    assert guest.stakes.unranked == ranking.GUEST_DAILY
     assert guest.recorder.header.setup.seed != player.recorder.header.setup.seed
 
 
@@ -131,7 +131,7 @@ async def test_names_that_share_a_key_share_an_attempt(host, clock):
     with pytest.raises(UserError, match="finish it as ann"):
         await host.games.daily(*header_for("bob"))
     await finished(await host.games.resume(first.id, ["ann"]))
-    assert (await left(await host.games.daily(*header_for("bob")))).unranked
+    assert (await left(await host.games.daily(*header_for("bob")))).stakes.unranked
 
 
 async def test_pasting_in_anothers_key_does_not_spend_their_attempt(host, folder, clock):
@@ -139,45 +139,4 @@ async def test_pasting_in_anothers_key_does_not_spend_their_attempt(host, folder
     folder.write(players.register, "eve", "password")
     await host.players.add_key("eve", PUBLIC_KEY)
     await finished(await host.games.daily(*header_for("eve")))
-    assert (await left(await host.games.daily(*header_for("ann")))).unranked is None
-
-
-async def test_pauses_are_counted_across_sittings(store):
-    recording = await store.games.start(*header_for("ann", game="tetris"))
-    for text in (ranking.BY_CHOICE, "", ranking.BY_CHOICE):
-        recording.recorder.mark("pause", text)
-        recording.recorder.mark("resume", "2030-01-01T00:00:00+00:00")
-    await left(recording, 0)
-    again = await left(await store.games.resume(recording.id, ["ann"]), 0)
-    assert (again.resumes, again.chosen_pauses) == (3, 2)
-
-
-def test_the_field_shows_in_the_first_three_countdowns_of_a_ranked_game():
-    spec, _ = header_for("ann", game="tetris")
-    assert [ranking.countdown_shows_field(spec, None, n) for n in (1, 3, 4)] == [True, True, False]
-    assert ranking.countdown_shows_field(spec, ranking.HINT, 4)
-
-
-@pytest.mark.parametrize(
-    ("mode", "expected"),
-    [("sprint", [0, -1]), ("dig", [0, -1]), ("ultra", [0, -1]), ("marathon", [None, None])],
-)
-def test_a_game_with_a_clock_to_beat_has_three_pauses(mode, expected):
-    spec, header = header_for("ann", game="tetris", options={"mode": mode})
-    assert [ranking.pauses_left(spec, header.setup, None, n) for n in (3, 4)] == expected
-    assert ranking.pauses_left(spec, header.setup, ranking.HINT, 4) is None
-
-
-@pytest.mark.parametrize(
-    ("how", "playing", "unranked", "may"),
-    [
-        ({"game": "snake"}, True, None, True),
-        ({"game": "snake"}, False, None, False),
-        ({"game": "snake"}, False, ranking.HINT, True),
-        ({"game": "snake", "daily": DAY}, True, ranking.SECOND_ATTEMPT, False),
-        ({"game": "2048"}, True, None, False),
-    ],
-)
-def test_which_games_a_client_may_simulate(how, playing, unranked, may):
-    game = header_for("ann", **how)
-    assert ranking.client_may_simulate(*game, playing=playing, unranked=unranked) == may
+    assert (await left(await host.games.daily(*header_for("ann")))).stakes.unranked is None

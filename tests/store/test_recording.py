@@ -34,7 +34,7 @@ async def test_the_result_says_why_a_game_is_unranked(store):
     recording.unrank(ranking.HINT)
     await left(recording)
     again = await store.games.resume(recording.id, ["ann"])
-    assert again.unranked == ranking.HINT
+    assert again.stakes.unranked == ranking.HINT
     assert await finished(again) == (None, "unranked: a hint was used")
 
 
@@ -49,7 +49,7 @@ async def test_a_closed_recording_writes_no_more(store):
 async def test_a_branch_is_a_new_unranked_game_of_whoever_takes_it(store, folder):
     path = folder.paths.replay(folder.play("ann"))
     branch = await store.games.branch(path, Place(5), ranking.TAKEN_OVER, "Bob", "bob")
-    assert (branch.recorder.inputs, branch.unranked) == (6, ranking.TAKEN_OVER)
+    assert (branch.recorder.inputs, branch.stakes.unranked) == (6, ranking.TAKEN_OVER)
     await finished(branch)
     assert folder.games_of("bob") == {branch.id}
 
@@ -59,11 +59,11 @@ async def test_a_copy_of_ours_goes_on_ranked_and_any_other_file_does_not(store, 
     own = await left(await store.games.start(*header_for("ann"), copy))
     shutil.copy(copy, other)
     again = await store.games.resume_file(copy, "ann")
-    assert (again.id, again.unranked) == (own.id, None)
+    assert (again.id, again.stakes.unranked) == (own.id, None)
     await finished(again)
     assert copy.read_bytes() == own.path.read_bytes()
     stale = await store.games.resume_file(other, "bob")
-    assert stale.id != own.id and stale.unranked == ranking.FROM_A_FILE
+    assert stale.id != own.id and stale.stakes.unranked == ranking.FROM_A_FILE
     await left(stale, 3)
     assert len(load(other).times) == len(load(stale.path).times) == 15
 
@@ -71,10 +71,10 @@ async def test_a_copy_of_ours_goes_on_ranked_and_any_other_file_does_not(store, 
 async def test_the_daily_goes_on_until_it_ends_and_then_is_practice(store):
     first = await left(await store.games.daily(*header_for("ann")))
     again = await store.games.daily(*header_for("ann"))
-    assert (again.id, again.unranked) == (first.id, None)
+    assert (again.id, again.stakes.unranked) == (first.id, None)
     await finished(again)
     second = await left(await store.games.daily(*header_for("ann", seed=2)))
-    assert second.unranked == ranking.SECOND_ATTEMPT
+    assert second.stakes.unranked == ranking.SECOND_ATTEMPT
     assert second.recorder.header.setup.seed == first.recorder.header.setup.seed
 
 

@@ -124,7 +124,7 @@ async def _play_one(
     gameplay = starts.gameplay(session, user, game, starts.keyboard_seats_in(match), ghost)
     gameplay.view.base.best = await store.scores.record(match.spec, match.header) or "-"
     gameplay.view.base.best_figures = await store.scores.best_figures(match.spec, match.header)
-    if recording.unranked == ranking.GUEST_DAILY:
+    if recording.stakes.unranked == ranking.GUEST_DAILY:
         session.announce(sentence(ranking.GUEST_DAILY), 6)
     keeps_saves = not catalog.is_from_file(match.spec)
     save = partial(slots.save, session, store, user, recording) if keeps_saves else None

@@ -7,8 +7,9 @@ from ttycade.engine.keymaps import Layout, without_unused
 from ttycade.engine.resolve import mode_named
 from ttycade.gameplay.help import Help
 from ttycade.gameplay.match_view import MatchView
-from ttycade.match.match import INTERRUPTED_TOO_OFTEN, Match
+from ttycade.match.match import Match
 from ttycade.match.pause_policy import PAUSE_SECONDS
+from ttycade.ranking import INTERRUPTED_TOO_OFTEN
 from ttycade.runtime.session import Session
 from ttycade.widgets.choices import Backdrop, Item
 from ttycade.widgets.dialog import Dialog, explained

@@ -26,6 +26,7 @@ from ttycade.host.remote_terminal import RemoteSession, RemoteTerminal
 from ttycade.join.on_host.client import JoinedClient
 from ttycade.join.on_host.relay import relay
 from ttycade.rooms.lobby import Lobby
+from ttycade.rooms.members import TICKET
 from ttycade.rooms.room import checked_room_name
 from ttycade.runtime.background import log
 from ttycade.runtime.session import Session
@@ -54,8 +55,8 @@ class Sessions:
                 await self._run(opened)
             status, message = (1, opened.dismissal) if opened.dismissal else (0, "")
         except click.UsageError as error:
-            channel.refuse(f"the command {channel.command}")
-            status, message = 2, error.format_message()[:200]
+            channel.refuse(TICKET.sub("TICKET", f"the command {channel.command}"))
+            status, message = 2, TICKET.sub("TICKET", error.format_message())[:200]
             usage = "\n" + HELP.format(name=program.name())
         except Exception as error:
             message = _explained(error, opened.address)

@@ -45,7 +45,6 @@ LEAST_DELAY_MS, MOST_DELAY_MS = 10, 250  # less is not felt; more would let a cl
 MOST_BEHIND_MS = 1000
 LEAST_LONE_DELAY_MS = 750  # a lone client needs this much of MOST_BEHIND_MS to ride out a stall
 AWAITED_SECONDS = 3.0  # for the keys that a client lost with its last connection
-INTERRUPTED_TOO_OFTEN = "it was interrupted more than three times"
 _MOVING = (State.COUNTDOWN, State.RUNNING)
 
 
@@ -375,7 +374,7 @@ class Match:
             self.history.interruptions += 1
             self.recorder.mark("interruption")
         if self.interruptions_left < 0:
-            self._unrank(INTERRUPTED_TOO_OFTEN)
+            self._unrank(ranking.INTERRUPTED_TOO_OFTEN)
 
     def _close(self, why: str) -> None:
         try:

@@ -42,8 +42,6 @@ class Recording:
         self.held: set[tuple[int, str]] = set()
         """The seats and actions whose keys were down when the game was left."""
         self.marks = list(marks)
-        self.resumes = sum(mark.name == "resume" for mark in marks)
-        self.chosen_pauses = sum(mark[2:] == ("pause", ranking.BY_CHOICE) for mark in marks)
         header = start if isinstance(start, Header) else start.header
         self._job = Job(lease, header.accounts, appenders)
         self._day: str | None = None
@@ -65,10 +63,6 @@ class Recording:
         lease.note_refusal(appenders[0].error)
         self._day = header.daily
         self._watch_deadline()
-
-    @property
-    def unranked(self) -> str | None:
-        return self.stakes.unranked
 
     @property
     def disk_error(self) -> str | None:

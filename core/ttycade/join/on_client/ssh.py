@@ -65,8 +65,7 @@ async def _stay_connected(ssh: list[str], command: Sequence[str]) -> int:
             while await attempt.run([*ssh, shlex.join(command)] if command else ssh) == SSH_FAILED:
                 if attempt.host.greeted:
                     lost_at, ticket = trio.current_time(), attempt.host.ticket
-                    in_room = command if command[:1] == ["room"] else []
-                    command = ["resume", ticket] if ticket else in_room
+                    command = ["resume", ticket] if ticket else []
                     print(
                         "The connection was lost. Connecting again; Ctrl-C stops.", file=sys.stderr
                     )

@@ -24,6 +24,7 @@ from ttycade.match.messages import (
     State,
     TakeBack,
     Telling,
+    Tick,
 )
 from ttycade.replay.playback import check_text
 from ttycade.runtime.waking import Wakeup, waiting_in
@@ -71,6 +72,10 @@ class Stretch:
         self.declined = False
         """Whether the host must draw the rest of the game."""
 
+    @property
+    def _is_lone(self) -> bool:
+        return bool(self._match.lone_client and self._seats)
+
     def recall(self, received: int) -> None:
         self._client.listen(self._hear)
         self._client.send(messages.Recall(self._name, received))
@@ -87,7 +92,7 @@ class Stretch:
                 await self._client.idle.wait()  # its keys from before a pause still count
             finally:
                 self._take_screen_back()
-                if not self._match.lone_client:  # which is waited for, whatever the screen shows
+                if not self._is_lone:  # which is waited for, whatever the screen shows
                     self._ticker.send(TakeBack(self._seats))
 
     async def _send_replay(self) -> None:
@@ -108,7 +113,7 @@ class Stretch:
         self._session.drawn_elsewhere = self._pass_on_notice
         self._ticker.send(Show(self._session, False))
         while True:
-            self._ticker.send(Telling())
+            self._ticker.send(Telling() if self._is_lone else Tick())
             self._take(events)
             if self._drawing.cancel_called or not may_run_on_client(self._match):
                 return
@@ -117,18 +122,18 @@ class Stretch:
                 while not self._take(events):
                     await self._changed.wait()
             # Reports to a lone client are bounded without this: it answers them, or is stopped.
-            if self._session.connection.congested and not self._match.lone_client:
+            if self._session.connection.congested and not self._is_lone:
                 await self._session.connection.drain()
 
     def _report_seconds(self) -> float:
         """A lone client's game stops if an answer is late, so a slow link is asked more often."""
-        if not self._match.lone_client:
+        if not self._is_lone:
             return REPORT_SECONDS
         spare = self._match.seats[0].delay_ms / 1000 - self._round_trip
         return max(REPORT_SECONDS, min(0.4 * spare, LONE_REPORT_SECONDS))
 
     def _wake(self) -> None:
-        if not (self._match.lone_client and self._match.state is State.RUNNING):
+        if not (self._is_lone and self._match.state is State.RUNNING):
             self._changed.wake()
 
     def _take(self, events: trio.MemoryReceiveChannel[Event]) -> bool:
@@ -162,7 +167,7 @@ class Stretch:
 
     def _send_report(self, report: messages.Report) -> None:
         self._client.send(report)
-        if self._match.lone_client:
+        if self._is_lone:
             self._unanswered.append((trio.current_time(), report.now_ms))
 
     def _hear(self, message: Message) -> None:
@@ -219,7 +224,7 @@ class Stretch:
             now_ms=match.now_ms,
             countdown_ms=round(max(0.0, match.clock.starts_at - trio.current_time()) * 1000),
             started=match.started.isoformat(),
-            wants_heard=bool(match.lone_client and self._seats),
+            wants_heard=self._is_lone,
             hides_countdown=match.hides_field,
             hides_pause=match.stakes.leaderboard,
             theme=session.look[0],
