@@ -10,8 +10,8 @@ from tests.arcade.steps import finish_2048, lines_with, replays, start
 from tests.support.in_memory import open_arcade
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
-from ttycade.gameplay.viewer import Viewer
 from ttycade.replay.records import Header
+from ttycade.viewer.viewer import Viewer
 
 
 def listed_scores(visitor):

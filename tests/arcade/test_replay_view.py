@@ -5,11 +5,11 @@ import pytest
 from tests.support.recordings import record
 from ttycade.config.settings import Settings
 from ttycade.engine import catalog
-from ttycade.gameplay.replay_view import ReplayView
 from ttycade.graphics.canvas import Canvas, fields_of, hit_test
 from ttycade.graphics.theme import theme_for
 from ttycade.replay.codec import decode
 from ttycade.replay.timeline import Timeline, survey
+from ttycade.viewer.replay_view import ReplayView
 
 WASTEFUL = [(100, 0, "left"), (200, 0, "right"), (2000, 0, "hard")]
 

@@ -8,11 +8,11 @@ from ttycade.arcade.welcome import Welcome
 from ttycade.gameplay.controls import Controls
 from ttycade.gameplay.help import Help
 from ttycade.gameplay.results import Results
-from ttycade.gameplay.viewer import Viewer
 from ttycade.gameplay.watching import Watching
 from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.lobby import Invitation
 from ttycade.rooms.members import Member
+from ttycade.viewer.viewer import Viewer
 from ttycade.widgets.chart import Chart
 from ttycade.widgets.dialog import Dialog
 from ttycade.widgets.listing import Listing

@@ -5,10 +5,10 @@ from unittest.mock import patch
 from weakref import WeakKeyDictionary
 
 import trio
+from ttycade.terminal.join_protocol import JoinedClient
 
 from ttycade.replay.codec import decode
 from ttycade.runtime.session import Session
-from ttycade.terminal.join_protocol import JoinedClient
 
 LAST_DRAWN = WeakKeyDictionary()  # by session
 

@@ -10,7 +10,6 @@ from ttycade.arcade.unranking import asking_first
 from ttycade.arcade.user import User
 from ttycade.engine import catalog
 from ttycade.errors import UserError
-from ttycade.gameplay.viewer import view_replay
 from ttycade.graphics.text import duration
 from ttycade.replay.timeline import Survey
 from ttycade.runtime.replay_jobs import survey_file
@@ -18,6 +17,7 @@ from ttycade.runtime.session import Session
 from ttycade.store import records
 from ttycade.store.records import Entry
 from ttycade.store.store import Store
+from ttycade.viewer.viewer import view_replay
 from ttycade.widgets.choices import SIDE_STEPS, Item, cycled
 from ttycade.widgets.dialog import Dialog, confirm, explained
 from ttycade.widgets.listing import Column, Listing

@@ -4,12 +4,12 @@ import json
 from collections.abc import Callable, Iterator
 
 from ttycade.config.settings import Settings
-from ttycade.gameplay.replay_view import ReplayView
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.theme import theme_for
 from ttycade.replay.timeline import Timeline
 from ttycade.terminal.capabilities import FALLBACK_KIND, capabilities_of
 from ttycade.terminal.encoder import Encoder
+from ttycade.viewer.replay_view import ReplayView
 
 FRAME_MS = 16
 

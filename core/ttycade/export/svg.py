@@ -8,12 +8,12 @@ from ttycade.config.settings import Settings
 from ttycade.engine import keymaps
 from ttycade.engine.resolve import keyboard_seats, mode_named
 from ttycade.gameplay.drawing import base_view
-from ttycade.gameplay.replay_view import ReplayView
 from ttycade.graphics.canvas import Canvas, cells_of
 from ttycade.graphics.style import Style, rgb
 from ttycade.graphics.text import Cell
 from ttycade.graphics.theme import theme_for
 from ttycade.replay.timeline import Timeline
+from ttycade.viewer.replay_view import ReplayView
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 10, 20, 12
 INK, PAPER = "#d8d8d8", "#101010"

@@ -4,7 +4,6 @@ import trio
 
 from ttycade.config.settings import Settings
 from ttycade.engine.game import Moment
-from ttycade.gameplay.replay_view import ReplayView
 from ttycade.graphics.canvas import Canvas, hit_test
 from ttycade.match.clock import GameClock
 from ttycade.replay.resuming import Place
@@ -12,6 +11,7 @@ from ttycade.replay.timeline import Survey, Timeline
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.runtime.session import Session
 from ttycade.terminal.keys import Key, Mouse
+from ttycade.viewer.replay_view import ReplayView
 from ttycade.widgets.choices import WHEEL_STEPS
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
