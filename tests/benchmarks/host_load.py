@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from tests.support.hosting import Host, asyncssh
 from tests.support.screens import key_bytes
-from ttycade.host.asyncssh_private import send_no_filler
+from ttycade.host.ssh.asyncssh_private import send_no_filler
 from ttycade.join import messages, wire
 
 SECONDS = 60  # long enough for everybody to top out, be ranked and start again

@@ -17,7 +17,8 @@ from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
 from ttycade.errors import UserError
 from ttycade.export import svg
-from ttycade.host import authorized_keys, commands
+from ttycade.host import commands
+from ttycade.host.ssh import authorized_keys
 from ttycade.replay import codec, describing, playback, script
 from ttycade.replay.timeline import Timeline, survey
 from ttycade.terminal.decoder import MAX_SEQUENCE, KeyDecoder

@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from ttycade.host.asyncssh_private import SSH_MSG_IGNORE, send_no_filler
+from ttycade.host.ssh.asyncssh_private import SSH_MSG_IGNORE, send_no_filler
 
 
 class Connection:

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from tests.support.hosting import LOOPBACK, Host, asyncssh, in_time, plain_sshd, who_is
 from tests.support.programs import need
-from ttycade.host.authorized_keys import Offer, parse
+from ttycade.host.ssh.authorized_keys import Offer, parse
 
 USER = getpass.getuser()
 LINES = {

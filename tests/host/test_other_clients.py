@@ -9,8 +9,8 @@ import pytest
 from tests.support.hosting import LOOPBACK
 from tests.support.programs import need
 from tests.support.real_pty import PATIENCE, Pty
-from ttycade.host.channel import Channel, Client, Permit
-from ttycade.host.shares import Share
+from ttycade.host.fairness.cpu import Share
+from ttycade.host.ssh.channel import Channel, Client, Permit
 
 
 def test_dropbear_claims_a_name_and_plays(host, tmp_path):

@@ -11,8 +11,8 @@ import pytest
 
 from tests.support.hosting import LOOPBACK, end_a_game, finish_a_game, in_time, until
 from tests.support.programs import TTYCADE, need
-from ttycade.host import shares
-from ttycade.host.logs import WARNING_LIMIT, LimitedLog
+from ttycade.host.fairness import cpu
+from ttycade.host.fairness.log import WARNING_LIMIT, LimitedLog
 
 SLACK_KB = 8 * 1024
 
@@ -24,8 +24,8 @@ def compute(seconds):
 
 
 def test_time_is_charged_to_whoever_runs():
-    heavy, light = shares.Share(), shares.Share()
-    with shares.Sampler().sampling():
+    heavy, light = cpu.Share(), cpu.Share()
+    with cpu.Sampler().sampling():
         light.context().run(compute, 0.02)
         heavy.context().run(lambda: until(lambda: compute(0.5) or heavy.slowed))
     assert heavy.wait > 0 and not light.wait
@@ -36,8 +36,8 @@ def test_connections_that_take_all_they_can_split_one_allowance(monkeypatch, cou
     """On a clock of the test's own, they take turns on one loop, beside one light player."""
     now, spent = 1000.0, 0.0
     monkeypatch.setattr(time, "monotonic", lambda: now)
-    sampler, light = shares.Sampler(), shares.Share()
-    crowd = deque(shares.Share() for _ in range(count))
+    sampler, light = cpu.Sampler(), cpu.Share()
+    crowd = deque(cpu.Share() for _ in range(count))
     for step in range(10_000):
         now += 0.01
         crowd.rotate()

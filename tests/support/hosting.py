@@ -16,7 +16,7 @@ from pathlib import Path
 
 from tests.support.programs import TTYCADE, need, strict
 from tests.support.real_pty import PATIENCE, Pty
-from ttycade.host.control import ask_hosts
+from ttycade.host.owner.control import ask_hosts
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")

@@ -58,7 +58,7 @@ COMMANDS = (status, kick, say)
 
 
 def _ask(**request: str) -> list[dict[str, Any]]:
-    from ttycade.host.control import ask_hosts
+    from ttycade.host.owner.control import ask_hosts
     from ttycade.store.paths import Paths
 
     data = Paths.find().data

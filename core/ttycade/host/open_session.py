@@ -6,8 +6,8 @@ import trio
 
 from ttycade.accounts import account_of
 from ttycade.arcade.user import User
-from ttycade.host.channel import Channel
 from ttycade.host.remote_terminal import RemoteTerminal
+from ttycade.host.ssh.channel import Channel
 from ttycade.runtime.session import Session
 from ttycade.store.players import fingerprint
 from ttycade.store.records import GUEST, Credentials, Identity

@@ -7,8 +7,8 @@ import trio
 
 from ttycade.errors import UserError
 from ttycade.host.bucket import Bucket
-from ttycade.host.channel import Channel
-from ttycade.host.paced_reader import LEEWAY_SECONDS
+from ttycade.host.fairness.paced_reader import LEEWAY_SECONDS
+from ttycade.host.ssh.channel import Channel
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session, Task
 from ttycade.terminal.connection import Connection, profile_of, usable_size

@@ -23,15 +23,15 @@ from ttycade.arcade.room_games import new_lobby
 from ttycade.config import reading
 from ttycade.engine import catalog
 from ttycade.errors import UserError
-from ttycade.host import control
-from ttycade.host.admission import Admission
-from ttycade.host.bridge import in_asyncio
-from ttycade.host.connection import ClientConnection
-from ttycade.host.invited_keys import InvitedKeys
-from ttycade.host.logs import start_log
-from ttycade.host.oversight import Oversight
+from ttycade.host.fairness.admission import Admission
+from ttycade.host.fairness.cpu import Sampler
+from ttycade.host.fairness.log import start_log
+from ttycade.host.owner import control
+from ttycade.host.owner.upkeep import Oversight
 from ttycade.host.sessions import Sessions
-from ttycade.host.shares import Sampler
+from ttycade.host.ssh.connection import ClientConnection
+from ttycade.host.ssh.event_loops import in_asyncio
+from ttycade.host.ssh.invited_keys import InvitedKeys
 from ttycade.runtime.background import log, open_background
 from ttycade.runtime.debugging import captured_output
 from ttycade.runtime.workers import Workers
@@ -88,7 +88,13 @@ async def _serve(
                 log.warning("%a", line)
             await store.catch_up(at_most=256)
             accept = partial(
-                ClientConnection, connections, admission, invited_keys, store, sessions, background
+                ClientConnection,
+                connections,
+                admission,
+                invited_keys,
+                store,
+                sessions.serve,
+                background,
             )
             listener = await _listen(accept, paths, address, port)
             _lengthen_backlog(listener)

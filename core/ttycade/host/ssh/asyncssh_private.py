@@ -11,7 +11,7 @@ from typing import Any
 
 import asyncssh
 
-from ttycade.host.authorized_keys import Offer
+from ttycade.host.ssh.authorized_keys import Offer
 
 SSH_MSG_IGNORE = 2
 

@@ -14,12 +14,12 @@ from dataclasses import dataclass, field
 import trio
 
 from ttycade.errors import UserError
-from ttycade.host import control
-from ttycade.host.admission import Admission
-from ttycade.host.connection import ClientConnection
-from ttycade.host.logs import LimitedLog
+from ttycade.host.fairness.admission import Admission
+from ttycade.host.fairness.log import LimitedLog
 from ttycade.host.open_session import OpenSession
+from ttycade.host.owner import control
 from ttycade.host.sessions import Sessions
+from ttycade.host.ssh.connection import ClientConnection
 from ttycade.runtime.background import log
 from ttycade.store.store import Store
 

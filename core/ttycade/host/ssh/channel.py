@@ -13,7 +13,7 @@ from typing import NamedTuple
 import asyncssh
 import trio
 
-from ttycade.host.shares import Share
+from ttycade.host.fairness.cpu import Share
 from ttycade.runtime.waking import Wakeup
 
 HELD_INPUT = 4096

@@ -3,7 +3,7 @@
 import asyncio
 
 from ttycade.host.bucket import Bucket
-from ttycade.host.shares import Share
+from ttycade.host.fairness.cpu import Share
 
 READ_BYTES = 1024  # asyncssh handles every packet of a read before anything else can run
 PACKET_RATE, PACKET_BURST_SECONDS = 64 * 1024, 4.0  # bytes a second

@@ -5,8 +5,8 @@ from pathlib import Path
 import asyncssh
 
 from ttycade.errors import UserError
-from ttycade.host import authorized_keys
-from ttycade.host.authorized_keys import AuthorizedKeys, Offer
+from ttycade.host.ssh import authorized_keys
+from ttycade.host.ssh.authorized_keys import AuthorizedKeys, Offer
 from ttycade.runtime.background import log
 
 

@@ -6,6 +6,7 @@ one asked about, for the user name that got in, and no other method was ever tri
 
 import asyncio
 import base64
+from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
 import asyncssh
@@ -13,15 +14,14 @@ import trio
 
 from ttycade.engine import program
 from ttycade.errors import UserError
-from ttycade.host import asyncssh_private
-from ttycade.host.admission import Admission
-from ttycade.host.authorized_keys import Offer
-from ttycade.host.bridge import in_trio
-from ttycade.host.channel import Channel, Client, Permit
-from ttycade.host.invited_keys import InvitedKeys
-from ttycade.host.paced_reader import PacedReader
-from ttycade.host.sessions import Sessions
-from ttycade.host.shares import Share
+from ttycade.host.fairness.admission import Admission
+from ttycade.host.fairness.cpu import Share
+from ttycade.host.fairness.paced_reader import PacedReader
+from ttycade.host.ssh import asyncssh_private
+from ttycade.host.ssh.authorized_keys import Offer
+from ttycade.host.ssh.channel import Channel, Client, Permit
+from ttycade.host.ssh.event_loops import in_trio
+from ttycade.host.ssh.invited_keys import InvitedKeys
 from ttycade.runtime.background import Background, log
 from ttycade.store.records import GUEST, Credentials, Identity
 from ttycade.store.store import Store
@@ -41,12 +41,12 @@ class ClientConnection(asyncssh.SSHServer):
         admission: Admission,
         invited_keys: InvitedKeys | None,
         store: Store,
-        sessions: Sessions,
+        serve: Callable[[Channel, Identity], Awaitable[None]],
         background: Background,
     ) -> None:
         self._connections, self._invited_keys = connections, invited_keys
         self._admission, self._store, self._background = admission, store, background
-        self._serve = sessions.serve
+        self._serve = serve
         self._address, self._refusal = "", ""
         self._tries = self._running = 0
         self._channels: set[Channel] = set()

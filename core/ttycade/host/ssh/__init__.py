@@ -1,0 +1,1 @@
+"""SSH itself: listening, logging in, and the bytes of each channel."""
