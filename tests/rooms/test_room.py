@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.errors import UserError
-from ttycade.rooms.chat import RateLimit
 from ttycade.rooms.room import Entrant, Room, Tally, checked_room_name
 from ttycade.rooms.room_setup import RoomSetup
 from ttycade.rooms.series import Series
@@ -187,12 +186,6 @@ def test_a_one_sided_series(first_to, wins, one_sided):
 def test_a_bad_name_is_refused(name):
     with pytest.raises(UserError, match="a room's name"):
         checked_room_name(name)
-
-
-def test_a_rate_limit_is_each_persons_own_and_passes():
-    limit = RateLimit()
-    assert [limit.allows("a", now, 2) for now in (0, 1, 2, 10, 10.5)] == [1, 1, 0, 1, 0]
-    assert limit.allows("b", 10.5, 2)
 
 
 STEPS = st.tuples(

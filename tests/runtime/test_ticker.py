@@ -12,7 +12,7 @@ from tests.support.in_memory import open_arcade
 from tests.support.recordings import play
 from ttycade.match.match import COUNTDOWN_SECONDS
 from ttycade.match.messages import State
-from ttycade.runtime.session import GIVE_WAY_SECONDS
+from ttycade.runtime.painter import GIVE_WAY_SECONDS
 
 KITTY_ANSWER = "\x1b[?0u"
 PRESS, REPEAT, RELEASE = (f"\x1b[1;1:{edge}D" for edge in (1, 2, 3))  # of the left arrow

@@ -8,19 +8,19 @@ import trio
 from ttycade.terminal.join_protocol import JoinedClient
 
 from ttycade.replay.codec import decode
-from ttycade.runtime.session import Session
+from ttycade.runtime.painter import Painter
 
-LAST_DRAWN = WeakKeyDictionary()  # by session
+LAST_DRAWN = WeakKeyDictionary()  # by painter
 
 
 def noting_frames():
-    draw = Session.draw
+    draw = Painter.draw
 
-    def noted_draw(session, *arguments):
-        LAST_DRAWN[session] = drawn = draw(session, *arguments)
+    def noted_draw(painter, *arguments):
+        LAST_DRAWN[painter] = drawn = draw(painter, *arguments)
         return drawn
 
-    return patch.object(Session, "draw", noted_draw)
+    return patch.object(Painter, "draw", noted_draw)
 
 
 class Person:
@@ -65,10 +65,10 @@ class Person:
         if session.drawn_by_client:
             assert self.link.client.game.has_the_screen, "screen: neither side is drawing"
             session = self.link.client.game.session
-        drawn = LAST_DRAWN.get(session)
+        drawn = LAST_DRAWN.get(session.painter)
         if self.scene and drawn and not (self.connection.congested or session.connection.congested):
             canvas, frame = drawn
             # A picture that is not due to change must be up to date, too. Its clocks may wait.
             if frame.out_of_date_at == math.inf:
-                canvas, frame = session.draw(session.scene, frame.now)
+                canvas, frame = session.painter.draw(session.scene, frame.now)
             emulator.compare(canvas, frame.theme)

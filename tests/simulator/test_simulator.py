@@ -73,7 +73,7 @@ def drop_the_colours(encoder, canvas, colours, ascii, encode=Encoder.encode, **o
 
 
 def press_without_redrawing(session, *arguments, deliver=Session._deliver):
-    with patch.object(session, "redraw"):
+    with patch.object(session.painter, "redraw"):
         deliver(session, *arguments)
 
 

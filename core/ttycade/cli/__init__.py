@@ -1,11 +1,12 @@
 """The `ttycade` command. Each command imports what it needs only when it runs."""
 
-import gc
 import sys
+
+from ttycade import collector
 
 
 def main() -> None:
-    gc.disable()  # importing makes many objects and no garbage
+    collector.begin_loading()
     from ttycade.cli.app import run
 
     sys.exit(run())

@@ -1,13 +1,13 @@
 """The command group, and how failures become one line and an exit status."""
 
 import contextlib
-import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
+from ttycade import collector
 from ttycade.cli import interactive
 from ttycade.cli.closing_output import flush_at_exit, print_at_exit
 from ttycade.engine import catalog, program
@@ -44,8 +44,7 @@ class Commands(click.Group):
 @click.pass_context
 def ttycade(context: click.Context) -> None:
     """A terminal arcade. With no command, it opens the menus."""
-    gc.freeze()
-    gc.enable()
+    collector.end_loading()
     if context.invoked_subcommand is None:
         interactive.arcade()
 

@@ -1,9 +1,7 @@
 """The commands that take over the terminal."""
 
-import contextlib
-import gc
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +10,7 @@ import click
 
 from ttycade.cli.closing_output import print_at_exit
 from ttycade.cli.replay_files import FILE, about, game_file_option, located, read, surveyed
+from ttycade.collector import loading
 from ttycade.command_options import checked_game, daily_option, game_options
 from ttycade.engine import catalog, program
 from ttycade.engine.options import Setup
@@ -26,19 +25,8 @@ if TYPE_CHECKING:
     from ttycade.store.store import Store
 
 
-@contextlib.contextmanager
-def _loading() -> Iterator[None]:
-    """What is imported lives for good, so the collector need never look at it."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
 def _run(screens: "Program") -> None:
-    with _loading():
+    with loading():
         from ttycade.arcade import local
         from ttycade.store.paths import Paths
     paths = Paths.find()
@@ -61,13 +49,13 @@ def _run(screens: "Program") -> None:
 
 
 def _play(start: "Start") -> None:
-    with _loading():
+    with loading():
         from ttycade.arcade.playing import play
     _run(partial(play, start=start))
 
 
 def arcade() -> None:
-    with _loading():
+    with loading():
         from ttycade.arcade import home
     _run(home.arcade)
 
@@ -79,7 +67,7 @@ def arcade() -> None:
 @daily_option
 def play(record: Path | None, race: Path | None, daily: bool, **request: Any) -> None:
     """Go straight into a game."""
-    with _loading():
+    with loading():
         from ttycade import ranking
         from ttycade.arcade.starts import NewGame
         from ttycade.replay.recorder import check_destination

@@ -6,9 +6,9 @@ from typing import TypeVar
 import trio
 
 from ttycade.errors import UserError
-from ttycade.host.bucket import Bucket
 from ttycade.host.fairness.paced_reader import LEEWAY_SECONDS
 from ttycade.host.ssh.channel import Channel
+from ttycade.limiter import RateLimit
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session, Task
 from ttycade.terminal.connection import Connection, profile_of, usable_size
@@ -29,7 +29,7 @@ class RemoteTerminal(Connection):
             raise UserError("this needs a terminal: connect with ssh -t")
         self._channel, self._share = channel, channel.client.share
         profile = profile_of(channel.term, channel.environment, unicode=True)
-        self._input, self._output = Bucket(channel.limits["input_rate"]), Bucket(OUTPUT_RATE)
+        self._input, self._output = RateLimit(channel.limits["input_rate"]), RateLimit(OUTPUT_RATE)
         super().__init__(profile, usable_size(*channel.size, self._most))
         self.on_limit: Callable[[str], None] = lambda message: None
         channel.on_resize = self.resized

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import ipaddress
 import signal
 import socket
@@ -18,7 +17,7 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # it warns about ciphers that we do not use
     import asyncssh
 
-from ttycade import files
+from ttycade import collector, files
 from ttycade.arcade.room_games import new_lobby
 from ttycade.config import reading
 from ttycade.engine import catalog
@@ -106,7 +105,7 @@ async def _serve(
                 background.start(oversight.answer_owner, owner)
             except OSError as error:
                 log.warning("admin status, kick and say will not work: %a", str(error))
-            gc.freeze()  # so that a full collection does not walk every module
+            collector.end_loading()
             _greet(address, listener.get_port())
             stack.enter_context(captured_output())  # a game's `print` would have no limit
             with Sampler().sampling():

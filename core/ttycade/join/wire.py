@@ -11,6 +11,7 @@ import msgpack
 
 from ttycade.errors import UserError
 from ttycade.join.messages import FromClient, FromHost
+from ttycade.limiter import RateLimit
 
 Message = FromHost | FromClient
 
@@ -49,12 +50,12 @@ class MessageReader:
     def __init__(self, sender: Sender) -> None:
         self._sender = sender
         self._kinds = {kind.__name__.lower(): kind for kind in get_args(sender.messages)}
-        self._pending, self._credit, self._counted_at = b"", float(sender.burst), 0.0
+        self._pending, self._now = b"", 0.0
+        self._rate = RateLimit(sender.rate, sender.burst / sender.rate, clock=lambda: self._now)
 
     def feed(self, data: bytes, now: float) -> list[bytes | Message]:
         sender = self._sender
-        self._credit = min(sender.burst, self._credit + (now - self._counted_at) * sender.rate)
-        data, at, self._counted_at = self._pending + data, 0, now
+        data, at, self._now = self._pending + data, 0, now
         parts: list[bytes | Message] = []
         while at < len(data):
             if data[at]:
@@ -72,8 +73,8 @@ class MessageReader:
         return parts
 
     def _decoded(self, body: bytes) -> Message:
-        self._credit -= 1
-        if self._credit < 0:
+        self._rate.spend(1)
+        if self._rate.wait:
             raise ProtocolError(self._sender, f"more than {self._sender.rate} messages a second")
         try:
             name, *fields = msgpack.unpackb(body, use_list=False)

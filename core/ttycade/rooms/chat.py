@@ -1,4 +1,4 @@
-"""Lines of chat, and how fast they may come. They are kept only in memory."""
+"""Lines of chat. They are kept only in memory."""
 
 from collections import deque
 from typing import NamedTuple
@@ -23,18 +23,3 @@ def new_chat() -> deque[Line]:
 
 def as_one_line(text: str) -> str:
     return printable(" ".join(text.split()))
-
-
-class RateLimit:
-    """So many times for each person in any RATE_SECONDS."""
-
-    def __init__(self) -> None:
-        self._recent: deque[tuple[float, Who]] = deque()
-
-    def allows(self, who: Who, now: float, most: int) -> bool:
-        """If so, this time is counted."""
-        while self._recent and self._recent[0][0] <= now - RATE_SECONDS:
-            self._recent.popleft()
-        if allowed := sum(each == who for _, each in self._recent) < most:
-            self._recent.append((now, who))
-        return allowed

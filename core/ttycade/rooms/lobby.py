@@ -16,9 +16,10 @@ import trio
 
 from ttycade.accounts import account_of
 from ttycade.errors import UserError
+from ttycade.limiter import CountLimit
 from ttycade.match.messages import Disconnect, Pause, Resume
 from ttycade.replay.records import EVERYBODY
-from ttycade.rooms.chat import RATE_SECONDS, Line, RateLimit, as_one_line, new_chat
+from ttycade.rooms.chat import RATE_SECONDS, Line, as_one_line, new_chat
 from ttycade.rooms.hosted_room import KEPT_SECONDS, Absence, HostedRoom
 from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.members import (
@@ -55,7 +56,8 @@ class Lobby:
         self._background, self._limits, self._run_match = background, limits, run_match
         self._room_of: dict[int, HostedRoom] = {}
         self._ids, self._browsing = count(1), set[int]()
-        self._chat_rate, self._invitation_rate = RateLimit(), RateLimit()
+        self._chat_rate = CountLimit[Who](RATE_SECONDS)
+        self._invitation_rate = CountLimit[Who](RATE_SECONDS)
 
     def join(self) -> tuple[Member, trio.MemoryReceiveChannel[Message]]:
         """A new member, named as a guest, and their inbox."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 
 from ttycade.terminal.keys import Key, Mouse
 
-DEAF_SECONDS = 0.5  # nobody has read the dialog yet
+READING_SECONDS = 0.5  # nobody has read the dialog yet
 REST_SECONDS = 0.75  # longer than a keyboard waits before it repeats a held key
 
 
@@ -18,7 +18,7 @@ class FreshPressFilter:
         last_used_at: float,
         heard_at_once: Container[str],
     ) -> None:
-        self._hears_from, self._heard_at_once = now + DEAF_SECONDS, heard_at_once
+        self._hears_from, self._heard_at_once = now + READING_SECONDS, heard_at_once
         self._in_use, self._last_used_at = in_use, last_used_at
         self._rested = False
 

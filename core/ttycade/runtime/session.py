@@ -1,6 +1,5 @@
 """One person at one terminal: a reader task, a painter task, and the scene between them."""
 
-import math
 from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -9,14 +8,11 @@ import trio
 
 from ttycade.engine.keymaps import MODIFIER_KEYS
 from ttycade.errors import BrokenGameError
-from ttycade.graphics.canvas import Canvas, has_clickable, hit_test
-from ttycade.graphics.theme import Theme
+from ttycade.graphics.canvas import Canvas, hit_test
 from ttycade.runtime.fresh_press import REST_SECONDS, FreshPressFilter
-from ttycade.runtime.notices import Notices
-from ttycade.runtime.scene import Footer, Frame, Scene
-from ttycade.runtime.turns import one_at_a_time, take_turn
-from ttycade.runtime.waking import Alarm, Wakeup
-from ttycade.runtime.window import draw_window, fits, room_for
+from ttycade.runtime.painter import Painter
+from ttycade.runtime.scene import Footer, Scene
+from ttycade.runtime.window import fits
 from ttycade.terminal.connection import Connection
 from ttycade.terminal.decoder import KeyDecoder
 from ttycade.terminal.display import Display
@@ -27,13 +23,13 @@ T = TypeVar("T")
 Task = Callable[[], Awaitable[object]]
 MAX_TYPED_AHEAD = 4096
 NOTICE_SECONDS = 4.0
-BUSY_SECONDS = 0.005  # a timer this late means a crowded host, where animations skip frames
-GIVE_WAY, GIVE_WAY_SECONDS = 30, 0.4  # times that lateness, and at most
 QUIT_SECONDS = 0.3  # the most that Ctrl-C waits for the keys before it to be played
 UNKNOWN_LAYOUT = "Unknown keyboard layout or input method: switch to a Latin layout"
 
 
 class Session:
+    """Reads keys, and gives each to the scene that is shown. Its `painter` draws that scene."""
+
     def __init__(self, connection: Connection, display: Display | None = None) -> None:
         self.connection, self.display = connection, display or Display(connection)
         self.keys_in: Callable[[bytes], bytes] = lambda data: data
@@ -48,22 +44,20 @@ class Session:
         self.footer: Footer | None = None
         self.drawn_elsewhere: Callable[[str | None], None] | None = None
         """While set, it is told the notice in place of each frame."""
-        self.theme: Theme
         self._failure: BrokenGameError | None = None
         self._decoder, self._scope = KeyDecoder(), trio.CancelScope()
         self._decoder.releases = self.display.releases
         self._until_suspended = trio.CancelScope()
         self._last_key: Key | None = None
         self._fresh_press: FreshPressFilter | None = None
-        self._drawn = Canvas(0, 0)
-        self._stale, self._animation = Wakeup(), Alarm()
         self._typed_ahead: deque[Key | Paste] = deque()
-        self._notices = Notices()
-        self._redraw_at, self._turn = math.inf, -math.inf
-        self._frame_seconds = 0.0
-        self._bell = False
         self._said: set[str] = set()
-        self.set_look("auto", ascii=False)
+        self.painter = Painter(self)
+
+    @property
+    def open_scene(self) -> Scene[Any] | None:
+        """None between two scenes."""
+        return self.scene if self.scene and not self.scene.finished.is_set() else None
 
     async def run(self, program: Task, *beside: Task) -> None:
         """Run until the program returns, the player presses Ctrl-C, or the terminal goes away.
@@ -75,7 +69,7 @@ class Session:
         try:
             with self._scope:
                 async with trio.open_nursery() as nursery:
-                    for task in (self._read, self._paint, self._animate, *beside):
+                    for task in (self._read, self.painter.paint, self.painter.animate, *beside):
                         nursery.start_soon(task)
                     await program()
                     self.quit()
@@ -93,14 +87,14 @@ class Session:
         fails as the scene is drawn or takes a key.
         """
         self._fresh_press = self._filter_for(scene) if scene.unasked else None
-        self.scene, scene.finished, self._drawn = scene, trio.Event(), Canvas(0, 0)
+        self.scene, scene.finished, self.painter.drawn = scene, trio.Event(), Canvas(0, 0)
         try:
             async with trio.open_nursery() as nursery:
                 for task in beside:
                     nursery.start_soon(task)
                 if self._too_small(scene):
                     scene.interrupt()
-                self.redraw()
+                self.painter.redraw()
                 while self._typed_ahead and not scene.finished.is_set():
                     self._deliver(scene, self._typed_ahead.popleft())
                 await scene.finished.wait()
@@ -112,7 +106,7 @@ class Session:
             raise failure
         return scene.result
 
-    def _fail(self, error: BrokenGameError) -> None:
+    def fail_scene(self, error: BrokenGameError) -> None:
         """A game's failure ends its scene, and not the session."""
         assert self.scene
         self._failure = error
@@ -139,14 +133,12 @@ class Session:
         self._typed_ahead.appendleft(key)
 
     def set_look(self, theme: str, *, ascii: bool) -> None:
-        self.look = theme, ascii
-        self.theme = self.display.theme(theme, ascii=ascii)
-        self.redraw()
+        self.painter.set_look(theme, ascii=ascii)
 
     def notify(self, text: str, seconds: float = NOTICE_SECONDS) -> None:
         """One line over the scene, after any that are waiting."""
-        self._notices.add(text, seconds)
-        self.redraw()
+        self.painter.notices.add(text, seconds)
+        self.painter.redraw()
 
     def notify_once(self, text: str, seconds: float = 6.0) -> None:
         if text not in self._said:
@@ -155,35 +147,23 @@ class Session:
 
     def announce(self, text: str, seconds: float = 2.0) -> None:
         """A notice that answers a key, and so replaces any others."""
-        self._notices.clear()
+        self.painter.notices.clear()
         self.notify(text, seconds)
 
     def bell(self) -> None:
-        self._bell = True
-        self.redraw()
+        self.painter.bell_due = True
+        self.painter.redraw()
 
     def redraw(self) -> None:
-        self._stale.wake()
+        self.painter.redraw()
 
     def redraw_in_turn(self) -> None:
-        """For a change that can wait while the host is crowded."""
-        now = trio.current_time()
-        if self._turn <= now and not self._stale.woken:
-            self._turn = take_turn(self._frame_seconds)
-        if self._turn <= now:
-            self.redraw()
-        elif self._turn < self._redraw_at:
-            self._redraw_at = self._turn
-            self._animation.set(self._turn)
-
-    def repaint(self) -> None:
-        """Start again from a cleared screen."""
-        self.display.forget()
-        self.redraw()
+        """For a change that can wait while the host is crowded, such as another player's move."""
+        self.painter.redraw_in_turn()
 
     def interrupt(self) -> None:
-        if self.scene and not self.scene.finished.is_set():
-            self.scene.interrupt()
+        if scene := self.open_scene:
+            scene.interrupt()
 
     def suspend(self) -> None:
         if self.connection.suspend:
@@ -193,12 +173,12 @@ class Session:
     def _resized(self) -> None:
         if self.scene and self._too_small(self.scene):
             self.interrupt()
-        self.repaint()
+        self.painter.repaint()
 
     async def _read(self) -> None:
         while True:
             with self._until_suspended:
-                await self._read_to_the_end()
+                await self._read_until_closed()
                 return
             await self._yield_to_shell()
             self._until_suspended = trio.CancelScope()
@@ -215,7 +195,7 @@ class Session:
         self._decoder = KeyDecoder()
         self._resized()
 
-    async def _read_to_the_end(self) -> None:
+    async def _read_until_closed(self) -> None:
         while True:
             data = None
             if (patience := self._decoder.patience) is None:
@@ -233,14 +213,14 @@ class Session:
                 try:
                     self._dispatch(event)
                 except BrokenGameError as error:
-                    self._fail(error)
+                    self.fail_scene(error)
 
     def _dispatch(self, event: Event) -> None:
         if isinstance(event, Report):
-            self._hear(event)
+            self._take_report(event)
             return
         self.last_key_at = trio.current_time()
-        scene = self.scene if self.scene and not self.scene.finished.is_set() else None
+        scene = self.open_scene
         if isinstance(event, Key) and event.edge != "release":
             self._last_key = event
             if event.name == "ctrl+c":
@@ -254,23 +234,23 @@ class Session:
         elif len(self._typed_ahead) < MAX_TYPED_AHEAD:
             self._typed_ahead.append(event)
 
-    def _hear(self, report: Report) -> None:
+    def _take_report(self, report: Report) -> None:
         self.display.hear(report)
         self._decoder.releases = self.display.releases
         if report == ("focus", False) and self.scene:
             self.scene.release(None)
         if report.subject != "status":
-            self.set_look(self.look[0], ascii=self.look[1])
+            self.set_look(self.painter.look[0], ascii=self.painter.look[1])
 
     def _click(self, scene: Scene[Any], mouse: Mouse) -> None:
-        if self._too_small(scene) or not self._is_meant(mouse):
+        if self._too_small(scene) or not self._is_fresh(mouse):
             return
-        hit = hit_test(self._drawn, mouse.x, mouse.y)
+        hit = hit_test(self.painter.drawn, mouse.x, mouse.y)
         if hit and isinstance(hit.target, Key) and mouse.button == "left":
             scene.press(hit.target)
         else:
-            scene.click(mouse, self._drawn)
-        self.redraw()
+            scene.click(mouse, self.painter.drawn)
+        self.painter.redraw()
 
     def _deliver(self, scene: Scene[Any], event: Key | Paste) -> None:
         if self._scope.cancel_called:
@@ -285,7 +265,7 @@ class Session:
         elif event.name == "ctrl+z":
             self.suspend()
         elif event.name == "ctrl+l":
-            self.repaint()
+            self.painter.repaint()
         elif self._too_small(scene):
             if event.name not in ("q", "escape") or event.edge == "repeat":
                 scene.interrupt()
@@ -293,70 +273,18 @@ class Session:
                 self.quit()
         elif not (self.footer and self.footer.take(event)):
             self._press(scene, event)
-        self.redraw()
+        self.painter.redraw()
 
     def _press(self, scene: Scene[Any], key: Key) -> None:
         if not is_latin(key.name) and not scene.is_input(key):
             self.notify_once(UNKNOWN_LAYOUT)
         if not scene.takes_every_key and key.name in self.hotkeys:
             self.hotkeys[key.name]()
-        elif (scene.takes_every_key or key.name not in MODIFIER_KEYS) and self._is_meant(key):
+        elif (scene.takes_every_key or key.name not in MODIFIER_KEYS) and self._is_fresh(key):
             scene.press(key)
 
-    def _is_meant(self, event: Key | Mouse) -> bool:
+    def _is_fresh(self, event: Key | Mouse) -> bool:
         return not self._fresh_press or self._fresh_press.admits(event, trio.current_time())
 
     def _too_small(self, scene: Scene[Any]) -> bool:
         return not fits(scene, self.connection.size)
-
-    async def _paint(self) -> None:
-        """Draws the newest state whenever it can write. It skips frames, never changes."""
-        while True:
-            await self._stale.wait()
-            if self.connection.congested:
-                await self.connection.drain()
-            if self._drawn.width:
-                self._paint_now()
-            else:  # the end of a match brings a new scene to a whole room at once
-                async with one_at_a_time():
-                    self._paint_now()
-            if self.connection.congested:
-                await self.connection.drain()
-
-    def _paint_now(self) -> None:
-        self._redraw_at = math.inf
-        if self.scene and not self.scene.finished.is_set():
-            try:
-                self._paint_scene(self.scene, trio.current_time())
-            except BrokenGameError as error:
-                self._fail(error)
-        self._animation.set(self._redraw_at)
-
-    def _paint_scene(self, scene: Scene[Any], now: float) -> None:
-        self._notices.update(now)
-        if self.drawn_elsewhere:
-            self.drawn_elsewhere(self._notices.current)
-            return
-        scene.update(now, room_for(scene, self.connection.size, self.footer))
-        self._drawn, frame = self.draw(scene, now)
-        mouse = has_clickable(self._drawn) or (scene.in_play and self.display.wheel_sends_arrows)
-        self.display.paint(self._drawn, self.theme, bell=self._bell, mouse=mouse)
-        self._bell, self._redraw_at = False, frame.out_of_date_at
-        self._frame_seconds = trio.current_time() - now
-
-    async def _animate(self) -> None:
-        """The painter's timer. As a task of its own, it is not set up afresh for every key."""
-        while True:
-            await self._animation.wait()
-            now = trio.current_time()
-            if (late := now - self._redraw_at) > BUSY_SECONDS:  # everybody's keys come first
-                self._animation.set(now + min(late * GIVE_WAY, GIVE_WAY_SECONDS))
-                await self._animation.wait()
-            self._animation.set(math.inf)
-            self.redraw()
-
-    def draw(self, scene: Scene[Any], now: float) -> tuple[Canvas, Frame]:
-        """The whole screen as it should be. Changes no state."""
-        canvas, frame = Canvas(*self.connection.size), Frame(self.theme, now)
-        draw_window(canvas, frame, scene, self.footer, self._notices.current)
-        return canvas, frame

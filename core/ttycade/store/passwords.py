@@ -6,6 +6,7 @@ import os
 import unicodedata
 
 from ttycade.errors import UserError
+from ttycade.limiter import CountLimit
 
 COST, BLOCK_SIZE, PASSES = 1 << 15, 8, 1  # 32 MiB; each hash records its own
 MIN_LENGTH = 4
@@ -37,25 +38,17 @@ def _hash(password: str, cost: int, block_size: int, passes: int, salt: bytes) -
     return f"scrypt${cost}${block_size}${passes}${salt.hex()}${key.hex()}"
 
 
-class Throttle:
-    """Counts wrong passwords across connections.
+def count_try(
+    tries: CountLimit[tuple[str, str]], now: float, account: str, address: str, most: int
+) -> None:
+    """Call before the password is checked, so that tries made all at once count too.
 
-    A name gets so many tries, and an address so many names. So one name's mistakes never lock
-    out the others behind its address.
+    A name gets `most` tries, and an address `most` names. So one name's mistakes never lock out
+    the others behind its address.
     """
-
-    def __init__(self) -> None:
-        self._tries: list[tuple[float, str, str]] = []
-
-    def count(self, now: float, account: str, address: str, most: int) -> None:
-        """Call before the password is checked, so that tries made all at once count too."""
-        self._tries = [one for one in self._tries if one[0] > now - REMEMBERED_SECONDS]
-        by_name = sum(one[1] == account for one in self._tries)
-        other_names = {one[1] for one in self._tries if one[2] == address} - {account}
-        if max(by_name, len(other_names)) >= most:
-            raise UserError("too many wrong passwords: try again in ten minutes")
-        self._tries.append((now, account, address))
-
-    def forgive(self, account: str, address: str) -> None:
-        """The last try was right."""
-        self._tries = [one for one in self._tries if one[1:] != (account, address)]
+    recent = tries.recent(now)
+    by_name = sum(name == account for name, _ in recent)
+    other_names = {name for name, source in recent if source == address} - {account}
+    if max(by_name, len(other_names)) >= most:
+        raise UserError("too many wrong passwords: try again in ten minutes")
+    tries.count((account, address), now)

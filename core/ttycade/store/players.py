@@ -13,6 +13,7 @@ from ttycade.accounts import account_of
 from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable, shortened
+from ttycade.limiter import CountLimit
 from ttycade.runtime.background import log
 from ttycade.store import bans, look_alikes, passwords
 from ttycade.store.database import Sql
@@ -37,7 +38,8 @@ LOOK_ALIKE_SCRIPTS = {"LATIN", "GREEK", "CYRILLIC"}
 class Players(Subject):
     def __init__(self, gateway: Gateway, limits: Mapping[str, int]) -> None:
         super().__init__(gateway)
-        self._limits, self._throttle = limits, passwords.Throttle()
+        self._limits = limits
+        self._tries = CountLimit[tuple[str, str]](passwords.REMEMBERED_SECONDS)
 
     async def local(self, unix_user: str) -> Player:
         """A Unix user's player, made the first time."""
@@ -69,7 +71,7 @@ class Players(Subject):
         logged = player and account  # only a real name: people type passwords there
         try:
             most = self._limits["password_tries"]
-            self._throttle.count(trio.current_time(), account, address, most)
+            passwords.count_try(self._tries, trio.current_time(), account, address, most)
         except UserError:
             log.warning("refused %a from %s: too many wrong passwords", logged, address)
             raise
@@ -78,7 +80,7 @@ class Players(Subject):
         if not (right and player):
             log.warning("refused %a from %s: wrong password", logged, address)
             return None
-        self._throttle.forgive(account, address)
+        self._tries.forget((account, address))
         if player.banned:
             log.warning("refused %a from %s: banned", account, address)
             raise UserError(f"{player.name} is banned here: ask the host")

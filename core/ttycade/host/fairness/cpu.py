@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator
 from contextvars import Context, ContextVar, copy_context
 
-from ttycade.host.bucket import Bucket
+from ttycade.limiter import RateLimit
 
 SAMPLE_SECONDS = 0.01
 # Fractions of a core. Ordinary play takes well under a hundredth.
@@ -25,8 +25,8 @@ class Share:
     """A connection is heavy while it takes more than the least share, which all are sure of."""
 
     def __init__(self) -> None:
-        self._least = Bucket(LEAST_SHARE, BURST_SECONDS, MEMORY_SECONDS)
-        self._allowed = Bucket(GREATEST_SHARE, BURST_SECONDS, MEMORY_SECONDS)
+        self._least = RateLimit(LEAST_SHARE, BURST_SECONDS, MEMORY_SECONDS)
+        self._allowed = RateLimit(GREATEST_SHARE, BURST_SECONDS, MEMORY_SECONDS)
         self._slowed_until = 0.0
 
     @property

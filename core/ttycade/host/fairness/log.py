@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from typing import Any
 
-from ttycade.host.bucket import Bucket
+from ttycade.limiter import RateLimit
 from ttycade.runtime.background import log
 
 # For each kind of line: characters a second, and the seconds' worth that may come at once.
@@ -25,15 +25,15 @@ class LimitedLog(logging.Handler):
         self.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
         self._stderr = logging.StreamHandler(sys.stderr)
         self._stderr.setFormatter(self.formatter)
-        self._buckets: dict[Kind, Bucket] = {}
+        self._buckets: dict[Kind, RateLimit] = {}
         self._left_out = Counter[Kind]()
         self._latest: dict[Kind, str] = {}
-        self._summaries = Bucket(1 / SUMMARY_SECONDS, 0.0)
+        self._summaries = RateLimit(1 / SUMMARY_SECONDS, 0.0)
 
     def emit(self, record: logging.LogRecord) -> None:
         kind = record.pathname, record.lineno
         limit = WARNING_LIMIT if record.levelno >= logging.WARNING else NEWS_LIMIT
-        bucket = self._buckets.setdefault(kind, Bucket(*limit))
+        bucket = self._buckets.setdefault(kind, RateLimit(*limit))
         if bucket.wait:
             self._left_out[kind] += 1
             self._latest[kind] = record.getMessage()[:100]

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from ttycade.host.bucket import Bucket
 from ttycade.host.fairness.cpu import Share
+from ttycade.limiter import RateLimit
 
 READ_BYTES = 1024  # asyncssh handles every packet of a read before anything else can run
 PACKET_RATE, PACKET_BURST_SECONDS = 64 * 1024, 4.0  # bytes a second
@@ -21,7 +21,7 @@ class PacedReader(asyncio.BufferedProtocol):
         assert isinstance(protocol, asyncio.Protocol)
         self._transport, self._protocol, self._share = transport, protocol, share
         self._context, self._buffer = share.context(), memoryview(bytearray(READ_BYTES))
-        self._received = Bucket(PACKET_RATE, PACKET_BURST_SECONDS)
+        self._received = RateLimit(PACKET_RATE, PACKET_BURST_SECONDS)
         self._waiting = self._unread = False
 
     def get_buffer(self, sizehint: int) -> memoryview:

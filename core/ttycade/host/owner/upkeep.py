@@ -1,7 +1,6 @@
 """Looking after a running host: its regular rounds, and what its owner asks of it."""
 
 import contextlib
-import gc
 import itertools
 import json
 import os
@@ -13,6 +12,7 @@ from dataclasses import dataclass, field
 
 import trio
 
+from ttycade import collector
 from ttycade.errors import UserError
 from ttycade.host.fairness.admission import Admission
 from ttycade.host.fairness.log import LimitedLog
@@ -48,9 +48,7 @@ class Oversight:
     async def make_rounds(self) -> None:
         """A fault ends one round, and never the next."""
         for number in itertools.count():
-            # A full collection stops every game. The more players, the longer it is, and the rarer.
-            # The middle generation is kept small: drawing's caches would fill it for 10 to 50 ms.
-            gc.set_threshold(gc.get_threshold()[0], 1, 4 + 2 * len(self.connections))
+            collector.tune_for_host(len(self.connections))
             await trio.sleep(ROUND_SECONDS)
             try:
                 await self._make_round()

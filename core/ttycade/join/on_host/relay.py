@@ -205,7 +205,7 @@ class Stretch:
         if self._session.drawn_elsewhere:
             self._session.drawn_elsewhere = None
             self._client.send(messages.Stop())
-            self._session.repaint()
+            self._session.painter.repaint()
             self._ticker.send(Show(self._session, True))
 
     def _pass_on_notice(self, text: str | None) -> None:
@@ -227,8 +227,8 @@ class Stretch:
             wants_heard=self._is_lone,
             hides_countdown=match.hides_field,
             hides_pause=match.stakes.leaderboard,
-            theme=session.look[0],
-            ascii=session.look[1],
+            theme=session.painter.look[0],
+            ascii=session.painter.look[1],
             terminal=tuple(session.display.findings),
             names=tuple(base.names),
             keys=tuple(tuple(rows) if view.hints else () for rows in base.keys),
