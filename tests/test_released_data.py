@@ -19,15 +19,8 @@ from tests.support.recordings import objects_of
 from ttycade.config import editing, reading
 from ttycade.replay.playback import load
 from ttycade.runtime import replay_jobs
-from ttycade.store import (
-    admin,
-    daily,
-    leases,
-    matches,
-    passwords,
-    players,
-    rows,
-)
+from ttycade.store import admin, daily, leases, passwords, players
+from ttycade.store.index import matches, rows
 
 RELEASES = sorted((Path(__file__).parent / "released").iterdir())
 V2 = Path(__file__).parent / "released" / "v2"
@@ -100,7 +93,7 @@ def test_players(folder, expected):
     ]
     assert_holds(found, expected["players"])
     for name, password in expected["passwords"].items():
-        assert passwords.matches(password, folder.read(players.find, name).password)
+        assert passwords.matches(password, folder.players.find(name).password)
 
 
 def test_saved_games_go_on(folder, expected):
@@ -228,3 +221,17 @@ def test_inputs_with_values(name, home):
     game = V2 / "own_games" / f"{name}.py"
     expected, path = game.with_suffix(".json"), game.with_suffix(".replay")
     assert_inspects_as(home, expected, path, "--game", str(game))
+
+
+@pytest.mark.parametrize("fault", ["forfeited before it began", "gone"])
+def test_a_rating_rescued_from_a_damaged_database_needs_a_rated_match(home, fault):
+    folder = Folder(shutil.copytree(V2, home))
+    for path in folder.paths.replays.glob("tetris-*"):
+        path.unlink()
+    if fault != "gone":
+        folder.record("alice", "bob", game="tetris", moves=0, end=lambda game: game.forfeit(1))
+    folder.damage("seats")
+    folder.catch_up()
+    folder.database.close()
+    assert "set aside" in folder.database.messages[0]
+    assert folder.scores.ratings("tetris", 9) == []

@@ -7,13 +7,14 @@ import contextlib
 import random
 import tempfile
 import time
-from functools import partial
 from itertools import product
 from pathlib import Path
+from unittest.mock import Mock
 
 from ttycade.ranking import Leaderboard
-from ttycade.store import library, matches, rows, scores
+from ttycade.store import library, scores
 from ttycade.store.database import Database
+from ttycade.store.index import matches, rows
 from ttycade.store.paths import Paths
 from ttycade.store.records import Entry
 from ttycade.store.results import MatchResult, Result, Seat
@@ -83,18 +84,22 @@ def _cases(games):
     yield "statistics", _statistics
     yield "statistics of a figure", _history, BOARD, "ann", 200, "Score"
     for order, which, game in product(library.ORDERS, library.FILTERS, (None, "tetris", "snake")):
-        yield f"replay list by {order}, {which}", library.page, "ann", game, which, order, 200, 0
+        yield f"replay list by {order}, {which}", _page, which, order, "ann", game, 200, 0
     for order in library.ORDERS:
-        yield "replay list, last page", library.page, "ann", None, "all", order, 200, games - 200
+        yield "replay list, last page", _page, "all", order, "ann", None, 200, games - 200
     for game in (None, "snake"):
-        yield "Continue", library.unfinished, "ann", game
+        yield "Continue", library._list, library.UNFINISHED, "date", "ann", game, 20, 0
     yield "the placing of the worst score", scores.placing, BOARD, "worst"
     for quota in (1, 1 << 60):
         yield "the quota check", library.evict, "ann", quota
 
 
-_standings = partial(scores.Scores.standings.__wrapped__, None)
-_history = partial(scores.Scores.history.__wrapped__, None)
+_scores = scores.Scores(Mock(), Mock(), {})
+_standings, _history = _scores.standings.within, _scores.history.within
+
+
+def _page(sql, which, *request):
+    return library._list(sql, f"WHERE {library.FILTERS[which]}", *request)
 
 
 def _open_board(sql, account, offset):

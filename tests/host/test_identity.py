@@ -34,8 +34,9 @@ def test_guest_needs_no_method_at_all(host):
 
 def test_no_key_claims_a_local_players_name(host):
     script = (
-        "from ttycade.store import database, paths, players\n"
-        "database.Database(paths.Paths.find()).write(players.local, 'owner')"
+        "from ttycade.store import database, paths, players, records\n"
+        "owner = records.Player('owner', 'owner', 'local', unix_user='owner')\n"
+        "database.Database(paths.Paths.find()).write(players.save, owner)"
     )
     assert host.run_program([host.process.args[0], "-c", script]).returncode == 0
     assert who_is(host, "owner").startswith("Guest")

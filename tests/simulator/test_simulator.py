@@ -10,8 +10,9 @@ from ttycade.arcade.key_test import KeyTest
 from ttycade.replay.recorder import Recorder
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session
-from ttycade.store import indexing, players
-from ttycade.store.indexer import Indexer
+from ttycade.store import players
+from ttycade.store.index import judging
+from ttycade.store.index.indexer import Indexer
 from ttycade.terminal.encoder import Encoder
 from ttycade.widgets.menu import Menu
 
@@ -64,7 +65,7 @@ def play_unrecorded(recorder, *arguments):
     recorder.advance(0)
 
 
-def list_no_score(sql, summary, store=indexing.store):
+def list_no_score(sql, summary, store=judging.store):
     store(sql, summary._replace(result=summary.result._replace(values={})))
 
 
@@ -90,7 +91,7 @@ def press_without_redrawing(session, *arguments, deliver=Session._deliver):
         (ranking, "client_may_simulate", lambda *_, **__: True, "fairness: a .* was sent"),
         (ranking, "is_secret", lambda *_: False, "fairness: .* its future was shown"),
         (HostConnection, "resized", lambda _: None, "screen: "),
-        (indexing, "store", list_no_score, "score: "),
+        (judging, "store", list_no_score, "score: "),
     ],
 )
 def test_a_planted_bug_is_found(monkeypatch, owner, name, bug, complaint):

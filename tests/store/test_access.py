@@ -116,3 +116,19 @@ async def test_an_outsider_cannot_tell_a_private_match_from_none(host, audience,
 async def test_a_guests_unfinished_game_is_not_shown_to_other_guests(host, folder):
     assert "no replay" in await refusal(host.games.viewable(folder.play(None, end=None), None))
     await host.games.viewable(folder.play(None), None)
+
+
+async def test_a_match_that_can_never_go_on_can_be_watched(host, folder):
+    headers.disown(
+        path := folder.paths.replay(replay := folder.play("ann", "bob", end=None)), "bob"
+    )
+    assert await host.games.viewable(replay, "ann") == path
+
+
+async def test_a_guests_match_is_hidden_while_another_process_plays_it(host, folder):
+    spec, header = header_for("ann", None)
+    recording = await host.games.start(spec, header._replace(names=("ann", "Guest 1")))
+    async with folder.store(hosted=True) as other:
+        with pytest.raises(UserError, match="hidden"):
+            await other.games.viewable(header.id, "ann")
+    await left(recording)

@@ -8,21 +8,15 @@ from tests.support.data_folders import PUBLIC_KEY, Folder, run, ttycade
 from ttycade.config import reading
 from ttycade.errors import UserError
 from ttycade.graphics.text import width
-from ttycade.store import (
-    admin,
-    daily,
-    leases,
-    passwords,
-    players,
-    rows,
-)
+from ttycade.store import admin, daily, leases, passwords, players
+from ttycade.store.index import rows
 from ttycade.store.records import Credentials
 
 
 @pytest.fixture
 def folder(folder):
     for name in ("Ann", "Bob"):
-        folder.write(players.register, name, "key")
+        folder.players.create(name, "key")
     return folder
 
 
@@ -33,7 +27,7 @@ def test_bans_passwords_and_keys(folder, tmp_path):
     run("admin", "add-key", "ann", key)
     fingerprint = players.fingerprint(PUBLIC_KEY)
     assert run("admin", "players").split() == ["Ann", "password", "banned", fingerprint, "Bob"]
-    assert passwords.matches("new secret", folder.read(players.find, "ann").password)
+    assert passwords.matches("new secret", folder.players.find("ann").password)
     ann, bob, gone = folder.players.why_unwelcome(map(Credentials, ["ann", "bob", "gone"]))
     assert "banned" in ann and bob is None and "removed" in gone
     run("admin", "unban", "ann")
@@ -68,11 +62,11 @@ def test_removing_a_player_leaves_others_their_games_and_the_next_owner_nothing(
     waiting = folder.record("Ann")
     path = folder.paths.replay(waiting)
     path.write_bytes(path.read_bytes().replace(b"game\xa42048", b"game\xa4pong"))
-    folder.write(players.add_key, "ann", PUBLIC_KEY)
+    folder.admin.add_key("ann", [PUBLIC_KEY])
     folder.games.keep(shared, "bob", True)
     folder.paths.config.write_text("[players.Ann]\nbell = true\n[players.bob]\nbell = true\n")
     run("admin", "remove", "ann")
-    folder.write(players.register, "ann", "key")
+    folder.players.create("ann", "key")
     for _ in ("before a rebuild", "after"):
         assert (folder.games_of("ann"), folder.games_of("bob")) == (set(), {shared, his})
         assert folder.listed() == [his]
@@ -88,10 +82,10 @@ def test_a_player_is_not_removed_from_under_a_game(folder, monkeypatch):
     lease = leases.ReplayLease(folder.paths, folder.record("ann"))
     with pytest.raises(UserError, match="still playing"):
         run("admin", "remove", "ann")
-    assert folder.read(players.find, "ann").banned
+    assert folder.players.find("ann").banned
     lease.release()
     run("admin", "remove", "ann")
-    assert (folder.read(players.find, "ann"), folder.catch_up(), folder.listed()) == (None, [], [])
+    assert (folder.players.find("ann"), folder.catch_up(), folder.listed()) == (None, [], [])
 
 
 def test_a_backup_works_as_a_home(folder, tmp_path):

@@ -6,6 +6,7 @@ from ttycade.store import (
     passwords,
     players,
 )
+from ttycade.store.database import Sql
 from ttycade.store.records import Credentials, checked_name
 
 OTHER_KEY = PUBLIC_KEY[:-1] + "A"
@@ -96,7 +97,7 @@ def test_a_name_that_owns_replays_outlives_the_database(folder, key_file):
     folder.play("Ann")
     folder.database.close()
     folder.paths.database.write_bytes(b"junk" * 999)
-    assert folder.read(players.find, "ann").name == "Ann"
+    assert folder.read(Sql.column, "SELECT name FROM players WHERE account = 'ann'") == ["Ann"]
     assert folder.scores.leaderboards() == [], "nothing has been indexed again yet"
     stranger = identify(folder, "ann", OTHER_KEY)
     assert stranger.player is None and "lost the keys" in stranger.greeting
@@ -109,7 +110,7 @@ def test_a_name_that_owns_replays_outlives_the_database(folder, key_file):
 
 def test_a_unix_user_gets_their_name_back_after_the_database_is_lost(folder):
     folder.play("ann")
-    assert folder.write(players.local, "ann")[:3] == ("ann", "ann", "local")
+    assert folder.players.local("ann")[:3] == ("ann", "ann", "local")
 
 
 @pytest.mark.parametrize(
@@ -125,15 +126,15 @@ def test_a_unix_user_gets_their_name_back_after_the_database_is_lost(folder):
     ],
 )
 def test_a_name_that_looks_like_anothers_is_refused(folder, taken, wanted):
-    folder.write(players.register, taken, "key")
+    folder.players.create(taken, "key")
     with pytest.raises(UserError, match="looks like"):
-        folder.write(players.register, wanted, "key")
+        folder.players.create(wanted, "key")
     assert "looks like" in identify(folder, wanted).greeting
 
 
 def test_names_that_only_resemble_each_other_are_not(folder):
     for name in ("ann", "anna", "Zoe", "Zoë", "Иван", "Ivan", "p1", "p2", "李雷", "李磊"):
-        folder.write(players.register, name, "key")
+        folder.players.create(name, "key")
     assert len([player for player, _ in folder.admin.players()]) == 10
 
 
@@ -144,7 +145,7 @@ def test_look_alikes_that_are_already_there_stay(folder):
             "INSERT INTO players (account, name, kind) VALUES ('расе', 'расе', 'key')"
         )
     )
-    folder.write(players.add_key, "расе", OTHER_KEY)
+    folder.admin.add_key("расе", [OTHER_KEY])
     assert identify(folder, "расе", OTHER_KEY).player.name == "расе"
 
 
@@ -193,7 +194,7 @@ def test_a_reserved_name_is_only_for_its_key(folder, key_file):
     key_file.write_text("junk")
     with pytest.raises(UserError, match="not an SSH public key"):
         run("admin", "reserve", "bob", key_file)
-    assert folder.read(players.find, "bob") is None
+    assert folder.players.find("bob") is None
 
 
 def test_the_message_of_the_day_is_text(folder):

@@ -11,11 +11,17 @@ import pytest
 from tests.support.data_folders import PUBLIC_KEY, Folder
 from tests.support.programs import ROOT
 from ttycade.errors import UserError
-from ttycade.store import database, players, rows
-from ttycade.store.records import Slot, StorageError
+from ttycade.store import database, players
+from ttycade.store.index import rows
+from ttycade.store.records import Player, Slot, StorageError
 from ttycade.store.schema import MIGRATIONS
 
 ADDED_STEP = "CREATE TABLE novelties (name TEXT); INSERT INTO novelties SELECT name FROM players"
+
+
+def add_player(sql, name):
+    """On the folder's own connection, which stays open."""
+    players.save(sql, Player(name, name, "local", unix_user=name))
 
 
 def dump(folder):
@@ -25,7 +31,7 @@ def dump(folder):
 
 def test_an_added_step_runs_once_and_keeps_the_data(folder, monkeypatch):
     replay = folder.play("ann")
-    folder.write(players.local, "ann")
+    folder.write(add_player, "ann")
     monkeypatch.setattr(database, "MIGRATIONS", (*MIGRATIONS, ADDED_STEP))
     for _ in range(2):
         folder.database.close()
@@ -55,7 +61,7 @@ def test_a_newer_version_is_refused_even_by_a_process_that_has_it_open(folder):
     before = dump(folder)
     for _ in range(2):
         with pytest.raises(UserError, match="newer ttycade"):
-            folder.write(players.local, "ann")
+            folder.write(add_player, "ann")
         folder.database.close()
     assert dump(folder) == before
 
@@ -73,24 +79,35 @@ def test_a_file_that_is_no_database_is_set_aside(folder):
 
 
 def test_damage_met_in_a_query_loses_nothing_that_can_still_be_read(folder):
-    ann = folder.write(players.register, "Ann", "password", "hash")
+    ann = folder.players.create("Ann", "password", "hash")
     replay = folder.play("ann")
     slot = Slot("ann", "2048", "one", replay, 1, 1, 1, 1, 1.0)
-    folder.write(players.add_key, "ann", PUBLIC_KEY)
+    folder.admin.add_key("ann", [PUBLIC_KEY])
     folder.add_slot(slot)
     folder.games.keep(replay, "ann", True)
     folder.damage("scores_by_board")
-    assert folder.read(players.find, "ann") == ann and not folder.database.messages
+    assert folder.players.find("ann") == ann and not folder.database.messages
     assert replay in folder.report(None, False, 9)
     assert "as they were" in folder.database.messages[0]
-    assert folder.read(players.find, "ann") == ann
+    assert folder.players.find("ann") == ann
     assert folder.read(players.keys_of, "ann") == [PUBLIC_KEY]
     assert folder.games.slots("ann", "2048") == [slot]
     assert folder.read(rows.entry, replay).kept
 
 
+def test_a_new_subjects_table_is_rescued_and_loses_a_removed_player(folder, monkeypatch):
+    monkeypatch.setattr(database, "MIGRATIONS", (*MIGRATIONS, "CREATE TABLE visits (account TEXT)"))
+    folder.play("ann")
+    folder.write(database.Sql.rows, "INSERT INTO visits VALUES ('ann'), ('bob')")
+    folder.damage("scores_by_board")
+    folder.report(None, False, 9)
+    assert "as they were" in folder.database.messages[0]
+    folder.admin.remove_player("ann")
+    assert folder.read(database.Sql.column, "SELECT * FROM visits") == ["bob"]
+
+
 def test_garbled_text_counts_as_damage(folder):
-    folder.write(players.local, "ann")
+    folder.write(add_player, "ann")
     folder.write(lambda sql: sql.execute("UPDATE players SET name = CAST(x'ff' AS TEXT)"))
     assert [player for player, _ in folder.admin.players()] == []
     assert "set aside" in folder.database.messages[0]
@@ -100,9 +117,9 @@ def test_a_process_follows_when_another_sets_the_database_aside(folder, home):
     replay = folder.play("ann")
     folder.damage("scores_by_board")
     host = Folder(home)
-    host.write(players.local, "ann")
+    host.write(add_player, "ann")
     assert replay in folder.report(None, False, 9)
-    host.write(players.local, "bob")
+    host.write(add_player, "bob")
     assert "another program" in host.database.messages[0]
     host.database.close()
     assert [player.name for player in [player for player, _ in folder.admin.players()]] == [
@@ -146,7 +163,7 @@ def test_a_delete_that_fails_keeps_the_file_and_the_score(folder):
 def test_password_hashes_are_private_even_in_an_open_folder(tmp_path):
     tmp_path.chmod(0o755)
     folder = Folder(tmp_path)
-    folder.write(players.local, "ann")
+    folder.write(add_player, "ann")
     assert {path.stat().st_mode & 0o777 for path in tmp_path.glob("arcade.*")} == {0o600}
     folder.database.close()
 
@@ -154,7 +171,7 @@ def test_password_hashes_are_private_even_in_an_open_folder(tmp_path):
 PLAYER = """
 import os, sys, tomlkit, tomllib
 from pathlib import Path
-from tests.support.data_folders import Folder, catalog, players
+from tests.support.data_folders import Folder, catalog
 from ttycade.config import editing
 from ttycade.store import daily
 home, name, uid = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
@@ -163,7 +180,7 @@ if uid:
     os.setgroups([home.stat().st_gid]), os.setgid(uid), os.setuid(uid), os.umask(0o077)
 print(flush=True), input()
 folder = Folder(home)
-folder.write(players.local, name)
+folder.players.local(name)
 for game in range(8):
     folder.record(name)
     folder.catch_up()

@@ -8,7 +8,6 @@ from ttycade.errors import UserError
 from ttycade.replay.resuming import Place
 from ttycade.store import (
     daily,
-    players,
 )
 from ttycade.store.records import WouldUnrankError
 
@@ -136,7 +135,7 @@ async def test_names_that_share_a_key_share_an_attempt(host, clock):
 
 async def test_pasting_in_anothers_key_does_not_spend_their_attempt(host, folder, clock):
     await host.players.identify("ann", PUBLIC_KEY)
-    folder.write(players.register, "eve", "password")
+    folder.players.create("eve", "password")
     await host.players.add_key("eve", PUBLIC_KEY)
     await finished(await host.games.daily(*header_for("eve")))
     assert (await left(await host.games.daily(*header_for("ann")))).stakes.unranked is None

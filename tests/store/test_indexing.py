@@ -8,11 +8,8 @@ import pytest
 from tests.support.data_folders import BOARD
 from ttycade import ranking
 from ttycade.ranking import Leaderboard
-from ttycade.store import (
-    headers,
-    leases,
-    rows,
-)
+from ttycade.store import headers, leases
+from ttycade.store.index import rows
 from ttycade.store.records import InUseError
 
 

@@ -7,10 +7,8 @@ from tests.support.data_folders import BOARD, finished, header_for, run
 from ttycade import Ranking, ranking
 from ttycade.engine import bots
 from ttycade.ranking import Leaderboard
-from ttycade.store import (
-    rows,
-    scores,
-)
+from ttycade.store import scores
+from ttycade.store.index import rows
 from ttycade.store.records import Entry
 from ttycade.store.results import Result
 

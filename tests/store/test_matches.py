@@ -7,12 +7,8 @@ from openskill.models import PlackettLuce
 
 from tests.support.data_folders import PUBLIC_KEY, header_for, move, run
 from ttycade import ranking
-from ttycade.store import (
-    matches,
-    ratings,
-    rows,
-)
-from ttycade.store.ratings import Skill
+from ttycade.store.index import matches, ratings, rows
+from ttycade.store.index.ratings import Skill
 
 
 def match(folder, winner, *losers, **how):

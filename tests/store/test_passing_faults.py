@@ -14,14 +14,8 @@ from ttycade.config.reading import Config
 from ttycade.errors import UserError
 from ttycade.replay import playback
 from ttycade.runtime.workers import Workers
-from ttycade.store import (
-    admin,
-    gateway,
-    indexer,
-    indexing,
-    library,
-    players,
-)
+from ttycade.store import admin, gateway, library
+from ttycade.store.index import indexer, judging
 from ttycade.store.paths import Paths
 from ttycade.store.store import open_store
 
@@ -43,7 +37,7 @@ def contents(folder):
 async def test_indexing_is_tried_again_ever_more_rarely(
     folder, monkeypatch, caplog, autojump_clock, step, error
 ):
-    tries, real = [], getattr(indexing, step)
+    tries, real = [], getattr(judging, step)
 
     def fail_at_first(*arguments):
         tries.append(trio.current_time())
@@ -51,7 +45,7 @@ async def test_indexing_is_tried_again_ever_more_rarely(
             raise error
         return real(*arguments)
 
-    monkeypatch.setattr(indexing, step, fail_at_first)
+    monkeypatch.setattr(judging, step, fail_at_first)
     async with folder.store(hosted=True) as host:
         recording = await host.games.start(*header_for("ann"))
         assert (await finished(recording)).note.startswith("not listed yet")
@@ -66,7 +60,7 @@ async def test_indexing_is_tried_again_ever_more_rarely(
 async def test_games_that_wait_for_the_database_try_rarely_and_all_follow_the_first(
     folder, monkeypatch, autojump_clock
 ):
-    tries, full, store = [], True, indexing.store
+    tries, full, store = [], True, judging.store
 
     def store_if_room(*arguments):
         tries.append(trio.current_time())
@@ -74,7 +68,7 @@ async def test_games_that_wait_for_the_database_try_rarely_and_all_follow_the_fi
             raise OSError(errno.ENOSPC, "No space left on device")
         store(*arguments)
 
-    monkeypatch.setattr(indexing, "store", store_if_room)
+    monkeypatch.setattr(judging, "store", store_if_room)
     async with folder.store(hosted=True) as host:
         for _ in range(10):
             await finished(await host.games.start(*header_for("ann")))
@@ -88,7 +82,7 @@ async def test_games_that_wait_for_the_database_try_rarely_and_all_follow_the_fi
 async def test_nobody_waits_behind_another_programs_write_lock(folder, monkeypatch):
     monkeypatch.setattr(indexer, "BUSY_SECONDS", 0.05)
     folder.admin.reserve("ann", [PUBLIC_KEY])
-    folder.write(players.local, "bob")
+    folder.players.local("bob")
     with contextlib.closing(Workers()) as workers:
         async with open_store(folder.paths, Config(), workers, hosted=True) as host:
             with contextlib.closing(sqlite3.connect(folder.paths.database)) as other:

@@ -29,27 +29,25 @@ BAD = ["", " ", "a\x1b[2J", "a\nb", "a\0", "\u202eann", "a\u200bnn", "\u3164", "
 
 def test_names_in_any_script(folder):
     for name in GOOD:
-        player = folder.write(players.register, name, "password")
+        player = folder.players.create(name, "password")
         assert player.name == name
-        assert (
-            folder.read(players.find, name) == folder.read(players.find, player.account) == player
-        )
+        assert folder.players.find(name) == folder.players.find(player.account) == player
 
 
 def test_names_that_cannot_be_shown_are_refused(folder):
     for name in (*BAD, "x" * 17, "猫" * 9, "\udc80", "Guest", "GUEST 12"):
         with pytest.raises(UserError, match="choose another"):
-            folder.write(players.register, name, "password")
+            folder.players.create(name, "password")
 
 
 def test_a_name_that_passes_for_anothers_is_refused(folder):
-    folder.write(players.register, "Zoë Ann", "key")
+    folder.players.create("Zoë Ann", "key")
     for name in (
         *("zoë ann", " ZOË  ANN ", "Zoe\u0308 Ann", "Ｚoë Ann", "Zoë\u00a0Ann", "Zoë 𝐀nn"),
         *("Zoë Ann\ufe0f", "Zo\u200dë Ann", "Zoë Ann\u2800", "Zoë \u0410nn", "Z\u03bfë Ann"),
     ):
         with pytest.raises(UserError, match="choose another"):
-            folder.write(players.register, name, "key")
+            folder.players.create(name, "key")
 
 
 @given(st.text("aAß𝐀ẞİıǰΐᾳ\u0345\u0307\u0323¨ﬁ \u200d"))
@@ -58,12 +56,12 @@ def test_an_account_is_its_own_account(name):
 
 
 def test_each_unix_user_has_one_player_of_their_own(folder):
-    folder.write(players.register, "ann", "password")
+    folder.players.create("ann", "password")
     users = ["ann", "ann-2", "Ann", "guest", "x" * 20 + "1", "x" * 20 + "2", "\udcff", "a\u0430"]
-    found = [folder.write(players.local, user) for user in users]
+    found = [folder.players.local(user) for user in users]
     assert len({player.account for player in found} - {"ann", "guest"}) == len(users)
     folder.write(admin.remove_account, "ann")
-    assert [folder.write(players.local, user) for user in users] == found
+    assert [folder.players.local(user) for user in users] == found
 
 
 def test_passwords_are_salted_scrypt():
@@ -77,14 +75,14 @@ def test_passwords_are_salted_scrypt():
 
 
 def test_keys(folder):
-    folder.write(players.local, "ann")
+    folder.players.local("ann")
     for line in (PUBLIC_KEY, f" {PUBLIC_KEY} ann@laptop\r\n"):
-        folder.write(players.add_key, "ANN", line)
+        folder.admin.add_key("ANN", [line])
     assert folder.read(players.keys_of, "ann") == [PUBLIC_KEY]
     for line in ("", "hello", "ssh-rsa " + PUBLIC_KEY.split()[1], PUBLIC_KEY[:-1], "é é"):
         with pytest.raises(UserError, match="not an SSH public key"):
-            folder.write(players.add_key, "ann", line)
+            folder.admin.add_key("ann", [line])
     with pytest.raises(UserError, match="at most"):
         for letter in "ABCDEFGHIJKLMNOP":
-            folder.write(players.add_key, "ann", PUBLIC_KEY[:-1] + letter)
+            folder.admin.add_key("ann", [PUBLIC_KEY[:-1] + letter])
     assert len(folder.read(players.keys_of, "ann")) == players.MAX_KEYS

@@ -7,11 +7,11 @@ import sys
 import pytest
 import trio
 
-from tests.support.data_folders import finished, header_for, left, move
+from tests.support.data_folders import Folder, finished, header_for, left, move
 from tests.support.programs import ROOT
 from ttycade import files, ranking
 from ttycade.errors import UserError
-from ttycade.store import indexer
+from ttycade.store.index import indexer
 
 
 class Disk:
@@ -133,3 +133,13 @@ async def test_after_kill_9_a_game_counts_only_if_it_lost_no_moves(
     async with folder.store() as store:
         await finished(await store.games.resume(done.stdout.decode().strip(), names))
         assert bool(folder.listed() or await store.scores.head_to_head("ann")) == counts
+
+
+async def test_a_backup_knows_which_games_lost_moves(host, folder, disk, tmp_path):
+    move((recording := await fill_during(host, disk, "ann")).recorder)
+    await host.admin.back_up(tmp_path / "copy")
+    disk.full = False
+    await left(recording)
+    async with Folder(tmp_path / "copy").store() as copy:
+        result = await finished(await copy.games.resume(recording.id, ["ann"]))
+    assert ranking.RECORDS_LOST in result.note

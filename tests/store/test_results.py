@@ -5,7 +5,8 @@ import pytest
 from tests.support.data_folders import BOARD, Folder, change_2048, finished, header_for, left, run
 from ttycade import ranking
 from ttycade.errors import UserError
-from ttycade.store import library, players, rows
+from ttycade.store import library
+from ttycade.store.index import rows
 
 
 def won(folder, winner, loser):
@@ -41,7 +42,7 @@ def test_deleted_games_keep_their_results_through_any_rebuild(folder, tmp_path):
     assert records(folder) == before
     run("admin", "backup", tmp_path / "copy")
     (copy := Folder(tmp_path / "copy")).lose_database()
-    assert copy.read(players.find, "bob").kind == "lost"
+    assert copy.players.find("bob").kind == "lost"
     copy.catch_up()
     assert records(copy) == before
     assert copy.games.page("ann", None, "all", "date", 9) == []
@@ -84,7 +85,7 @@ def test_the_owner_takes_back_the_results_of_deleted_games(folder):
     run("admin", "remove", "bob")
     for _ in ("as it is", "from the files"):
         assert records(folder) == ("[]\n", [], [("2048", "bob", 1, 0, 0)])
-        assert folder.read(players.find, "bob") is None
+        assert folder.players.find("bob") is None
         folder.lose_database()
         folder.catch_up()
 

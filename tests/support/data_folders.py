@@ -18,9 +18,10 @@ from ttycade.engine.resolve import resolve
 from ttycade.ranking import Leaderboard
 from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import EVERYBODY, Header
-from ttycade.store import admin, indexing, leases, players
+from ttycade.store import admin, leases, players
 from ttycade.store.database import Database
 from ttycade.store.gateway import InlineWorkers
+from ttycade.store.index import judging
 from ttycade.store.paths import Paths
 from ttycade.store.store import open_store
 
@@ -110,9 +111,9 @@ class Folder:
     def play(self, *names, **how):
         """The same, indexed. Of two games, the later one is dated later."""
         replay = self.record(*names, **how)
-        summary = indexing.summarise(self.paths, replay)
+        summary = judging.summarise(self.paths, replay)
         assert summary.fault is None
-        self.write(indexing.store, summary.dated(1e9 + next(_numbers)))
+        self.write(judging.store, summary.dated(1e9 + next(_numbers)))
         (self.paths.pending / replay).unlink()
         return replay
 

@@ -13,12 +13,13 @@ from ttycade.config import editing, reading
 from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable
-from ttycade.store import backup, bans, headers, leases, players, rows
+from ttycade.store import backup, bans, headers, leases
 from ttycade.store.database import Sql
-from ttycade.store.gateway import Gateway, Subject, reads, writes
-from ttycade.store.indexer import Indexer
-from ttycade.store.indexing import Summary
+from ttycade.store.index import rows
+from ttycade.store.index.judging import Summary
+from ttycade.store.players import Players, fingerprint, keys_of, public_key, save
 from ttycade.store.records import InUseError, Player, StorageError
+from ttycade.store.subject import Subject, reads, writes
 
 BanKind = Literal["key", "address"]
 LEAVING_SECONDS = 10.0  # a host closes a banned player's sessions well within this
@@ -26,25 +27,24 @@ MAX_MOTD = 500
 
 
 class Admin(Subject):
-    def __init__(self, gateway: Gateway, indexer: Indexer) -> None:
-        super().__init__(gateway)
-        self._indexer = indexer
+    def __init__(self, players: Players) -> None:
+        super().__init__(players._gateway, players._indexer, players._limits)
+        self._players, self._require = players, players.require.within
+        self.add_key = players.add_proved_keys
 
     @reads
     def players(self, sql: Sql) -> list[tuple[Player, list[str]]]:
         """Everyone, with the fingerprints of their keys."""
-        return [
-            (Player(*row), list(map(players.fingerprint, players.keys_of(sql, row[0]))))
-            for row in sql.execute("SELECT * FROM players ORDER BY account")
-        ]
+        everyone = [Player(*row) for row in sql.rows("SELECT * FROM players ORDER BY account")]
+        return [(each, list(map(fingerprint, keys_of(sql, each.account)))) for each in everyone]
 
     @writes
     def set_banned(self, sql: Sql, name: str, banned: bool) -> None:
-        players.put(sql, players.require(sql, name)._replace(banned=banned))
+        save(sql, self._require(sql, name)._replace(banned=banned))
 
     @reads
     def bans(self, sql: Sql) -> list[tuple[BanKind, str]]:
-        return sql.execute("SELECT kind, value FROM bans").fetchall()
+        return sql.rows("SELECT kind, value FROM bans")
 
     @writes
     def set_ban(self, sql: Sql, kind: BanKind, texts: Sequence[str], banned: bool) -> list[str]:
@@ -60,46 +60,40 @@ class Admin(Subject):
 
     @writes
     def set_silenced(self, sql: Sql, name: str, silenced: bool) -> None:
-        players.put(sql, players.require(sql, name)._replace(silenced=silenced))
+        save(sql, self._require(sql, name)._replace(silenced=silenced))
 
     @writes
     def set_motd(self, sql: Sql, text: str) -> None:
         if len(text) > MAX_MOTD:
             raise UserError(f"the message of the day has at most {MAX_MOTD} characters: shorten it")
         lines = map(printable, text.strip().expandtabs().splitlines())
-        sql.execute("REPLACE INTO notices VALUES ('motd', ?)", ["\n".join(lines)])
+        sql.put("notices", "motd", "\n".join(lines))
 
     @writes
     def rename(self, sql: Sql, old: str, new: str) -> Player:
         """The account stays, as replays hold it. So the first name is never free for another."""
-        player = players.require(sql, old)
-        name = players.require_free(sql, new, player.account)
-        return players.put(sql, player._replace(name=name, alias=account_of(name)))
+        player = self._require(sql, old)
+        name = self._players.require_free.within(sql, new, player.account)
+        return save(sql, player._replace(name=name, alias=account_of(name)))
 
     @writes
     def reserve(self, sql: Sql, name: str, lines: Sequence[str]) -> Player:
         """Give a free name, or a lost one, to these keys."""
-        player = players.find(sql, name)
+        player = self._players.find.within(sql, name)
         if player is None or player.kind != "lost":
-            player = players.register(sql, name, "key")
-        for line in lines:
-            players.add_key(sql, name, line)
+            player = self._players.create.within(sql, name, "key")
+        self.add_key.within(sql, name, lines)
         return player
 
     @writes
-    def add_key(self, sql: Sql, name: str, lines: Sequence[str]) -> None:
-        for line in lines:
-            players.add_key(sql, name, line)
-
-    @writes
-    def remove_key(self, sql: Sql, name: str, fingerprint: str) -> None:
-        account = players.require(sql, name).account
-        keys = {players.fingerprint(key): key for key in players.keys_of(sql, account)}
-        if fingerprint not in keys:
+    def remove_key(self, sql: Sql, name: str, wanted: str) -> None:
+        account = self._require(sql, name).account
+        keys = {fingerprint(key): key for key in keys_of(sql, account)}
+        if wanted not in keys:
             raise UserError(
-                f"{account} has no key {quoted(fingerprint)}: see {program.name()} admin players"
+                f"{account} has no key {quoted(wanted)}: see {program.name()} admin players"
             )
-        sql.execute("DELETE FROM keys WHERE account = ? AND key = ?", (account, keys[fingerprint]))
+        sql.execute("DELETE FROM keys WHERE account = ? AND key = ?", (account, keys[wanted]))
 
     async def index_pending(self) -> None:
         """Where the disk allows it. With no games waiting, nothing is written."""
@@ -112,7 +106,7 @@ class Admin(Subject):
 
         Returns the name as it was shown.
         """
-        player = await self._read(players.require, name)
+        player = await self._players.require(name)
         account, compute = player.account, self._workers.compute
         await compute(reading.load, self._paths.config)  # a bad file stops this before any change
         await self.set_banned(account, True)
@@ -170,12 +164,13 @@ def replays_of(sql: Sql, account: str | None = None) -> list[str]:
     """Every replay that names the account, even those that are not in its list. None is anybody."""
     where = "" if account is None else "WHERE account = :account"
     tables = (f"SELECT replay FROM {name} {where}" for name in ("games", "seats", "faulty"))
-    return [replay for (replay,) in sql.execute(" UNION ".join(tables), {"account": account})]
+    return sql.column(" UNION ".join(tables), account=account)
 
 
 def remove_account(sql: Sql, account: str) -> None:
-    for table in ("players", "keys", "notes", "settings", "slots", "attempts", "blocks"):
-        sql.execute(f"DELETE FROM {table} WHERE account = ?", [account])
+    for table in sql.own_tables():
+        if sql.row("SELECT 1 FROM pragma_table_info(?) WHERE name = 'account'", table):
+            sql.execute(f"DELETE FROM {table} WHERE account = ?", [account])
     sql.execute("DELETE FROM blocks WHERE other = ?", [account])
 
 
@@ -183,7 +178,7 @@ def _fingerprint(text: str) -> str:
     if re.fullmatch(r"SHA256:[A-Za-z0-9+/]{43}", text):
         return text
     try:
-        return players.fingerprint(players.public_key(text))
+        return fingerprint(public_key(text))
     except UserError:
         raise UserError(
             f"{quoted(text)} is not a key: use a fingerprint (SHA256:...) or a .pub file"

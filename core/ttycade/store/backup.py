@@ -57,6 +57,8 @@ def _copy(source: Paths, copy: Paths) -> None:
             missing.discard(replay.stem)
             if replay.stat().st_ctime > since:
                 changed.add(replay.stem)
+    for replay_id in leases.pending(source):  # its length says whether the game has lost moves
+        _copy_durable(source.pending / replay_id, copy.pending / replay_id)
     leases.mark_pending(copy, changed | missing)
     # Last, so that what a game leaves behind is here if its replay went during the copy.
     live = {Path(f"{source.database}{suffix}") for suffix in ("", "-wal", "-shm", "-journal")}

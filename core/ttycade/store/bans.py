@@ -10,8 +10,8 @@ Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 
 def networks(sql: Sql) -> list[Network]:
-    rows = sql.execute("SELECT value FROM bans WHERE kind = 'address'")
-    return [ipaddress.ip_network(value) for (value,) in rows]
+    values = sql.column("SELECT value FROM bans WHERE kind = 'address'")
+    return [ipaddress.ip_network(value) for value in values]
 
 
 def is_within(address: str, banned: Sequence[Network]) -> bool:

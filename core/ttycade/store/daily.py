@@ -20,9 +20,8 @@ def today() -> str:
 
 def seed(paths: Paths, game: str, day: str, guest: bool = False) -> int:
     """Guests have one of their own, or a player could practise as a guest."""
-    return ranking.long_seed(
-        _digest(paths, f"{game} {day} {'guests' if guest else 'players'} long")
-    )
+    whose = "guests" if guest else "players"
+    return ranking.long_seed(_digest(paths, f"{game} {day} {whose} long"))
 
 
 def short_seed(paths: Paths, game: str, day: str) -> int:
@@ -32,7 +31,7 @@ def short_seed(paths: Paths, game: str, day: str) -> int:
 def has_short_seed(sql: Sql, game: str, day: str) -> bool:
     """Whether somebody began that day's game under a ttycade that had no long seeds."""
     query = "SELECT 1 FROM short_seeds WHERE game = ? AND day = ?"
-    return bool(sql.execute(query, (game, day)).fetchone())
+    return bool(sql.row(query, game, day))
 
 
 def _digest(paths: Paths, subject: str) -> bytes:
@@ -51,7 +50,7 @@ def begin(sql: Sql, account: str, game: str, day: str, replay: str) -> str:
     """Count an attempt. Returns the replay of the player's first, which may be this one."""
     if first := first_attempt(sql, account, game, day):
         return first
-    sql.execute("INSERT INTO attempts VALUES (?, ?, ?, ?)", (account, game, day, replay))
+    sql.put("attempts", account, game, day, replay)
     return replay
 
 
@@ -60,12 +59,9 @@ def first_attempt(sql: Sql, account: str, game: str, day: str) -> str | None:
 
     The key must have been proved under both: anybody can paste in another's public key.
     """
-    rows = sql.execute(
-        """SELECT replay FROM attempts WHERE game = :game AND day = :day AND account IN (
-            SELECT :account UNION
-            SELECT other.account FROM keys AS own JOIN keys AS other USING (key)
-            WHERE own.account = :account AND own.proved AND other.proved
-        ) ORDER BY account != :account""",
-        {"account": account, "game": game, "day": day},
-    )
-    return next((replay for (replay,) in rows), None)
+    query = """SELECT replay FROM attempts WHERE game = :game AND day = :day AND account IN (
+        SELECT :account UNION
+        SELECT other.account FROM keys AS own JOIN keys AS other USING (key)
+        WHERE own.account = :account AND own.proved AND other.proved
+    ) ORDER BY account != :account"""
+    return next(iter(sql.column(query, account=account, game=game, day=day)), None)

@@ -5,9 +5,9 @@ import fcntl
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple
 
 from ttycade.accounts import account_of
 from ttycade.engine import program
@@ -16,30 +16,65 @@ from ttycade.graphics.text import printable
 from ttycade.store import headers, leases, results
 from ttycade.store.paths import Paths
 from ttycade.store.records import StorageError
-from ttycade.store.schema import IRREPLACEABLE, MIGRATIONS
+from ttycade.store.schema import INDEX_TABLES, MIGRATIONS
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 BUSY_SECONDS = 10.0
-ADD_LOST_PLAYER = "INSERT OR IGNORE INTO players (account, name, kind) VALUES (?, ?, 'lost')"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Sql(sqlite3.Connection):
+    """A connection in a transaction. A query's values are given by position or by name."""
+
     paths: Paths
     on_commit: list[Callable[[], object]]
     """Changes to files, which must wait: a transaction that fails could not take them back."""
     on_exit: contextlib.ExitStack
     """Closed after those, however the transaction ended."""
 
+    def rows(self, query: str, *values: object, **named: object) -> list[Any]:
+        return self.execute(query, named or values).fetchall()
 
-class Database:
+    def row(self, query: str, *values: object, **named: object) -> Any:
+        """The first row, or None."""
+        return self.execute(query, named or values).fetchone()
+
+    def column(self, query: str, *values: object, **named: object) -> list[Any]:
+        return [value for (value,) in self.execute(query, named or values)]
+
+    def put(self, table: str, *row: object) -> None:
+        """Add a row, in place of any that has its key."""
+        self.execute(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+
+    def own_tables(self) -> list[str]:
+        """Those that hold what no replay or result can give back."""
+        tables = self.column("SELECT name FROM sqlite_master WHERE type = 'table'")
+        return [table for table in tables if table not in INDEX_TABLES]
+
+
+class _Connection:
+    """Opened when it is first used, and again if the file is replaced."""
+
     def __init__(self, paths: Paths) -> None:
         self.paths = paths
+        self._sql: Sql | None = None
+        self._inode = 0
+
+    def close(self) -> None:
+        if self._sql is not None:
+            self._sql.close()
+            self._sql = None
+
+
+class Database(_Connection):
+    """The connection that writes. It also makes, upgrades and repairs the file."""
+
+    def __init__(self, paths: Paths) -> None:
+        super().__init__(paths)
         self.messages: list[str] = []
         """What the user must be told. Whoever tells them removes it."""
-        self._sql: Sql | None = None
-        self._inode, self._replaced = 0, False
+        self._replaced = False
 
     def read(self, query: Callable[[Sql, *Args], T], *arguments: *Args) -> T:
         return self._run("BEGIN", query, *arguments)
@@ -53,11 +88,6 @@ class Database:
         replaced, self._replaced = self._replaced, False
         return replaced
 
-    def close(self) -> None:
-        if self._sql is not None:
-            self._sql.close()
-            self._sql = None
-
     def _run(self, begin: str, call: Callable[[Sql, *Args], T], *arguments: *Args) -> T:
         try:
             try:
@@ -69,7 +99,7 @@ class Database:
             self._replaced = True
             return self._transact(begin, call, *arguments)
         except (sqlite3.OperationalError, OSError) as error:
-            raise unusable(self.paths, error) from None
+            raise _unusable(self.paths, error) from None
 
     def _transact(self, begin: str, call: Callable[[Sql, *Args], T], *arguments: *Args) -> T:
         if self._sql is not None and self._moved():
@@ -132,7 +162,7 @@ class Database:
         if version == 0:  # at once, as no name may be free while the scores are rebuilt
             with sql:
                 sql.execute("BEGIN IMMEDIATE")
-                sql.executemany(ADD_LOST_PLAYER, _owners(self.paths).items())
+                reserve_names(sql, _owners(self.paths))
         sql.execute("PRAGMA synchronous = FULL")
 
     def _set_aside(self) -> None:
@@ -163,41 +193,31 @@ class Database:
             os.close(folder)
 
 
-class Reader:
+class Reader(_Connection):
     """A connection that changes nothing, and so never waits for a writer."""
 
-    def __init__(self, paths: Paths) -> None:
-        self._paths = paths
-        self._sql: Sql | None = None
-        self._inode = 0
-
-    def read(self, query: Callable[[Sql, *Args], T], *arguments: *Args) -> tuple[T] | None:
+    def read(self, query: Callable[[Sql], T]) -> tuple[T] | None:
         """The answer, or None if the file must first be made, upgraded or repaired."""
         try:
-            if (inode := self._paths.database.stat().st_ino) != self._inode or self._sql is None:
+            if (inode := self.paths.database.stat().st_ino) != self._inode or self._sql is None:
                 self.close()
-                self._sql, self._inode = _connect(self._paths.database, "mode=rw"), inode
+                self._sql, self._inode = _connect(self.paths.database, "mode=rw"), inode
             with self._sql as sql:
                 sql.execute("BEGIN")
-                return (query(sql, *arguments),) if _version(sql) == len(MIGRATIONS) else None
+                return (query(sql),) if _version(sql) == len(MIGRATIONS) else None
         except (sqlite3.DatabaseError, OSError):
             self.close()
             return None
 
-    def read_copy(self, query: Callable[[Sql, *Args], T], *arguments: *Args) -> T:
+    def read_copy(self, query: Callable[[Sql], T]) -> T:
         """For when nothing may be written: the query is put to an upgraded copy in memory."""
         try:
             with contextlib.closing(sqlite3.connect(":memory:", factory=Sql)) as sql:
-                copy_database(self._paths, sql)
+                copy_database(self.paths, sql)
                 _upgrade(sql, MIGRATIONS[_version(sql) :])
-                return query(sql, *arguments)
+                return query(sql)
         except (sqlite3.DatabaseError, OSError) as error:
-            raise unusable(self._paths, error) from None
-
-    def close(self) -> None:
-        if self._sql is not None:
-            self._sql.close()
-            self._sql = None
+            raise _unusable(self.paths, error) from None
 
 
 def copy_database(paths: Paths, target: sqlite3.Connection) -> None:
@@ -217,7 +237,7 @@ def copy_database(paths: Paths, target: sqlite3.Connection) -> None:
         source.backup(target)
 
 
-def unusable(paths: Paths, error: Exception) -> StorageError:
+def _unusable(paths: Paths, error: Exception) -> StorageError:
     cause, advice = getattr(error, "strerror", None) or error, "check the disk"
     if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
         cause, advice = "another program has locked it", "try again"
@@ -230,13 +250,8 @@ def unusable(paths: Paths, error: Exception) -> StorageError:
 
 def _connect(path: Path, how: str) -> Sql:
     """To a file that is there, for reading only."""
-    sql = sqlite3.connect(
-        f"{path.absolute().as_uri()}?{how}",
-        uri=True,
-        isolation_level=None,
-        check_same_thread=False,
-        factory=Sql,
-    )
+    uri = f"{path.absolute().as_uri()}?{how}"
+    sql = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False, factory=Sql)
     try:
         sql.execute("PRAGMA query_only = ON")
         _version(sql)
@@ -252,24 +267,27 @@ def _upgrade(sql: Sql, steps: Sequence[str]) -> None:
     sql.executescript(f"BEGIN IMMEDIATE; {script}; COMMIT")
 
 
-def _owners(paths: Paths) -> dict[str, str]:
+def _owners(paths: Paths) -> dict[str, str | None]:
     """The accounts in the replays' headers and in the results, with their names."""
-    owners: dict[str, str] = {}
+    owners: dict[str, str | None] = {}
     for path in paths.replays.glob("*.replay"):
         with contextlib.suppress(OSError):
             fields, _ = headers.read(path)
             seats = zip(headers.players(fields), headers.by_seat(fields, "names"), strict=False)
-            owners |= {account: name_of(account, name) for account, name in seats if account}
+            owners |= {account: name for account, name in seats if account}
     for replay in results.every_id(paths):
         with contextlib.suppress(OSError):
             if not paths.replay(replay).exists() and (result := results.load(paths, replay)):
-                owners |= {each: name_of(each, name) for each, name in result.accounts.items()}
+                owners |= result.accounts
     return owners
 
 
-def name_of(account: str, name: str | None) -> str:
-    """The name in a replay's header, if it is that account's own."""
-    return printable(name if name and account_of(name) == account else account)
+def reserve_names(sql: Sql, names: Mapping[str, str | None]) -> None:
+    """An account that has played is never free. `names` has each one's name in a game."""
+    change = "INSERT OR IGNORE INTO players (account, name, kind) VALUES (?, ?, 'lost')"
+    for account, name in names.items():
+        shown = name if name and account_of(name) == account else account
+        sql.execute(change, (account, printable(shown)))
 
 
 def _version(sql: sqlite3.Connection) -> int:
@@ -290,18 +308,20 @@ def _rescue(damaged: Path, sql: Sql) -> bool:
 
     Otherwise one bad page among the scores would leave every name free for anybody to claim.
     """
-    lost = set(IRREPLACEABLE)
+    lost = set(own := sql.own_tables())
+    # The old ratings are shown until they have been made again.
+    wanted = dict.fromkeys((*own, "ratings"), "1") | {"games": "kept"}
     uri = f"{damaged.absolute().as_uri()}?mode=ro"
     with contextlib.closing(sqlite3.connect(uri, uri=True)) as old, sql:
         sql.execute("BEGIN IMMEDIATE")
-        for table, which in IRREPLACEABLE.items():
+        for table, which in wanted.items():
             with contextlib.suppress(sqlite3.DatabaseError):
                 if not old.execute(f"PRAGMA table_info({table})").fetchall():
-                    lost.remove(table)  # it is newer than that file
+                    lost.discard(table)  # it is newer than that file
                     continue
                 rows = old.execute(f"SELECT * FROM {table} WHERE {which}")
                 columns = ", ".join(f'"{column[0]}"' for column in rows.description)
                 places = ", ".join("?" * len(rows.description))
                 sql.executemany(f"REPLACE INTO {table} ({columns}) VALUES ({places})", rows)
-                lost.remove(table)
-    return lost <= {"games", "ratings"}
+                lost.discard(table)
+    return not lost

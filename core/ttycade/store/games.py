@@ -1,9 +1,9 @@
 """Recorded games: starting, continuing, seeing and deleting them."""
 
 import contextlib
-from collections.abc import AsyncIterator, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, TypeVarTuple
 
 from ttycade import ranking
 from ttycade.engine import catalog
@@ -18,15 +18,18 @@ from ttycade.replay.playback import load, read_bytes
 from ttycade.replay.records import EVERYBODY, Header, Mark
 from ttycade.replay.resuming import Place, Resumption
 from ttycade.runtime import replay_jobs
-from ttycade.store import access, daily, headers, rows
+from ttycade.store import access, daily, headers
 from ttycade.store.access import Seating
 from ttycade.store.gateway import Gateway
-from ttycade.store.indexer import Indexer
+from ttycade.store.index import rows
+from ttycade.store.index.indexer import Indexer
 from ttycade.store.leases import ReplayLease
 from ttycade.store.library import Library
 from ttycade.store.recording import Recording
 from ttycade.store.records import Slot, StorageError, WouldUnrankError
 
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
 CHUNK_BYTES = 16 * 1024
 DISK_FULL = "the disk is full or read-only: the game is kept until it is not"
 
@@ -130,8 +133,10 @@ class Games(Library):
                 recording.recorder.forfeit(recording.recorder.header.accounts.index(account))
                 if not recording.recorder.ended:  # it cannot go on with a player missing
                     recording.recorder.stop()
-        if self._indexer.job_for(replay_id) or (self._paths.pending / replay_id).exists():
-            await self._require_indexed(replay_id)
+        if replay_id in self.playing:
+            raise UserError("that game is being played: leave it first")
+        if self._is_pending(replay_id) and (found := await self._indexer.index_now(replay_id)).soon:
+            raise StorageError(f"that game is not stored yet: {found.fault}")
         await self._write(rows.discard, replay_id, account)
 
     async def delete_forfeits(self, replay_id: str, account: str) -> bool:
@@ -145,14 +150,15 @@ class Games(Library):
         """Whether a game counts and can still be played."""
         if replay_id in self._beginning:
             return True
-        seating, path = await self._seating(replay_id), self._paths.replay(replay_id)
-        job = self._indexer.job_for(replay_id)
+        seating, job = await self._seating(replay_id), self._indexer.job_for(replay_id)
         if job and (job.unwritten or not seating):  # the file is not the whole game
             return not job.ended and (job.counts or replay_id in self.playing)
         entry = await self._read(rows.entry, replay_id)
         if not seating or (entry and entry.status in ("finished", "deleted")):
             return False
-        return await self._workers.compute(access.is_secret, path, who=await self._owner(path))
+        if seating.lost_seat and entry and not self._is_pending(replay_id):
+            return False  # it is over for good, though it has no result
+        return await self._compute(access.is_secret, replay_id)
 
     async def is_only(self, replay_id: str, account: str | None) -> bool:
         """Whether nobody else has a seat in the game."""
@@ -172,14 +178,10 @@ class Games(Library):
         return bool(job and not job.fault)
 
     async def header(self, replay_id: str) -> Header:
-        path = self._paths.replay(replay_id)
-        return await self._workers.compute(replay_jobs.header_of, path, who=await self._owner(path))
+        return await self._compute(replay_jobs.header_of, replay_id)
 
     async def last_input(self, replay_id: str) -> Place:
-        path = self._paths.replay(replay_id)
-        return await self._workers.compute(
-            resuming.after_last_input, path, who=await self._owner(path)
-        )
+        return await self._compute(resuming.after_last_input, replay_id)
 
     async def slot_is_current(self, slot: Slot) -> bool:
         """Whether its game still stands at the slot, and so can go on as it is."""
@@ -215,7 +217,7 @@ class Games(Library):
     async def download(self, replay_id: str, account: str | None) -> AsyncIterator[bytes]:
         """Only one chunk is in memory at a time, and no file is open in between."""
         path, at = await self.viewable(replay_id, account), 0
-        while chunk := await self._workers.wait_for("disk", _chunk, path, at):
+        while chunk := await self._from_disk(_chunk, path, at):
             at += len(chunk)
             yield chunk
 
@@ -250,12 +252,9 @@ class Games(Library):
         if (job := self._indexer.job_for(replay_id)) and job.unwritten:
             raise StorageError(DISK_FULL)
 
-    async def _require_indexed(self, replay_id: str) -> None:
-        if replay_id in self.playing:
-            raise UserError("that game is being played: leave it first")
-        summary = await self._indexer.index_now(replay_id)
-        if summary.soon:
-            raise StorageError(f"that game is not stored yet: {summary.fault}")
+    def _is_pending(self, replay_id: str) -> bool:
+        """Whether some process is playing the game, or has yet to index it."""
+        return bool(self._indexer.job_for(replay_id)) or (self._paths.pending / replay_id).exists()
 
     def _shows(self, seating: Seating, account: str | None) -> bool:
         """Only a host keeps its players from the files, and so has anything private."""
@@ -265,32 +264,32 @@ class Games(Library):
         if not REPLAY_ID.fullmatch(replay_id):
             return None
         await self._indexer.indexed(replay_id)
+        return await self._from_disk(access.seating, self._paths.replay(replay_id))
+
+    async def _from_disk(self, read: Callable[[*Args], T], *arguments: *Args) -> T:
         try:
-            path = self._paths.replay(replay_id)
-            return await self._workers.wait_for("disk", access.seating, path)
+            return await self._workers.wait_for("disk", read, *arguments)
         except OSError as error:
             raise UserError(f"that replay cannot be read ({error.strerror}): try again") from None
 
-    async def _owner(self, path: Path) -> str | None:
-        """Whose share of the workers is spent on this file."""
-        with contextlib.suppress(OSError):
-            accounts = await self._workers.wait_for("disk", headers.accounts, path)
-            return next(filter(None, accounts), None)
-        return None
+    async def _compute(self, function: Callable[[Path], T], replay_id: str) -> T:
+        """Work on a replay, in its first player's share of the workers."""
+        accounts = await self._from_disk(headers.accounts, path := self._paths.replay(replay_id))
+        return await self._workers.compute(function, path, who=next(filter(None, accounts), None))
 
     async def _reopen(self, replay_id: str, also: Path | None = None) -> Recording:
         path = self._paths.replay(replay_id)
-        owner = await self._owner(path)
         await self._indexer.indexed(replay_id)
         if replay_id not in self.playing:
             self._require_written(replay_id)
         lease = ReplayLease(self._paths, replay_id)
         try:
-            place, marks = await self._workers.compute(_resumed, path, who=owner)
+            place, marks = await self._compute(_resumed, replay_id)
             if not lease.held:  # two writers would ruin the file
                 raise StorageError(DISK_FULL)
             appenders = [Appender(each, place.size) for each in (path, also) if each]
-            return self._recording(lease, appenders, place, marks)
+            spec = catalog.for_replay(place.header.game)
+            return Recording(self._indexer, lease, appenders, spec, place, marks)
         except BaseException:
             lease.release()
             raise
@@ -298,19 +297,14 @@ class Games(Library):
     def _new(self, spec: GameSpec, header: Header, also: Path | None) -> Recording:
         appenders = [Appender(path) for path in (self._paths.replay(header.id), also) if path]
         lease = ReplayLease(self._paths, header.id)
-        return Recording(self._gateway, self._indexer, lease, appenders, spec, header)
+        return Recording(self._indexer, lease, appenders, spec, header)
 
     def _copied(self, place: Resumption, *also: Appender) -> Recording:
         lease = ReplayLease(self._paths, place.header.id)
         own = Appender(self._paths.replay(lease.id))
         own.write(place.data)
-        return self._recording(lease, [own, *also], place, ())
-
-    def _recording(
-        self, lease: ReplayLease, files: Sequence[Appender], at: Resumption, marks: Sequence[Mark]
-    ) -> Recording:
-        spec = catalog.for_replay(at.header.game)
-        return Recording(self._gateway, self._indexer, lease, files, spec, at, marks)
+        spec = catalog.for_replay(place.header.game)
+        return Recording(self._indexer, lease, [own, *also], spec, place)
 
 
 def _no_replay(replay_id: str) -> UserError:
@@ -343,9 +337,6 @@ def _same_bytes(one: Path, other: Path) -> bool:
 
 
 def _chunk(path: Path, at: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            file.seek(at)
-            return file.read(CHUNK_BYTES)
-    except OSError as error:
-        raise UserError(f"that replay cannot be read ({error.strerror}): try again") from None
+    with path.open("rb") as file:
+        file.seek(at)
+        return file.read(CHUNK_BYTES)

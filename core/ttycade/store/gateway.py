@@ -1,9 +1,8 @@
-"""The way to the database from the event loop, and what every stored subject is made from."""
+"""The way to the database from the event loop."""
 
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar, TypeVarTuple
+from collections.abc import Awaitable, Callable
+from typing import TypeVar, TypeVarTuple
 
 import trio
 
@@ -14,8 +13,6 @@ from ttycade.store.paths import Paths
 from ttycade.store.records import StorageError
 
 T = TypeVar("T")
-S = TypeVar("S", bound="Subject")
-P = ParamSpec("P")
 Args = TypeVarTuple("Args")
 log.addHandler(logging.NullHandler())  # only the host has somewhere to write a log
 
@@ -48,29 +45,28 @@ class Gateway:
         """It has a thread and a connection apart from the writer's, and so waits for no lock."""
         wait_for = self.workers.wait_for
 
-        def on_writer() -> T:
-            return self.database.read(query, *arguments)
+        def ask(sql: Sql) -> T:
+            return query(sql, *arguments)
 
-        if found := await wait_for("reading", lambda: self._reader.read(query, *arguments)):
+        if found := await wait_for("reading", self._reader.read, ask):
             return found[0]
         if not self._read_only:
-            try:
-                answer = await wait_for("database", on_writer)  # makes, upgrades or repairs it
+            try:  # the writer's connection makes, upgrades or repairs the file
+                answer = await wait_for("database", lambda: self.database.read(ask))
                 if self.database.take_replaced():
                     if not self.hosted:
                         await self.refill()
-                        return await wait_for("database", on_writer)
+                        return await wait_for("database", lambda: self.database.read(ask))
                     self.start(self.refill)  # no login waits for the scores
                 return answer
             except StorageError:
                 if self.hosted or not self.paths.database.exists():
                     raise
-        return await wait_for("reading", lambda: self._reader.read_copy(query, *arguments))
+        return await wait_for("reading", self._reader.read_copy, ask)
 
     async def write(self, change: Callable[[Sql, *Args], T], *arguments: *Args) -> T:
-        answer = await self.workers.wait_for(
-            "database", lambda: self.database.write(change, *arguments)
-        )
+        write = self.database.write
+        answer = await self.workers.wait_for("database", lambda: write(change, *arguments))
         if self.database.take_replaced():
             self.start(self.refill)
         return answer
@@ -80,33 +76,3 @@ class Gateway:
         with trio.CancelScope(shield=True):
             await self.workers.wait_for("reading", self._reader.close)
             await self.workers.wait_for("database", self.database.close)
-
-
-class Subject:
-    """One kind of thing that is stored, such as players or scores."""
-
-    def __init__(self, gateway: Gateway) -> None:
-        self._gateway, self._paths, self._workers = gateway, gateway.paths, gateway.workers
-        self._read, self._write = gateway.read, gateway.write
-
-
-def reads(
-    query: Callable[Concatenate[S, Sql, P], T],
-) -> Callable[Concatenate[S, P], Coroutine[Any, Any, T]]:
-    """Turns a subject's method that takes `sql` into an async one that is called without it."""
-
-    async def method(subject: S, /, *arguments: P.args, **named: P.kwargs) -> T:
-        return await subject._read(lambda sql: query(subject, sql, *arguments, **named))
-
-    return wraps(query)(method)
-
-
-def writes(
-    change: Callable[Concatenate[S, Sql, P], T],
-) -> Callable[Concatenate[S, P], Coroutine[Any, Any, T]]:
-    """As `reads`, for a method that changes the database."""
-
-    async def method(subject: S, /, *arguments: P.args, **named: P.kwargs) -> T:
-        return await subject._write(lambda sql: change(subject, sql, *arguments, **named))
-
-    return wraps(change)(method)

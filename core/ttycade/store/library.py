@@ -3,16 +3,15 @@
 import contextlib
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Collection
 
 from ttycade.errors import UserError
-from ttycade.store import rows
 from ttycade.store.database import Sql
-from ttycade.store.gateway import Gateway, Subject, reads, writes
-from ttycade.store.indexer import Indexer
-from ttycade.store.indexing import storable
+from ttycade.store.index import rows
+from ttycade.store.index.judging import storable
 from ttycade.store.recording import Recording
 from ttycade.store.records import Entry, InUseError, Slot, StorageError
+from ttycade.store.subject import Subject, reads, writes
 
 ORDERS = {"date": "played", "score": "score", "length": "ms"}
 FILTERS = {
@@ -20,17 +19,17 @@ FILTERS = {
     "kept": "kept",
     "unfinished": "+status IN ('unfinished', 'abandoned')",
 }
+UNFINISHED = "INDEXED BY games_unfinished WHERE status = 'unfinished'"
 EVICTIONS = 50  # at one go: each holds a lock, and a player is waiting
 
 
 class Library(Subject):
     """An account of None is a guest."""
 
-    def __init__(self, gateway: Gateway, indexer: Indexer, limits: Mapping[str, int]) -> None:
-        super().__init__(gateway)
-        self._indexer, self._limits = indexer, limits
-        self.playing = indexer.playing.keys()
+    @property
+    def playing(self) -> Collection[str]:
         """The replays that this process is writing."""
+        return self._indexer.playing.keys()
 
     async def latest_unfinished(self, account: str | None, game: str | None = None) -> Entry | None:
         """The game to offer as Continue. There is none while the database cannot be used."""
@@ -38,7 +37,7 @@ class Library(Subject):
             return None
         await self._indexer.settled(account)
         try:
-            entries = await self._read(unfinished, account, game)
+            entries = await self._read(_list, UNFINISHED, "date", account, game, 20, 0)
         except UserError:
             return None
         jobs = ((entry, self._indexer.job_for(entry.replay)) for entry in entries)
@@ -49,22 +48,20 @@ class Library(Subject):
         self, account: str, game: str | None, which: str, order: str, limit: int, offset: int = 0
     ) -> list[Entry]:
         await self._indexer.settled(account)
-        return await self._read(page, account, game, which, order, limit, offset)
+        where = f"WHERE {FILTERS[which]}"
+        return await self._read(_list, where, order, account, game, limit, offset)
 
     @writes
     def keep(self, sql: Sql, replay_id: str, account: str, kept: bool) -> None:
-        change = (
-            "UPDATE games SET kept = ? WHERE replay = ? AND account = ? AND status != 'deleted'"
-        )
-        sql.execute(change, (kept, replay_id, account))
+        own = "replay = ? AND account = ? AND status != 'deleted'"
+        sql.execute(f"UPDATE games SET kept = ? WHERE {own}", (kept, replay_id, account))
 
     async def solved(self, account: str | None, game: str, mode: str, option: str) -> set[str]:
         """The values that an option had in the games that this player won."""
         query = """SELECT DISTINCT won_with FROM details
             WHERE account = ? AND game = ? AND won_with NOTNULL"""
         await self._indexer.settled(account)
-        found = await self._read(lambda sql: sql.execute(query, (account or "", game)).fetchall())
-        won = (json.loads(options) for (options,) in found)
+        won = map(json.loads, await self._read(lambda sql: sql.column(query, account or "", game)))
         return {str(each[option]) for each in won if each.get("mode") == mode and option in each}
 
     @reads
@@ -86,42 +83,35 @@ class Library(Subject):
         def change(sql: Sql) -> None:
             old = "DELETE FROM slots WHERE account = ? AND game = ? AND name = ?"
             sql.execute(old, (account, slot.game, replacing))
-            sql.execute("REPLACE INTO slots VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", slot)
+            sql.put("slots", *slot)
 
         await self._write(change)
 
     async def make_room(self, account: str | None) -> None:
         """On a host, delete a player's spare games until the rest are within the limit."""
         await self._indexer.settled(account)
-        owner, kb = (
-            account or "",
-            self._limits["player_storage_kb" if account else "guest_storage_kb"],
-        )
+        owner = account or ""
+        kb = self._limits["player_storage_kb" if account else "guest_storage_kb"]
         over = self._gateway.hosted and await self._read(bytes_used, owner) > kb * 1024
         if over and not await self._write(evict, owner, kb * 1024):
             raise UserError(f"your replays fill the limit of {kb} KB: delete some in Replays")
 
 
-def page(
-    sql: Sql, account: str, game: str | None, which: str, order: str, limit: int, offset: int
-) -> list[Entry]:
-    entries = _sorted(
-        sql, f"games WHERE {FILTERS[which]}", ORDERS[order], account, game, limit, offset
-    )
+def _list(sql: Sql, where: str, order: str, *values: object) -> list[Entry]:
+    """The values are an account, a game or None, a limit and an offset."""
+    # The inner query filters and skips in an index alone, so only the chosen rows are fetched.
+    own, order = "AND account = ? AND game = coalesce(?, game)", f"ORDER BY {ORDERS[order]} DESC"
+    chosen = f"SELECT replay, account FROM games {where} {own} {order} LIMIT ? OFFSET ?"
+    query = f"SELECT games.* FROM ({chosen}) CROSS JOIN games USING (replay, account) {order}"
+    entries = [Entry(*row) for row in sql.rows(query, *values)]
     return [_with_seats(sql, each) if each.players > 1 else each for each in entries]
-
-
-def unfinished(sql: Sql, account: str, game: str | None) -> list[Entry]:
-    """The latest few, newest first."""
-    games = "games INDEXED BY games_unfinished WHERE status = 'unfinished'"
-    return _sorted(sql, games, "played", account, game, 20, 0)
 
 
 def bytes_used(sql: Sql, account: str) -> int:
     """Files that cannot be indexed count too, and so do the results of deleted games."""
     total = "(SELECT total(bytes) FROM {} WHERE account = :account)"
     query = f"SELECT {total.format('games')} + {total.format('faulty')}"
-    return int(sql.execute(query, {"account": account}).fetchone()[0])
+    return int(sql.row(query, account=account)[0])
 
 
 def evict(sql: Sql, account: str, quota_bytes: int) -> bool:
@@ -132,40 +122,27 @@ def evict(sql: Sql, account: str, quota_bytes: int) -> bool:
     """
     if (used := bytes_used(sql, account)) <= quota_bytes:
         return True
-    spare = sql.execute(
-        """SELECT replay, bytes FROM games INDEXED BY games_spare
+    query = """SELECT replay, bytes FROM games INDEXED BY games_spare
         WHERE account = ? AND NOT kept AND (
             account = '' OR status = 'abandoned' OR status = 'finished' AND unranked IS NOT NULL
-        ) AND replay NOT IN (SELECT replay FROM slots) ORDER BY played LIMIT ?""",
-        (account, EVICTIONS),
-    ).fetchall()
+        ) AND replay NOT IN (SELECT replay FROM slots) ORDER BY played LIMIT ?"""
+    spare = sql.rows(query, account, EVICTIONS)
     query = "SELECT replay, bytes FROM faulty WHERE account = ? ORDER BY bytes DESC LIMIT ?"
-    spare += sql.execute(query, (account, EVICTIONS - len(spare)))
+    spare += sql.rows(query, account, EVICTIONS - len(spare))
     for replay, size in spare:
         with contextlib.suppress(InUseError):
             rows.discard(sql, replay, account)
             query = "SELECT total(bytes) FROM games WHERE replay = ? AND account = ?"
-            used -= size - sql.execute(query, (replay, account)).fetchone()[0]  # its result stays
+            used -= size - sql.row(query, replay, account)[0]  # its result stays
         if used <= quota_bytes:
             return True
     return len(spare) == EVICTIONS  # the next game will clear more
 
 
 def _with_seats(sql: Sql, entry: Entry) -> Entry:
-    seats = sql.execute(
-        """SELECT coalesce(players.name, seats.name), place
-        FROM seats LEFT JOIN players USING (account) WHERE replay = ? ORDER BY seat""",
-        [entry.replay],
-    ).fetchall()
+    query = """SELECT coalesce(players.name, seats.name), place
+        FROM seats LEFT JOIN players USING (account) WHERE replay = ? ORDER BY seat"""
+    seats = sql.rows(query, entry.replay)
     first = [number for number, (_, place) in enumerate(seats) if place == 1]
     names = tuple(name for name, _ in seats)
     return entry._replace(names=names, winner=first[0] if len(first) == 1 else None)
-
-
-def _sorted(sql: Sql, games: str, column: str, *values: object) -> list[Entry]:
-    """The values are an account, a game or None, a limit and an offset."""
-    # The inner query filters and skips in an index alone, so only the chosen rows are fetched.
-    own, order = "AND account = ? AND game = coalesce(?, game)", f"ORDER BY {column} DESC"
-    chosen = f"SELECT replay, account FROM {games} {own} {order} LIMIT ? OFFSET ?"
-    query = f"SELECT games.* FROM ({chosen}) CROSS JOIN games USING (replay, account) {order}"
-    return [Entry(*row) for row in sql.execute(query, values)]

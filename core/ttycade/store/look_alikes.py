@@ -32,6 +32,7 @@ def _prototype(character: str) -> str:
 
 
 def _alike(text: str) -> list[str]:
+    """The library's table is large, so it is not loaded until a name is checked."""
     from confusable_homoglyphs import confusables  # type: ignore[import-untyped]
 
     table = confusables.confusables_data

@@ -25,9 +25,8 @@ def hashed(password: str) -> str:
 
 def matches(password: str, stored: str | None) -> bool:
     """Takes as long when nothing is stored, so that the time gives nothing away."""
-    _, cost, block_size, passes, salt, _ = (stored or f"${COST}${BLOCK_SIZE}${PASSES}$00$").split(
-        "$"
-    )
+    recipe = stored or f"${COST}${BLOCK_SIZE}${PASSES}$00$"
+    _, cost, block_size, passes, salt, _ = recipe.split("$")
     attempt = _hash(password, int(cost), int(block_size), int(passes), bytes.fromhex(salt))
     return hmac.compare_digest(attempt, stored or "")
 

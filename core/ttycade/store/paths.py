@@ -22,7 +22,7 @@ class Paths(NamedTuple):
     def find() -> "Paths":
         if home := os.environ.get("TTYCADE_HOME"):
             return Paths.under(Path(home).expanduser().absolute())
-        import platformdirs
+        import platformdirs  # not loaded where TTYCADE_HOME is set
 
         places = platformdirs.PlatformDirs(program.name())
         return Paths(places.user_data_path, places.user_config_path / "config.toml")

@@ -4,7 +4,8 @@ import base64
 import contextlib
 import hashlib
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import count
 
 import trio
@@ -17,7 +18,6 @@ from ttycade.limiter import CountLimit
 from ttycade.runtime.background import log
 from ttycade.store import bans, look_alikes, passwords
 from ttycade.store.database import Sql
-from ttycade.store.gateway import Gateway, Subject, reads, writes
 from ttycade.store.records import (
     GUEST,
     GUEST_ACCOUNT,
@@ -29,40 +29,63 @@ from ttycade.store.records import (
     Player,
     well_formed_name,
 )
+from ttycade.store.subject import Subject, reads, writes
 
 MAX_KEYS = 16
 MAX_BLOCKED = 200
+KEY_BANNED = "your key is banned here: ask the host"
 LOOK_ALIKE_SCRIPTS = {"LATIN", "GREEK", "CYRILLIC"}
 
 
 class Players(Subject):
-    def __init__(self, gateway: Gateway, limits: Mapping[str, int]) -> None:
-        super().__init__(gateway)
-        self._limits = limits
-        self._tries = CountLimit[tuple[str, str]](passwords.REMEMBERED_SECONDS)
+    require_password = staticmethod(passwords.require_long_enough)
+
+    @cached_property
+    def _tries(self) -> CountLimit[tuple[str, str]]:
+        """Recent wrong passwords, by account and address."""
+        return CountLimit(passwords.REMEMBERED_SECONDS)
+
+    @reads
+    def find(self, sql: Sql, name: str) -> Player | None:
+        """A player who was renamed is found by either name."""
+        query = "SELECT * FROM players WHERE account = :name OR alias = :name"
+        row = sql.row(query, name=account_of(printable(name)))
+        return row and Player(*row)
+
+    @reads
+    def require(self, sql: Sql, name: str) -> Player:
+        if player := self.find.within(sql, name):
+            return player
+        raise UserError(f"there is no player {quoted(name)}: see {program.name()} admin players")
+
+    @reads
+    def require_free(self, sql: Sql, name: str, claimant: str = "") -> str:
+        """The name as it would be stored. It may look like the claimant's own, but no other's."""
+        name = self._require_unused(sql, name, claimant)
+        others = sql.rows("SELECT account, name FROM players WHERE account != ?", claimant)
+        shapes = look_alikes.shapes(name)
+        for account, other in (*others, (GUEST, GUEST), (HOST, HOST)):
+            if shapes & (look_alikes.shapes(other) | look_alikes.shapes(account)):
+                raise UserError(f"the name {name} looks like {other}: choose another")
+        return name
+
+    @writes
+    def create(self, sql: Sql, name: str, kind: Kind, hashed: str | None = None) -> Player:
+        name = self.require_free.within(sql, name)
+        return save(sql, Player(account_of(name), name, kind, hashed))
 
     async def local(self, unix_user: str) -> Player:
         """A Unix user's player, made the first time."""
-        return await self._read(_of_unix_user, unix_user) or await self._write(local, unix_user)
-
-    async def find(self, name: str) -> Player | None:
-        return await self._read(find, name)
-
-    async def require(self, name: str) -> Player:
-        return await self._read(require, name)
-
-    async def require_free(self, name: str) -> str:
-        return await self._read(require_free, name)
-
-    require_password = staticmethod(passwords.require_long_enough)
+        user = printable(unix_user)
+        return await self._read(_of_unix_user, user) or await self._write(self._create_local, user)
 
     async def register(self, name: str, password: str, key: str = "") -> Player:
         """`key` is the one that the visitor connected with, if any."""
-        banned = key != "" and await self._read(_key_is_banned, key)
+        banned = await self._read(_key_is_banned, key)
         if banned:
-            raise UserError("your key is banned here: ask the host")
+            raise UserError(KEY_BANNED)
         hashed = await self._workers.wait_for("hashing", passwords.hashed, password)
-        return await self._write(register, name, "password", hashed)
+        return await self.create(name, "password", hashed)
 
     async def log_in(self, name: str, password: str, address: str) -> Player | None:
         """None for a wrong name or password. Raises UserError after too many, or for a ban."""
@@ -91,16 +114,29 @@ class Players(Subject):
         hashed = await self._workers.wait_for("hashing", passwords.hashed, password)
 
         def change(sql: Sql) -> None:
-            player = require(sql, name)
+            player = self.require.within(sql, name)
             kind = "password" if player.kind == "lost" else player.kind
-            put(sql, player._replace(password=hashed, kind=kind))
+            save(sql, player._replace(password=hashed, kind=kind))
 
         await self._write(change)
 
     @writes
-    def add_key(self, sql: Sql, name: str, line: str) -> None:
-        """A key that a player pastes in is not proved until it has logged in."""
-        add_key(sql, name, line, proved=False)
+    def add_key(self, sql: Sql, name: str, line: str) -> str:
+        """Returns the key as it is stored. It is not proved until it has logged in."""
+        player, key = self.require.within(sql, name), public_key(line)
+        if len({key, *keys_of(sql, player.account)}) > MAX_KEYS:
+            raise UserError(f"a player has at most {MAX_KEYS} keys: ask the host to remove one")
+        sql.execute("INSERT OR IGNORE INTO keys VALUES (?, ?, 0)", (player.account, key))
+        if player.kind == "lost":
+            save(sql, player._replace(kind="key"))
+        return key
+
+    @writes
+    def add_proved_keys(self, sql: Sql, name: str, lines: Sequence[str]) -> None:
+        """Keys that have logged in, or that the owner vouches for."""
+        account = self.require.within(sql, name).account
+        for line in lines:
+            sql.put("keys", account, self.add_key.within(sql, name, line), True)
 
     @reads
     def could_be(self, sql: Sql, name: str, key: str) -> bool:
@@ -108,22 +144,21 @@ class Players(Subject):
 
         A banned key is proved too. Refused, its owner would come in as an unknown guest.
         """
-        return _owns(sql, name, key) or _key_is_banned(sql, key) or not _why_not_free(sql, name)
+        known = self._owns(sql, name, key) or _key_is_banned(sql, key)
+        return known or not self._why_not_free(sql, name)
 
     async def identify(self, name: str, proved_key: str | None) -> Identity:
         """The first key to prove itself claims an unused name. Nobody else waits for a write."""
-        identity = await self._read(_recognise, name, proved_key)
-        if identity is None:
-            return await self._write(_claim, name, proved_key or "")
-        unproved = "account = ? AND key = ? AND NOT proved"
-        row = identity.player.account if identity.player else "", identity.key
-
-        def prove(sql: Sql) -> None:
-            sql.execute(f"UPDATE keys SET proved = 1 WHERE {unproved}", row)
-
-        query = f"SELECT 1 FROM keys WHERE {unproved}"
-        if await self._read(lambda sql: sql.execute(query, row).fetchone()):
-            self._gateway.start(self._write, prove)
+        key = proved_key or ""
+        if not (identity := await self._read(self._recognise, name, key)):
+            return await self._write(self._claim, name, key)
+        if player := identity.player:
+            unproved = "account = ? AND key = ? AND NOT proved"
+            if await self._read(
+                Sql.row, f"SELECT 1 FROM keys WHERE {unproved}", player.account, key
+            ):
+                prove = f"UPDATE keys SET proved = 1 WHERE {unproved}"
+                self._gateway.start(self._write, lambda sql: sql.rows(prove, player.account, key))
         return identity
 
     @reads
@@ -135,14 +170,14 @@ class Players(Subject):
             if networks and bans.is_within(address, networks):
                 return "your address is banned here: ask the host"
             if key and (_key_is_listed if account else _key_is_banned)(sql, key):
-                return "your key is banned here: ask the host"
+                return KEY_BANNED
             if not account:
                 return None
-            if not (player := find(sql, account)):
+            if not (player := self.find.within(sql, account)):
                 return "the host has removed your name, or lost its data: connect again"
             if player.banned:
                 return f"{player.name} is banned here: ask the host"
-            if key and player.kind != "lost" and not _owns(sql, account, key):
+            if key and player.kind != "lost" and key not in keys_of(sql, player.account):
                 return f"your key is no longer {player.name}'s: connect again"
             return None
 
@@ -151,27 +186,24 @@ class Players(Subject):
     @reads
     def motd(self, sql: Sql) -> str:
         """The message of the day, which may have several lines, or none."""
-        rows = sql.execute("SELECT text FROM notices WHERE name = 'motd'")
-        return next((text for (text,) in rows), "")
+        return "".join(sql.column("SELECT text FROM notices WHERE name = 'motd'"))
 
     @reads
     def silenced(self, sql: Sql) -> set[str]:
-        return {account for (account,) in sql.execute("SELECT account FROM players WHERE silenced")}
+        return set(sql.column("SELECT account FROM players WHERE silenced"))
 
     @reads
     def blocked(self, sql: Sql, account: str) -> set[str]:
         """The accounts whose chat and challenges this player does not want."""
-        rows = sql.execute("SELECT other FROM blocks WHERE account = ?", [account])
-        return {other for (other,) in rows}
+        return set(sql.column("SELECT other FROM blocks WHERE account = ?", account))
 
     @writes
     def set_blocked(self, sql: Sql, account: str, other: str, blocked: bool) -> None:
         sql.execute("DELETE FROM blocks WHERE account = ? AND other = ?", (account, other))
         if blocked:
-            query = "SELECT count(*) FROM blocks WHERE account = ?"
-            if sql.execute(query, [account]).fetchone()[0] >= MAX_BLOCKED:
+            if len(self.blocked.within(sql, account)) >= MAX_BLOCKED:
                 raise UserError(f"you can block at most {MAX_BLOCKED} players: unblock one first")
-            sql.execute("INSERT INTO blocks VALUES (?, ?)", (account, other))
+            sql.put("blocks", account, other)
 
     @reads
     def notes(self, sql: Sql, account: str) -> dict[str, str]:
@@ -180,75 +212,82 @@ class Players(Subject):
 
     @writes
     def note(self, sql: Sql, account: str, name: str, value: str) -> None:
-        sql.execute("REPLACE INTO notes VALUES (?, ?, ?)", (account, name, value))
+        sql.put("notes", account, name, value)
 
     def remember(self, account: str, name: str, value: str) -> None:
         """Store a note in the background."""
         self._gateway.start(self.note, account, name, value)
 
+    def _create_local(self, sql: Sql, user: str) -> Player:
+        """If somebody else took the name first, it gets a number."""
+        if player := _of_unix_user(sql, user):  # another process was quicker
+            return player
+        for wanted in _names_for(user):
+            holder = self.find.within(sql, wanted)
+            lost = holder.account if holder and holder.kind == "lost" and not holder.banned else ""
+            with contextlib.suppress(UserError):
+                name = self._require_unused(sql, wanted, lost)
+                break
+        return save(sql, Player(lost or account_of(name), name, "local", unix_user=user))
 
-def find(sql: Sql, name: str) -> Player | None:
-    """A player who was renamed is found by either name."""
-    query = "SELECT * FROM players WHERE account = :name OR alias = :name"
-    rows = sql.execute(query, {"name": account_of(printable(name))})
-    return next((Player(*row) for row in rows), None)
+    def _require_unused(self, sql: Sql, name: str, claimant: str) -> str:
+        holder = self.find.within(sql, name := well_formed_name(name))
+        reserved = GUEST_ACCOUNT.fullmatch(account_of(name)) or account_of(name) == account_of(HOST)
+        if holder.account != claimant if holder else reserved:
+            raise UserError(f"the name {name} is taken: choose another")
+        scripts = {unicodedata.name(char, "").partition(" ")[0] for char in account_of(name)}
+        if len(scripts & LOOK_ALIKE_SCRIPTS) > 1:  # it could pass for somebody else's
+            raise UserError("a name cannot mix Latin, Greek and Cyrillic letters: choose another")
+        return name
+
+    def _why_not_free(self, sql: Sql, name: str) -> str | None:
+        try:
+            self.require_free.within(sql, name)
+        except UserError as error:
+            return str(error)
+        return None
+
+    def _owns(self, sql: Sql, name: str, key: str) -> bool:
+        player = self.find.within(sql, name)
+        return player is not None and key in keys_of(sql, player.account)
+
+    def _recognise(self, sql: Sql, name: str, key: str) -> Identity | None:
+        """Who a client is. None if their key can claim the name, which takes a write."""
+        player = self.find.within(sql, name)
+        if self._owns(sql, name, key):
+            return Identity(player, key=key)
+        if _key_is_banned(sql, key):
+            return Identity(None, key=key)
+        if not player and account_of(name) == GUEST:
+            return Identity(None, "You are a guest: see Player to register", key)
+        if player and player.kind == "lost":
+            why = "this host has lost the keys to that name; ask its owner to restore them"
+        elif player:
+            why = "that name is another's"
+        elif fault := self._why_not_free(sql, name):
+            why = fault.partition(":")[0]
+        elif key:
+            return None
+        else:
+            why = "no SSH key of your own named you"
+        return Identity(None, f"You are a guest ({why}): see Player to register", key)
+
+    def _claim(self, sql: Sql, name: str, key: str) -> Identity:
+        if identity := self._recognise(sql, name, key):  # another client was quicker
+            return identity
+        player = self.create.within(sql, name, "key")
+        self.add_proved_keys.within(sql, name, [key])
+        return Identity(player, f"The name {player.name} is now yours, by your SSH key", key)
 
 
-def require(sql: Sql, name: str) -> Player:
-    if player := find(sql, name):
-        return player
-    raise UserError(f"there is no player {quoted(name)}: see {program.name()} admin players")
-
-
-def require_free(sql: Sql, name: str, claimant: str = "") -> str:
-    """The name as it would be stored. It may look like the claimant's own, but no other's."""
-    name = _require_unused(sql, name, claimant)
-    others = sql.execute("SELECT account, name FROM players WHERE account != ?", [claimant])
-    shapes = look_alikes.shapes(name)
-    for account, other in (*others, (GUEST, GUEST), (HOST, HOST)):
-        if shapes & (look_alikes.shapes(other) | look_alikes.shapes(account)):
-            raise UserError(f"the name {name} looks like {other}: choose another")
-    return name
-
-
-def _require_unused(sql: Sql, name: str, claimant: str = "") -> str:
-    name = well_formed_name(name)
-    holder = find(sql, name)
-    reserved = GUEST_ACCOUNT.fullmatch(account_of(name)) or account_of(name) == account_of(HOST)
-    if holder.account != claimant if holder else reserved:
-        raise UserError(f"the name {name} is taken: choose another")
-    scripts = {unicodedata.name(char, "").partition(" ")[0] for char in account_of(name)}
-    if len(scripts & LOOK_ALIKE_SCRIPTS) > 1:  # it could pass for somebody else's
-        raise UserError("a name cannot mix Latin, Greek and Cyrillic letters: choose another")
-    return name
-
-
-def register(sql: Sql, name: str, kind: Kind, password: str | None = None) -> Player:
-    name = require_free(sql, name)
-    return put(sql, Player(account_of(name), name, kind, password))
+def save(sql: Sql, player: Player) -> Player:
+    sql.put("players", *player)
+    return player
 
 
 def _of_unix_user(sql: Sql, user: str) -> Player | None:
-    row = sql.execute("SELECT * FROM players WHERE unix_user = ?", [printable(user)]).fetchone()
+    row = sql.row("SELECT * FROM players WHERE unix_user = ?", user)
     return row and Player(*row)
-
-
-def local(sql: Sql, user: str) -> Player:
-    """A Unix user's player. If somebody else took the name first, it gets a number."""
-    if player := _of_unix_user(sql, user):
-        return player
-    for wanted in _names_for(user := printable(user)):
-        holder = find(sql, wanted)
-        lost = holder.account if holder and holder.kind == "lost" and not holder.banned else ""
-        with contextlib.suppress(UserError):
-            name = _require_unused(sql, wanted, lost)
-            break
-    return put(sql, Player(lost or account_of(name), name, "local", unix_user=user))
-
-
-def put(sql: Sql, player: Player) -> Player:
-    sql.execute(f"REPLACE INTO players VALUES ({', '.join('?' * len(player))})", player)
-    return player
 
 
 def _names_for(user: str) -> Iterator[str]:
@@ -275,71 +314,14 @@ def fingerprint(key: str) -> str:
 
 
 def keys_of(sql: Sql, account: str) -> list[str]:
-    return [key for (key,) in sql.execute("SELECT key FROM keys WHERE account = ?", [account])]
-
-
-def add_key(sql: Sql, name: str, line: str, proved: bool = True) -> None:
-    player, key = require(sql, name), public_key(line)
-    if len({key, *keys_of(sql, player.account)}) > MAX_KEYS:
-        raise UserError(f"a player has at most {MAX_KEYS} keys: ask the host to remove one")
-    sql.execute(
-        "INSERT INTO keys VALUES (?, ?, ?) "
-        "ON CONFLICT (account, key) DO UPDATE SET proved = max(proved, excluded.proved)",
-        (player.account, key, proved),
-    )
-    if player.kind == "lost":
-        put(sql, player._replace(kind="key"))
-
-
-def _recognise(sql: Sql, name: str, proved_key: str | None) -> Identity | None:
-    """Who a client is. None if their key can claim the name, which takes a write."""
-    player, key = find(sql, name), proved_key or ""
-    if key and _owns(sql, name, key):
-        return Identity(player, key=key)
-    if key and _key_is_banned(sql, key):
-        return Identity(None, key=key)
-    if not player and account_of(name) == GUEST:
-        return Identity(None, "You are a guest: see Player to register", key)
-    if player and player.kind == "lost":
-        why = "this host has lost the keys to that name; ask its owner to restore them"
-    elif player:
-        why = "that name is another's"
-    elif fault := _why_not_free(sql, name):
-        why = fault.partition(":")[0]
-    elif key:
-        return None
-    else:
-        why = "no SSH key of your own named you"
-    return Identity(None, f"You are a guest ({why}): see Player to register", key)
-
-
-def _claim(sql: Sql, name: str, key: str) -> Identity:
-    if identity := _recognise(sql, name, key):  # another client was quicker
-        return identity
-    player = register(sql, name, "key")
-    add_key(sql, name, key)
-    return Identity(player, f"The name {player.name} is now yours, by your SSH key", key)
+    return sql.column("SELECT key FROM keys WHERE account = ?", account)
 
 
 def _key_is_banned(sql: Sql, key: str) -> bool:
     """By itself, or as a banned player's."""
     query = "SELECT 1 FROM keys JOIN players USING (account) WHERE key = ? AND proved AND banned"
-    return bool(sql.execute(query, [key]).fetchone()) or _key_is_listed(sql, key)
-
-
-def _owns(sql: Sql, name: str, key: str) -> bool:
-    player = find(sql, name)
-    return player is not None and key in keys_of(sql, player.account)
-
-
-def _why_not_free(sql: Sql, name: str) -> str | None:
-    try:
-        require_free(sql, name)
-    except UserError as error:
-        return str(error)
-    return None
+    return bool(key) and (bool(sql.row(query, key)) or _key_is_listed(sql, key))
 
 
 def _key_is_listed(sql: Sql, key: str) -> bool:
-    query = "SELECT 1 FROM bans WHERE kind = 'key' AND value = ?"
-    return bool(sql.execute(query, [fingerprint(key)]).fetchone())
+    return bool(sql.row("SELECT 1 FROM bans WHERE kind = 'key' AND value = ?", fingerprint(key)))

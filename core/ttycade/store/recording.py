@@ -14,8 +14,7 @@ from ttycade.replay.records import Header, Mark
 from ttycade.replay.resuming import Resumption
 from ttycade.runtime.background import log
 from ttycade.store import daily, scores
-from ttycade.store.gateway import Gateway
-from ttycade.store.indexer import Indexer, Job
+from ttycade.store.index.indexer import Indexer, Job
 from ttycade.store.leases import ReplayLease
 from ttycade.store.records import GameResult, InUseError
 
@@ -29,7 +28,6 @@ class Recording:
 
     def __init__(
         self,
-        gateway: Gateway,
         indexer: Indexer,
         lease: ReplayLease,
         appenders: Sequence[Appender],
@@ -37,8 +35,8 @@ class Recording:
         start: Header | Resumption,
         marks: Sequence[Mark] = (),
     ) -> None:
-        self._gateway, self._indexer, self._appenders = gateway, indexer, appenders
-        self.id, self.path = lease.id, gateway.paths.replay(lease.id)
+        self._gateway, self._indexer, self._appenders = indexer.gateway, indexer, appenders
+        self.id, self.path = lease.id, self._gateway.paths.replay(lease.id)
         self.held: set[tuple[int, str]] = set()
         """The seats and actions whose keys were down when the game was left."""
         self.marks = list(marks)
@@ -54,7 +52,7 @@ class Recording:
             self.recorder.inputs, self.held, marked = start.inputs, start.held, start.unranked
         self.stakes = ranking.stakes(spec, header, self.recorder.simulation.setup, marked)
         """As it was opened, less what `unrank` has given up."""
-        self._folder_fault = gateway.paths.prepare()
+        self._folder_fault = self._gateway.paths.prepare()
         indexer.playing[self.id] = self._job
         if records_lost:
             self.unrank(ranking.RECORDS_LOST)

@@ -1,12 +1,11 @@
 """The database's versions. Each step runs once, in order; a released step is never edited."""
 
-# What the replays cannot give back, and so is worth rescuing from a damaged database.
-IRREPLACEABLE = {
-    **dict.fromkeys(("players", "keys", "notes", "slots", "attempts"), "1"),
-    **dict.fromkeys(("settings", "bans", "blocks", "notices", "short_seeds"), "1"),
-    "ratings": "1",  # to show until they have been made again
-    "games": "kept",
-}
+# The tables that are filled from the replays and results. Any other is rescued from a damaged
+# database, and if it has the column `account`, loses the rows of a player who is removed.
+INDEX_TABLES = (
+    *("games", "scores", "best_scores", "headings", "details", "seats", "ratings", "faulty"),
+    *("outdated", "without_result"),
+)
 
 MIGRATIONS: tuple[str, ...] = (
     """

@@ -4,7 +4,6 @@ import contextlib
 import json
 import re
 from collections.abc import AsyncIterator, Collection, Mapping
-from typing import Any
 
 from ttycade import ranking
 from ttycade.engine.spec import GameSpec
@@ -13,21 +12,17 @@ from ttycade.ranking import Leaderboard
 from ttycade.replay.records import Header
 from ttycade.store import score_report
 from ttycade.store.database import Sql
-from ttycade.store.gateway import Gateway, Subject, reads
-from ttycade.store.indexer import Indexer
-from ttycade.store.ratings import Skill
+from ttycade.store.index.ratings import Skill
 from ttycade.store.records import HeadToHead, Placing, Rating, RatingChange, Score, Standings
+from ttycade.store.subject import Subject, reads
 
 REPORT_ROWS = 500  # in one chunk
 LABELLED_RESULTS = 20  # the latest games whose figures are offered for plotting
+_NUMBER = re.compile(r"(-?(?:[0-9]{1,9}:){0,2}[0-9][0-9,]{0,24}(?:\.[0-9]+)?)%?")
 _ORDER = "ORDER BY merit DESC, played, replay"
 
 
 class Scores(Subject):
-    def __init__(self, gateway: Gateway, indexer: Indexer) -> None:
-        super().__init__(gateway)
-        self._indexer = indexer
-
     async def leaderboards(self, account: str | None = None) -> list[Leaderboard]:
         """Those that have a score: the all-time ones, then the daily ones, newest first."""
         await self._indexer.settled(account)
@@ -48,9 +43,8 @@ class Scores(Subject):
         best: bool = False,
     ) -> Standings:
         """One player's scores, or with None everybody's. `best` gives each player one row."""
-        scores, values = _scores(leaderboard, account, best)
-        query = f"SELECT count(*), avg(merit) FROM {scores}"
-        records, average = sql.execute(query, values).fetchone()
+        query = f"SELECT count(*), avg(merit) FROM {_scores(account, best)}"
+        records, average = sql.row(query, key=leaderboard.key, account=account)
         page = _top(sql, leaderboard, account, limit, offset, best)
         return Standings(page, records, leaderboard.merit(average or 0))
 
@@ -101,29 +95,22 @@ class Scores(Subject):
             GROUP BY own.game, other.account, CASE other.account WHEN '' THEN other.name END
             ORDER BY count(*) DESC, 1, 2"""
         await self._indexer.settled(account)
-        return await self._read(
-            lambda sql: [HeadToHead(*row) for row in sql.execute(query, {"account": account})]
-        )
+        rows = await self._read(lambda sql: sql.rows(query, account=account))
+        return [HeadToHead(*row) for row in rows]
 
     @reads
     def ratings(self, sql: Sql, game: str, limit: int, offset: int = 0) -> list[Rating]:
-        rows = sql.execute(
-            """SELECT account, coalesce(name, account), rating, matches
+        query = """SELECT account, coalesce(name, account), rating, matches
             FROM ratings LEFT JOIN players USING (account)
-            WHERE game = ? ORDER BY rating DESC, account LIMIT ? OFFSET ?""",
-            (game, limit, offset),
-        )
-        return [Rating(*row) for row in rows]
+            WHERE game = ? ORDER BY rating DESC, account LIMIT ? OFFSET ?"""
+        return [Rating(*row) for row in sql.rows(query, game, limit, offset)]
 
     @reads
     def ratings_of(self, sql: Sql, accounts: Collection[str]) -> dict[tuple[str, str], int]:
         """By account and game."""
-        query = "SELECT game, rating FROM ratings WHERE account = ?"
-        return {
-            (account, game): rating
-            for account in list(accounts)
-            for game, rating in sql.execute(query, [account])
-        }
+        query = "SELECT account, game, rating FROM ratings WHERE account = ?"
+        rows = (row for account in list(accounts) for row in sql.rows(query, account))
+        return {(account, game): rating for account, game, rating in rows}
 
     async def rating_changes(self, replay_id: str) -> list[RatingChange]:
         """By seat. It is empty unless the match is stored as finished."""
@@ -172,14 +159,13 @@ class Scores(Subject):
 
 def placing(sql: Sql, leaderboard: Leaderboard, replay: str) -> Placing | None:
     query = "SELECT account, merit, played FROM scores WHERE replay = ? AND board = ?"
-    if not (row := sql.execute(query, (replay, leaderboard.key)).fetchone()):
+    if not (row := sql.row(query, replay, leaderboard.key)):
         return None
     account, merit, played = row
 
     count = "SELECT count(*) FROM scores WHERE board = :key AND merit"
     query = f"SELECT ({count} > :merit) + ({count} = :merit AND (played, replay) <= (:at, :id))"
-    values = {"key": leaderboard.key, "merit": merit, "at": played, "id": replay}
-    (rank,) = sql.execute(query, values).fetchone()
+    (rank,) = sql.row(query, key=leaderboard.key, merit=merit, at=played, id=replay)
     own, value = _top(sql, leaderboard, account, 2), leaderboard.merit(merit)
     previous = next((score.value for score in own if score.replay != replay), None)
     is_best = own[0].replay == replay and leaderboard.worth_announcing(value)
@@ -189,11 +175,9 @@ def placing(sql: Sql, leaderboard: Leaderboard, replay: str) -> Placing | None:
 def _rating_changes(sql: Sql, replay: str) -> list[RatingChange] | None:
     """None if the match has yet to be counted."""
     changes = []
-    for account, unrated, waiting, mu, sigma, change in sql.execute(
-        """SELECT account, unrated, rated AND NOT counted, mu, sigma, change FROM seats
-        WHERE replay = ? AND place NOTNULL ORDER BY seat""",
-        [replay],
-    ):
+    query = """SELECT account, unrated, rated AND NOT counted, mu, sigma, change FROM seats
+        WHERE replay = ? AND place NOTNULL ORDER BY seat"""
+    for account, unrated, waiting, mu, sigma, change in sql.rows(query, replay):
         if waiting:
             return None
         if change is None:
@@ -208,7 +192,7 @@ def _in_use(sql: Sql, game: str | None = None) -> list[Leaderboard]:
     found, key = [], ""
     headings = dict(sql.execute("SELECT board, heading FROM headings WHERE heading != ''"))
     # Hopping along the index, where DISTINCT would read every score.
-    while key := sql.execute("SELECT min(board) FROM scores WHERE board > ?", [key]).fetchone()[0]:
+    while key := sql.row("SELECT min(board) FROM scores WHERE board > ?", key)[0]:
         found.append(Leaderboard.from_key(key, headings.get(key, "")))
     found = [each for each in found if game in (None, each.game)]
     return sorted(found, key=lambda each: each.daily or "~", reverse=True)
@@ -223,46 +207,37 @@ def _top(
     best: bool = False,
 ) -> list[Score]:
     """One player's scores, or everybody's, or with `best` each player's best."""
-    scores, values = _scores(leaderboard, account, best)
-    rows = sql.execute(
-        f"""SELECT replay, CASE WHEN alias ISNULL THEN games.name ELSE players.name END,
-                merit, score, level, ms, page.played
-            FROM (
-                SELECT replay, account, merit, played FROM {scores} {_ORDER} LIMIT :n OFFSET :skip
-            ) AS page JOIN games USING (replay, account) LEFT JOIN players USING (account)
-            ORDER BY merit DESC, page.played, replay""",
-        values | {"n": limit, "skip": offset},
-    )
+    page = f"SELECT replay, account, merit, played FROM {_scores(account, best)} {_ORDER}"
+    query = f"""SELECT replay, CASE WHEN alias ISNULL THEN games.name ELSE players.name END,
+            merit, score, level, ms, page.played
+        FROM ({page} LIMIT :n OFFSET :skip) AS page
+            JOIN games USING (replay, account) LEFT JOIN players USING (account)
+        ORDER BY merit DESC, page.played, replay"""
+    rows = sql.rows(query, key=leaderboard.key, account=account, n=limit, skip=offset)
     return [Score(id, name, leaderboard.merit(merit), *rest) for id, name, merit, *rest in rows]
 
 
 def _figures_of(sql: Sql, replay: str) -> dict[str, str]:
-    row = sql.execute("SELECT figures FROM details WHERE replay = ?", [replay]).fetchone()
+    row = sql.row("SELECT figures FROM details WHERE replay = ?", replay)
     return json.loads(row[0]) if row else {}
 
 
 def _latest(
     sql: Sql, leaderboard: Leaderboard, account: str, limit: int
 ) -> list[tuple[float, int, str]]:
-    scores, values = _scores(leaderboard, account, False)
-    query = f"SELECT played, merit, replay FROM {scores} ORDER BY played DESC LIMIT :n"
-    return sql.execute(query, values | {"n": limit}).fetchall()
+    own = "FROM scores WHERE board = ? AND account = ? ORDER BY played DESC LIMIT ?"
+    return sql.rows(f"SELECT played, merit, replay {own}", leaderboard.key, account, limit)
 
 
 def _number(text: str) -> float | None:
     """Of a figure such as "2.15", "1,200", "87%" or "1:02.50". A time is in seconds."""
-    if not (
-        match := re.fullmatch(r"(-?(?:[0-9]{1,9}:){0,2}[0-9][0-9,]{0,24}(?:\.[0-9]+)?)%?", text)
-    ):
+    if not (match := _NUMBER.fullmatch(text)):
         return None
     parts = match[1].replace(",", "").split(":")
     return float(sum(float(part) * 60**power for power, part in enumerate(reversed(parts))))
 
 
-def _scores(
-    leaderboard: Leaderboard, account: str | None, best: bool
-) -> tuple[str, dict[str, Any]]:
-    """What follows FROM, and its values."""
+def _scores(account: str | None, best: bool) -> str:
+    """What follows FROM, to choose the scores on the leaderboard `:key`."""
     table = "best_scores" if best else "scores"  # triggers keep the one up with the other
-    whose = "" if account is None else " AND account = :account"
-    return f"{table} WHERE board = :key{whose}", {"key": leaderboard.key, "account": account}
+    return f"{table} WHERE board = :key" + ("" if account is None else " AND account = :account")

@@ -13,13 +13,13 @@ from ttycade.config.settings import HOST_OPTIONS, Changes, SettingPath, Settings
 from ttycade.errors import UserError
 from ttycade.runtime.background import log
 from ttycade.store.database import Sql
-from ttycade.store.gateway import Gateway, Subject
+from ttycade.store.gateway import Gateway
 
 
-class PlayerSettings(Subject):
+class PlayerSettings:
     def __init__(self, gateway: Gateway, config: Config, limits: Mapping[str, int]) -> None:
         """`limits` come from the command line, and win over the file's."""
-        super().__init__(gateway)
+        self._gateway, self._workers = gateway, gateway.workers
         self._path, self.config = gateway.paths.config, config
         defaults = {name: int(option.default) for name, option in HOST_OPTIONS.items()}
         self.limits = ChainMap(dict(limits), config.host, defaults)
@@ -35,7 +35,7 @@ class PlayerSettings(Subject):
         settings = self.config.settings(account)
         if account:
             with contextlib.suppress(UserError):  # play goes on without a database
-                settings = settings.changed(await self._read(_stored, account))
+                settings = settings.changed(await self._gateway.read(_stored, account))
         return settings.changed(self._unsaved.get(account or "", {}))
 
     async def save(self, account: str, changes: Changes) -> None:
@@ -46,7 +46,7 @@ class PlayerSettings(Subject):
                 if not (batch := self._unsaved.pop(account, None)):
                     return  # an earlier call took these changes along
                 if self._gateway.hosted:
-                    await self._write(_store, account, batch)
+                    await self._gateway.write(_store, account, batch)
                     return
                 try:
                     await self._workers.compute(editing.save, self._path, account, batch)
@@ -81,5 +81,5 @@ def _stored(sql: Sql, account: str) -> Changes:
 
 
 def _store(sql: Sql, account: str, changes: Changes) -> None:
-    rows = [(account, json.dumps(path), json.dumps(value)) for path, value in changes.items()]
-    sql.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?, ?)", rows)
+    for path, value in changes.items():
+        sql.put("settings", account, json.dumps(path), json.dumps(value))

@@ -12,7 +12,7 @@ from ttycade.store.admin import Admin
 from ttycade.store.database import Sql
 from ttycade.store.games import Games
 from ttycade.store.gateway import Gateway
-from ttycade.store.indexer import Indexer
+from ttycade.store.index.indexer import Indexer
 from ttycade.store.paths import Paths
 from ttycade.store.players import Players
 from ttycade.store.records import StoreStatus
@@ -32,10 +32,11 @@ class Store:
         """What the user must be told. Whoever tells them removes it."""
         self.settings = PlayerSettings(gateway, config, limits)
         self.limits: Mapping[str, int] = self.settings.limits
-        self.players = Players(gateway, self.limits)
-        self.games = Games(gateway, indexer, self.limits)
-        self.scores = Scores(gateway, indexer)
-        self.admin = Admin(gateway, indexer)
+        shared = gateway, indexer, self.limits
+        self.players = Players(*shared)
+        self.games = Games(*shared)
+        self.scores = Scores(*shared)
+        self.admin = Admin(self.players)
 
     @property
     def config(self) -> Config:
@@ -57,15 +58,14 @@ class Store:
 
 def _totals(sql: Sql) -> tuple[int, int, int]:
     """The bytes are those of the replays and the database."""
-    (players,) = sql.execute("SELECT count(*) FROM players").fetchone()
-    each_game = "SELECT bytes FROM games WHERE status != 'deleted' GROUP BY replay"
-    games, size = sql.execute(f"SELECT count(*), total(bytes) FROM ({each_game})").fetchone()
-    (rest,) = sql.execute(
-        """SELECT page_count * page_size
+    each_game = "(SELECT bytes FROM games WHERE status != 'deleted' GROUP BY replay)"
+    players, games, size = sql.row(
+        f"""SELECT (SELECT count(*) FROM players), count(*), total(bytes)
             + (SELECT total(bytes) FROM (SELECT bytes FROM faulty GROUP BY replay))
-        FROM pragma_page_count, pragma_page_size"""
-    ).fetchone()
-    return players, games, int(size + rest)
+            + (SELECT page_count * page_size FROM pragma_page_count, pragma_page_size)
+        FROM {each_game}"""
+    )
+    return players, games, int(size)
 
 
 def _disk(paths: Paths) -> tuple[set[str], int]:

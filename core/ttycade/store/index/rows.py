@@ -2,11 +2,12 @@
 
 import contextlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ttycade.ranking import Leaderboard
-from ttycade.store import headers, matches, results
-from ttycade.store.database import ADD_LOST_PLAYER, Sql, name_of
+from ttycade.store import headers, results
+from ttycade.store.database import Sql, reserve_names
+from ttycade.store.index import matches
 from ttycade.store.leases import ReplayLease
 from ttycade.store.records import Entry
 from ttycade.store.results import Details, Result
@@ -17,53 +18,42 @@ _TABLES = ("games", "scores", "details", "faulty")
 
 
 def entry(sql: Sql, replay: str) -> Entry | None:
-    row = sql.execute("SELECT * FROM games WHERE replay = ?", [replay]).fetchone()
+    row = sql.row("SELECT * FROM games WHERE replay = ?", replay)
     return row and Entry(*row)
 
 
 def put(sql: Sql, replay: str, result: Result) -> None:
     """In place of the rows that were there."""
-    query = "SELECT account FROM games WHERE replay = ? AND kept"
-    kept = {account for (account,) in sql.execute(query, [replay])}
-    for table in _TABLES:
-        sql.execute(f"DELETE FROM {table} WHERE replay = ?", [replay])
-    for account, name in result.accounts.items():  # a name that has played is never free
-        sql.execute(ADD_LOST_PLAYER, (account, name_of(account, name)))
+    kept = sql.column("SELECT account FROM games WHERE replay = ? AND kept", replay)
+    _delete(sql, _TABLES, replay, None)
+    reserve_names(sql, result.accounts)
     for each in result.entries:
-        row = each._replace(kept=each.account in kept).row
-        sql.execute(f"INSERT INTO games VALUES ({', '.join('?' * len(row))})", row)
+        sql.put("games", *each._replace(kept=each.account in kept).row)
         if result.attempt and each.account:
             row = each.account, each.game, each.daily, replay
             sql.execute("INSERT OR IGNORE INTO attempts VALUES (?, ?, ?, ?)", row)
         for board, value in result.values.items():
-            row = replay, board.key, each.account, board.merit(value), each.played
-            sql.execute("INSERT INTO scores VALUES (?, ?, ?, ?, ?)", row)
-            sql.execute("REPLACE INTO headings VALUES (?, ?)", (board.key, board.heading))
+            sql.put("scores", replay, board.key, each.account, board.merit(value), each.played)
+            sql.put("headings", board.key, board.heading)
         if details := result.details:
-            won_with = details.won_with and json.dumps(details.won_with)
-            row = replay, each.account, each.game, won_with, json.dumps(details.figures)
-            sql.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?)", row)
+            won_with, figures = details.won_with and json.dumps(details.won_with), details.figures
+            sql.put("details", replay, each.account, each.game, won_with, json.dumps(figures))
     matches.replace(sql, replay, result.match)
 
 
 def indexed(sql: Sql, replay: str) -> Result:
     """What `put` was last given."""
-
-    def rows(columns: str, table: str) -> list[tuple[str, ...]]:
-        return sql.execute(f"SELECT {columns} FROM {table} WHERE replay = ?", [replay]).fetchall()
-
-    entries = [Entry._make((*row, (), None)) for row in rows("*", "games")]
+    entries = [Entry(*row) for row in sql.rows("SELECT * FROM games WHERE replay = ?", replay)]
     values, details, attempt = {}, None, False
-    for key, heading, merit in rows(
-        "board, heading, merit", "scores LEFT JOIN headings USING (board)"
-    ):
+    query = "SELECT board, heading, merit FROM scores LEFT JOIN headings USING (board)"
+    for key, heading, merit in sql.rows(f"{query} WHERE replay = ?", replay):
         board = Leaderboard.from_key(key, heading or "")
-        values[board] = board.merit(int(merit))
-    for figures, won_with in rows("figures, won_with", "details"):
-        details = Details(json.loads(figures), json.loads(won_with or "null"))
+        values[board] = board.merit(merit)
+    if row := sql.row("SELECT figures, won_with FROM details WHERE replay = ?", replay):
+        details = Details(json.loads(row[0]), json.loads(row[1] or "null"))
     for each in entries:
         query = "SELECT 1 FROM attempts WHERE (account, game, day, replay) = (?, ?, ?, ?)"
-        attempt = bool(sql.execute(query, (each.account, each.game, each.daily, replay)).fetchone())
+        attempt = bool(sql.row(query, each.account, each.game, each.daily, replay))
     return Result(entries, values, attempt, details, matches.stored(sql, replay))
 
 
@@ -73,7 +63,7 @@ def as_deleted(entry: Entry) -> Entry:
 
 def write_older_results(sql: Sql) -> None:
     """Give a few of the games that an older ttycade listed their results."""
-    for (replay,) in sql.execute("SELECT * FROM without_result LIMIT ?", [BATCH]).fetchall():
+    for replay in sql.column("SELECT * FROM without_result LIMIT ?", BATCH):
         if not sql.paths.result(replay).exists() and (result := indexed(sql, replay)).counted:
             results.save(sql.paths, replay, result)
         sql.execute("DELETE FROM without_result WHERE replay = ?", [replay])
@@ -86,24 +76,21 @@ def discard(sql: Sql, replay: str, account: str) -> None:
     shared = account and set(headers.accounts(path)) - {account, None}
     _change_files(sql, replay, lambda: headers.disown(path, account) if shared else path.unlink())
     result = indexed(sql, replay)
-    if not results.load(paths, replay) and (result.counted or result.attempt):
+    if (stays := result.counted or result.attempt) and not results.load(paths, replay):
         results.save(paths, replay, result)
-    own = "WHERE replay = ? AND account = ?"
-    stays = result.counted or result.attempt
-    for table in ("slots", "faulty") if stays else ("slots", *_TABLES):
-        sql.execute(f"DELETE FROM {table} {own}", (replay, account))
-    change = f"UPDATE games SET status = 'deleted', kept = 0, bytes = {RESULT_BYTES} {own}"
-    sql.execute(change, (replay, account))
+    _delete(sql, ("slots", "faulty") if stays else ("slots", *_TABLES), replay, account)
+    change = "UPDATE games SET status = 'deleted', kept = 0, bytes = ?"
+    sql.execute(f"{change} WHERE replay = ? AND account = ?", (RESULT_BYTES, replay, account))
     if not (stays or shared):
         matches.replace(sql, replay, None)
 
 
 def remove(sql: Sql, replay: str, account: str | None = None) -> None:
-    """The owner's: take back a game, or one player's part in it. Its files are moved aside."""
+    """Take back a result, or one player's part in it. Its files are moved to `removed/`."""
     paths, path = sql.paths, sql.paths.replay(replay)
     shared = account and set(headers.accounts(path)) - {account, None}
-    saved = results.load(paths, replay)
-    rest = (saved or indexed(sql, replay)).without(account) if account else None
+    result = results.load(paths, replay) or indexed(sql, replay)
+    rest = result.without(account) if account else None
 
     def move() -> None:
         if account and (shared or rest):
@@ -116,10 +103,15 @@ def remove(sql: Sql, replay: str, account: str | None = None) -> None:
     _change_files(sql, replay, move)
     if rest and rest.counted:
         results.save(paths, replay, rest)
-    own = "WHERE replay = ? AND account = coalesce(?, account)"
-    for table in ("slots", *_TABLES):
-        sql.execute(f"DELETE FROM {table} {own}", (replay, account))
+    _delete(sql, ("slots", *_TABLES), replay, account)
     matches.replace(sql, replay, rest.match if rest else None)
+
+
+def _delete(sql: Sql, tables: Sequence[str], replay: str, account: str | None) -> None:
+    """One player's rows of a game, or with None everybody's."""
+    own = "WHERE replay = ? AND account = coalesce(?, account)"
+    for table in tables:
+        sql.execute(f"DELETE FROM {table} {own}", (replay, account))
 
 
 def _change_files(sql: Sql, replay: str, change: Callable[[], None]) -> None:

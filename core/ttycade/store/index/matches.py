@@ -5,9 +5,9 @@ players' next matches as not counted, and `count` takes those in the order of th
 table of ratings changes only when a player's last match has been counted.
 """
 
-from ttycade.store import ratings
 from ttycade.store.database import Sql
-from ttycade.store.ratings import Skill
+from ttycade.store.index import ratings
+from ttycade.store.index.ratings import Skill
 from ttycade.store.results import MatchResult, Seat
 
 BATCH = 50  # matches counted in one transaction
@@ -16,11 +16,9 @@ _LAST = "ORDER BY played DESC, replay DESC LIMIT 1"
 
 
 def stored(sql: Sql, replay: str) -> MatchResult | None:
-    rows = sql.execute(
-        """SELECT game, played, unrated, head_to_head, account, name, place, same_key
-        FROM seats WHERE replay = ? ORDER BY seat""",
-        [replay],
-    ).fetchall()
+    query = """SELECT game, played, unrated, head_to_head, account, name, place, same_key
+        FROM seats WHERE replay = ? ORDER BY seat"""
+    rows = sql.rows(query, replay)
     seats = [Seat(*row[4:]) for row in rows]
     return MatchResult._make((*rows[0][:3], bool(rows[0][3]), seats)) if rows else None
 
@@ -30,7 +28,7 @@ def replace(sql: Sql, replay: str, match: MatchResult | None) -> None:
     if stored(sql, replay) == match:
         return
     query = "SELECT account, game, played, replay FROM seats WHERE replay = ? AND rated"
-    were_rated = sql.execute(query, [replay]).fetchall()
+    were_rated = sql.rows(query, replay)
     sql.execute("DELETE FROM seats WHERE replay = ?", [replay])
     if match:
         for number, seat in enumerate(match.seats):
@@ -55,11 +53,18 @@ def with_shared_keys(sql: Sql, match: MatchResult) -> MatchResult:
 
 def next_uncounted(sql: Sql) -> tuple[str, float, str] | None:
     """Its game, date and replay."""
-    row: tuple[str, float, str] | None = sql.execute(
-        """SELECT game, played, replay FROM seats WHERE rated AND counted = 0
+    query = """SELECT game, played, replay FROM seats WHERE rated AND counted = 0
         ORDER BY game, played, replay LIMIT 1"""
-    ).fetchone()
-    return row
+    return next(iter(sql.rows(query)), None)
+
+
+def drop_ratings_without_matches(sql: Sql) -> None:
+    """Those that were rescued from a damaged database may have none."""
+    sql.execute(
+        """DELETE FROM ratings WHERE NOT EXISTS (
+            SELECT 1 FROM seats WHERE rated AND account = ratings.account AND game = ratings.game
+        )"""
+    )
 
 
 def count(sql: Sql) -> None:
@@ -70,17 +75,11 @@ def count(sql: Sql) -> None:
 
 
 def _count(sql: Sql, game: str, played: float, replay: str) -> None:
-    seats = sql.execute(
-        """SELECT account, min(seat), place, same_key FROM seats WHERE replay = ? AND rated
-        GROUP BY account""",
-        [replay],
-    ).fetchall()
-    accounts, numbers, places, same_key = zip(*seats, strict=True)
+    query = """SELECT account, min(seat), place, same_key FROM seats WHERE replay = ? AND rated
+        GROUP BY account"""
+    accounts, numbers, places, same_key = zip(*sql.rows(query, replay), strict=True)
     query = f"SELECT mu, sigma, matches {_OWN} AND (played, replay) < (?, ?) {_LAST}"
-    before = [
-        Skill(*sql.execute(query, (account, game, played, replay)).fetchone() or ())
-        for account in accounts
-    ]
+    before = [Skill(*sql.row(query, each, game, played, replay) or ()) for each in accounts]
     after = ratings.after_match(before, places, lambda a, b: not same_key[a] >> numbers[b] & 1)
     for account, old, new in zip(accounts, before, after, strict=True):
         change = None if new == old else new.rating - old.rating
@@ -95,13 +94,12 @@ def _count(sql: Sql, game: str, played: float, replay: str) -> None:
 def _pass_on(sql: Sql, account: str, game: str, played: float, replay: str) -> None:
     """A player's rating after this match has changed."""
     query = f"SELECT replay {_OWN} AND (played, replay) > (?, ?) ORDER BY played, replay LIMIT 1"
-    if following := sql.execute(query, (account, game, played, replay)).fetchone():
+    if following := sql.row(query, account, game, played, replay):
         sql.execute("UPDATE seats SET counted = 0 WHERE replay = ? AND counted", following)
         return
     query = f"SELECT counted, mu, sigma, matches {_OWN} {_LAST}"
-    counted, *last = sql.execute(query, (account, game)).fetchone() or (True,)
+    counted, *last = sql.row(query, account, game) or (True,)
     if counted and (skill := Skill(*last)).matches:
-        row = game, account, skill.mu, skill.sigma, skill.rating, skill.matches
-        sql.execute("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)", row)
+        sql.put("ratings", game, account, skill.mu, skill.sigma, skill.rating, skill.matches)
     elif counted:
         sql.execute("DELETE FROM ratings WHERE account = ? AND game = ?", (account, game))

@@ -16,8 +16,9 @@ from ttycade.graphics.text import duration, printable
 from ttycade.replay.codec import encode_mark
 from ttycade.replay.playback import load, play
 from ttycade.replay.records import VERSION, Header, Replay
-from ttycade.store import headers, matches, results, rows
+from ttycade.store import headers, results
 from ttycade.store.database import Sql
+from ttycade.store.index import matches, rows
 from ttycade.store.paths import Paths
 from ttycade.store.records import Entry, StorageError
 from ttycade.store.results import Details, MatchResult, Result, Seat
@@ -123,8 +124,8 @@ def _result(path: Path, replay: Replay, simulation: Simulation) -> Result:
             account=account,
             name=printable(header.names[seat]),
             game=header.game,
-            mode=simulation.setup.mode,
-            difficulty=str(simulation.setup.options.get("difficulty", "")),
+            mode=setup.mode,
+            difficulty=str(setup.options.get("difficulty", "")),
             daily=header.daily or "",
             players=header.setup.players,
             status=status,
@@ -137,15 +138,9 @@ def _result(path: Path, replay: Replay, simulation: Simulation) -> Result:
         )
         for account, seat in (players or {"": 0}).items()
     ]
-    return Result(
-        entries,
-        values,
-        attempt=bool(header.daily and not header.unranked),
-        details=_details(header, simulation)
-        if alone and status == "finished" and players
-        else None,
-        match=None if alone else _match(replay, simulation, path, played),
-    )
+    details = _details(header, simulation) if alone and status == "finished" and players else None
+    match = None if alone else _match(replay, simulation, path, played)
+    return Result(entries, values, bool(header.daily and not header.unranked), details, match)
 
 
 def _details(header: Header, simulation: Simulation) -> Details:
@@ -186,9 +181,8 @@ def storable(value: int) -> int:
 def mark_records_lost(paths: Paths, replay_id: str) -> None:
     """The game was played further than its file goes, so its player knows what comes next."""
     replay = load(path := paths.replay(replay_id))
-    (file := Appender(path, replay.whole_bytes)).write(
-        encode_mark(0, "unranked", ranking.RECORDS_LOST)
-    )
+    file = Appender(path, replay.whole_bytes)
+    file.write(encode_mark(0, "unranked", ranking.RECORDS_LOST))
     file.close()
     if file.error:
         raise StorageError(f"the replay could not be written ({file.error})")
@@ -212,7 +206,7 @@ def store(sql: Sql, summary: Summary) -> None:
     rows.put(sql, replay, result)
     for account, size in summary.faulty_bytes.items():
         if size and not result.entries:
-            sql.execute("INSERT INTO faulty VALUES (?, ?, ?)", (replay, account, size))
+            sql.put("faulty", replay, account, size)
 
 
 def _first_judgement(sql: Sql, summary: Summary) -> Result:

@@ -9,10 +9,11 @@ import trio
 from ttycade.errors import UserError
 from ttycade.files import Appender
 from ttycade.runtime.background import log
-from ttycade.store import indexing, leases, matches, rows
+from ttycade.store import leases
 from ttycade.store.database import Sql
 from ttycade.store.gateway import Gateway
-from ttycade.store.indexing import Summary
+from ttycade.store.index import judging, matches, rows
+from ttycade.store.index.judging import Summary
 from ttycade.store.leases import ReplayLease
 from ttycade.store.records import InUseError, StorageError
 
@@ -57,7 +58,7 @@ class Job:
 
 class Indexer:
     def __init__(self, gateway: Gateway) -> None:
-        self._gateway, self._paths, self._workers = gateway, gateway.paths, gateway.workers
+        self.gateway, self._paths, self._workers = gateway, gateway.paths, gateway.workers
         self.playing: dict[str, Job] = {}
         """The replays that this process is writing."""
         self._jobs: dict[str, Job] = {}
@@ -67,7 +68,7 @@ class Indexer:
         """Sync a game to disk, re-simulate it and index it. If cut short, it stays pending."""
         self.playing.pop(job.lease.id, None)
         self._jobs[job.lease.id] = job
-        self._gateway.start(self._run, job)
+        self.gateway.start(self._run, job)
 
     async def settled(self, *accounts: str | None) -> None:
         """Wait until the index has the games that these players have just left."""
@@ -102,31 +103,34 @@ class Indexer:
 
         After `at_most` games it returns, and the rest is done in the background.
         """
-        await self._gateway.read(lambda sql: None)  # a new database makes every replay pending
+        await self.gateway.read(lambda sql: None)  # a new database makes every replay pending
         waiting = await self._workers.wait_for("disk", leases.pending, self._paths)
         for replay_id in waiting[:at_most]:
             job = self._jobs.get(replay_id)  # it may be the one that found the database damaged
             if not job or job.tried.is_set():
                 with contextlib.suppress(InUseError):
                     report(await self.index_now(replay_id))
+        if waiting and waiting[:at_most] == waiting and not self._jobs:  # all have been indexed
+            with contextlib.suppress(StorageError):
+                await self.gateway.write(matches.drop_ratings_without_matches)
         if at_most is None:
             await self.count_matches()
         else:
-            self._gateway.start(self.catch_up if len(waiting) > at_most else self.count_matches)
+            self.gateway.start(self.catch_up if len(waiting) > at_most else self.count_matches)
 
     async def count_matches(self) -> None:
         """Bring the ratings up to date."""
-        while await self._gateway.read(matches.next_uncounted):
-            await self._gateway.write(matches.count)
+        while await self.gateway.read(matches.next_uncounted):
+            await self.gateway.write(matches.count)
 
     async def update_older_games(self) -> None:
         """Give the games that an older ttycade indexed what it did not keep."""
-        read, write = self._gateway.read, self._gateway.write
-        for (replay_id,) in await read(lambda sql: list(sql.execute("SELECT * FROM outdated"))):
+        read, write = self.gateway.read, self.gateway.write
+        for replay_id in await read(Sql.column, "SELECT * FROM outdated"):
             with contextlib.suppress(InUseError):
                 await self.index_now(replay_id)
         await self.count_matches()
-        while await read(lambda sql: sql.execute("SELECT 1 FROM without_result").fetchone()):
+        while await read(Sql.row, "SELECT 1 FROM without_result"):
             await write(rows.write_older_results)
 
     async def close(self) -> None:
@@ -205,19 +209,19 @@ class Indexer:
     async def _index(self, job: Job) -> Summary:
         paths, replay_id = self._paths, job.lease.id
         who = next(filter(None, job.accounts), None)
-        spec = await self._workers.wait_for("disk", indexing.spec_for, paths.replay(replay_id))
-        summary = await self._workers.compute(indexing.summarise, paths, replay_id, spec, who=who)
+        spec = await self._workers.wait_for("disk", judging.spec_for, paths.replay(replay_id))
+        summary = await self._workers.compute(judging.summarise, paths, replay_id, spec, who=who)
         if job.lease.records_lost and summary.is_open:
-            await self._workers.compute(indexing.mark_records_lost, paths, replay_id, who=who)
-            summary = await self._workers.compute(indexing.summarise, paths, replay_id, spec)
-        self._gateway.start(_give_up_waiting, job)
+            await self._workers.compute(judging.mark_records_lost, paths, replay_id, who=who)
+            summary = await self._workers.compute(judging.summarise, paths, replay_id, spec)
+        self.gateway.start(_give_up_waiting, job)
 
         def store(sql: Sql) -> None:
-            indexing.store(sql, summary.dated(job.ended))
+            judging.store(sql, summary.dated(job.ended))
             if job.accounts and summary.result.match:  # the results screen shows the new ratings
                 matches.count(sql)
 
-        await self._gateway.write(store)
+        await self.gateway.write(store)
         return summary
 
     def _may_wait(self, job: Job) -> bool:

@@ -1,0 +1,1 @@
+"""Judging replays, and keeping the tables of games, scores and ratings in step with them."""
