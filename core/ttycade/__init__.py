@@ -13,6 +13,7 @@ from ttycade.engine import catalog, program
 from ttycade.engine.auto_repeat import AutoRepeat
 from ttycade.engine.game import Edge, Facts, Game, Moment, Outcome
 from ttycade.engine.generator import Generator
+from ttycade.engine.inputs import checked_items
 from ttycade.engine.options import Option, OptionError, Setup
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulate import simulate
@@ -27,7 +28,6 @@ from ttycade.graphics.style import Style
 from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import View
 from ttycade.replay.playback import load
-from ttycade.replay.recorder import check_destination
 from ttycade.replay.records import SIMULATED, Header
 from ttycade.replay.run import RecordedGame, Run, checked_path
 
@@ -104,15 +104,11 @@ async def play(
 
     The terminal is given back when this is cancelled, too. Nothing is written but `record`.
     """
-    spec = catalog.find(game)
-    Simulation(spec, resolve(spec, 0 if seed is None else seed, players, options))
-    path = None if record is None else checked_path(record)
-    if path:
-        check_destination(path)
-    with catalog.including(spec):
-        from ttycade.gameplay.standalone import play as play_alone
+    from ttycade.gameplay import standalone  # `import ttycade` loads neither trio nor blessed
 
-        return await play_alone(spec, seed=seed, players=players, options=options, record=path)
+    spec, path = catalog.find(game), None if record is None else checked_path(record)
+    with catalog.including(spec):
+        return await standalone.play(spec, seed, players, options, path)
 
 
 def main(*specs: str | GameSpec, name: str | None = None, argv: Sequence[str] | None = None) -> int:
@@ -126,7 +122,8 @@ def main(*specs: str | GameSpec, name: str | None = None, argv: Sequence[str] | 
     name = games[0].id if name is None else name
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w .+-]{0,63}", name):
         raise UserError(f"the name cannot be {quoted(name)}: use one that a folder could have")
-    if argv is not None and (isinstance(argv, str) or not all(isinstance(w, str) for w in argv)):
+    argv = None if argv is None else checked_items("argv", argv)
+    if not all(isinstance(word, str) for word in argv or ()):
         raise UserError(f"argv cannot be {quoted(argv)}: use a list of strings")
     from ttycade.cli.app import run
 

@@ -1,7 +1,9 @@
 """Bad input and programmer error are different exceptions."""
 
 import functools
+import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -67,13 +69,10 @@ def leaves(error: BaseException) -> list[BaseException]:
 
 def described(error: BaseException) -> str:
     """One line that starts with the last place in an author's own code that the error passed."""
-    import sysconfig
-    import traceback
-    from pathlib import Path
 
     def is_authors(file: str) -> bool:
         path = Path(file)
-        standard = path.is_relative_to(sysconfig.get_path("stdlib"))
+        standard = path.is_relative_to(Path(traceback.__file__).parent)
         if standard and "site-packages" not in path.parts:
             return False
         return not (file.startswith("<frozen") or path.is_relative_to(Path(__file__).parent))

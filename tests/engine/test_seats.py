@@ -6,7 +6,7 @@ import pytest
 
 from tests.engine.test_check_game import spec_of
 from tests.support.recordings import objects_of, packed, record
-from ttycade import Board, Mode, Option, Outcome, Ranking, SideBySide, read_replay, simulate
+from ttycade import Board, Mode, Option, Ranking, SideBySide, read_replay, simulate
 from ttycade.engine.resolve import (
     is_handicapped,
     leaderboard_mode,
@@ -69,9 +69,8 @@ def test_places(spec, inputs, winner, places):
     assert (result["winner"], result["places"]) == (winner, places)
 
 
-def test_with_two_seats_nothing_is_new():
+def test_two_seats_have_no_places_and_keep_the_first_format():
     assert "places" not in simulate(RACE, players=2, inputs=[(0, 0, "fall")])
-    assert tuple(Outcome.from_scores([1, 2])) == (1,)
     assert objects_of(record(RACE, players=2))[0]["version"] == 1
     assert objects_of(record(RACE, players=3))[0]["version"] == 2
 
@@ -170,7 +169,7 @@ def test_two_panes_are_alike_where_they_fit():
     assert panes(SCALING, 2, (60, 24), [1]) == ["0:14x12", "1:38x20"]
 
 
-def test_a_game_without_sizes_gets_half_the_window_as_released_games_expect():
+def test_a_game_without_sizes_gets_half_the_window():
     line = screen_text(RACE, players=2, size=(300, 55)).strip("\n")
     assert (line.index("0:150x55"), line.index("1:150x55")) == (0, 150)
 

@@ -14,24 +14,33 @@ class Still(Board):
         return {"score": self.score}
 
 
+LEFT_WINS, RIGHT_WINS, DRAW = Outcome(0, (1, 2)), Outcome(1, (2, 1)), Outcome(None, (1, 1))
+MIRRORED = {None: None, LEFT_WINS: RIGHT_WINS, RIGHT_WINS: LEFT_WINS, DRAW: DRAW}
+
+
+def test_outcomes_differ_by_their_places():
+    assert Outcome(0, (1, 2, 3)) != Outcome(0, (1, 3, 2))
+    assert Outcome(0, [1, 3, 2]) == Outcome(0, (1, 3, 2)) == Outcome.from_scores([9, 1, 5])
+
+
 @pytest.mark.parametrize(
     ("left", "right", "last_standing", "by_score"),
     [
         ("1", "2", None, None),
-        ("1 over", "2", Outcome(1), Outcome(1)),
-        ("2 over", "2", Outcome(1), None),
-        ("3 over", "2", Outcome(1), None),
-        ("3 over", "2 over", Outcome(None), Outcome(0)),
-        ("2 over", "2 over", Outcome(None), Outcome(None)),
-        ("1 won", "9", Outcome(0), Outcome(0)),
-        ("1 won", "9 won", Outcome(None), Outcome(None)),
+        ("1 over", "2", RIGHT_WINS, RIGHT_WINS),
+        ("2 over", "2", RIGHT_WINS, None),
+        ("3 over", "2", RIGHT_WINS, None),
+        ("3 over", "2 over", DRAW, LEFT_WINS),
+        ("2 over", "2 over", DRAW, DRAW),
+        ("1 won", "9", LEFT_WINS, LEFT_WINS),
+        ("1 won", "9 won", DRAW, DRAW),
     ],
 )
 def test_judging_is_the_same_from_either_seat(left, right, last_standing, by_score):
     for scored, expected in ((False, last_standing), (True, by_score)):
         assert SideBySide([Still(left), Still(right)], by_score=scored).outcome() == expected
-        mirrored = expected and Outcome(None if expected.winner is None else 1 - expected.winner)
-        assert SideBySide([Still(right), Still(left)], by_score=scored).outcome() == mirrored
+        swapped = SideBySide([Still(right), Still(left)], by_score=scored)
+        assert swapped.outcome() == MIRRORED[expected]
 
 
 def test_a_board_that_is_over_takes_no_input():

@@ -5,11 +5,10 @@ import pytest
 from ttycade import Canvas, View
 from ttycade.engine.layout import draw_game, size_needed
 from ttycade.engine.simulate import run
-from ttycade.graphics.canvas import cells_of, fields_of, sheet_of
+from ttycade.graphics.canvas import cells_of, fields_of
 from ttycade.graphics.style import contrast, reduced
 from ttycade.graphics.text import NARROW, in_ascii
 from ttycade.graphics.theme import theme_for
-from ttycade.graphics.view import redraw_ms
 from ttycade.testing import screen_text
 from ttycade_games.twenty48 import SPEC, field, tiles
 
@@ -65,7 +64,7 @@ def test_every_size_fits_at_every_instant_of_a_move(size, players):
         for now_ms, theme in zip((0, 40, 80, 500, 80), THEMES, strict=True):
             canvas, _ = drawn(game, window, now_ms=now_ms, theme=theme, viewers=viewers)
             text = "".join(canvas.lines())
-            assert not sheet_of(canvas).clipped
+            assert not canvas.sheet.clipped
             assert text.count("Score") == len(fields_of(canvas)) == players
             assert all(text.count(key) == players for _, key in HINTS)
             assert NARROW.fullmatch(text) and "?" not in map(in_ascii, set(text))
@@ -99,10 +98,10 @@ def test_a_move_slides_pops_and_then_rests():
         canvas, view = drawn(game, now_ms=now_ms)
         assert cells_of(canvas) not in frames
         frames.append(cells_of(canvas))
-        now_ms = redraw_ms(view)
+        now_ms = view.redraw_ms
     assert len(frames) == field.SLIDE_FRAMES + 2
     canvas, view = drawn(game, effects=False)
-    assert (cells_of(canvas), redraw_ms(view)) == (frames[-1], None)
+    assert (cells_of(canvas), view.redraw_ms) == (frames[-1], None)
 
 
 def test_with_undo_on_a_dead_end_says_so():
@@ -138,7 +137,7 @@ def test_a_number_is_large_on_a_large_tile():
 @pytest.mark.parametrize(("size", "tile"), [((46, 19), 7), ((80, 22), 10), ((200, 55), 23)])
 def test_the_tiles_grow_with_the_window(size, tile):
     canvas, _ = drawn(run(SPEC, 0, 1, {}, [], None).game, size)
-    assert fields_of(canvas)[0].width == 4 * tile + 6 and not sheet_of(canvas).clipped
+    assert fields_of(canvas)[0].width == 4 * tile + 6 and not canvas.sheet.clipped
 
 
 @pytest.mark.parametrize("size", [3, 4, 5])

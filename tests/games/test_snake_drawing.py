@@ -5,10 +5,9 @@ import pytest
 from ttycade import Canvas, View
 from ttycade.engine.layout import draw_game, size_needed
 from ttycade.engine.simulate import run
-from ttycade.graphics.canvas import cells_of, fields_of, sheet_of
+from ttycade.graphics.canvas import cells_of, fields_of
 from ttycade.graphics.style import reduced
 from ttycade.graphics.theme import theme_for
-from ttycade.graphics.view import redraw_ms
 from ttycade.testing import screen_text
 from ttycade_games.snake import SPEC
 
@@ -65,13 +64,13 @@ def test_the_clock_and_the_ornament_go_with_the_effects(players, mode):
 
 
 def test_the_clock_leaves_out_the_time_zone():
-    _, canvas = drawn(_started=datetime(2030, 5, 6, 7, 8, 9, tzinfo=UTC))
+    _, canvas = drawn(started=datetime(2030, 5, 6, 7, 8, 9, tzinfo=UTC))
     assert [line.split()[-1] for line in canvas.lines()[21:23]] == ["07:08:09", "2030-05-06"]
 
 
 def test_the_clock_turns_only_when_a_frame_is_due():
     after_a_pause = datetime(2000, 1, 1, microsecond=700_000)
-    seconds = [View(now_ms=ms, _started=after_a_pause).clock.second for ms in (0, 999, 1000)]
+    seconds = [View(now_ms=ms, started=after_a_pause).clock.second for ms in (0, 999, 1000)]
     assert seconds == [0, 0, 1]
 
 
@@ -91,14 +90,14 @@ def test_everything_on_the_field_has_its_own_look(colours):
 def test_a_long_snake_takes_no_more_drawing_than_a_short_one():
     path = [f"{31 - x if y % 2 else x},{y}" for y in range(20) for x in range(32)]
     short, long = (drawn(options={"body": "/".join(path[:n])})[1] for n in (3, 640))
-    assert len(sheet_of(long).layers) == len(sheet_of(short).layers)
+    assert len(long.sheet.layers) == len(short.sheet.layers)
 
 
 @pytest.mark.parametrize(("players", "mode"), SET_UPS + NEW_SET_UPS)
 def test_no_frame_is_asked_for_between_steps(players, mode):
     view = View(now_ms=5050)
     draw_game(SPEC, drawn(players, mode)[0], Canvas(80, 24), view)
-    assert redraw_ms(view) is None
+    assert view.redraw_ms is None
 
 
 @pytest.mark.parametrize(("players", "mode"), [(1, "solo"), (1, "levels"), (6, "arena")])
@@ -110,7 +109,7 @@ def test_the_field_is_as_large_as_the_window_allows(players, mode, size, cell):
         game, canvas = drawn(players, mode, size=size, theme=theme, viewers=(0,))
         (field,) = fields_of(canvas)
         assert (field.width, field.height) == (32 * cell, 11 * cell)
-        assert "Score" in "".join(canvas.lines()) and sheet_of(canvas).overflow is None
+        assert "Score" in "".join(canvas.lines()) and canvas.sheet.overflow is None
     width, height = size_needed(SPEC, game)
     assert width <= 46 and height <= 19
 
@@ -153,7 +152,7 @@ def test_a_pane_stays_inside_every_size_that_it_declares(players, mode, field):
     for size in sizes:
         canvas = Canvas(*size)
         SPEC.draw(pane, canvas, View())
-        assert sheet_of(canvas).overflow is None, size
+        assert canvas.sheet.overflow is None, size
 
 
 def test_a_racer_who_forfeited_is_shown_to_have_left():

@@ -8,14 +8,14 @@ from ttycade import Canvas, View
 from ttycade.engine.layout import draw_game, size_needed
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
-from ttycade.graphics.canvas import fields_of, sheet_of
+from ttycade.graphics.canvas import fields_of
 from ttycade.graphics.theme import theme_for
-from ttycade.graphics.view import redraw_ms
+from ttycade.testing import screen_text
 from ttycade_games.tetris import SPEC
 
 MODES = [mode.name for mode in SPEC.modes]
 MATCH_MODES = [mode.name for mode in SPEC.modes if 6 in mode.players]
-KEYS = ((("move", "← →"), ("turn", "↑ Z"), ("wall", ", ."), ("undo", "U")),) * 6
+KEYS = ((("move", "← →"), ("turn", "↑ Z"), ("wall", ", .")),) * 6
 MONOCHROME = theme_for(colours=0)
 SPREAD = "wall_left hard wall_right hard hard "
 
@@ -60,7 +60,7 @@ def test_nothing_is_cut_off_at_any_size_that_it_offers(mode):
     [well, _] = game("hold " + SPREAD, players=2, mode=mode).game.boards
     for size in SPEC.sizes(well):
         SPEC.draw(well, canvas := Canvas(*size), View(keys=KEYS))
-        assert not sheet_of(canvas).clipped, size
+        assert not canvas.sheet.clipped, size
 
 
 @pytest.mark.parametrize(
@@ -100,9 +100,14 @@ def test_the_deciding_figure_comes_first(mode, first):
     assert re.search("Score|Time|Lines", text(game(mode=mode)))[0] == first
 
 
+def test_undo_is_hinted_only_where_it_works():
+    assert "undo" not in screen_text(SPEC, viewers=[0], size=(200, 55))
+    assert "undo" in screen_text(SPEC, options={"mode": "practice"}, viewers=[0], size=(200, 55))
+
+
 def test_key_hints_give_way_to_live_figures():
     start, later = game(), game(SPREAD * 4, at_ms=6000)
-    assert "move" in text(start, keys=KEYS) and "undo" not in text(start, keys=KEYS)
+    assert "move" in text(start, keys=KEYS)
     assert "move" not in text(start, keys=KEYS, best_figures={"Lines": "1"})
     assert "move" in text(later, keys=KEYS, running=False)
     assert re.search(r"(?s)Pieces/s +2.00.*Keys/piece +1.67", text(later, keys=KEYS))
@@ -127,7 +132,7 @@ def test_strict_practice_shows_the_right_keys():
 
 @pytest.mark.parametrize(("mode", "due_ms"), [("marathon", None), ("sprint", 1000)])
 def test_only_a_clock_that_matters_asks_for_frames(mode, due_ms):
-    assert redraw_ms(drawn(game(mode=mode))[1]) == due_ms
+    assert drawn(game(mode=mode))[1].redraw_ms == due_ms
 
 
 def test_the_monochrome_well_has_a_ghost_and_dots_in_every_other_column():

@@ -2,10 +2,10 @@ import pytest
 
 from ttycade import Canvas, Style
 from ttycade.graphics import text
-from ttycade.graphics.canvas import fields_of, has_clickable, hit_test, mark_clickable, sheet_of
+from ttycade.graphics.canvas import fields_of, has_clickable, hit_test, mark_clickable
 from ttycade.graphics.style import BLACK, WHITE, contrast, reduced
 from ttycade.graphics.theme import COLOURS, theme_for
-from ttycade.graphics.view import View, redraw_ms
+from ttycade.graphics.view import View
 from ttycade.widgets.page import wrapped
 
 
@@ -24,14 +24,14 @@ def test_frames_alignment_and_tables():
         "│         end│",
         "└────────────┘",
     ]
-    assert not sheet_of(canvas).clipped
+    assert not canvas.sheet.clipped
 
 
 def test_a_region_cuts_off_what_leaves_it_even_half_a_wide_glyph():
     canvas = Canvas(8, 1)
     canvas.text(0, 0, "........")
     canvas.region(2, 0, 4, 1).text(-1, 0, "漢字文")
-    assert canvas.lines() == [".. 字 .."] and sheet_of(canvas).clipped
+    assert canvas.lines() == [".. 字 .."] and canvas.sheet.clipped
 
 
 @pytest.mark.parametrize("part", [Canvas.region, Canvas.field])
@@ -50,16 +50,16 @@ def test_a_region_that_sticks_out_is_cut_and_not_moved(part):
 def test_a_camera_follows_a_point_as_far_as_the_edge_of_the_world(x, line):
     canvas = Canvas(5, 3)
     canvas.camera(10, 1, x, 0).text(0, 0, "0123456789")
-    assert canvas.lines() == ["", line, ""] and sheet_of(canvas).overflow is None
+    assert canvas.lines() == ["", line, ""] and canvas.sheet.overflow is None
 
 
 def test_only_what_leaves_the_whole_canvas_is_an_overflow():
     canvas = Canvas(6, 2)
     canvas.region(0, 0, 6, 1).text(0, 0, "a long name")
-    assert sheet_of(canvas).overflow is None
+    assert canvas.sheet.overflow is None
     canvas.centred(6, 2).text(4, 1, "Score")
     canvas.region(0, 2, 1, 1)
-    assert sheet_of(canvas).overflow == (4, 1, 5, 1)
+    assert canvas.sheet.overflow == (4, 1, 5, 1)
 
 
 def test_a_click_finds_the_topmost_mark_also_in_a_stamp_that_is_reused():
@@ -144,10 +144,10 @@ def test_a_filled_cell_stays_visible_with_fewer_colours(colours):
 
 def test_an_effect_asks_for_its_next_frame_and_no_more():
     view = View(now_ms=1040)
-    assert (view.animate(1000, 90, 3), redraw_ms(view)) == (1, 1060)
+    assert (view.animate(1000, 90, 3), view.redraw_ms) == (1, 1060)
     for idle in (
         View(now_ms=1090),
         View(now_ms=1040, effects=False),
         View(now_ms=1040, running=False),
     ):
-        assert (idle.animate(1000, 90, 3), redraw_ms(idle)) == (None, None)
+        assert (idle.animate(1000, 90, 3), idle.redraw_ms) == (None, None)

@@ -1,7 +1,7 @@
 import pytest
 
 from ttycade import Canvas, Grid, Style
-from ttycade.graphics.canvas import GRID, cells_of, fields_of, hit_test, sheet_of
+from ttycade.graphics.canvas import GRID, cells_of, fields_of, hit_test
 from ttycade.graphics.diff import Screen
 from ttycade.graphics.theme import theme_for
 
@@ -28,7 +28,7 @@ def test_the_largest_square_cell_that_fits_is_chosen(size, cell):
     canvas, grid = drawn(["." * 10] * 20, size)
     (field,) = fields_of(canvas)
     assert (grid.cell_width, field.width, field.height) == (cell, 10 * cell, 10 * cell)
-    assert not sheet_of(canvas).clipped
+    assert not canvas.sheet.clipped
 
 
 def test_the_margins_are_centred_with_the_grid():

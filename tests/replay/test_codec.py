@@ -2,7 +2,7 @@ import msgpack
 import pytest
 
 from tests.support.recordings import GAMES, mashed, objects_of, packed, play, record, with_header
-from ttycade import simulate
+from ttycade import Outcome, simulate
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import MAX_GAME_MS
@@ -166,7 +166,7 @@ def test_what_a_later_version_adds_is_skipped_but_its_time_counts():
 
 def test_a_game_ends_at_the_limit_of_time():
     simulation = played(record("2048", until_ms=2 * MAX_GAME_MS))
-    assert (simulation.now_ms, simulation.outcome) == (MAX_GAME_MS, (None,))
+    assert (simulation.now_ms, simulation.outcome) == (MAX_GAME_MS, Outcome())
 
 
 def test_a_game_ends_at_the_limit_of_size(monkeypatch):

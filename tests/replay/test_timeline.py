@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from tests.support.recordings import GAMES, mashed, packed, play, record
-from ttycade import Moment, simulate
+from ttycade import Moment, Outcome, simulate
 from ttycade.engine import catalog
 from ttycade.replay import playback, timeline
 from ttycade.replay.codec import decode
@@ -63,7 +63,11 @@ def test_stepping_back_retraces_stepping_forward(game):
 
 def test_a_forfeit_is_seen_only_at_the_end():
     line = Timeline(survey(decode(mashed("2048", players=2) + packed([5, "forfeit", "0"]))))
-    for ms, outcome in ((line.end_ms, (1,)), (line.end_ms - 1, None), (line.end_ms, (1,))):
+    for ms, outcome in (
+        (line.end_ms, Outcome(1)),
+        (line.end_ms - 1, None),
+        (line.end_ms, Outcome(1)),
+    ):
         line.seek(ms)
         assert line.simulation.outcome == outcome
 

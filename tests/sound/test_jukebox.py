@@ -13,7 +13,8 @@ from typing import NamedTuple
 import pytest
 
 from ttycade import Tune
-from ttycade.sound import Jukebox, helper
+from ttycade.sound import helper
+from ttycade.sound.jukebox import Jukebox
 
 SLEEP = shutil.which("sleep")
 PLAYS, FAILS = f"exec {SLEEP} 60", "exit 1"

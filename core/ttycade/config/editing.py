@@ -53,7 +53,7 @@ def _edit(path: Path, change: Callable[[str, Config], str]) -> None:
     """`change` returns the new text, and alters the Config to what that text should mean."""
     with _locked(path):
         before = reading.read_text(path)
-        text = reading.tidied(before) or NEW_FILE
+        text = reading.as_strict_toml(before) or NEW_FILE
         intended = reading.parse_file(path, text)
         text = change(text.removesuffix("\n") + "\n", intended)
         if replace(reading.parse_text(text), warnings=intended.warnings) != intended:

@@ -74,19 +74,15 @@ def load(path: Path) -> Config:
 def parse_file(path: Path, text: str) -> Config:
     try:
         return parse_text(text)
-    except ConfigError as error:
+    except UserError as error:
         raise UserError(f"{path}, {error}") from None
-
-
-class ConfigError(UserError):
-    pass
 
 
 def parse_text(text: str) -> Config:
     config = Config()
     if not text:
         return config
-    text, written = tidied(text), {}
+    text, written = as_strict_toml(text), {}
     _refuse_stray_bytes(text)
     # The version goes first: it explains any setting that is not known here.
     found = leaves(_document(text))
@@ -97,14 +93,14 @@ def parse_text(text: str) -> Config:
             _take(config, place, value)
             written[place] = path
         except UserError as error:
-            raise ConfigError(f"line {_line_of(text, path)}: {error}") from None
+            raise UserError(f"line {_line_of(text, path)}: {error}") from None
     for account in ("", *config.players):
         if clash := _clash(config.settings(account)):
             places, sentence = clash
             own = [("players", account, *place) for place in places]
             path = next(written[place] for place in (*own, *places) if place in written)
             line = _line_of(text, path)
-            raise ConfigError(f"line {line}: {sentence}: choose another key")
+            raise UserError(f"line {line}: {sentence}: choose another key")
     return config
 
 
@@ -113,11 +109,11 @@ def _refuse_stray_bytes(text: str) -> None:
     uncommented = re.sub(rf"({_STRING})|#.*", r"\1", text)
     if stray := re.search("[\0\udc80-\udcff]", uncommented):
         line = uncommented.count("\n", 0, stray.start()) + 1
-        raise ConfigError(f"line {line}: it has a byte that is not text: save it as UTF-8")
+        raise UserError(f"line {line}: it has a byte that is not text: save it as UTF-8")
 
 
-def tidied(text: str) -> str:
-    """As TOML wants it: people also write True, and paste the odd spaces of web pages."""
+def as_strict_toml(text: str) -> str:
+    """People also write True, and paste the odd spaces of web pages. tomllib refuses both."""
     text = re.sub("\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
 
     def mended(match: re.Match[str]) -> str:
@@ -139,22 +135,20 @@ def leaves(table: Mapping[str, Any], above: SettingPath = ()) -> Iterator[tuple[
 
 def _line_of(text: str, path: SettingPath) -> int:
     """tomllib keeps no positions, so this looks for the most lines that parse without the path."""
-    import tomllib
-
     lines = text.split("\n")
 
     def has_path(count: int) -> bool:
         while True:
             try:
-                return path in dict(leaves(tomllib.loads("\n".join(lines[:count]) + "\n")))
-            except tomllib.TOMLDecodeError:
+                return path in dict(leaves(_document("\n".join(lines[:count]) + "\n")))
+            except UserError:
                 count += 1  # the cut fell inside a value
 
     return bisect_left(range(len(lines)), True, key=has_path)
 
 
 def _document(text: str) -> dict[str, Any]:
-    import tomllib
+    import tomllib  # here, so that a player with no file does not wait for it
 
     try:
         return tomllib.loads(text)
@@ -163,7 +157,7 @@ def _document(text: str) -> dict[str, Any]:
         number = re.match(r"line (\d+)", place)
         line = number[1] if number else text.rstrip().count("\n") + 1
         advice = 'put words in "quotes"' if cause == "Invalid value" else "it must be valid TOML"
-        raise ConfigError(f"line {line}: {cause}: {advice}") from None
+        raise UserError(f"line {line}: {cause}: {advice}") from None
 
 
 def _take(config: Config, place: SettingPath, value: Any) -> None:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
 Edge = Literal["tap", "press", "release"]
@@ -27,23 +28,18 @@ class Input(NamedTuple):
         return self[:4] if self.value is None else tuple(self)
 
 
-class _Winner(NamedTuple):
-    winner: int | None = None
-
-
-class Outcome(_Winner):
+@dataclass(frozen=True)
+class Outcome:
     """How a game ended. `winner` is a seat, or None for a draw or a solo game.
 
-    `places` goes by seat, from 1, and equals share one. It is not part of the tuple, which
-    programs may unpack as `(winner,)`.
+    `places` goes by seat, from 1, and equals share one.
     """
 
-    places: tuple[int, ...] = ()
+    winner: int | None = None
+    places: Sequence[int] = ()
 
-    def __new__(cls, winner: int | None = None, places: Sequence[int] = ()) -> Self:
-        outcome = super().__new__(cls, winner)
-        outcome.places = tuple(places)
-        return outcome
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "places", tuple(self.places))  # a game may give a list
 
     @classmethod
     def from_scores(cls, scores: Sequence[Any]) -> Self:

@@ -1,6 +1,7 @@
 """Checking inputs that come from outside: a program, a script, a bot, a file or a client."""
 
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 from ttycade.engine.game import EDGES, Input, InputValue
@@ -17,6 +18,12 @@ def checked_time(ms: object) -> int:
     if type(ms) is not int or ms < 0:
         raise UserError(f"a time cannot be {quoted(ms)}: use whole milliseconds, from 0")
     return ms
+
+
+def checked_items(name: str, items: object) -> list[Any]:
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise UserError(f"{name} cannot be {quoted(items)}: use a list")
+    return list(items)
 
 
 def checked_seat(players: int, seat: object) -> int:

@@ -8,7 +8,7 @@ from ttycade.engine.game import Game
 from ttycade.engine.spec import GameSpec
 from ttycade.engine.versus import Board
 from ttycade.errors import blaming
-from ttycade.graphics.canvas import GRID, Box, Canvas, hit_test, sheet_of
+from ttycade.graphics.canvas import GRID, Box, Canvas, hit_test
 from ttycade.graphics.text import shortened
 from ttycade.graphics.view import View
 
@@ -38,16 +38,18 @@ def draw_panes(spec: GameSpec, panes: Sequence[object], canvas: Canvas, view: Vi
     with blaming(spec.id):
         if len(panes) == 1:
             view.seat = 0
-            _draw_pane(spec, panes[0], canvas.region(0, 0, canvas.width, canvas.height), view, True)
+            whole = canvas.region(0, 0, canvas.width, canvas.height)
+            _draw_pane(spec, panes[0], whole, view, view.viewers)
             return
         # Frames are drawn with copies of one view, which share this, so measuring is done once.
         key: tuple[object, ...] = spec.id, canvas.width, canvas.height, tuple(view.viewers)
         key += tuple(tuple(spec.size(pane)) for pane in panes)
-        if (boxes := view._layouts.get(key)) is None:
-            view._layouts.clear()
-            boxes = view._layouts[key] = _boxes(spec, panes, canvas, view.viewers)
+        if (boxes := view.pane_boxes.get(key)) is None:
+            view.pane_boxes.clear()
+            boxes = view.pane_boxes[key] = _boxes(spec, panes, canvas, view.viewers)
         for view.seat in sorted(boxes):
-            _draw_pane(spec, panes[view.seat], canvas.region(*boxes[view.seat]), view, False)
+            own = (view.seat,) if view.seat in view.viewers else ()
+            _draw_pane(spec, panes[view.seat], canvas.region(*boxes[view.seat]), view, own)
         if len(boxes) < len(panes):
             _list_the_rest(panes, boxes, canvas, view)
 
@@ -63,15 +65,16 @@ def clicked(
     return None
 
 
-def _draw_pane(spec: GameSpec, pane: object, canvas: Canvas, view: View, shared: bool) -> None:
-    """Its grids stay clickable only for someone who plays on it."""
-    targets = sheet_of(canvas).targets
+def _draw_pane(
+    spec: GameSpec, pane: object, canvas: Canvas, view: View, own: Sequence[int]
+) -> None:
+    """`own` are the seats at this screen that play on it. With none, its grids take no clicks."""
+    targets = canvas.sheet.targets
     before = len(targets)
     spec.draw(pane, canvas, view)
     if len(targets) > before:
-        seats = [seat for seat in view.viewers if spec.clicks and (shared or seat == view.seat)]
-        grids = [mark for mark in targets[before:] if mark.target == GRID and seats]
-        targets[before:] = [mark._replace(target=_GridOf(seats[0])) for mark in grids]
+        grids = [mark for mark in targets[before:] if mark.target == GRID and spec.clicks and own]
+        targets[before:] = [mark._replace(target=_GridOf(own[0])) for mark in grids]
 
 
 def _measured(spec: GameSpec, panes: Sequence[object], viewers: Sequence[int]) -> Panes:

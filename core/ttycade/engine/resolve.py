@@ -31,15 +31,17 @@ def counts_text(counts: Sequence[int]) -> str:
     return " or ".join(map(str, counts))
 
 
-def resolve(
-    spec: GameSpec,
-    seed: object = 0,
-    players: object = 1,
-    options: Mapping[str, object] | None = None,
-) -> Setup:
-    if options is not None and not isinstance(options, Mapping):
+def by_name(options: object) -> dict[str, object]:
+    """The options that somebody gave, under their names as games spell them."""
+    if not isinstance(options, Mapping | None):
         raise UserError(f"options must map names to values, not {quoted(options)}")
-    given = {str(name).strip().lower(): value for name, value in (options or {}).items()}
+    return {str(name).strip().lower(): value for name, value in (options or {}).items()}
+
+
+def resolve(spec: GameSpec, seed: object = 0, players: object = 1, options: object = None) -> Setup:
+    if not spec.modes:
+        raise UserError(f"{spec.id} has no mode: give it one")
+    given = by_name(options)
     mode = mode_named(spec, given.pop("mode", spec.modes[0].name))
     number = checked_seed(seed)
     counts = player_counts(spec, mode)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ttycade.engine import catalog
-from ttycade.engine.inputs import checked_input, checked_time
+from ttycade.engine.inputs import checked_input, checked_items, checked_time
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import MAX_GAME_MS, Simulation
 from ttycade.engine.spec import GameSpec
@@ -40,7 +40,8 @@ def run(
     spec = catalog.find(game)
     simulation = Simulation(spec, resolve(spec, seed, players, options))
     end_ms = MAX_GAME_MS if until_ms is None else checked_time(until_ms)
-    for item in sorted((checked_input(spec, players, row) for row in inputs), key=lambda i: i.ms):
+    items = [checked_input(spec, players, row) for row in checked_items("inputs", inputs)]
+    for item in sorted(items, key=lambda item: item.ms):
         if item.ms <= end_ms:
             simulation.apply(*item)
     simulation.advance(until_ms or 0)

@@ -8,6 +8,7 @@ instant, so that timers can draw, and after each input.
 import hashlib
 import json
 import pickle
+from collections.abc import Sequence
 from typing import Any
 
 from ttycade.engine import seeds
@@ -117,7 +118,7 @@ class Simulation:
         if len(present) <= 1:
             self.stop(*present)
 
-    def places(self) -> tuple[int, ...] | None:
+    def places(self) -> Sequence[int] | None:
         """By seat, from 1. If the game gives none: the winner, the rest, then those who left."""
         if self.outcome is None:
             return None

@@ -64,17 +64,9 @@ class Mode:
     ticked: str | None = None
 
 
-def _no_actions(_setup: Setup) -> Collection[str]:
-    return ()
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GameSpec:
-    """A game file's `SPEC`, or what a `ttycade.games` entry point names. See docs/api.md.
-
-    The first mode is the default. Optional hooks are functions here, not methods of Game, because
-    a game's class may already use any name.
-    """
+    """A game file's `SPEC`, or what a `ttycade.games` entry point names. See docs/api.md."""
 
     id: str
     title: str
@@ -94,7 +86,7 @@ class GameSpec:
     sizes: Callable[[Any], Sequence[tuple[int, int]]] | None = None
     clicks: Mapping[str, str] = field(default_factory=dict)
     text_action: str | None = None
-    unused_actions: Callable[[Setup], Collection[str]] = _no_actions
+    unused_actions: Callable[[Setup], Collection[str]] = lambda setup: ()
     hidden_information: bool = False
     fault: Callable[[Any], Moment | None] | None = None
     irreversible: Callable[[Any], object] | None = None

@@ -33,12 +33,11 @@ def layouts_of(match: Match, seats: Sequence[int], settings: Settings) -> dict[i
     spec, setup = match.spec, match.header.setup
     names = keymaps.layout_names(mode_named(spec, setup.mode), len(seats))
     bound = settings.layouts(spec)
-    unwanted = {*spec.unused_actions(setup), *(SOLO_ONLY if setup.players > 1 else ())}
     return {
         number: {
             action: tuple(key for key in keys if not (spec.text_action and _types_text(key)))
-            for action, keys in bound[name].items()
-            if action not in unwanted
+            for action, keys in keymaps.without_unused(spec, setup, bound[name]).items()
+            if setup.players == 1 or action not in SOLO_ONLY
         }
         for number, name in zip(seats or [0], names, strict=True)
     }

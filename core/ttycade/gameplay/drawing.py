@@ -13,7 +13,7 @@ from ttycade.engine.spec import GameSpec
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import Theme
-from ttycade.graphics.view import Hints, View, redraw_ms
+from ttycade.graphics.view import Hints, View
 
 NAME_COLUMNS = 12
 
@@ -51,7 +51,7 @@ def draw_simulation(
     """`running_ms` is the time now, if it is passing. Returns when to draw again unasked."""
     now_ms = simulation.now_ms if running_ms is None else running_ms
     view = replace(
-        base, now_ms=now_ms, theme=theme, running=running_ms is not None, _started=started
+        base, now_ms=now_ms, theme=theme, running=running_ms is not None, started=started
     )
     draw_game(simulation.spec, simulation.game, canvas, view)
-    return redraw_ms(view)
+    return view.redraw_ms

@@ -21,6 +21,8 @@ class Table(NamedTuple):
 
     headings: tuple[Row, ...]
     rows: tuple[Row, ...]
+    rows_above: int = 0
+    """How many have been scrolled out of sight."""
 
     @property
     def widths(self) -> list[int]:
@@ -45,7 +47,7 @@ class Table(NamedTuple):
         def cut(row: Row) -> Row:
             return row[0], *row[1:][columns]
 
-        return Table(tuple(map(cut, self.headings)), tuple(map(cut, self.rows[rows])))
+        return Table(tuple(map(cut, self.headings)), tuple(map(cut, self.rows[rows])), rows.start)
 
 
 def table_of(simulation: Simulation, names: Sequence[str], best: Mapping[str, str] = {}) -> Table:
@@ -76,15 +78,15 @@ def was_cut_short(simulation: Simulation) -> bool:
     return outcome is not None and outcome.winner is None and simulation.game.outcome() is None
 
 
-def draw_table(canvas: Canvas, table: Table, theme: Theme, leads: bool = True) -> None:
-    """Labels go on the left and columns on the right. `leads` stresses the first row."""
+def draw_table(canvas: Canvas, table: Table, theme: Theme) -> None:
+    """Labels go on the left and columns on the right. The deciding row stands out."""
     label_width, *widths = table.widths
     spare = max(0, canvas.width - label_width - sum(widths))
     widths = [each + min(2, spare // len(widths)) for each in widths]
     is_match = bool(table.headings and table.headings[0][1])  # its columns have names
     styles = [(theme.muted, theme.strong if is_match else theme.muted)]
     styles *= len(table.headings)
-    styles += [(theme.accent, theme.accent)] if leads else []
+    styles += [(theme.accent, theme.accent)] if not table.rows_above else []
     styles += [(theme.muted, theme.text)] * len(table.rows)
     for y, (label, *cells) in enumerate((*table.headings, *table.rows)[: canvas.height]):
         right = canvas.width - sum(widths)

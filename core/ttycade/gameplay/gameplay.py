@@ -78,12 +78,9 @@ class Gameplay:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._follow, events)
                 nursery.start_soon(self._link.watch_for_silence)
-                for task in (
-                    warn_of_disk,
-                    self._give_tip,
-                    self._give_hints,
-                ):
-                    nursery.start_soon(task)
+                nursery.start_soon(warn_of_disk)
+                nursery.start_soon(self._give_tip)
+                nursery.start_soon(self._give_hints)
                 ending = await self._play(menu)
                 nursery.cancel_scope.cancel()
         return ending

@@ -56,10 +56,8 @@ class MatchView:
         if now_ms is None and match.state is not State.OVER:
             self._cover_fields(canvas, frame)
         if self._round_trip_ms >= ROUND_TRIP_SHOWN_MS and match.state is not State.OVER:
-            text, row = (
-                f" {round(self._round_trip_ms, -1)} ms",
-                0 if self._ghost else canvas.height - 1,
-            )
+            text = f" {round(self._round_trip_ms, -1)} ms"
+            row = 0 if self._ghost else canvas.height - 1
             canvas.text(canvas.width, row, text, frame.theme.muted, "right")
 
     def _cover_fields(self, canvas: Canvas, frame: Frame) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Literal, NamedTuple
 
-from ttycade.engine.keymaps import Layout, without_unused
+from ttycade.engine.keymaps import Layout
 from ttycade.engine.resolve import mode_named
 from ttycade.gameplay.help import Help
 from ttycade.gameplay.match_view import MatchView
@@ -113,10 +113,9 @@ class PauseMenu:
         return await self._ask(title, items, unasked=True)
 
     async def _help(self) -> Step:
-        spec, setup = self._match.spec, self._match.simulation.setup
+        spec = self._match.spec
         headings = ["Keys"] if len(self._layouts) == 1 else ["Left player", "Right player"]
-        keys = (without_unused(spec, setup, each) for each in self._layouts.values())
-        layouts = dict(zip(headings, keys, strict=True))
+        layouts = dict(zip(headings, self._layouts.values(), strict=True))
         mode = mode_named(spec, self._match.header.setup.mode)
         await self._session.show(Help(spec, mode, layouts))
         return "pause"

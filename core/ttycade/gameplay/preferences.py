@@ -9,7 +9,7 @@ from ttycade.config.settings import Changes, Settings
 from ttycade.engine.game import Moment
 from ttycade.engine.spec import GameSpec
 from ttycade.runtime.session import Session
-from ttycade.sound import Jukebox
+from ttycade.sound.jukebox import Jukebox
 
 MUTE_KEY = "f2"
 WORTH_A_BELL = ("highlight", "over", "record")

@@ -34,7 +34,7 @@ TROPHY, SKULL, LEVEL = side_by_side("""
     .ooooo. .#.#.#. .......
 """)
 PICTURES = {"won": (TROPHY, "yellow"), "lost": (SKULL, "grey"), "drawn": (LEVEL, "cyan")}
-LEAST_GAME_ROWS = 6  # less than this of a covered game is only scraps
+LEAST_GAME_ROWS = 6  # fewer rows of a covered game are not worth showing
 
 
 class Verdict(NamedTuple):
@@ -180,7 +180,7 @@ def _draw_panel(canvas: Canvas, panel: _Panel, theme: Theme) -> None:
     left = min(panel.left, len(table.widths) - 1 - table.columns_within(canvas.width))
     count = table.columns_within(canvas.width, left)
     shown = table.part(slice(top, top + rows), slice(left, left + count))
-    draw_table(canvas.region(0, y + 1, canvas.width, shown.height), shown, theme, not top)
+    draw_table(canvas.region(0, y + 1, canvas.width, shown.height), shown, theme)
     more = "↑↓" if rows < len(table.rows) else ""
     more += "←→" if count < len(table.widths) - 1 else ""
     canvas.text(canvas.width, y, more, theme.accent, "right")

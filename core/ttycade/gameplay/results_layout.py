@@ -12,7 +12,7 @@ from ttycade.engine.arrangement import Size
 from ttycade.engine.simulation import Simulation
 from ttycade.errors import blaming
 from ttycade.gameplay.figures import Table
-from ttycade.graphics.canvas import Box, Canvas, Edges, place, sheet_of
+from ttycade.graphics.canvas import Box, Canvas, Edges
 from ttycade.graphics.picture import Layer, Picture, cropped, flattened
 from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import Theme
@@ -66,7 +66,7 @@ class Fields(NamedTuple):
             if field.name:
                 title = f" {shortened(field.name, width - 2)} "
                 canvas.text(x + 1 + width // 2, y, title, theme.text, "centre")
-            place(canvas.region(x + 1, y + 1, width, height), width, height, field.picture)
+            canvas.place(x + 1, y + 1, width, height, field.picture)
 
 
 class Layout(NamedTuple):
@@ -143,5 +143,5 @@ def _fields(simulation: Simulation, view: View, size: Size) -> Iterator[Field]:
         canvas = Canvas(*size)
         with blaming(spec.id):
             spec.draw(pane, canvas, view)
-        sheet, name = sheet_of(canvas), view.names[view.seat] if named else ""
+        sheet, name = canvas.sheet, view.names[view.seat] if named else ""
         yield from (Field(name, sheet.layers, edges) for edges in sheet.fields)

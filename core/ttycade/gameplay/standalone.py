@@ -3,7 +3,6 @@
 import contextlib
 import os
 import signal
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from ttycade.config.settings import Settings
 from ttycade.engine import bots
 from ttycade.engine.options import Setup
 from ttycade.engine.resolve import keyboard_seats, mode_named, resolve
+from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError, leaves
 from ttycade.files import Appender
@@ -22,7 +22,7 @@ from ttycade.gameplay.pause_menu import MenuOffers
 from ttycade.gameplay.preferences import local_preferences
 from ttycade.gameplay.results import Results
 from ttycade.match.match import Match
-from ttycade.replay.recorder import Recorder
+from ttycade.replay.recorder import Recorder, check_destination
 from ttycade.replay.records import Header
 from ttycade.runtime.local import caught_signals, run_in_terminal
 from ttycade.runtime.session import Session
@@ -34,15 +34,13 @@ RESULTS_SECONDS = 3.0
 
 
 async def play(
-    spec: GameSpec,
-    *,
-    seed: int | None = None,
-    players: int = 1,
-    options: Mapping[str, object] | None = None,
-    record: Path | None = None,
+    spec: GameSpec, seed: int | None, players: int, options: object, record: Path | None
 ) -> dict[str, Any]:
     seed = int.from_bytes(os.urandom(ranking.SHORT_SEED_BYTES)) if seed is None else seed
     header = _header(spec, resolve(spec, seed, players, options))
+    Simulation(spec, header.setup)  # the game may refuse an option
+    if record:
+        check_destination(record)
     local_profile()  # with no terminal, the file is not touched
     file = Appender(record or Path(os.devnull))
     with contextlib.closing(file), contextlib.closing(Workers()) as workers:

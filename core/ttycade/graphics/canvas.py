@@ -64,13 +64,13 @@ class Sheet:
 class Canvas:
     """A rectangle of cells, with (0, 0) at its top left. What falls outside is cut off."""
 
-    __slots__ = ("_is_whole", "_left", "_sheet", "_top", "_visible", "height", "width")
+    __slots__ = ("_is_whole", "_left", "_top", "_visible", "height", "sheet", "width")
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self._left = self._top = 0
         self._visible: Edges = 0, 0, width, height
-        self._sheet, self._is_whole = Sheet(), True
+        self.sheet, self._is_whole = Sheet(), True
 
     def region(self, x: int, y: int, width: int, height: int) -> "Canvas":
         """A part of this canvas, with its origin at (x, y). What sticks out is cut off.
@@ -81,7 +81,7 @@ class Canvas:
         part.width = width = width if width > 0 else 0
         part.height = height = height if height > 0 else 0
         part._left, part._top = left, top = self._left + x, self._top + y
-        part._sheet, part._visible = self._sheet, (left, top, left + width, top + height)
+        part.sheet, part._visible = self.sheet, (left, top, left + width, top + height)
         part._is_whole = self._is_whole and part._visible == self._visible
         first_x, first_y, after_x, after_y = self._visible
         if left < first_x or top < first_y or left + width > after_x or top + height > after_y:
@@ -99,7 +99,7 @@ class Canvas:
     def field(self, x: int, y: int, width: int, height: int) -> "Canvas":
         """A region where play happens. A pause hides it, and a ghost may be drawn into it."""
         part = self.region(x, y, width, height)
-        self._sheet.fields.append(part._visible)
+        self.sheet.fields.append(part._visible)
         return part
 
     def camera(self, width: int, height: int, x: int, y: int) -> "Canvas":
@@ -126,7 +126,7 @@ class Canvas:
         picture, width = _line(text, style)
         if align != "left":
             x -= width if align == "right" else (width + 1) // 2
-        self._place(x, y, width, 1, picture)
+        self.place(x, y, width, 1, picture)
 
     def fill(self, x: int, y: int, width: int, height: int, style: Style = PLAIN) -> None:
         self.stamp(x, y, width, height, _draw_fill, style)
@@ -153,7 +153,7 @@ class Canvas:
         The arguments must be hashable, and all that the drawing depends on.
         """
         picture, notes = _stamped(draw, width, height, arguments)
-        self._place(x, y, width, height, picture)
+        self.place(x, y, width, height, picture)
         if notes:
             self._copy_notes(notes, self._left + x, self._top + y)
 
@@ -161,18 +161,18 @@ class Canvas:
         """What has been drawn, as plain text."""
         return ["".join(glyph for glyph, _ in row).rstrip() for row in cells_of(self)]
 
-    def _place(self, x: int, y: int, width: int, height: int, picture: Picture) -> None:
+    def place(self, x: int, y: int, width: int, height: int, picture: Picture) -> None:
         left, top = self._left + x, self._top + y
         first_x, first_y, after_x, after_y = self._visible
         if left < first_x or top < first_y or left + width > after_x or top + height > after_y:
             self._note_cut(x, y, width, height)
             picture = cropped(picture, first_x - left, first_y - top, after_x - left, after_y - top)
-        self._sheet.layers.append((left, top, picture))
+        self.sheet.layers.append((left, top, picture))
 
     def _note_cut(self, x: int, y: int, width: int, height: int) -> None:
-        self._sheet.clipped = True
-        if self._is_whole and width and height and not self._sheet.overflow:
-            self._sheet.overflow = Box(x, y, width, height)
+        self.sheet.clipped = True
+        if self._is_whole and width and height and not self.sheet.overflow:
+            self.sheet.overflow = Box(x, y, width, height)
 
     def _copy_notes(self, stamped: Sheet, x: int, y: int) -> None:
         """Take over what a stamp at (x, y) of the sheet recorded besides its picture."""
@@ -180,31 +180,22 @@ class Canvas:
         def moved(edges: Edges) -> Edges:
             return _overlap((edges[0] + x, edges[1] + y, edges[2] + x, edges[3] + y), self._visible)
 
-        self._sheet.clipped |= stamped.clipped
-        self._sheet.fields += map(moved, stamped.fields)
-        self._sheet.targets += [
+        self.sheet.clipped |= stamped.clipped
+        self.sheet.fields += map(moved, stamped.fields)
+        self.sheet.targets += [
             Target(target, moved(visible), left + x, top + y, cell_size)
             for target, visible, left, top, cell_size in stamped.targets
         ]
 
 
-def sheet_of(canvas: Canvas) -> Sheet:
-    return canvas._sheet
-
-
-def place(canvas: Canvas, width: int, height: int, picture: Picture) -> None:
-    """Lay a picture of this size at the canvas's origin."""
-    canvas._place(0, 0, width, height, picture)
-
-
 def fields_of(canvas: Canvas) -> list[Canvas]:
     """What shows of the fields that have been drawn on a whole canvas."""
-    return [canvas.region(x, y, right - x, end - y) for x, y, right, end in canvas._sheet.fields]
+    return [canvas.region(x, y, right - x, end - y) for x, y, right, end in canvas.sheet.fields]
 
 
 def cells_of(canvas: Canvas) -> list[list[Cell]]:
     """The rows of the part of a canvas that shows."""
-    layers, (left, top, right, bottom) = canvas._sheet.layers, canvas._visible
+    layers, (left, top, right, bottom) = canvas.sheet.layers, canvas._visible
     ends = [x + stop for x, _, picture in layers for _, stop, _ in picture.rows.values()]
     wanted = dict.fromkeys(range(top, bottom), (left, right))
     return [row[left:right] for row in rasterised(layers, wanted, max([right, *ends])).values()]
@@ -213,16 +204,16 @@ def cells_of(canvas: Canvas) -> list[list[Cell]]:
 def mark_clickable(canvas: Canvas, target: object, cell_size: tuple[int, int] = (1, 1)) -> None:
     """Have `hit_test` find the target anywhere on this canvas. None hides what is under it."""
     mark = Target(target, canvas._visible, canvas._left, canvas._top, cell_size)
-    canvas._sheet.targets.append(mark)
+    canvas.sheet.targets.append(mark)
 
 
 def has_clickable(canvas: Canvas) -> bool:
-    return any(mark.target is not None for mark in canvas._sheet.targets)
+    return any(mark.target is not None for mark in canvas.sheet.targets)
 
 
 def hit_test(canvas: Canvas, x: int, y: int) -> Hit | None:
     """What was last marked clickable at a position on the screen."""
-    for target, visible, left, top, (width, height) in reversed(canvas._sheet.targets):
+    for target, visible, left, top, (width, height) in reversed(canvas.sheet.targets):
         if visible[0] <= x < visible[2] and visible[1] <= y < visible[3]:
             return None if target is None else Hit(target, (x - left) // width, (y - top) // height)
     return None
@@ -254,7 +245,7 @@ def _stamped(
     assert isinstance(arguments, tuple)
     canvas = Canvas(width, height)
     draw(canvas, *arguments)
-    sheet = canvas._sheet
+    sheet = canvas.sheet
     has_notes = sheet.clipped or sheet.fields or sheet.targets
     return flattened(sheet.layers), sheet if has_notes else None
 

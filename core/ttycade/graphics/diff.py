@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from operator import is_not
 
-from ttycade.graphics.canvas import Canvas, sheet_of
+from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.picture import Layer, Picture, rasterised
 from ttycade.graphics.text import BLANK, Cell
 
@@ -24,7 +24,7 @@ class Screen:
 
     def update(self, canvas: Canvas) -> list[Change]:
         """Show a canvas of the same size. Returns the changes in reading order."""
-        layers, changes = sheet_of(canvas).layers, []
+        layers, changes = canvas.sheet.layers, []
         touched = _touched(self._layers, layers)
         for y, row in sorted(rasterised(layers, touched, self.width).items()):
             start, stop = touched[y]

@@ -6,7 +6,7 @@ from itertools import chain, groupby, zip_longest
 from typing import Any
 
 from ttycade.graphics import text as texts
-from ttycade.graphics.canvas import GRID, Canvas, cells_of, mark_clickable, place
+from ttycade.graphics.canvas import GRID, Canvas, cells_of, mark_clickable
 from ttycade.graphics.picture import Picture, Row, Span, row_of
 from ttycade.graphics.style import PLAIN, Style
 from ttycade.graphics.text import Cell
@@ -79,7 +79,7 @@ class Grid:
         else:
             lines = chain.from_iterable(map(draw_row, rows[:count]))
         picture = Picture({y: line for y, line in enumerate(lines) if line})
-        place(self.area, columns * cell, (count * cell + 1) // 2, picture)
+        self.area.place(0, 0, columns * cell, (count * cell + 1) // 2, picture)
 
     def put(self, x: int, y: int, text: str, style: Style = PLAIN) -> None:
         """Draw one cell over what is there. A cell that is off the grid is left out."""

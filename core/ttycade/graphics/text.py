@@ -59,7 +59,7 @@ def glyphs(text: str) -> tuple[str, ...]:
     """One string for each column that the text takes."""
     if NARROW.fullmatch(text):
         return tuple(text)
-    import wcwidth
+    import wcwidth  # here, so that `import ttycade` does not load its tables
 
     columns: list[str] = []
     for glyph in wcwidth.iter_graphemes(unicodedata.normalize("NFC", printable(text))):

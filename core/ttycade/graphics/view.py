@@ -30,14 +30,17 @@ class View:
     viewers: tuple[int, ...] = ()
     typing: str = ""
     best_figures: Mapping[str, str] = field(default_factory=dict)
-    _started: datetime = datetime(2000, 1, 1)
-    _redraw_ms: int | None = None
-    _layouts: dict[object, dict[int, Box]] = field(default_factory=dict, compare=False, repr=False)
+    started: datetime = datetime(2000, 1, 1)
+    redraw_ms: int | None = None
+    """When what was drawn with this view goes out of date by itself."""
+    pane_boxes: dict[object, dict[int, Box]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
 
     @property
     def clock(self) -> datetime:
         """The time of day at which this instant was played. Its seconds turn on `beat(1000)`."""
-        return self._started.replace(microsecond=0) + timedelta(milliseconds=self.now_ms)
+        return self.started.replace(microsecond=0) + timedelta(milliseconds=self.now_ms)
 
     def beat(self, period_ms: int) -> int:
         """How many periods have passed. The screen is drawn again when the next one has."""
@@ -55,10 +58,5 @@ class View:
         return frame
 
     def _redraw_at(self, ms: int) -> None:
-        if self._redraw_ms is None or ms < self._redraw_ms:
-            self._redraw_ms = ms
-
-
-def redraw_ms(view: View) -> int | None:
-    """When what was drawn with this view goes out of date by itself."""
-    return view._redraw_ms if view.running else None
+        if self.running and (self.redraw_ms is None or ms < self.redraw_ms):
+            self.redraw_ms = ms

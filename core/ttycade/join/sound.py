@@ -6,7 +6,7 @@ from ttycade.engine import catalog
 from ttycade.engine.game import Moment
 from ttycade.engine.spec import GameSpec
 from ttycade.join.messages import Effect, Music
-from ttycade.sound import Jukebox
+from ttycade.sound.jukebox import Jukebox
 
 TITLE = "title"
 

@@ -143,7 +143,7 @@ class Match:
     def update(self, command: Command, now: float) -> None:
         """Let time pass until `now`, in seconds, and then obey."""
         try:
-            self._pass_time(now)
+            self._note_ended_boards(now)
             if self._events or not isinstance(command, messages.Act):  # a key settles it anyway
                 self._settle(now)
         finally:  # a game that crashes as it catches up must still be saved
@@ -166,7 +166,7 @@ class Match:
     def _stakes(self) -> ranking.Stakes:
         return ranking.stakes(self.spec, self.header, self.simulation.setup, self.history.unranked)
 
-    def _pass_time(self, now: float) -> None:
+    def _note_ended_boards(self, now: float) -> None:
         limited = self.state is not State.RUNNING or not self.policy.pause_seconds
         if self.remote and self.live and limited:
             self._enforce_limits(now)

@@ -1,8 +1,9 @@
 """A Simulation that writes down everything that is done to it."""
 
+import contextlib
 import copy
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ttycade import files
@@ -128,26 +129,31 @@ class Recorder:
 
 def check_destination(path: Path) -> None:
     """An earlier recording may be replaced; any other file is somebody's work."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise UserError(
-            f"{path}: a replay cannot be written there: name a file in a folder that exists"
-        )
-    if path.is_file():
+    with _writing_to(path):
+        if path.is_dir() or not path.parent.is_dir():
+            advice = "name a file in a folder that exists"
+            raise UserError(f"{path}: a replay cannot be written there: {advice}")
+        if not path.is_file():
+            return
         with path.open("r+b") as file:
-            if (start := file.read(64)) and not codec.looks_like_replay(start):
-                raise UserError(
-                    f"{path}: it is not a replay, so it is not replaced: name another file"
-                )
+            start = file.read(64)
+    if start and not codec.looks_like_replay(start):
+        raise UserError(f"{path}: it is not a replay, so it is not replaced: name another file")
 
 
 def save(path: Path, data: bytes) -> None:
     check_destination(path)
-    try:
+    with _writing_to(path):
         files.replace(path, data)
+
+
+@contextlib.contextmanager
+def _writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise UserError(
-            f"{path}: it cannot be written ({error.strerror}): check the disk"
-        ) from None
+        advice = "check the path and the disk"
+        raise UserError(f"{path}: it cannot be written ({error.strerror}): {advice}") from None
 
 
 def excerpt(replay: Replay, header: Header, inputs: int, until_ms: int) -> bytes:

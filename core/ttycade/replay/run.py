@@ -23,10 +23,10 @@ class Run:
     Once the game is over, inputs and time change nothing.
     """
 
-    def __init__(self, _header: Header, _simulation: Simulation) -> None:
+    def __init__(self, header: Header, simulation: Simulation) -> None:
         self._data = bytearray()
-        self._simulation = _simulation
-        self._recorder = Recorder(_header, _simulation, self._data.extend)
+        self._simulation = simulation
+        self._recorder = Recorder(header, simulation, self._data.extend)
         self._recorder.write_header()
 
     @property
@@ -126,6 +126,6 @@ class RecordedGame:
 
 
 def checked_path(path: object) -> Path:
-    if not isinstance(path, str | os.PathLike):
+    if not isinstance(path, str | os.PathLike) or not isinstance(os.fspath(path), str):
         raise UserError(f"a path cannot be {quoted(path)}: use a string or a Path")
     return Path(path)

@@ -6,7 +6,11 @@ however this process ends, so sound cannot outlive it.
 
 import json
 import os
+import shutil
+import signal
+import subprocess
 import sys
+import threading
 from contextlib import suppress
 
 from ttycade.engine.game import Moment
@@ -67,11 +71,6 @@ class Jukebox:
 
 def _start_helper() -> int:
     """Returns the pipe to it."""
-    import shutil
-    import signal
-    import subprocess
-    import threading
-
     players = [path for name in PLAYERS if (path := shutil.which(name))]
     if not players or not sys.executable:
         raise FileNotFoundError("there is nothing to play sound with")

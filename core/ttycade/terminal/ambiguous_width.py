@@ -8,6 +8,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from wcwidth import wcswidth
+
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.diff import Change, Screen
 from ttycade.graphics.text import NARROW, Cell, cell, in_ascii
@@ -78,7 +80,5 @@ def _described(drawn: Cell) -> tuple[Cell, str]:
     if NARROW.fullmatch(glyph) or (not glyph[0].isalpha() and in_ascii(glyph) != "?"):
         kind = "r" if glyph == "─" else "|" if "─" < glyph <= "▟" else "t"
         return cell(in_ascii(glyph), drawn.style), kind
-    from wcwidth import wcswidth  # its tables are slow to load
-
     is_widened = unicodedata.east_asian_width(glyph[0]) == "A" and wcswidth(glyph) == 1
     return drawn, "w" if is_widened else "t"

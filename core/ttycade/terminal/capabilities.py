@@ -82,7 +82,7 @@ class Capabilities:
     def _sequence(self, name: str, *numbers: int) -> str:
         """A terminfo string, or "" if the terminal has none."""
         template = getattr(self._terminal, name)
-        if numbers and _ONLY_PRINTS.fullmatch(template):  # blessed takes 0.1 ms over each
+        if numbers and _ONLY_PRINTS.fullmatch(template):  # blessed: 0.1 ms for each new one
             first, text = "%i" in template, str(template).replace("%i", "")
             for place, number in enumerate(numbers, 1):
                 text = text.replace(f"%p{place}%d", str(number + first))

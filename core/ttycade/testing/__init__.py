@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from ttycade.engine import keymaps
 from ttycade.engine import simulate as simulating
 from ttycade.engine.catalog import fault_of
-from ttycade.engine.inputs import checked_seat
+from ttycade.engine.inputs import checked_items, checked_seat
 from ttycade.engine.layout import draw_game
 from ttycade.engine.options import Option, Setup, Value
-from ttycade.engine.resolve import keyboard_seats, mode_named, player_counts, resolve
+from ttycade.engine.resolve import by_name, keyboard_seats, mode_named, player_counts, resolve
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec, Mode
 from ttycade.errors import BrokenGameError, UserError, quoted, with_games_own_errors
@@ -34,10 +34,13 @@ def check_game(
 
     Each of `options` is set in the modes that have it; a "mode" among them checks that mode alone.
     """
+    for name, count in (("seeds", seeds), ("inputs", inputs)):
+        if type(count) is not int or count < 0:
+            raise UserError(f"{name} cannot be {quoted(count)}: use a whole number, from 0")
     if fault := fault_of(spec):
         raise AssertionError(f"the arcade would refuse this game: {fault}")
     first_trials, tried = [], set[Option]()
-    given = {str(name).strip().lower(): value for name, value in (options or {}).items()}
+    given = by_name(options)
     modes = [mode_named(spec, given.pop("mode"))] if "mode" in given else spec.modes
     known = {option.name for mode in modes for option in mode.options}
     for mode in modes:
@@ -78,7 +81,7 @@ def screen_text(
     if not isinstance(size, Sequence) or [type(n) is int and n > 0 for n in size] != [True, True]:
         raise UserError(f"the size cannot be {quoted(size)}: use (columns, rows)")
     simulation = simulating.run(game, seed, players, options, inputs, until_ms)
-    seats = tuple(checked_seat(players, seat) for seat in viewers)
+    seats = tuple(checked_seat(players, seat) for seat in checked_items("viewers", viewers))
     view = View(now_ms=simulation.now_ms, theme=theme_for(colours=0), running=False, viewers=seats)
     view.keys = _key_hints(simulation.spec, simulation.setup, seats)
     canvas = Canvas(*size)

@@ -6,7 +6,7 @@ from ttycade.engine.generator import Generator
 from ttycade.engine.layout import draw_game, size_needed
 from ttycade.engine.simulation import Simulation
 from ttycade.errors import blaming, quoted
-from ttycade.graphics.canvas import Canvas, cells_of, sheet_of
+from ttycade.graphics.canvas import Canvas, cells_of
 from ttycade.graphics.style import Style
 from ttycade.graphics.theme import theme_for
 from ttycade.graphics.view import View
@@ -34,7 +34,7 @@ def drawing_fault(simulation: Simulation, random: Generator) -> str | None:
             sizes = (playable or sizes) if view.seat in viewers else list(offered)
         canvas = Canvas(*random.choice(sizes))
         spec.draw(pane, canvas, view)
-    if box := sheet_of(canvas).overflow:
+    if box := canvas.sheet.overflow:
         where = f"something {box.width}x{box.height} is at column {box.x}, row {box.y}"
         return f"drawing leaves a canvas of {canvas.width}x{canvas.height}: {where}"
     for style in {style for row in cells_of(canvas) for _, style in row}:

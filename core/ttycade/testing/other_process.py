@@ -12,6 +12,8 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 
+import cloudpickle  # type: ignore[import-untyped]
+
 from ttycade.engine import catalog
 from ttycade.engine.spec import GameSpec
 from ttycade.testing.trial import History, Trial
@@ -45,8 +47,6 @@ def answer() -> None:
 
 def _ways_to_send(spec: GameSpec) -> Iterator[object]:
     """Best first: a module that is imported afresh also shows what it computes on import."""
-    import cloudpickle  # type: ignore[import-untyped]
-
     if path := catalog.file_of(spec):
         yield path
     with contextlib.suppress(pickle.PicklingError, TypeError):

@@ -9,7 +9,7 @@ from ttycade.config.settings import Settings
 from ttycade.engine.layout import size_needed
 from ttycade.gameplay.drawing import base_view, draw_simulation
 from ttycade.gameplay.figures import draw_table, table_of
-from ttycade.graphics.canvas import Canvas, Hit, mark_clickable, sheet_of
+from ttycade.graphics.canvas import Canvas, Hit, mark_clickable
 from ttycade.graphics.text import duration, padded
 from ttycade.graphics.theme import Theme, theme_for
 from ttycade.replay.timeline import Timeline
@@ -104,7 +104,7 @@ class ReplayView:
 
     def _measure(self, width: int, height: int) -> _Measures:
         self.draw_game(canvas := Canvas(width, height), theme_for(), running=False)
-        widths = [right - left for left, _, right, _ in sheet_of(canvas).fields]
+        widths = [right - left for left, _, right, _ in canvas.sheet.fields]
         return _Measures(widths, max(map(len, canvas.lines()), default=0))
 
     def _draw_with_figures(self, canvas: Canvas, theme: Theme, *, running: bool) -> int | None:

@@ -93,18 +93,18 @@ class Viewer(Scene[Place | None]):
             return now_ms + SEEK_MS[name]
         if name in tuple("0123456789"):
             return timeline.end_ms * int(name) // 10
-        if name in ("[", "]"):
-            return self._nearest_ms(timeline.highlights, later=name == "]")
-        if name in ("b", "n") and timeline.faults:
-            return self._nearest_ms(timeline.faults, later=name == "n")
+        if name in ("[", "]") or (name in ("b", "n") and timeline.faults):
+            moments = timeline.highlights if name in ("[", "]") else timeline.faults
+            previous_ms, next_ms = self._neighbours_ms(moments)
+            return next_ms if name in ("]", "n") else previous_ms
         return {"home": 0, "end": timeline.end_ms}.get(name)
 
-    def _nearest_ms(self, moments: list[Moment], *, later: bool) -> int:
+    def _neighbours_ms(self, moments: list[Moment]) -> tuple[int, int]:
+        """Where a jump back lands, and where a jump on does."""
         now_ms, lead_ms = self._timeline.now_ms, LEAD_IN_MS if self._playing else 0
         marks = [moment.at_ms - lead_ms for moment in moments]
-        if later:
-            return next((ms for ms in marks if ms > now_ms), self._timeline.end_ms)
-        return max((ms for ms in marks if ms < now_ms - 2 * lead_ms), default=0)
+        previous_ms = max((ms for ms in marks if ms < now_ms - 2 * lead_ms), default=0)
+        return previous_ms, next((ms for ms in marks if ms > now_ms), self._timeline.end_ms)
 
     def update(self, now: float, size: tuple[int, int]) -> None:
         self._follow_clock(now)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from ttycade.graphics.canvas import Canvas, hit_test, mark_clickable
 from ttycade.graphics.text import padded, shortened, width
 from ttycade.graphics.theme import Theme
-from ttycade.runtime.scene import Frame
+from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key, Mouse
 
 MOVES = {
@@ -124,6 +124,22 @@ class Choices:
 
     def _value(self, item: Item) -> str:
         return f"‹ {item.value} ›" if item.adjustable else item.value
+
+
+class ChoiceScene(Scene[Pick]):
+    """A screen that finishes with what is picked from its list."""
+
+    def __init__(self, items: Sequence[Item], start: Any = None) -> None:
+        super().__init__()
+        self.choices = Choices(items, start)
+
+    def press(self, key: Key) -> None:
+        if pick := self.choices.press(key):
+            self.finish(pick)
+
+    def click(self, mouse: Mouse, drawn: Canvas) -> None:
+        if pick := self.choices.click(mouse, drawn):
+            self.finish(pick)
 
 
 def rows_shown(selected: int, count: int, rows: int) -> range:

@@ -7,16 +7,15 @@ from typing import Any
 from ttycade.errors import UserError, leaves
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import width
-from ttycade.runtime.scene import Frame, Scene
+from ttycade.runtime.scene import Frame
 from ttycade.runtime.session import Session
-from ttycade.terminal.keys import Key, Mouse
-from ttycade.widgets.choices import Backdrop, Choices, Item, Pick
+from ttycade.widgets.choices import Backdrop, ChoiceScene, Item, Pick
 from ttycade.widgets.page import box, sentence, wrapped
 
 TEXT_COLUMNS = 52
 
 
-class Dialog(Scene[Pick]):
+class Dialog(ChoiceScene):
     def __init__(
         self,
         title: str,
@@ -27,21 +26,12 @@ class Dialog(Scene[Pick]):
         *,
         unasked: bool = False,
     ) -> None:
-        super().__init__()
+        super().__init__(items, start)
         self._title, self._text, self._backdrop = title, text, backdrop
-        self.choices = Choices(items, start)
         self.unasked = unasked
 
     def size(self) -> tuple[int, int]:
         return self._backdrop.size() if self._backdrop else super().size()
-
-    def press(self, key: Key) -> None:
-        if pick := self.choices.press(key):
-            self.finish(pick)
-
-    def click(self, mouse: Mouse, drawn: Canvas) -> None:
-        if pick := self.choices.click(mouse, drawn):
-            self.finish(pick)
 
     def leave(self) -> bool:
         """Going back to a backdrop that does not fit either would lead nowhere."""

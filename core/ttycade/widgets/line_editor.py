@@ -1,5 +1,7 @@
 """One line of text, as it is typed and pasted."""
 
+from wcwidth import iter_graphemes
+
 from ttycade.graphics.text import printable
 from ttycade.terminal.keys import Key
 
@@ -27,6 +29,4 @@ class LineEditor:
 
 def _without_last_glyph(text: str) -> str:
     """An accented letter or an emoji may be several characters."""
-    from wcwidth import iter_graphemes  # its tables are slow to load
-
     return "".join(list(iter_graphemes(text))[:-1])

@@ -7,17 +7,17 @@ from ttycade.graphics import dot_matrix
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import shortened
 from ttycade.graphics.view import Hints
-from ttycade.runtime.scene import Frame, Scene
-from ttycade.terminal.keys import Key, Mouse
+from ttycade.runtime.scene import Frame
+from ttycade.terminal.keys import Key
 from ttycade.widgets.banner import Banner
-from ttycade.widgets.choices import Choices, Item, Pick
+from ttycade.widgets.choices import ChoiceScene, Item
 from ttycade.widgets.page import PAGE_WIDTH, page, wrapped
 
 LIST_COLUMNS, ASIDE_COLUMNS = 38, 14
 BANNER_ROWS = dot_matrix.HEIGHT + 6  # with the margins, the words about an item, and the keys
 
 
-class Menu(Scene[Pick]):
+class Menu(ChoiceScene):
     def __init__(
         self,
         title: str | Banner,
@@ -27,19 +27,13 @@ class Menu(Scene[Pick]):
         aside: Mapping[str, Hints] | None = None,
         back: tuple[str, str] = ("back", "Esc"),
     ) -> None:
-        super().__init__()
+        super().__init__(items, start)
         self._title, self._aside, self._back = title, aside or {}, back
-        self.choices = Choices(items, start)
 
     def press(self, key: Key) -> None:
         if isinstance(self._title, Banner):
             self._title.skip()
-        if pick := self.choices.press(key):
-            self.finish(pick)
-
-    def click(self, mouse: Mouse, drawn: Canvas) -> None:
-        if pick := self.choices.click(mouse, drawn):
-            self.finish(pick)
+        super().press(key)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         theme, selected = frame.theme, self.choices.selected

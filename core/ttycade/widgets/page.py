@@ -12,7 +12,7 @@ from ttycade.graphics.text import printable, shortened, width
 from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import Hints
 from ttycade.terminal.keys import Key
-from ttycade.widgets.scraps import erase_scraps
+from ttycade.widgets.half_covered import erase_half_covered
 
 PAGE_WIDTH, PAGE_HEIGHT = 78, 30
 _KEYS_BY_LABEL = {key_label(name): name for name in NAMED_KEYS}
@@ -35,7 +35,7 @@ def box(canvas: Canvas, columns: int, rows: int, title: str, theme: Theme) -> Ca
     """A dialog over whatever has been drawn, which takes no more clicks. Returns its inside."""
     columns, rows = min(canvas.width, columns + 6), min(canvas.height, rows + 4)
     x, y = (canvas.width - columns) // 2, (canvas.height - rows) // 2
-    erase_scraps(canvas, range(x, x + columns), range(y, y + rows))
+    erase_half_covered(canvas, range(x, x + columns), range(y, y + rows))
     mark_clickable(canvas, None)
     area = canvas.region(x, y, columns, rows)
     area.fill(0, 0, area.width, area.height)

@@ -1,6 +1,9 @@
 """Tetris: its modes and their options."""
 
-from ttycade import GameSpec, Mode, Option, Ranking, Setup
+from dataclasses import replace
+from functools import partial
+
+from ttycade import GameSpec, Mode, Option, Ranking
 from ttycade_games.tetris import bot, drawing, game, keys, layout, music, position
 from ttycade_games.tetris.puzzles import PUZZLES
 from ttycade_games.tetris.vintage import CLASSIC_LEVELS, LADDER_WEIGHTS
@@ -14,7 +17,6 @@ it. A finesse fault is a key that a piece did not need.
 In a battle, clearing two rows or more sends garbage to an opponent. The red meter shows what is \
 coming: clear rows to cancel it."""
 
-UP_TO_SIX = range(1, 7)
 HANDLING = (
     Option("das", 167, range(1001), "ms before a held key repeats", personal=True),
     Option("arr", 33, range(501), "ms between repeats; 0 goes to the wall", personal=True),
@@ -35,126 +37,74 @@ SHARED = (*HANDLING, *position.OPTIONS, GARBAGE)
 GOALS, ABOUT_GOAL = range(1_000_001), "lines to clear; 0 for no end"
 
 
+def _listed(name: str, values: range | tuple[str, ...], about: str) -> Option:
+    """An option whose first value is the default, and whose menu offers every value."""
+    return Option(name, values[0], values, about, menu=tuple(values))
+
+
 def _difficulty(levels: dict[str, int]) -> Option:
     return Option("difficulty", next(iter(levels)), tuple(levels), "how fast pieces fall")
 
 
-def _unused_actions(setup: Setup) -> tuple[str, ...]:
-    return game.unused_actions(setup.mode)
+START_LEVEL = replace(_listed("level", range(1, 16), "the level to start at"), ranked=True)
+MARATHON_GOAL = Option("goal", 150, GOALS, ABOUT_GOAL, versus_default=0, menu=(150, 0))
+SPRINT_GOAL = Option("goal", 40, GOALS, ABOUT_GOAL, leaderboards=(20, 100), menu=(20, 40, 100))
+DIG_GOAL = Option(
+    "goal",
+    10,
+    range(1, 1001),
+    "rows of garbage to clear",
+    leaderboards=(18, 100),
+    menu=(10, 18, 100),
+)
+PRACTICE_LEVEL = _listed("level", range(16), "how fast pieces fall; 0 for not at all")
+FINESSE = _listed("finesse", ("off", "strict"), "strict sends back a piece that wasted keys")
+PUZZLE = _listed("puzzle", tuple(PUZZLES), "which one to solve")
 
+_for_up_to_six = partial(Mode, players=range(1, 7))
+_unranked_solo = partial(Mode, players=(1,), rankings=())
+_fastest_wins = partial(_for_up_to_six, rankings=("time",))
 
 MODES = (
-    Mode(
+    _for_up_to_six(
         "marathon",
         "150 lines, ever faster. Against others, a battle",
-        (
-            Option(
-                "level",
-                1,
-                range(1, 16),
-                "the level to start at",
-                ranked=True,
-                menu=tuple(range(1, 16)),
-            ),
-            Option("goal", 150, GOALS, ABOUT_GOAL, versus_default=0, menu=(150, 0)),
-            *SHARED,
-            ATTACK,
-        ),
-        players=UP_TO_SIX,
+        (START_LEVEL, MARATHON_GOAL, *SHARED, ATTACK),
     ),
-    Mode(
-        "sprint",
-        "20, 40 or 100 lines against the clock",
-        (
-            Option("goal", 40, GOALS, ABOUT_GOAL, leaderboards=(20, 100), menu=(20, 40, 100)),
-            *SHARED,
-        ),
-        players=UP_TO_SIX,
-        rankings=("time",),
-        progress="lines",
+    _fastest_wins(
+        "sprint", "20, 40 or 100 lines against the clock", (SPRINT_GOAL, *SHARED), progress="lines"
     ),
-    Mode("ultra", "The highest score in two minutes", SHARED, UP_TO_SIX, against_clock=True),
-    Mode(
-        "dig",
-        "Dig through 10, 18 or 100 rows of garbage",
-        (
-            Option(
-                "goal",
-                10,
-                range(1, 1001),
-                "rows of garbage to clear",
-                leaderboards=(18, 100),
-                menu=(10, 18, 100),
-            ),
-            *SHARED,
-        ),
-        players=UP_TO_SIX,
-        rankings=("time",),
-        progress="dug",
+    _for_up_to_six("ultra", "The highest score in two minutes", SHARED, against_clock=True),
+    _fastest_wins(
+        "dig", "Dig through 10, 18 or 100 rows of garbage", (DIG_GOAL, *SHARED), progress="dug"
     ),
-    Mode(
+    _for_up_to_six(
         "classic",
         "A 12×24 well, random pieces, no hold",
         (_difficulty(CLASSIC_LEVELS), *SHARED, ATTACK),
-        players=UP_TO_SIX,
         keys=keys.CLASSIC_KEYS,
     ),
-    Mode(
+    _for_up_to_six(
         "ladder",
         "Each line of a clear pays more than the last",
         (_difficulty(LADDER_WEIGHTS), *SHARED, ATTACK),
-        players=UP_TO_SIX,
         keys=keys.LADDER_KEYS,
     ),
-    Mode("master", "200 lines, and pieces fall at once", SHARED, UP_TO_SIX),
-    Mode(
+    _for_up_to_six("master", "200 lines, and pieces fall at once", SHARED),
+    _for_up_to_six(
         "survival",
         "Garbage rises ever faster. Last as long as you can",
         SHARED,
-        players=UP_TO_SIX,
         rankings=(Ranking("time", "Survived"),),
         progress="lines",
     ),
-    Mode(
+    _unranked_solo(
         "practice",
         "No gravity, undo, and a finesse trainer",
-        (
-            Option(
-                "level",
-                0,
-                range(16),
-                "how fast pieces fall; 0 for not at all",
-                menu=tuple(range(16)),
-            ),
-            Option(
-                "finesse",
-                "off",
-                ("off", "strict"),
-                "strict sends back a piece that wasted keys",
-                menu=("off", "strict"),
-            ),
-            *HANDLING,
-            *position.OPTIONS,
-        ),
-        players=(1,),
-        rankings=(),
+        (PRACTICE_LEVEL, FINESSE, *HANDLING, *position.OPTIONS),
     ),
-    Mode(
-        "puzzle",
-        "Empty the well with tucks and spins",
-        (
-            Option(
-                "puzzle",
-                next(iter(PUZZLES)),
-                tuple(PUZZLES),
-                "which one to solve",
-                menu=tuple(PUZZLES),
-            ),
-            *HANDLING,
-        ),
-        players=(1,),
-        rankings=(),
-        ticked="puzzle",
+    _unranked_solo(
+        "puzzle", "Empty the well with tucks and spins", (PUZZLE, *HANDLING), ticked="puzzle"
     ),
 )
 
@@ -173,7 +123,7 @@ SPEC = GameSpec(
     bot=bot.plan,
     bot_speed="pieces a second",
     actions=keys.ACTIONS,
-    unused_actions=_unused_actions,
+    unused_actions=game.unused_actions,
     held=("left", "right", "soft"),
     tap_tip="tap, or use the to-the-wall keys",
     keys=keys.SOLO_KEYS,

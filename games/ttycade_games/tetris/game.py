@@ -57,9 +57,9 @@ class Battle(SideBySide[Well]):
         return self.boards[self._targets[seat]]
 
 
-def unused_actions(mode: str) -> tuple[str, ...]:
+def unused_actions(setup: Setup) -> tuple[str, ...]:
     unused = {"practice": (), "puzzle": ("hold",), "classic": NO_HOLD, "ladder": NO_HOLD}
-    return unused.get(mode, ("undo",))
+    return unused.get(setup.mode, ("undo",))
 
 
 def latest_fault(game: SideBySide[Well]) -> Moment | None:

@@ -6,7 +6,6 @@ from ttycade import Canvas, Theme, View
 from ttycade_games import big_digits
 from ttycade_games.tetris import readings, sprites
 from ttycade_games.tetris.finesse import Effort
-from ttycade_games.tetris.game import unused_actions
 from ttycade_games.tetris.layout import SHORT_PANEL_ROWS, Layout
 from ttycade_games.tetris.pieces import SHAPES, Piece
 from ttycade_games.tetris.puzzles import PUZZLES
@@ -93,7 +92,7 @@ def _draw_figures(
         y += 1
     y += airy
     if hints and y < panel.height:
-        panel.stamp(0, y, width, panel.height - y, _draw_hints, hints, standing.mode, theme)
+        panel.stamp(0, y, width, panel.height - y, _draw_hints, hints, theme)
         y += len(hints) + 1
     if live and y < panel.height:
         panel.stamp(0, y, width, panel.height - y, _draw_live, *live, theme)
@@ -104,8 +103,8 @@ def _draw_row(canvas: Canvas, row: tuple[str, str], theme: Theme) -> None:
     canvas.text(canvas.width, 0, row[1], theme.text, "right")
 
 
-def _draw_hints(canvas: Canvas, hints: Pairs, mode: str, theme: Theme) -> None:
-    shown = {label: keys for label, keys in hints if label not in unused_actions(mode)}
+def _draw_hints(canvas: Canvas, hints: Pairs, theme: Theme) -> None:
+    shown = dict(hints)
     for label in LESSER_HINTS:
         if len(shown) > canvas.height:
             shown.pop(label, None)

@@ -10,7 +10,7 @@ _Run = tuple[range, int | str]
 """Columns of one row, and their background colour, or "word"."""
 
 
-def erase_scraps(canvas: Canvas, columns: range, rows: range) -> None:
+def erase_half_covered(canvas: Canvas, columns: range, rows: range) -> None:
     """Erase each word and each patch of one colour that reaches into this rectangle."""
     cells = cells_of(canvas)
 
