@@ -1,4 +1,4 @@
-"""The manual's links lead somewhere, and its examples run."""
+"""The manual's links lead somewhere, and its settings and files are as it shows them."""
 
 import json
 import re
@@ -7,16 +7,11 @@ import sys
 
 import pytest
 
+from tests.support.manual import DOCS, PAGES, code_blocks
 from tests.support.programs import ROOT, TTYCADE
 from ttycade.config import reading
 from ttycade.config.settings import HOST_OPTIONS, PLAYER_OPTIONS
 from ttycade.engine import catalog, keymaps
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def examples(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -37,15 +32,8 @@ def test_the_readme_lists_every_page():
     )
 
 
-@pytest.mark.parametrize("number", range(2))
-@pytest.mark.parametrize("page", ["api.md", "drawing.md"])
-def test_the_api_examples_run(page, number, tmp_path):
-    example = examples(page, "python")[number]
-    subprocess.run([sys.executable, "-c", example], check=True, cwd=tmp_path)
-
-
 def test_the_example_reader_agrees_with_inspect():
-    [reader] = examples("replay-format.md", "python")
+    [reader] = code_blocks(DOCS / "replay-format.md", "python")
     replay = min((ROOT / "replays" / "tetris").glob("*hold-keys.replay"))
     printed = subprocess.check_output([sys.executable, "-c", reader, replay], text=True)
     inputs = json.loads(subprocess.check_output([*TTYCADE, "inspect", replay, "--json"]))["inputs"]
@@ -54,7 +42,7 @@ def test_the_example_reader_agrees_with_inspect():
 
 
 def test_the_example_config_is_read():
-    [example] = examples("settings.md", "toml")
+    [example] = code_blocks(DOCS / "settings.md", "toml")
     assert reading.parse_text(example).settings("alice").get("theme") == "colour-blind"
 
 

@@ -38,7 +38,7 @@ from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import Header
 from ttycade.runtime.session import Session
 from ttycade.runtime.ticker import Ticker
-from ttycade.sound import Jukebox
+from ttycade.sound.jukebox import Jukebox
 from ttycade.terminal.connection import Connection, profile_of
 from ttycade.terminal.display import PASTE_AND_FOCUS_ON
 

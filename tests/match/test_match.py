@@ -1,6 +1,7 @@
 """The state machine by itself, with no event loop."""
 
 import math
+from itertools import combinations
 
 import pytest
 from hypothesis import given
@@ -35,6 +36,14 @@ TRANSITIONS = {
     State.PAUSING: {State.PAUSED, *ENDS},
     State.PAUSED: {State.COUNTDOWN, *ENDS},
 }
+
+
+def test_messages_differ_by_their_kind_and_by_each_field():
+    messages = [Start(), Tick(), Stop(), Close(), Paused(0, "choice"), Paused(0, "interruption")]
+    messages += map(Entered, State)
+    for kind in (Pause, Resume, Forfeit, Disconnect, Reconnect, PauseRanOut):
+        messages += kind(0), kind(1)
+    assert [pair for pair in combinations(messages, 2) if pair[0] == pair[1]] == []
 
 
 def test_a_match_counts_down_runs_pauses_and_ends():
