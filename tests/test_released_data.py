@@ -107,8 +107,12 @@ def test_saved_games_go_on(folder, expected):
         assert replay_jobs.from_end(folder.paths.replay(replay)).unranked is None
 
 
-async def test_the_daily_game(folder, expected, monkeypatch):
+@pytest.mark.parametrize("database", ["kept", "lost"])
+async def test_the_daily_game(folder, expected, monkeypatch, database):
     account, game, day, replay = expected["daily attempt"]
+    if database == "lost":
+        folder.lose_database()
+        folder.catch_up()
     assert folder.write(daily.begin, account, game, day, "another") == replay
     header, seeds = replay_jobs.header_of(folder.paths.replay(replay)), []
     async with folder.store() as store:

@@ -162,7 +162,7 @@ class Database(_Connection):
         if version == 0:  # at once, as no name may be free while the scores are rebuilt
             with sql:
                 sql.execute("BEGIN IMMEDIATE")
-                reserve_names(sql, _owners(self.paths))
+                _fill_from_files(sql, self.paths)
         sql.execute("PRAGMA synchronous = FULL")
 
     def _set_aside(self) -> None:
@@ -267,19 +267,22 @@ def _upgrade(sql: Sql, steps: Sequence[str]) -> None:
     sql.executescript(f"BEGIN IMMEDIATE; {script}; COMMIT")
 
 
-def _owners(paths: Paths) -> dict[str, str | None]:
-    """The accounts in the replays' headers and in the results, with their names."""
-    owners: dict[str, str | None] = {}
+def _fill_from_files(sql: Sql, paths: Paths) -> None:
+    """What a new database needs before anybody plays: whose names are whose, and today's seeds."""
+    short_seeds: dict[str, str] = {}
     for path in paths.replays.glob("*.replay"):
         with contextlib.suppress(OSError):
             fields, _ = headers.read(path)
             seats = zip(headers.players(fields), headers.by_seat(fields, "names"), strict=False)
-            owners |= {account: name for account, name in seats if account}
+            reserve_names(sql, {account: name for account, name in seats if account})
+            game, day = printable(str(fields.get("game"))), fields.get("daily")
+            if isinstance(day, str) and isinstance(fields.get("seed"), int):  # a long one is text
+                short_seeds[game] = max(printable(day), short_seeds.get(game, ""))
+    sql.executemany("REPLACE INTO short_seeds VALUES (?, ?)", short_seeds.items())
     for replay in results.every_id(paths):
         with contextlib.suppress(OSError):
             if not paths.replay(replay).exists() and (result := results.load(paths, replay)):
-                owners |= result.accounts
-    return owners
+                reserve_names(sql, result.accounts)
 
 
 def reserve_names(sql: Sql, names: Mapping[str, str | None]) -> None:
