@@ -74,6 +74,18 @@ def test_a_session_that_burns_the_loop_is_slowed_and_no_other(host):
         assert in_time(burn()) == ["wes"]
 
 
+def test_a_flood_of_packets_is_read_at_the_stated_rate(host):
+    async def flood():
+        async with host.connect("guest") as link:
+            began = time.monotonic()
+            for _ in range(20):  # 320 KB: four seconds' worth may come at once, and this is five
+                link.send_debug("x" * 16 * 1024)
+            assert (await link.run("scores")).exit_status == 0
+            return time.monotonic() - began
+
+    assert in_time(flood()) > 0.8
+
+
 def test_downloads_that_are_never_read_hold_little(host):
     replay = finish_a_game(host, "yan")["replay"]
     with (host.home / "replays" / f"{replay}.replay").open("ab") as file:

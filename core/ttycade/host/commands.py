@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from ttycade.command_options import daily_option, game_options, score_options
+from ttycade.host.fairness.limits import MAX_COMMAND
 
-MAX_COMMAND = 4096
 HELP = """\
 This is {name}, an arcade. It has no shell and copies no files. Usage:
   ssh HOST                      the arcade

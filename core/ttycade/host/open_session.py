@@ -6,8 +6,8 @@ import trio
 
 from ttycade.accounts import account_of
 from ttycade.arcade.user import User
-from ttycade.host.remote_terminal import RemoteTerminal
 from ttycade.host.ssh.channel import Channel
+from ttycade.host.ssh.remote_terminal import RemoteTerminal
 from ttycade.runtime.session import Session
 from ttycade.store.players import fingerprint
 from ttycade.store.records import GUEST, Credentials, Identity
@@ -58,7 +58,7 @@ class OpenSession:
         since = [] if self.account in (first, None) else [Credentials(self.account)]
         return [Credentials(first, self.identity.key, self.address), *since]
 
-    def answers_to(self, name_or_address: str) -> bool:
+    def matches(self, name_or_address: str) -> bool:
         return account_of(name_or_address) in (self.account, account_of(self.name), self.address)
 
     def dismiss(self, reason: str) -> None:
@@ -73,10 +73,10 @@ class OpenSession:
             return False
         return self.interactive is not None
 
-    def follow_limits(self) -> None:
+    def apply_limits(self) -> None:
         """The owner may have edited them."""
         if self.interactive:
-            self.interactive.terminal.follow_limits()
+            self.interactive.terminal.apply_limits()
         if (seconds := self.channel.limits["idle_seconds"]) != self._idle_seconds:
             self._idle_seconds = seconds
             self._idle_timer.cancel()

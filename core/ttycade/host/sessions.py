@@ -21,8 +21,8 @@ from ttycade.gameplay.preferences import Preferences
 from ttycade.graphics.text import printable
 from ttycade.host.commands import HELP, parse
 from ttycade.host.open_session import Interactive, OpenSession
-from ttycade.host.remote_terminal import RemoteSession, RemoteTerminal
 from ttycade.host.ssh.channel import Channel
+from ttycade.host.ssh.remote_terminal import RemoteSession, RemoteTerminal
 from ttycade.join.on_host.client import JoinedClient
 from ttycade.join.on_host.relay import relay
 from ttycade.rooms.lobby import Lobby

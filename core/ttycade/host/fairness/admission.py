@@ -2,8 +2,8 @@
 
 import contextlib
 import resource
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
+from typing import Generic, Protocol, TypeVar
 
 import trio
 
@@ -14,28 +14,44 @@ OWN_DESCRIPTORS = 30  # the loops, the listeners, the database and the workers
 SESSION_DESCRIPTORS = 2  # a replay and its lease
 
 
-class Admission:
+class Applicant(Protocol):
+    """A connection."""
+
+    address: str
+
+    @property
+    def channels(self) -> Sized: ...
+
+
+C = TypeVar("C", bound=Applicant)
+
+
+class Admission(Generic[C]):
     """Nobody is let in who could take the descriptors that those inside need for their games."""
 
     def __init__(self, limits: Mapping[str, int]) -> None:
         self._limits = limits
-        self.addresses = Counter[str]()
-        """Connections that were let in, by where they came from."""
-        self.further_sessions = 0
-        """Those beyond the first of each connection."""
-        self.turning_away = 0
+        self.inside, self._turning_away = set[C](), set[C]()
         self.closing = False
 
-    def why_full(self, address: str) -> str | None:
-        limits = self._limits
+    def admit(self, connection: C) -> str | None:
+        """Returns why not, if it is refused. Either way, it counts until it is released."""
+        refusal = self._why_full(connection.address)
+        (self._turning_away if refusal else self.inside).add(connection)
+        return refusal
+
+    def release(self, connection: C) -> None:
+        self.inside.discard(connection)
+        self._turning_away.discard(connection)
+
+    def _why_full(self, address: str) -> str | None:
         if self.closing:
             return CLOSING
-        if self.addresses.total() >= limits["max_sessions"]:
-            return f"the arcade is full (too many connections, {limits['max_sessions']}): try later"
-        if self.addresses[address] >= limits["max_per_address"]:
-            return (
-                f"too many connections from your address ({limits['max_per_address']}): close one"
-            )
+        if len(self.inside) >= (most := self._limits["max_sessions"]):
+            return f"the arcade is full (too many connections, {most}): try later"
+        from_there = sum(each.address == address for each in self.inside)
+        if from_there >= (most := self._limits["max_per_address"]):
+            return f"too many connections from your address ({most}): close one"
         return NO_DESCRIPTORS if self._spare_descriptors() <= SESSION_DESCRIPTORS else None
 
     def why_no_session(self, open_already: int) -> str | None:
@@ -50,7 +66,7 @@ class Admission:
     @property
     def can_explain(self) -> bool:
         """Whether the connections that are being turned away can all be told why."""
-        return self.turning_away <= min(MAX_TURNING_AWAY, max(1, self._spare_descriptors()))
+        return len(self._turning_away) <= min(MAX_TURNING_AWAY, max(1, self._spare_descriptors()))
 
     def raise_descriptor_limit(self) -> None:
         """As far as the limits need, and the system allows."""
@@ -63,10 +79,10 @@ class Admission:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
 
     async def emptied(self) -> None:
-        while self.addresses:
+        while self.inside:
             await trio.sleep(0.01)
 
     def _spare_descriptors(self) -> int:
-        connections = self.addresses.total()
-        taken = connections + (connections + self.further_sessions) * SESSION_DESCRIPTORS
+        sessions = sum(len(each.channels) or 1 for each in self.inside)
+        taken = len(self.inside) + sessions * SESSION_DESCRIPTORS
         return resource.getrlimit(resource.RLIMIT_NOFILE)[0] - OWN_DESCRIPTORS - taken

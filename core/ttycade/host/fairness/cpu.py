@@ -18,6 +18,7 @@ SAMPLE_SECONDS = 0.01
 # Fractions of a core. Ordinary play takes well under a hundredth.
 LEAST_SHARE, GREATEST_SHARE, ALL_HEAVY_SHARES = 0.02, 0.1, 0.4
 BURST_SECONDS = 2.5
+LEEWAY_SECONDS = 0.25  # frames wait first: input waits only when that has not been enough
 MEMORY_SECONDS = 5.0  # overspending is forgotten after this long
 
 
@@ -33,6 +34,11 @@ class Share:
     def wait(self) -> float:
         """The seconds until it may do more."""
         return self._allowed.wait
+
+    @property
+    def input_wait(self) -> float:
+        """The seconds until more may be read from it."""
+        return max(0.0, self.wait - LEEWAY_SECONDS)
 
     @property
     def heavy(self) -> bool:

@@ -10,7 +10,7 @@ from ttycade.limiter import RateLimit
 from ttycade.runtime.background import log
 
 # For each kind of line: characters a second, and the seconds' worth that may come at once.
-NEWS_LIMIT, WARNING_LIMIT = (2000, 30.0), (100, 160.0)
+INFO_LIMIT, WARNING_LIMIT = (2000, 30.0), (100, 160.0)
 SUMMARY_SECONDS = 10.0
 
 Kind = tuple[str, int]
@@ -25,30 +25,33 @@ class LimitedLog(logging.Handler):
         self.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
         self._stderr = logging.StreamHandler(sys.stderr)
         self._stderr.setFormatter(self.formatter)
-        self._buckets: dict[Kind, RateLimit] = {}
+        self._limits: dict[Kind, RateLimit] = {}
         self._left_out = Counter[Kind]()
         self._latest: dict[Kind, str] = {}
         self._summaries = RateLimit(1 / SUMMARY_SECONDS, 0.0)
 
     def emit(self, record: logging.LogRecord) -> None:
         kind = record.pathname, record.lineno
-        limit = WARNING_LIMIT if record.levelno >= logging.WARNING else NEWS_LIMIT
-        bucket = self._buckets.setdefault(kind, RateLimit(*limit))
-        if bucket.wait:
+        rate = WARNING_LIMIT if record.levelno >= logging.WARNING else INFO_LIMIT
+        limit = self._limits.setdefault(kind, RateLimit(*rate))
+        if limit.wait:
             self._left_out[kind] += 1
             self._latest[kind] = record.getMessage()[:100]
         else:
-            bucket.spend(len(self.format(record)))
+            limit.spend(len(self.format(record)))
             self._stderr.emit(record)
 
-    def summarise(self, *, at_once: bool = False) -> None:
-        """Say what has been left out, unless that was said lately."""
-        if self._left_out and (at_once or not self._summaries.wait):
+    def summarise_if_due(self) -> None:
+        if self._left_out and not self._summaries.wait:
             self._summaries.spend(1)
-            left_out, self._left_out = self._left_out, Counter()
-            for kind, count in left_out.items():
-                text = f"left out {count} lines like {self._latest[kind]!a}"
-                self._stderr.handle(logging.makeLogRecord({"msg": text}))
+            self.summarise()
+
+    def summarise(self) -> None:
+        """Say what has been left out."""
+        left_out, self._left_out = self._left_out, Counter()
+        for kind, count in left_out.items():
+            text = f"left out {count} lines like {self._latest[kind]!a}"
+            self._stderr.handle(logging.makeLogRecord({"msg": text}))
 
 
 def start_log() -> LimitedLog:

@@ -3,11 +3,10 @@
 import asyncio
 
 from ttycade.host.fairness.cpu import Share
+from ttycade.host.fairness.limits import PACKET_BURST_SECONDS, PACKET_RATE
 from ttycade.limiter import RateLimit
 
 READ_BYTES = 1024  # asyncssh handles every packet of a read before anything else can run
-PACKET_RATE, PACKET_BURST_SECONDS = 64 * 1024, 4.0  # bytes a second
-LEEWAY_SECONDS = 0.25  # frames wait first: input waits only when that has not been enough
 
 
 class PacedReader(asyncio.BufferedProtocol):
@@ -30,7 +29,7 @@ class PacedReader(asyncio.BufferedProtocol):
     def buffer_updated(self, nbytes: int) -> None:
         self._context.run(self._protocol.data_received, bytes(self._buffer[:nbytes]))
         self._received.spend(nbytes)
-        if (wait := max(self._received.wait, self._share.wait - LEEWAY_SECONDS)) > 0:
+        if wait := max(self._received.wait, self._share.input_wait):
             self._waiting = True
             self._transport.pause_reading()
             asyncio.get_running_loop().call_later(wait, self._end_wait)

@@ -29,13 +29,13 @@ def listening(data: Path) -> Iterator[socket.socket]:
         with socket.socket(socket.AF_UNIX) as probe, contextlib.suppress(OSError):
             probe.settimeout(PATIENCE_SECONDS)
             try:
-                _reach(probe.connect, old)
+                _call_with_path(probe.connect, old)
             except ConnectionRefusedError:
                 old.unlink()
     path = folder / f"{secrets.token_hex(4)}.new"
     with socket.socket(socket.AF_UNIX) as listener:
         try:
-            _reach(listener.bind, path)
+            _call_with_path(listener.bind, path)
             path.chmod(0o600)
             listener.listen()
             path = path.rename(path.with_suffix(".socket"))  # until now it would pass for dead
@@ -64,7 +64,7 @@ def _ask(path: Path, request: Message) -> Message | None:
     with socket.socket(socket.AF_UNIX) as host:
         host.settimeout(PATIENCE_SECONDS)
         try:
-            _reach(host.connect, path)
+            _call_with_path(host.connect, path)
         except (ConnectionRefusedError, FileNotFoundError):
             return None
         host.sendall(encoded(request))
@@ -85,7 +85,7 @@ def _sockets(data: Path) -> list[Path]:
         return []
 
 
-def _reach(bind_or_connect: Callable[[str], None], path: Path) -> None:
+def _call_with_path(bind_or_connect: Callable[[str], None], path: Path) -> None:
     if len(os.fsencode(path)) <= LONGEST_PATH:
         bind_or_connect(str(path))
     else:

@@ -1,11 +1,10 @@
-"""Our only use of what asyncssh does not document. If that changes, the host still runs.
+"""What we use of asyncssh that it does not document. pyproject.toml pins its minor version.
 
-Each function says what would be lost, and has a test that would fail.
+Each function says what users would lose without it, and is tested through a real host.
 """
 
 import asyncio
 import contextlib
-import inspect
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -14,6 +13,7 @@ import asyncssh
 from ttycade.host.ssh.authorized_keys import Offer
 
 SSH_MSG_IGNORE = 2
+LOGIN_SERVICE = b"ssh-userauth"
 
 
 def send_no_filler(connection: asyncssh.SSHServerConnection) -> None:
@@ -21,25 +21,24 @@ def send_no_filler(connection: asyncssh.SSHServerConnection) -> None:
 
     That guards CBC ciphers, and the host offers none.
     """
-    send: Any = getattr(connection, "send_packet", None)
-    if not inspect.ismethod(send) or inspect.iscoroutinefunction(send):
-        return
+    send = connection.send_packet
 
-    def send_packet(*arguments: Any, **options: Any) -> Any:
-        return None if arguments[:1] == (SSH_MSG_IGNORE,) else send(*arguments, **options)
+    def send_packet(kind: int, *parts: bytes, **options: Any) -> None:
+        if kind != SSH_MSG_IGNORE:
+            send(kind, *parts, **options)
 
     vars(connection)["send_packet"] = send_packet
 
 
-def transport_of(connection: asyncssh.SSHServerConnection) -> asyncio.Transport | None:
+def transport_of(connection: asyncssh.SSHServerConnection) -> asyncio.Transport:
     """Without it, a client's packets are read as fast as they come, and have no share."""
-    transport = getattr(connection, "_transport", None)
-    return transport if isinstance(transport, asyncio.Transport) else None
+    transport: asyncio.Transport = vars(connection)["_transport"]
+    return transport
 
 
-def allow_login_request(connection: asyncssh.SSHServerConnection, allowed: bool) -> None:
-    """paramiko asks for the login service again before each key. asyncssh allows that once."""
-    vars(connection)["_next_service"] = b"ssh-userauth" if allowed else None
+def expect_service(connection: asyncssh.SSHServerConnection, service: bytes | None) -> None:
+    """paramiko asks for LOGIN_SERVICE again before each key. asyncssh would allow that once."""
+    vars(connection)["_next_service"] = service
 
 
 def before_each_key(
@@ -50,7 +49,7 @@ def before_each_key(
     asyncssh never says which authorized or certified key it let in, and a name belongs to a key.
     Without this, no invited key gets in.
     """
-    validate: Any = getattr(connection, "validate_public_key", None)
+    validate = connection.validate_public_key
 
     async def validate_public_key(user: str, algorithm: bytes, data: bytes, *proof: bytes) -> Any:
         await note(user, _offer_in(data))

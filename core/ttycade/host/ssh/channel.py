@@ -14,19 +14,12 @@ import asyncssh
 import trio
 
 from ttycade.host.fairness.cpu import Share
+from ttycade.host.fairness.limits import HELD_INPUT, HELD_OUTPUT
 from ttycade.runtime.waking import Wakeup
 
-HELD_INPUT = 4096
-HELD_OUTPUT = 32 * 1024  # unsent, in asyncssh or in the kernel
 CHECK_EVERY_BYTES = 8 * 1024
 RETRY_SECONDS = 0.05
 _LAST_DATA_RECEIVED = struct.Struct("52xI")  # in Linux's tcp_info, in ms
-
-
-class Permit(NamedTuple):
-    """What a client's line of authorized keys and its certificate allow. asyncssh enforces it."""
-
-    terminal: bool = True
 
 
 class Client(NamedTuple):
@@ -35,7 +28,8 @@ class Client(NamedTuple):
     tcp: socket.socket
     address: str
     share: Share
-    permit: Permit
+    terminal_allowed: bool
+    """By its line of authorized keys and its certificate. asyncssh enforces it."""
 
 
 class Channel(asyncssh.SSHServerSession[bytes]):

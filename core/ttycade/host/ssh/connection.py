@@ -16,40 +16,36 @@ from ttycade.engine import program
 from ttycade.errors import UserError
 from ttycade.host.fairness.admission import Admission
 from ttycade.host.fairness.cpu import Share
+from ttycade.host.fairness.limits import MAX_ENVIRONMENT, MAX_KEY_TRIES, MAX_NAME
 from ttycade.host.fairness.paced_reader import PacedReader
 from ttycade.host.ssh import asyncssh_private
 from ttycade.host.ssh.authorized_keys import Offer
-from ttycade.host.ssh.channel import Channel, Client, Permit
+from ttycade.host.ssh.channel import Channel, Client
 from ttycade.host.ssh.event_loops import in_trio
 from ttycade.host.ssh.invited_keys import InvitedKeys
 from ttycade.runtime.background import Background, log
 from ttycade.store.records import GUEST, Credentials, Identity
 from ttycade.store.store import Store
 
-MAX_KEY_TRIES = 40
-MAX_NAME = 200
 UNUSED = "idle for {} s with no session, so the connection is closed"
-MAX_ENVIRONMENT = 16 * 1024
 
 
 class ClientConnection(asyncssh.SSHServer):
-    """While it has a place, it is in `connections`."""
+    """asyncssh calls the methods that it inherits. `serve` runs each session that it opens."""
 
     def __init__(
         self,
-        connections: set["ClientConnection"],
-        admission: Admission,
+        admission: Admission["ClientConnection"],
         invited_keys: InvitedKeys | None,
         store: Store,
         serve: Callable[[Channel, Identity], Awaitable[None]],
         background: Background,
     ) -> None:
-        self._connections, self._invited_keys = connections, invited_keys
-        self._admission, self._store, self._background = admission, store, background
-        self._serve = serve
-        self._address, self._refusal = "", ""
+        self._admission, self._invited_keys = admission, invited_keys
+        self._store, self._serve, self._background = store, serve, background
+        self._refusal: str | None = None
         self._tries = self._running = 0
-        self._channels: set[Channel] = set()
+        self.channels: set[Channel] = set()
         self._share = Share()
         self._deadline: asyncio.TimerHandle | None = None
         self._key: tuple[str, str] | None = None
@@ -57,50 +53,37 @@ class ClientConnection(asyncssh.SSHServer):
         self._identity, self._identified = Identity(None), trio.Event()
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
-        self._connection, admission = conn, self._admission
+        self._connection, self.address = conn, str((conn.get_extra_info("peername") or "?")[0])
         asyncssh_private.send_no_filler(conn)
         if self._invited_keys:
             asyncssh_private.before_each_key(conn, self._choose_lines)
-        if transport := asyncssh_private.transport_of(conn):
-            transport.set_protocol(PacedReader(transport, self._share))
-        self._address = str((conn.get_extra_info("peername") or "?")[0])
-        self._refusal = admission.why_full(self._address) or ""
-        self._limit_time("login_seconds", "the login took more than {} s: try again")
-        if not self._refusal:
-            admission.addresses[self._address] += 1
-            self._connections.add(self)
-            return
-        self._refuse(self._refusal)
-        admission.turning_away += 1
-        if not admission.can_explain:
-            conn.abort()
+        transport = asyncssh_private.transport_of(conn)
+        transport.set_protocol(PacedReader(transport, self._share))
+        self._set_deadline("login_seconds", "the login took more than {} s: try again")
+        self._refusal = self._admission.admit(self)
+        if self._refusal:
+            self._refuse(self._refusal)
+            if not self._admission.can_explain:
+                conn.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        admission, self._lost = self._admission, True
-        self._limit_time(None)
-        if self._refusal:
-            admission.turning_away -= 1
-            return
-        self._connections.remove(self)
-        for channel in list(self._channels):  # one that was still being opened is never told
-            self._closed(channel)
-        admission.addresses[self._address] -= 1
-        if not admission.addresses[self._address]:
-            del admission.addresses[self._address]
-        if not self._logged_in and not self._told_why:
+        self._lost = True
+        self._clear_deadline()
+        self._admission.release(self)
+        if not (self._logged_in or self._told_why or self._refusal):
             self._refuse(f"no login ({exc or 'it gave up'})")
 
     @property
     def idle_credentials(self) -> Credentials | None:
         """Whom to check for a ban, if it has no session that would be checked."""
-        return None if self._running else Credentials(None, self._identity.key, self._address)
+        return None if self._running else Credentials(None, self._identity.key, self.address)
 
     def check_environment(self) -> None:
         """asyncssh keeps every variable that a client sends."""
-        if any(channel.environment_bytes > MAX_ENVIRONMENT for channel in self._channels):
-            self.send_away(f"the environment variables take more than {MAX_ENVIRONMENT} bytes")
+        if any(channel.environment_bytes > MAX_ENVIRONMENT for channel in self.channels):
+            self.disconnect(f"the environment variables take more than {MAX_ENVIRONMENT} bytes")
 
-    def send_away(self, why: str) -> None:
+    def disconnect(self, why: str) -> None:
         self._told_why = True
         self._refuse(why)
         self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, why)
@@ -113,7 +96,7 @@ class ClientConnection(asyncssh.SSHServer):
             return True
         if ban := await in_trio(self._background, self._address_ban, None):
             self._banner(ban)
-            self.send_away(ban)
+            self.disconnect(ban)
             return True
         if self._invited_keys:
             self._banner("only invited keys can come in here.")
@@ -145,24 +128,24 @@ class ClientConnection(asyncssh.SSHServer):
     def auth_completed(self) -> None:
         self._logged_in, name = True, self._connection.get_extra_info("username")
         key = self._key[1] if self._key and self._key[0] == name and not self._keyless else None
-        asyncssh_private.allow_login_request(self._connection, False)
-        self._limit_time("idle_seconds", UNUSED)
+        asyncssh_private.expect_service(self._connection, None)
+        self._set_deadline("idle_seconds", UNUSED)
         if self._admission.closing:
             self._connection.close()
         else:
             self._background.start(self._identify, name[:MAX_NAME], key)
 
     def session_requested(self) -> Channel:
-        if reason := self._admission.why_no_session(len(self._channels)):
+        if reason := self._admission.why_no_session(len(self.channels)):
             self._refuse(reason)
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, reason)
         tcp = self._connection.get_extra_info("socket")
         by_line = self._connection.check_key_permission("pty")
         by_certificate = self._connection.check_certificate_permission("pty")
-        client = Client(tcp, self._address, self._share, Permit(by_line and by_certificate))
-        channel = Channel(client, self._store.limits, self._start, self._closed, self._refuse)
-        self._admission.further_sessions += bool(self._channels)
-        self._channels.add(channel)
+        client = Client(tcp, self.address, self._share, by_line and by_certificate)
+        limits = self._store.limits
+        channel = Channel(client, limits, self._start, self.channels.discard, self._refuse)
+        self.channels.add(channel)
         return channel
 
     def connection_requested(self, *_: Any, **__: Any) -> Literal[False]:
@@ -197,27 +180,29 @@ class ClientConnection(asyncssh.SSHServer):
         self._connection.send_auth_banner(f"{program.name()}: {text}\n")
 
     async def _address_ban(self) -> str | None:
-        return (await self._store.players.why_unwelcome([Credentials(address=self._address)]))[0]
+        return (await self._store.players.why_unwelcome([Credentials(address=self.address)]))[0]
 
     def _count_try(self) -> None:
-        asyncssh_private.allow_login_request(self._connection, True)
+        asyncssh_private.expect_service(self._connection, asyncssh_private.LOGIN_SERVICE)
         self._key, self._tries = None, self._tries + 1
         if self._tries > MAX_KEY_TRIES:
-            self.send_away(f"too many keys tried ({MAX_KEY_TRIES}): name yours with ssh -i")
+            self.disconnect(f"too many keys tried ({MAX_KEY_TRIES}): name yours with ssh -i")
 
-    def _limit_time(self, limit: str | None, complaint: str = "") -> None:
-        """A connection holds a place, so unless it is running a session, its time is limited."""
+    def _clear_deadline(self) -> None:
         if self._deadline:
             self._deadline.cancel()
-        self._deadline = None
-        if limit and not self._lost:
+
+    def _set_deadline(self, limit: str, complaint: str) -> None:
+        """A connection holds a place, so unless it is running a session, its time is limited."""
+        self._clear_deadline()
+        if not self._lost:
             seconds = self._store.limits[limit]
             self._deadline = asyncio.get_running_loop().call_later(
-                seconds, self.send_away, complaint.format(seconds)
+                seconds, self.disconnect, complaint.format(seconds)
             )
 
     def _refuse(self, what: str) -> Literal[False]:
-        log.warning("refused %s: %a", self._address, what[:200])
+        log.warning("refused %s: %a", self.address, what[:200])
         return False
 
     async def _identify(self, name: str, key: str | None) -> None:
@@ -228,26 +213,21 @@ class ClientConnection(asyncssh.SSHServer):
         finally:
             self._identified.set()
         how = "by key" if self._identity.player else "as a guest"
-        log.info("login %a from %s %s", name, self._address, how)
+        log.info("login %a from %s %s", name, self.address, how)
 
     def _start(self, channel: Channel) -> None:
         async def serve() -> None:
             self._running += 1
-            self._limit_time(None)
+            self._clear_deadline()
             try:
                 await self._identified.wait()
                 await self._serve(channel, self._identity)
             finally:
                 self._running -= 1
                 if not self._running:
-                    self._limit_time("idle_seconds", UNUSED)
+                    self._set_deadline("idle_seconds", UNUSED)
 
         if self._admission.closing:
             self._connection.close()
         else:
             self._background.start(serve)
-
-    def _closed(self, channel: Channel) -> None:
-        if channel in self._channels:
-            self._channels.remove(channel)
-            self._admission.further_sessions -= bool(self._channels)

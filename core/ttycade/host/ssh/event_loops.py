@@ -1,4 +1,4 @@
-"""Waiting across the two event loops. They share a thread, so plain calls need no bridge."""
+"""Waiting across the two event loops. They share a thread, so plain calls need none of this."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

@@ -15,11 +15,11 @@ class InvitedKeys:
         self._path, self._data, self._keys = path, b"", AuthorizedKeys()
         if not authorized_keys.mentions_a_key(data := self._read()):
             raise UserError(f"{path}: it holds no key: name a file of SSH public keys")
-        self._take_up(data)
+        self._parse_if_changed(data)
 
     def lines_for(self, offer: Offer, user: str) -> asyncssh.SSHAuthorizedKeys | None:
         try:
-            self._take_up(self._read())
+            self._parse_if_changed(self._read())
         except UserError as error:
             log.warning("failure %a", str(error))
             return None
@@ -32,7 +32,7 @@ class InvitedKeys:
             cause = f"{self._path}: {error.strerror}"
             raise UserError(f"{cause}: name a file of SSH public keys") from None
 
-    def _take_up(self, data: bytes) -> None:
+    def _parse_if_changed(self, data: bytes) -> None:
         if data != self._data:
             self._data, self._keys = data, authorized_keys.parse(data)
             for fault in self._keys.faults:

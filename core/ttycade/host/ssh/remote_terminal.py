@@ -6,7 +6,7 @@ from typing import TypeVar
 import trio
 
 from ttycade.errors import UserError
-from ttycade.host.fairness.paced_reader import LEEWAY_SECONDS
+from ttycade.host.fairness.limits import OUTPUT_RATE, SMALLEST_FRAME_COST
 from ttycade.host.ssh.channel import Channel
 from ttycade.limiter import RateLimit
 from ttycade.runtime.scene import Scene
@@ -15,44 +15,42 @@ from ttycade.terminal.connection import Connection, profile_of, usable_size
 
 T = TypeVar("T")
 READ_BYTES = 64  # keys are played a few at a time, with other sessions in between
-OUTPUT_RATE = 100_000  # bytes a second; drawing them is what costs
-SMALLEST_FRAME_COST = 800  # so at most 125 frames a second
 
 
 class RemoteTerminal(Connection):
     """A session that has overspent its share of the loop skips frames, and then its keys wait."""
 
     def __init__(self, channel: Channel) -> None:
-        if not channel.client.permit.terminal:
+        if not channel.client.terminal_allowed:
             raise UserError("this needs a terminal, and your key is not allowed one: ask the host")
         if channel.term is None:
             raise UserError("this needs a terminal: connect with ssh -t")
         self._channel, self._share = channel, channel.client.share
         profile = profile_of(channel.term, channel.environment, unicode=True)
         self._input, self._output = RateLimit(channel.limits["input_rate"]), RateLimit(OUTPUT_RATE)
-        super().__init__(profile, usable_size(*channel.size, self._most))
+        super().__init__(profile, usable_size(*channel.size, self._largest_size))
         self.on_limit: Callable[[str], None] = lambda message: None
         channel.on_resize = self.resized
 
     @property
-    def _most(self) -> tuple[int, int]:
+    def _largest_size(self) -> tuple[int, int]:
         return self._channel.limits["max_columns"], self._channel.limits["max_rows"]
 
-    def follow_limits(self) -> None:
+    def apply_limits(self) -> None:
         """The owner may have edited them."""
         self._input.rate = self._channel.limits["input_rate"]
-        if usable_size(*self._channel.size, self._most) != self.size:
+        if usable_size(*self._channel.size, self._largest_size) != self.size:
             self.resized()
 
     def resized(self) -> None:
         asked = self._channel.size
-        self.size = usable_size(*asked, self._most)
+        self.size = usable_size(*asked, self._largest_size)
         if asked[0] > self.size[0] or asked[1] > self.size[1]:
-            self.on_limit("This host draws a window of at most {}x{}".format(*self._most))
+            self.on_limit("This host draws a window of at most {}x{}".format(*self._largest_size))
         self.on_resize()
 
-    async def keep_to_share(self) -> None:
-        if (wait := self._share.wait - LEEWAY_SECONDS) > 0:
+    async def wait_for_share(self) -> None:
+        if wait := self._share.input_wait:
             self.on_limit("Slow down: you are using more than your share of this host")
             await trio.sleep(wait)
 
@@ -60,7 +58,7 @@ class RemoteTerminal(Connection):
         if wait := self._input.wait:
             self.on_limit(f"Slow down: this host reads {self._input.rate} bytes of keys a second")
             await trio.sleep(wait)
-        await self.keep_to_share()
+        await self.wait_for_share()
         data = await self._channel.read(READ_BYTES)
         self._input.spend(len(data))
         return data
@@ -80,12 +78,12 @@ class RemoteTerminal(Connection):
 
 
 class RemoteSession(Session):
-    """Keys that were typed ahead can open scene after scene, with no frame or read between."""
+    """Also waits before each scene: keys typed ahead can open many, with no frame or read."""
 
     def __init__(self, terminal: RemoteTerminal) -> None:
         super().__init__(terminal)
         self._terminal = terminal
 
     async def show(self, scene: Scene[T], *beside: Task) -> T:
-        await self._terminal.keep_to_share()
+        await self._terminal.wait_for_share()
         return await super().show(scene, *beside)
