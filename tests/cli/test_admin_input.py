@@ -7,7 +7,7 @@ import os
 import pytest
 
 from tests.support.data_folders import PUBLIC_KEY, Folder, run, ttycade
-from ttycade.cli.admin import admin
+from ttycade.cli.hosting import admin
 from ttycade.errors import UserError
 
 KEYS = [PUBLIC_KEY, PUBLIC_KEY[:-1] + "A"]
@@ -68,7 +68,7 @@ def test_one_bad_line_changes_nothing(file, command, text, complaint):
     assert stored() == [] and "bob" not in run("admin", "players")
 
 
-@pytest.mark.parametrize("name", [*admin.commands, "motd hello"])
+@pytest.mark.parametrize("name", [*admin.list_commands(None), "motd hello"])
 def test_no_command_makes_an_arcade(home, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "x").write_text(PUBLIC_KEY)

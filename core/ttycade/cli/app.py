@@ -2,40 +2,26 @@
 
 import contextlib
 import sys
+import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from ttycade import collector
+from ttycade import collector, files
 from ttycade.cli import interactive
 from ttycade.cli.closing_output import flush_at_exit, print_at_exit
+from ttycade.cli.lazy_group import LazyGroup
 from ttycade.engine import catalog, program
 from ttycade.errors import BrokenGameError, UserError, leaves
 from ttycade.graphics.text import printable
-
-
-class Commands(click.Group):
-    """Loads the commands that do not play only when one may be wanted, so games start sooner."""
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.commands:
-            self._add_the_rest()
-        return super().get_command(ctx, cmd_name)
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        self._add_the_rest()
-        return super().list_commands(ctx)
-
-    def _add_the_rest(self) -> None:
-        from ttycade.cli import admin, headless, hosting, joining
-
-        for command in (*headless.COMMANDS, joining.join, hosting.serve, admin.admin):
-            self.add_command(command)
+from ttycade.runtime import debugging
+from ttycade.store.paths import Paths
 
 
 @click.group(
-    cls=Commands,
+    cls=LazyGroup,
+    modules=["headless", "joining", "hosting"],
     commands=list(interactive.COMMANDS),
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -68,8 +54,6 @@ def run(argv: Sequence[str] | None = None) -> int:
 
 
 def _explained(error: Exception) -> str:
-    from ttycade.runtime import debugging
-
     debugging.log_error(error)
     errors = leaves(error)
     if all(isinstance(leaf, UserError) for leaf in errors):
@@ -90,11 +74,6 @@ def _explained(error: Exception) -> str:
 
 
 def _crash_log(error: Exception) -> Path | None:
-    import traceback
-
-    from ttycade import files
-    from ttycade.store.paths import Paths
-
     paths = Paths.find()
     paths.prepare()
     try:

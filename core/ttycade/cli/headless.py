@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from ttycade import files
 from ttycade.cli.progress import LONG_BYTES, is_long, progress
 from ttycade.cli.replay_files import (
     FILE,
@@ -16,6 +17,7 @@ from ttycade.cli.replay_files import (
     game_file_option,
     game_output,
     located,
+    opening,
     read,
     surveyed,
 )
@@ -25,6 +27,13 @@ from ttycade.engine.options import accepted
 from ttycade.engine.resolve import counts_text, player_counts
 from ttycade.errors import BrokenGameError, UserError
 from ttycade.graphics.text import duration, printable
+from ttycade.ranking import why_setup_unranked
+from ttycade.replay import describing, script
+from ttycade.replay.headless import play_script
+from ttycade.replay.playback import play
+from ttycade.replay.recorder import check_destination
+from ttycade.replay.timeline import Timeline
+from ttycade.runtime import debugging
 
 LONG_CAST_MS = 120_000  # about half a second's drawing
 
@@ -45,10 +54,6 @@ def sim(
     game: str, inputs: Path | None, until: int | None, record: Path | None, **request: Any
 ) -> None:
     """Play with no terminal, and print the result as JSON."""
-    from ttycade.replay import script
-    from ttycade.replay.headless import play_script
-    from ttycade.replay.recorder import check_destination
-
     with game_output():
         spec, setup, _ = checked_game(catalog.from_command_line(game), **request)
     given = script.Script([], None)
@@ -77,18 +82,16 @@ def sim(
 @game_file_option
 def verify(paths: tuple[Path, ...]) -> None:
     """Re-simulate replay files, or folders of them."""
-    from ttycade.runtime import debugging
-
-    files = [
+    found = [
         file
         for path in paths
         for file in (sorted(path.rglob("*.replay")) if path.is_dir() else [located(path)])
     ]
-    if not files:
+    if not found:
         raise UserError(f"{paths[0]}: there is no .replay file in it: name a folder that has some")
-    sizes = [file.stat().st_size if file.exists() else 0 for file in files]
+    sizes = [file.stat().st_size if file.exists() else 0 for file in found]
     total, done, faults = max(1, sum(sizes)), 0, list[UserError]()
-    for file, size in zip(files, sizes, strict=True):
+    for file, size in zip(found, sizes, strict=True):
         try:
             line = f"{file}: ok, {_verified(file, done, size, total)}"
         except (UserError, BrokenGameError) as error:
@@ -96,20 +99,18 @@ def verify(paths: tuple[Path, ...]) -> None:
             faults.append(UserError(f"{file}: {error}"))
             line = f"{file}: FAILED, {error}"
         done += size
-        if len(files) > 1 or not faults:
+        if len(found) > 1 or not faults:
             click.echo(printable(line))
     if faults:
         raise (
             faults[0]
-            if len(files) == 1
-            else UserError(f"{len(faults)} of {len(files)} failed; first, {faults[0]}")
+            if len(found) == 1
+            else UserError(f"{len(faults)} of {len(found)} failed; first, {faults[0]}")
         )
 
 
 def _verified(file: Path, done: int, size: int, total: int) -> str:
     """The bytes are those of the files before this one, its own, and those of all."""
-    from ttycade.replay.playback import play
-
     replay, spec = read(file)
     with progress("verifying", total > LONG_BYTES or is_long(replay)) as show, game_output():
         simulation = play(replay, spec, show and (lambda part: show((done + part * size) / total)))
@@ -125,10 +126,6 @@ def _verified(file: Path, done: int, size: int, total: int) -> str:
 @click.option("--script", "as_script", is_flag=True, help="Print the inputs, for sim --inputs.")
 def inspect(file: Path, as_json: bool, as_script: bool) -> None:
     """Describe a replay."""
-    from ttycade.ranking import why_setup_unranked
-    from ttycade.replay import describing
-    from ttycade.replay.playback import play
-
     if as_json and as_script:
         raise click.UsageError("use --json or --script, not both")
     if as_script:
@@ -136,7 +133,7 @@ def inspect(file: Path, as_json: bool, as_script: bool) -> None:
         return
     with about(file := located(file)):
         replay, spec = read(file)
-    with about(file), progress("opening", is_long(replay)) as show, game_output():
+    with about(file), opening(replay) as show:
         simulation = play(replay, spec, show)
         if as_json:
             lines = [json.dumps(describing.as_json(replay, simulation))]
@@ -148,13 +145,10 @@ def inspect(file: Path, as_json: bool, as_script: bool) -> None:
 
 def _print_script(file: Path) -> None:
     """A replay that desyncs or crashes is when its inputs are needed, so that is only a warning."""
-    from ttycade.replay import script
-    from ttycade.replay.playback import play
-
     with about(file):
         replay, spec = read(file)
     try:
-        with progress("opening", is_long(replay)) as show, game_output():
+        with opening(replay) as show:
             play(replay, spec, show)
     except (UserError, BrokenGameError) as error:
         click.echo(printable(f"{program.name()}: warning: {file}: {error}"), err=True)
@@ -174,7 +168,6 @@ def _print_script(file: Path) -> None:
 def export(file: Path, output: Path, at: int | None) -> None:
     """Turn a replay into an asciinema recording or a picture."""
     from ttycade.export import cast, svg, window
-    from ttycade.replay.timeline import Timeline
 
     kind = output.suffix.lower()
     if kind not in (".cast", ".svg") or (at is not None and kind != ".svg"):
@@ -190,8 +183,6 @@ def export(file: Path, output: Path, at: int | None) -> None:
 
 
 def _write(path: Path, parts: Iterable[bytes]) -> None:
-    from ttycade import files
-
     try:
         files.replace(path, parts)
     except OSError as error:
@@ -204,7 +195,7 @@ def _write(path: Path, parts: Iterable[bytes]) -> None:
 @score_options
 def scores(game: str | None, as_json: bool, limit: int, best: bool) -> None:
     """Print the leaderboards, with their averages."""
-    from ttycade.cli.admin import print_scores
+    from ttycade.cli.stored import print_scores
 
     print_scores(catalog.find(game).id if game else None, as_json, limit, best)
 

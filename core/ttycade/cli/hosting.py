@@ -1,4 +1,4 @@
-"""The command that puts the arcade on SSH."""
+"""The commands that put the arcade on SSH, and look after it."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ttycade.cli.lazy_group import LazyGroup
 from ttycade.cli.replay_files import FILE
 from ttycade.config.settings import HOST_OPTIONS
 
@@ -40,3 +41,11 @@ def serve(host: str, port: int, authorized_keys: Path | None, **limits: int | No
     from ttycade.host.server import run
 
     run(host, port, authorized_keys, {name: n for name, n in limits.items() if n is not None})
+
+
+@click.group(cls=LazyGroup, modules=["running_host", "stored"])
+def admin() -> None:
+    """A running host, players, keys, bans, backup, and rebuilding the scores."""
+
+
+COMMANDS = (serve, admin)

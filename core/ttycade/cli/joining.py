@@ -26,3 +26,6 @@ def join(
     if not words:
         raise UserError(f"--ssh cannot be {quoted(ssh)}: give a command, as a shell would take it")
     context.exit(client.join(words, port, destination, list(command)))
+
+
+COMMANDS = (join,)

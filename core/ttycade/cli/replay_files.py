@@ -2,20 +2,22 @@
 
 import contextlib
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from ttycade.cli.progress import is_long, progress
 from ttycade.engine import catalog
+from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
-
-if TYPE_CHECKING:
-    from ttycade.engine.spec import GameSpec
-    from ttycade.replay.records import Replay
-    from ttycade.replay.timeline import Survey
+from ttycade.replay.codec import REPLAY_ID, decode
+from ttycade.replay.playback import read_bytes, read_stream
+from ttycade.replay.records import Replay
+from ttycade.replay.timeline import Survey, survey
+from ttycade.runtime.debugging import captured_output
+from ttycade.store.paths import Paths
 
 STREAM = Path("-")
 
@@ -41,8 +43,6 @@ FILE, FILE_OR_STREAM = _File(allow_stream=False), _File(allow_stream=True)
 
 def game_output() -> contextlib.AbstractContextManager[None]:
     """What a game prints must not get into a command's own output."""
-    from ttycade.runtime.debugging import captured_output
-
     return captured_output(sys.stderr)
 
 
@@ -63,14 +63,10 @@ game_file_option = click.option(
 
 
 def contents(path: Path) -> bytes:
-    from ttycade.replay.playback import read_bytes, read_stream
-
     return read_stream(sys.stdin.buffer) if path == STREAM else read_bytes(path)
 
 
-def read(path: Path) -> "tuple[Replay, GameSpec]":
-    from ttycade.replay.codec import decode
-
+def read(path: Path) -> tuple[Replay, GameSpec]:
     replay = decode(contents(path))
     try:
         return replay, catalog.for_replay(replay.header.game)
@@ -78,20 +74,22 @@ def read(path: Path) -> "tuple[Replay, GameSpec]":
         raise UserError(f"{error}; for a game in a file, add --game FILE.py") from None
 
 
-def surveyed(path: Path) -> "Survey":
-    from ttycade.replay.timeline import survey
+@contextlib.contextmanager
+def opening(replay: Replay) -> Iterator[Callable[[float], None] | None]:
+    """Around simulating it. Gives the function to tell of progress."""
+    with progress("opening", is_long(replay)) as show, game_output():
+        yield show
 
+
+def surveyed(path: Path) -> Survey:
     with about(path):
         replay, spec = read(path)
-        with progress("opening", is_long(replay)) as show, game_output():
+        with opening(replay) as show:
             return survey(replay, spec, show)
 
 
 def located(path: Path) -> Path:
     """A file, or else the stored replay with that id."""
-    from ttycade.replay.codec import REPLAY_ID
-    from ttycade.store.paths import Paths
-
     if not path.exists() and REPLAY_ID.fullmatch(str(path)):
         stored = Paths.find().replay(str(path))
         return stored if stored.exists() else path

@@ -10,6 +10,8 @@ import click
 from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import padded, printable, width
+from ttycade.host.owner.control import ask_hosts
+from ttycade.store.paths import Paths
 
 MAX_TEXT = 200
 HEADINGS = ("Name", "From", "Doing", "On for", "Idle", "Round trip", "Key")
@@ -58,9 +60,6 @@ COMMANDS = (status, kick, say)
 
 
 def _ask(**request: str) -> list[dict[str, Any]]:
-    from ttycade.host.owner.control import ask_hosts
-    from ttycade.store.paths import Paths
-
     data = Paths.find().data
     if answers := ask_hosts(data, request):
         return answers
