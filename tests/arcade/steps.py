@@ -4,8 +4,9 @@ import re
 
 import trio
 
-from ttycade.arcade import home, playing
-from ttycade.arcade.starts import NewGame
+from ttycade.arcade.menus import home
+from ttycade.arcade.playing import keyboard
+from ttycade.arcade.playing.starts import NewGame
 from ttycade.engine import catalog
 from ttycade.match.match import COUNTDOWN_SECONDS
 from ttycade.replay.playback import load
@@ -38,9 +39,9 @@ async def start(visitor, game, item="Play"):
 async def enter_playing(arcade, game, name="alice", size=(80, 24), **choices):
     """A visitor who starts in a game, as from the command line, and then gets the arcade."""
 
-    async def program(*where):
-        await playing.play(*where, NewGame(catalog.find(game), **choices))
-        await home.arcade(*where)
+    async def program(user):
+        await keyboard.play(user, NewGame(catalog.find(game), **choices))
+        await home.show(user)
 
     visitor = await arcade.enter(name, program, size=size)
     await countdown()

@@ -4,8 +4,8 @@ import pytest
 
 from tests.arcade.steps import HOME, finish_2048, lines_with, register
 from tests.support.in_memory import open_arcade
-from ttycade.arcade import home
-from ttycade.arcade.account import LoginRequiredError
+from ttycade.arcade.menus import home
+from ttycade.arcade.menus.account import LoginRequiredError
 from ttycade.graphics.text import width
 
 
@@ -55,9 +55,9 @@ async def test_five_wrong_tries_end_the_attempt(alice, autojump_clock):
 
 
 async def test_require_login_comes_first_and_counts_across_attempts(tmp_path, autojump_clock):
-    async def program(*where):
+    async def program(user):
         with pytest.raises(LoginRequiredError):
-            await home.arcade(*where)
+            await home.show(user)
 
     (tmp_path / "config.toml").write_text("require_login = true")
     async with open_arcade(tmp_path, hosted=True) as arcade:

@@ -8,8 +8,8 @@ import pytest
 import trio
 
 from tests.support.in_memory import open_arcade
-from ttycade.arcade import playing
-from ttycade.arcade.starts import Continue, NewGame
+from ttycade.arcade.playing import keyboard
+from ttycade.arcade.playing.starts import Continue, NewGame
 from ttycade.engine import catalog
 from ttycade.replay.playback import load
 
@@ -24,7 +24,7 @@ async def sprint(arcade, **choices):
     start = NewGame(catalog.find("tetris"), options={"mode": "sprint"}, **choices)
     if any(arcade.store.paths.replays.iterdir()):
         start = Continue(stored(arcade).header.id)
-    alice = await arcade.enter(program=partial(playing.play, start=start))
+    alice = await arcade.enter(program=partial(keyboard.play, start=start))
     await trio.sleep(1.5)
     return alice
 
@@ -108,7 +108,7 @@ async def test_which_modes_are_limited_and_which_countdowns_show_the_field(
 ):
     async with open_arcade(tmp_path) as arcade:
         start = NewGame(catalog.find("tetris"), options={"mode": mode})
-        program, shown = partial(playing.play, start=start), []
+        program, shown = partial(keyboard.play, start=start), []
         alice = await arcade.enter(program=program, environment={"NO_COLOR": "1"})
         await trio.sleep(1.5)
         await alice.press("space")

@@ -7,7 +7,7 @@ import trio
 from tests.arcade import steps
 from tests.arcade.steps import HOME, countdown, replays, start
 from tests.support.in_memory import open_arcade
-from ttycade.arcade import demo, home
+from ttycade.arcade.menus import demo, home
 from ttycade.config.settings import Settings
 from ttycade.engine import catalog
 from ttycade.engine.spec import BOT_LEVELS

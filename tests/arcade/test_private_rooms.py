@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 import trio
 
 from tests.support.remote_play import (
@@ -18,6 +19,7 @@ from tests.support.remote_play import (
     under_way,
 )
 from ttycade.engine import catalog
+from ttycade.errors import UserError
 from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.room_setup import RoomSetup
 
@@ -147,3 +149,23 @@ async def test_no_watcher_sees_a_players_secret(arcade):
         for other in (bob, *watchers):
             await other.expect(r"Word  \*{4}")
             assert b"zinc" not in other.terminal.output
+
+
+@hosted
+async def test_a_guest_takes_over_their_own_private_match_and_the_copy_is_private(arcade):
+    alice, guest = await in_private_room(arcade, "alice", None)
+    match = await all_ready(alice, guest)
+    await top_out(alice)
+    await guest.press("v", "t")
+    copy = await under_way(guest)
+    assert copy.header.id != match.header.id and copy.header.audience == ("alice",)
+    guest.terminal.hang_up()
+    await trio.sleep(1)
+    back = await arcade.enter(None, begin={"resume": copy.header.id})
+    assert (await under_way(back)).header.id == copy.header.id
+    await top_out(back)
+    await back.press("t")
+    assert (await under_way(back)).header.id != copy.header.id
+    for replay in (match.header.id, copy.header.id):
+        with pytest.raises(UserError, match="no replay"):
+            await arcade.store.games.viewable(replay, None)

@@ -7,7 +7,7 @@ import trio
 
 from tests.arcade import steps
 from tests.arcade.steps import enter_playing
-from ttycade.arcade.ending import standing_text
+from ttycade.arcade.playing.results import standing_text
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation

@@ -6,7 +6,7 @@ import pytest
 import trio
 
 from tests.arcade import steps
-from ttycade.arcade import home
+from ttycade.arcade.menus import home
 from ttycade.arcade.user import GAMES_TO_LEARN
 from ttycade.engine import catalog
 

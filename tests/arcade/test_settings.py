@@ -1,7 +1,10 @@
+import dataclasses
+
 import pytest
 
 from tests.arcade import steps
 from tests.arcade.steps import replays, start
+from ttycade import Option
 from ttycade.engine import catalog
 from ttycade.gameplay.preferences import Speaker
 
@@ -134,3 +137,21 @@ async def test_with_no_jukebox_the_bell_is_offered_and_is_off_at_first(alice, au
     await alice.press("escape")
     await steps.finish_2048(alice)
     assert b"\a" in alice.terminal.output
+
+
+async def test_a_game_says_which_of_its_personal_options_need_key_releases(
+    alice, monkeypatch, autojump_clock
+):
+    options = (
+        Option("das", 1, range(9), "dots a second", personal=True),
+        Option("glide", 1, range(9), "cells of glide", personal=True, for_held_keys=True),
+    )
+    spec = catalog.find("2048")
+    spec = dataclasses.replace(spec, modes=[dataclasses.replace(spec.modes[0], options=options)])
+    monkeypatch.setattr(catalog, "games", lambda: [spec])
+    await alice.choose("Settings")
+    await alice.choose("2048…")
+    await alice.select("DAS")
+    await alice.expect("dots a second")
+    await alice.select("GLIDE")
+    await alice.expect("No effect here")

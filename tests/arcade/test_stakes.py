@@ -50,3 +50,21 @@ async def test_a_score_whose_replay_was_deleted_is_listed_and_says_so(alice, aut
     await alice.expect("One player")
     await alice.press("enter")
     await alice.expect(wrapping("replay was deleted"))
+
+
+@hosted
+async def test_a_match_that_lost_its_guest_is_not_offered_to_continue(arcade):
+    await arcade.store.players.local("bob")
+    spec, header = header_for("bob", "alice", None)
+    header = header._replace(names=("bob", "alice", "Guest 3"))
+    await left(await arcade.store.games.start(spec, header))
+    bob = await arcade.enter("bob")
+    await bob.select("2048")
+    assert "Continue" not in bob.text
+    await bob.press("enter")
+    await bob.expect("▸ Play")
+    assert "Continue" not in bob.text
+    await bob.press("escape")
+    await bob.choose("Replays")
+    await bob.press("enter")
+    await bob.expect("seek")

@@ -1,6 +1,6 @@
 import pytest
 
-from ttycade.arcade.replay_memory import WATCHED_BYTES, require_short, watching
+from ttycade.arcade.playing.replay_memory import WATCHED_BYTES, require_short, watching
 from ttycade.errors import UserError
 
 

@@ -19,8 +19,8 @@ from tests.support.slow_links import (
     playing_over,
 )
 from ttycade import Generator
-from ttycade.arcade import playing
-from ttycade.arcade.starts import Continue
+from ttycade.arcade.playing import keyboard
+from ttycade.arcade.playing.starts import Continue
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.replay.playback import load
@@ -73,7 +73,7 @@ async def test_an_open_game_with_a_short_seed_is_drawn_by_the_host(arcade, nurse
     await arcade.store.players.local("alice")
     header = Header.new(spec, resolve(spec, 0xABCDEF123456), accounts=("alice",), names=("alice",))
     (await arcade.store.games.start(spec, header)).close()
-    link, program = SlowLink(80, joined=True), partial(playing.play, start=Continue(header.id))
+    link, program = SlowLink(80, joined=True), partial(keyboard.play, start=Continue(header.id))
     alice = await enter_over(arcade, nursery, link, program=program)
     await trio.sleep(2)
     assert "Score" in alice.text and not messages_in(link.far.output, "replay")
@@ -226,7 +226,7 @@ async def test_a_game_whose_last_keys_never_come_goes_on_from_where_the_host_was
     host_ms = messages_in(link.far.output, "report")[-1][3]
     link.far.hang_up()
     await alice.gone.wait()
-    await arcade.enter(program=partial(playing.play, start=Continue(match.header.id)))
+    await arcade.enter(program=partial(keyboard.play, start=Continue(match.header.id)))
     await trio.sleep(3.5)
     assert stored(arcade).marks[-1].name == "resume" and stored(arcade).end_ms >= host_ms - 250
 

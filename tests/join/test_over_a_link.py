@@ -16,9 +16,10 @@ from tests.support.slow_links import (
     plain_bytes,
     playing_over,
 )
-from ttycade.arcade import playing, starts
-from ttycade.arcade.starts import NewGame
+from ttycade.arcade.playing import keyboard
+from ttycade.arcade.playing.starts import NewGame
 from ttycade.engine import catalog
+from ttycade.engine.resolve import resolve
 from ttycade.gameplay.drawing import base_view
 from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.pause_menu import MenuOffers
@@ -28,6 +29,7 @@ from ttycade.match.match import Match
 from ttycade.match.messages import State
 from ttycade.match.pause_policy import TWO_SCREENS
 from ttycade.replay.playback import load, play
+from ttycade.replay.records import Header
 from ttycade.runtime.ticker import Ticker
 
 BOTH_WAYS = pytest.mark.parametrize("joined", [False, True])
@@ -149,7 +151,7 @@ async def test_some_games_are_drawn_by_the_host_and_their_seed_is_not_sent(
     arcade, nursery, why, autojump_clock
 ):
     link, game = SlowLink(80, joined=True), "2048" if why == "untimed" else "tetris"
-    program = partial(playing.play, start=NewGame(catalog.find(game)))
+    program = partial(keyboard.play, start=NewGame(catalog.find(game)))
     alice = await enter_over(arcade, nursery, link, program=program)
     with patch("ttycade.join.on_client.connection.MAX_GAMES", 0 if why == "lacked" else 40):
         await trio.sleep(2)
@@ -163,20 +165,22 @@ async def test_every_viewer_of_a_match_ends_on_the_same_screen(
 ):
     chance, spec = random.Random(seed), catalog.find(["tetris", "snake"][seed % 2])
     options = {"mode": "arena", "wrap": "on"} if spec.id == "snake" else {"level": 9}
-    header = starts.Header.new(spec, starts.resolve(spec, seed, 2, options))
+    header = Header.new(spec, resolve(spec, seed, 2, options))
     recording = await arcade.store.games.start(spec, header)
     match = Match(recording.recorder, TWO_SCREENS)
     ticker = Ticker(match, arcade.workers, recording.path)
 
-    async def take_seat(seat, session, store, user):
+    async def take_seat(seat, user):
         elsewhere = user.draw_elsewhere
-        gameplay = Gameplay(session, user.preferences, ticker, [seat], draw_elsewhere=elsewhere)
+        gameplay = Gameplay(
+            user.session, user.preferences, ticker, [seat], draw_elsewhere=elsewhere
+        )
         await gameplay.run(MenuOffers(), lambda: None)
-        await watch(session, store, user)
+        await watch(user)
 
-    async def watch(session, store, user):
+    async def watch(user):
         base = base_view(user.preferences.settings, header.names, ())
-        await watch_match(session, ticker, base, user.draw_elsewhere)
+        await watch_match(user.session, ticker, base, user.draw_elsewhere)
 
     async with ticker.running():
         programs = partial(take_seat, 0), partial(take_seat, 1), watch, watch

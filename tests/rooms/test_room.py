@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.errors import UserError
-from ttycade.rooms.room import Entrant, Room, Tally, checked_room_name
+from ttycade.rooms.room import Entrant, Room, Totals, checked_room_name
 from ttycade.rooms.room_setup import RoomSetup
 from ttycade.rooms.series import Series
 
@@ -81,7 +81,7 @@ def test_a_series_has_a_winner_and_a_draw_scores_for_nobody():
     assert room.series.wins == (1, 1)
     play(room, 1, 2)
     assert room.series.wins == (0, 0)
-    assert room.standings == {"a": Tally(1, 2, 4), "b": Tally(0, 1, 4)}
+    assert room.standings == {"a": Totals(1, 2, 4), "b": Totals(0, 1, 4)}
 
 
 def test_a_match_that_does_not_count_changes_nothing():

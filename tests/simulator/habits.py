@@ -1,10 +1,10 @@
 """Which keys a random player presses. They look at the scene, or they would never get far."""
 
 from tests.support.screens import KEYS
-from ttycade.arcade.ready import Ready
-from ttycade.arcade.room_screen import RoomScreen
-from ttycade.arcade.settings import KeyCapture
-from ttycade.arcade.welcome import Welcome
+from ttycade.arcade.editors.settings import KeyCapture
+from ttycade.arcade.menus.welcome import Welcome
+from ttycade.arcade.online.room_screen import RoomScreen
+from ttycade.arcade.playing.ready import Ready
 from ttycade.gameplay.controls import Controls
 from ttycade.gameplay.help import Help
 from ttycade.gameplay.results import Results

@@ -2,11 +2,11 @@ from unittest.mock import patch
 
 import pytest
 import trio
-from ttycade.client.connection import HostConnection
 
 from tests.simulator.run import SeedFailedError, scene_event, simulate
 from ttycade import ranking
-from ttycade.arcade.key_test import KeyTest
+from ttycade.arcade.menus.key_test import KeyTest
+from ttycade.join.on_client.connection import HostConnection
 from ttycade.replay.recorder import Recorder
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session

@@ -8,8 +8,8 @@ import trio
 import trio.testing
 
 from tests.support.in_memory import open_arcade
-from ttycade.arcade.playing import play
-from ttycade.arcade.starts import NewGame
+from ttycade.arcade.playing.keyboard import play
+from ttycade.arcade.playing.starts import NewGame
 from ttycade.engine import catalog
 
 SCRIPTS = {  # a key every so many seconds
@@ -36,7 +36,7 @@ def played(game, gap, keys, size=(80, 24), seed=1):
     async def main(folder):
         start = NewGame(catalog.find(game), seed=seed)
         async with open_arcade(folder) as arcade:
-            player = await arcade.enter(program=lambda *where: play(*where, start), size=size)
+            player = await arcade.enter(program=lambda user: play(user, start), size=size)
             display, output = player.session.display, player.terminal.output
             paint = display.paint
 

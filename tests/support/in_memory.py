@@ -10,17 +10,14 @@ import trio
 import trio.testing
 
 from tests.support.screens import Emulator, key_bytes
-from ttycade.arcade import home
-from ttycade.arcade.account import LoginRequiredError
-from ttycade.arcade.lobby import LobbyScreens
-from ttycade.arcade.room_games import new_lobby
+from ttycade.arcade.menus import home
+from ttycade.arcade.menus.account import LoginRequiredError
+from ttycade.arcade.online.online_user import OnlineUser
 from ttycade.arcade.user import User
 from ttycade.config import reading
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
-from ttycade.gameplay.preferences import Preferences
-from ttycade.join.on_host.client import JoinedClient
-from ttycade.join.on_host.relay import relay
+from ttycade.rooms.lobby import Lobby
 from ttycade.runtime.background import open_background
 from ttycade.runtime.session import Session
 from ttycade.runtime.workers import Workers
@@ -160,30 +157,24 @@ class Arcade:
     async def enter(
         self, name="alice", program=None, *, terminal=None, jukebox=None, begin=(), **options
     ):
-        """Somebody in the menus, or in `program(session, store, user)`. With no name, a guest.
+        """Somebody in the menus, or in `program(user)`. With no name, a guest.
 
-        `begin` has the keywords of `home.arcade`.
+        `begin` has the keywords of `home.show`.
         """
         store = self.store
         terminal = terminal or MemoryTerminal(remote=store.hosted, **options)
         player = name and await store.players.local(name)
         session = Session(terminal)
-        preferences = Preferences(session, store.config.settings(None), jukebox)
-        user = User(session, store, self.workers, preferences)
-        user.usual_player = None if self.lobby else player
-        visitor = Visitor(session, user, terminal)
         if self.lobby:
-            visitor.client = client = JoinedClient(session, preferences)
-            user.draw_elsewhere, user.resuming_with = partial(relay, client), client.resuming_with
-        lobby = self.lobby and LobbyScreens(session, store, user, self.lobby)
+            user = OnlineUser(session, store, self.lobby, "local")
+        else:
+            user = User(session, store, jukebox, player)
+        visitor = Visitor(session, user, terminal)
+        visitor.client = getattr(user, "client", None)
 
-        async def stay():
-            await user.become(player)
-            if program:
-                await program(session, store, user)
-                return
+        async def menus(user):
             try:
-                await home.arcade(session, store, user, lobby, **dict(begin))
+                await home.show(user, **dict(begin))
             except LoginRequiredError:
                 pass
             except UserError as error:
@@ -192,10 +183,7 @@ class Arcade:
                 visitor.refusal = str(error)
 
         async def run():
-            with lobby.present() if lobby else contextlib.nullcontext():
-                await session.run(
-                    stay, user.keep_settings, *([lobby.read_messages] if lobby else [])
-                )
+            await session.run(partial(user.run, player, program or menus))
             visitor.gone.set()
 
         self._nursery.start_soon(run)
@@ -220,7 +208,7 @@ async def open_arcade(folder, *, hosted=False, workers=None, limits=None):
         open_background() as background,
         trio.open_nursery() as nursery,
     ):
-        lobby = new_lobby(store, workers, background) if hosted else None
+        lobby = Lobby(store, background) if hosted else None
         yield Arcade(store, workers, lobby, nursery)
         if lobby:
             lobby.pause_for_shutdown()

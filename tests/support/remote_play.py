@@ -6,7 +6,7 @@ import trio
 import trio.testing
 
 from tests.support.in_memory import open_arcade
-from ttycade.arcade.room_screen import READING_SECONDS
+from ttycade.arcade.online.room_screen import READING_SECONDS
 from ttycade.match.messages import State
 from ttycade.replay.playback import load
 

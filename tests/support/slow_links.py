@@ -9,8 +9,8 @@ import trio
 
 from tests.support.delay_proxy import one_way_seconds
 from tests.support.in_memory import MemoryTerminal
-from ttycade.arcade import playing
-from ttycade.arcade.starts import NewGame
+from ttycade.arcade.playing import keyboard
+from ttycade.arcade.playing.starts import NewGame
 from ttycade.engine import catalog
 from ttycade.join.on_client.connection import HostConnection
 from ttycade.join.sound import SoundReceiver
@@ -119,7 +119,7 @@ async def enter_over(arcade, nursery, link, name="alice", program=None, **how):
 
 async def playing_over(arcade, nursery, game, link, **choices):
     """After the countdown."""
-    program = partial(playing.play, start=NewGame(catalog.find(game), **choices))
+    program = partial(keyboard.play, start=NewGame(catalog.find(game), **choices))
     alice = await enter_over(arcade, nursery, link, program=program)
     await trio.sleep(1.3 + link.round_trip_ms / 1000)
     return alice, alice.match

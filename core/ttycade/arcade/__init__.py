@@ -1,1 +1,1 @@
-"""The menus: one module for each screen, with what leads on from it."""
+"""The screens around a game. Each has a module, and takes the `User` whom it is shown to."""

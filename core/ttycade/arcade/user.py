@@ -1,55 +1,58 @@
-"""The person at one screen: who they are, and what the arcade remembers of them."""
+"""The person at one terminal. Every screen takes this one object."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, nullcontext
+from typing import Any, Self, TypeVar
 
 import trio
 
-from ttycade.config.settings import Changes, SettingPath, SettingValue
+from ttycade.config.settings import Changes, SettingPath, Settings, SettingValue, personal_options
+from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 from ttycade.gameplay.match_view import DrawElsewhere
-from ttycade.gameplay.preferences import Preferences
+from ttycade.gameplay.preferences import Preferences, SoundOutput
 from ttycade.rooms.live_game import LiveGame
-from ttycade.runtime.session import Session
+from ttycade.runtime.scene import Scene
+from ttycade.runtime.session import Session, Task
 from ttycade.runtime.waking import Wakeup
-from ttycade.runtime.workers import Workers
 from ttycade.store.records import Player
 from ttycade.store.store import Store
 from ttycade.widgets.page import sentence
 
-GAMES_TO_LEARN = 5  # a game's keys; its hints give way then
+T = TypeVar("T")
+GAMES_TO_LEARN = 5  # after so many, a player knows a game's keys and needs no hints
 
 
 class User:
+    """Their terminal, who they are signed in as, their settings, and the store of their games.
+
+    On a host it is an `OnlineUser`.
+    """
+
+    address = "local"
+    key = ""
+    """The SSH key that their connection proved, if any."""
+    draw_elsewhere: DrawElsewhere | None = None
+
     def __init__(
         self,
         session: Session,
         store: Store,
-        workers: Workers,
-        preferences: Preferences,
-        address: str = "local",
+        jukebox: SoundOutput | None = None,
+        usual_player: Player | None = None,
+        guest_name: str = "Guest",
     ) -> None:
-        self._session, self._store = session, store
-        self.workers, self.preferences, self.address = workers, preferences, address
+        """`usual_player` is who they are after logging out: the Unix user, or else a guest."""
+        self.session, self.store = session, store
+        self.usual_player, self.guest_name = usual_player, guest_name
+        self.preferences = Preferences(session, store.config.settings(None), jukebox, self._to_save)
         self.player: Player | None = None
-        self.usual_player: Player | None = None
-        """Who is left after logging out: the Unix user, or nobody."""
-        self.guest_name = "Guest"
-        self.key = ""
-        """The SSH key that their connection proved, if any."""
-        self.draw_elsewhere: DrawElsewhere | None = None
-        self.resuming_with: Callable[[str], AbstractContextManager[object]] = nullcontext
-        """On a host, these two reach a client that may be `ttycade join`: see `JoinedClient`."""
-        self.room: str | None = None
-        self.watching: Callable[[], bool] = lambda: False
         self.notes: dict[str, str] = {}
+        """What the menus remember of them, such as their last choices."""
         self.playing: LiveGame | None = None
         self.last_game: LiveGame | None = None
-        self.on_change: Callable[[], None] = lambda: None
-        """Called when they become somebody else, and when they start or leave a game."""
         self._unsaved: dict[str, dict[SettingPath, SettingValue]] = {}
         self._changed_settings = Wakeup()
-        preferences.on_change = self._note_changes
 
     @property
     def account(self) -> str | None:
@@ -60,40 +63,53 @@ class User:
         return self.player.name if self.player else self.guest_name
 
     @property
-    def who(self) -> str:
-        """Whose turn a worker's job takes."""
-        return self.account or self.address
+    def settings(self) -> Settings:
+        return self.preferences.settings
 
-    @property
-    def activity(self) -> str:
-        if self.playing:
-            return f"playing {self.playing.title}"
-        return "in a room" if self.room else "watching" if self.watching() else "in the menus"
+    async def run(
+        self, player: Player | None, screens: Callable[[Self], Awaitable[object]]
+    ) -> None:
+        """Sign in as `player`, or as a guest, and show `screens`. The session must be running.
 
-    async def idle_for(self, seconds: float) -> None:
-        """Wait until so long has passed without a key. Somebody who watches is not idle."""
-        await self._session.idle_for(seconds)
-        while self.watching():
-            await self._session.idle_for(seconds)
+        If it is cancelled, their last changes to the settings are still saved.
+        """
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._keep_settings)
+            await self.become(player)
+            await screens(self)
+            nursery.cancel_scope.cancel()
+
+    async def show(self, scene: Scene[T], *beside: Task) -> T:
+        return await self.session.show(scene, *beside)
+
+    async def compute(self, function: Callable[..., T], *arguments: Any) -> T:
+        """Call it in a worker process, out of this person's share of the workers."""
+        who = self.account or self.address
+        return await self.store.workers.compute(function, *arguments, who=who)
 
     async def become(self, player: Player | None) -> None:
         await self._save_settings()
         self.player, self.notes = player, {}
-        self.preferences.use(await self._store.settings.load(self.account))
-        self.on_change()
+        self.preferences.use(await self.store.settings.load(self.account))
+        self._tell_others()
         if player:
             try:
-                self.notes = await self._store.players.notes(player.account)
+                self.notes = await self.store.players.notes(player.account)
             except UserError as error:
-                self._session.notify(sentence(error))
+                self.session.notify(sentence(error))
 
     def set_playing(self, game: LiveGame | None) -> None:
         self.playing, self.last_game = game, game or self.last_game
-        self.on_change()
+        self._tell_others()
 
-    def set_room(self, name: str | None) -> None:
-        self.room = name
-        self.on_change()
+    def resuming_with(self, ticket: str) -> AbstractContextManager[object]:
+        """If a host's link drops in this block, `ttycade join` comes back with `resume TICKET`."""
+        return nullcontext()
+
+    def handling(self, spec: GameSpec) -> dict[str, int]:
+        """Their own values of the game's personal options."""
+        options = personal_options(spec)
+        return {name: self.settings.personal(spec, option) for name, option in options.items()}
 
     def games_played(self, game: str) -> int:
         """Counted up to GAMES_TO_LEARN."""
@@ -105,14 +121,16 @@ class User:
         return self.games_played(game)
 
     def remember(self, name: str, value: str) -> None:
-        """For a guest, only as long as they stay."""
+        """Keep a note. A guest's lasts only as long as they stay."""
         if self.notes.get(name) != value:
             self.notes[name] = value
             if self.account:
-                self._store.players.remember(self.account, name, value)
+                self.store.players.remember(self.account, name, value)
 
-    async def keep_settings(self) -> None:
-        """Stores changes as they are made. If cancelled, it stores the last ones first."""
+    def _tell_others(self) -> None:
+        """Their name or activity has changed, which matters only on a host."""
+
+    async def _keep_settings(self) -> None:
         try:
             while True:
                 await self._changed_settings.wait()
@@ -120,7 +138,7 @@ class User:
         finally:
             await self._save_settings()
 
-    def _note_changes(self, changes: Changes) -> None:
+    def _to_save(self, changes: Changes) -> None:
         if self.account:
             self._unsaved.setdefault(self.account, {}).update(changes)
             self._changed_settings.wake()
@@ -129,6 +147,6 @@ class User:
         while self._unsaved:
             try:
                 with trio.CancelScope(shield=True):
-                    await self._store.settings.save(*self._unsaved.popitem())
+                    await self.store.settings.save(*self._unsaved.popitem())
             except UserError as error:
-                self._session.announce(sentence(f"not saved: {error}"), 8)
+                self.session.announce(sentence(f"not saved: {error}"), 8)

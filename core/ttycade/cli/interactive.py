@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from ttycade import lazy
 from ttycade.cli.closing_output import print_at_exit
 from ttycade.cli.replay_files import FILE, about, game_file_option, located, read, surveyed
 from ttycade.collector import loading
@@ -16,31 +18,35 @@ from ttycade.engine import catalog, program
 from ttycade.engine.options import Setup
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
+from ttycade.replay import playback
+from ttycade.replay.recorder import check_destination
+from ttycade.store.paths import Paths
 
 if TYPE_CHECKING:
-    from ttycade.arcade.local import Program
-    from ttycade.arcade.starts import Start
     from ttycade.arcade.user import User
-    from ttycade.runtime.session import Session
-    from ttycade.store.store import Store
+
+with lazy.imports():  # the other commands need none of these
+    from ttycade import ranking
+    from ttycade.arcade import local
+    from ttycade.arcade.menus import home, key_test
+    from ttycade.arcade.playing import keyboard, starts, watching
+    from ttycade.runtime import replay_jobs
 
 
-def _run(screens: "Program") -> None:
+def _run(screens: "local.Screens") -> None:
     with loading():
-        from ttycade.arcade import local
-        from ttycade.store.paths import Paths
-    paths = Paths.find()
+        run, paths = local.run, Paths.find()
     if any(map(catalog.is_from_file, catalog.selection().added)):
         import tempfile
 
         # Retrying and watching read the replay back, so it is kept, but only until the end.
         with tempfile.TemporaryDirectory(prefix="ttycade-") as folder:
-            local.run(screens, paths._replace(data=Path(folder)), as_guest=True)
+            run(screens, paths._replace(data=Path(folder)), guest_name="Player 1")
         return
-    store, user = local.run(screens, paths)
+    store, user = run(screens, paths)
     for message in store.messages:
         print_at_exit(message, err=True)
-    match = user and user.last_game and user.last_game.ticker.match
+    match = user and user.last_game and user.last_game.match
     if match and os.path.exists(paths.replay(match.header.id)):
         if match.over:
             print_at_exit(f"Watch it again with: {program.name()} replay {match.header.id}")
@@ -48,16 +54,16 @@ def _run(screens: "Program") -> None:
             print_at_exit(f"Continue it with: {program.name()} resume")
 
 
-def _play(start: "Start") -> None:
+def _play(start: "starts.Start") -> None:
     with loading():
-        from ttycade.arcade.playing import play
-    _run(partial(play, start=start))
+        screens = partial(keyboard.play, start=start)
+    _run(screens)
 
 
 def arcade() -> None:
     with loading():
-        from ttycade.arcade import home
-    _run(home.arcade)
+        screens = home.show
+    _run(screens)
 
 
 @click.command()
@@ -68,10 +74,7 @@ def arcade() -> None:
 def play(record: Path | None, race: Path | None, daily: bool, **request: Any) -> None:
     """Go straight into a game."""
     with loading():
-        from ttycade import ranking
-        from ttycade.arcade.starts import NewGame
-        from ttycade.replay.recorder import check_destination
-
+        new_game = starts.NewGame
         request["game"] = catalog.from_command_line(request["game"])
     spec, setup, options = checked_game(**request, daily=daily)
     if race:
@@ -85,24 +88,22 @@ def play(record: Path | None, race: Path | None, daily: bool, **request: Any) ->
     if record:
         check_destination(record)
     seed, bot = request["seed"], request["bot"]
-    start = NewGame(spec, setup.players, options, seed, bot, daily=daily, race=race, record=record)
+    start = new_game(spec, setup.players, options, seed, bot, daily=daily, race=race, record=record)
     if catalog.is_from_file(spec):
         if daily:
             raise UserError("a game file keeps no scores, so it has no daily game: install it")
-        start = start._replace(unranked=ranking.NOT_KEPT)
+        start = replace(start, unranked=ranking.NOT_KEPT)
     _play(start)
 
 
 def _check_ghost(path: Path, spec: GameSpec, setup: Setup, given: Collection[str]) -> None:
     """A race is by the ghost's rules, so an option that differs could only be ignored."""
-    from ttycade.config.settings import personal_options
-    from ttycade.replay import playback
-
     ghost = playback.play(*read(path))
     if ghost.spec.id != spec.id or ghost.setup.players > 1:
         raise UserError(f"it is not of a solo game of {spec.id}: race one that is")
+    personal = {option.name for mode in spec.modes for option in mode.options if option.personal}
     for name, value in ghost.setup.options.items():
-        if name in given and name not in personal_options(spec) and value != setup.options[name]:
+        if name in given and name not in personal and value != setup.options[name]:
             raise UserError(f"its ghost has {name}={value}: leave out that option")
 
 
@@ -111,22 +112,19 @@ def _check_ghost(path: Path, spec: GameSpec, setup: Setup, given: Collection[str
 @game_file_option
 def resume(file: Path | None) -> None:
     """Continue the latest unfinished game, or the one in FILE."""
-    from ttycade.arcade import playing
-    from ttycade.arcade.starts import Continue, ContinueFile
-    from ttycade.runtime.replay_jobs import from_end
 
-    async def latest(session: "Session", store: "Store", user: "User") -> None:
-        await store.catch_up()
-        if not (entry := await store.games.latest_unfinished(user.account)):
+    async def latest(user: "User") -> None:
+        await user.store.catch_up()
+        if not (entry := await user.store.games.latest_unfinished(user.account)):
             raise UserError(f"there is no unfinished game: start one with {program.name()} play")
-        await playing.play(session, store, user, Continue(entry.replay))
+        await keyboard.play(user, starts.Continue(entry.replay))
 
     if file is None:
         _run(latest)
         return
     with about(file := located(file)):
-        from_end(file)
-    _play(ContinueFile(file))
+        replay_jobs.from_end(file)
+    _play(starts.ContinueFile(file))
 
 
 @click.command()
@@ -134,20 +132,17 @@ def resume(file: Path | None) -> None:
 @game_file_option
 def replay(file: Path) -> None:
     """Watch a replay. FILE may also be an id from the scores."""
-    from ttycade.arcade import playing, replays
-    from ttycade.arcade.unranking import asking_first
-
     survey = surveyed(file := located(file))
 
-    async def watch(session: "Session", store: "Store", user: "User") -> None:
+    async def watch(user: "User") -> None:
         async def allowed() -> bool:
-            await store.games.require_viewable_file(file, user.account)
+            await user.store.games.require_viewable_file(file, user.account)
             return True
 
-        if not await asking_first(session, store, allowed):
+        if not await starts.with_consent_to_unrank(user, allowed):
             return
-        if start := await replays.watch(session, user, file, survey):
-            await playing.play(session, store, user, start)
+        if start := await watching.watch(user, file, survey):
+            await keyboard.play(user, start)
 
     _run(watch)
 
@@ -155,12 +150,7 @@ def replay(file: Path) -> None:
 @click.command()
 def keys() -> None:
     """Show what this terminal sends, and whether two held keys work."""
-    from ttycade.arcade.key_test import KeyTest
-
-    async def show(session: "Session", store: "Store", user: "User") -> None:
-        await session.show(KeyTest(session))
-
-    _run(show)
+    _run(key_test.show)
 
 
 COMMANDS = (play, resume, replay, keys)

@@ -27,6 +27,7 @@ class Option:
     `accepts` is a range of integers, a tuple of words, or a description of text that the game
     parses itself. Leaving the default makes a game unranked, unless the option is `ranked`.
     A `personal` option is an integer that each seat has its own value of, and is always ranked.
+    If it is `for_held_keys`, it has no effect in a terminal that does not report key releases.
     A `handicap` option may differ between the seats of a match. Each value in `leaderboards` is
     ranked on a leaderboard of its own, and `menu` has the values that the menus offer.
     """
@@ -39,6 +40,7 @@ class Option:
     versus_default: Value | None = None
     ranked: bool = False
     personal: bool = False
+    for_held_keys: bool = False
     handicap: bool = False
     leaderboards: Sequence[Value] = field(default=(), hash=False)
     menu: Sequence[Value] = field(default=(), hash=False)

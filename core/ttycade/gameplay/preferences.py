@@ -57,10 +57,16 @@ class Speaker:
 
 
 class Preferences:
-    def __init__(self, session: Session, settings: Settings, jukebox: SoundOutput | None) -> None:
+    def __init__(
+        self,
+        session: Session,
+        settings: Settings,
+        jukebox: SoundOutput | None,
+        on_change: Callable[[Changes], None] = lambda changes: None,
+    ) -> None:
         """With no jukebox, the player is somewhere else."""
         self._session, self.speaker = session, Speaker(jukebox, session.bell)
-        self.on_change: Callable[[Changes], None] = lambda changes: None
+        self._on_change = on_change
         session.hotkeys[MUTE_KEY] = self.toggle_sound
         session.on_suspend = self._silence  # the sound's process would play on over the shell
         self.use(settings)
@@ -80,7 +86,7 @@ class Preferences:
 
     def change(self, changes: Changes) -> None:
         self.use(self.settings.changed(changes))
-        self.on_change(changes)
+        self._on_change(changes)
 
     def toggle_sound(self) -> None:
         name = self.speaker.setting
@@ -97,6 +103,7 @@ def is_under_sshd() -> bool:
 
 
 @contextlib.contextmanager
-def local_preferences(session: Session, settings: Settings) -> Iterator[Preferences]:
+def local_jukebox() -> Iterator[Jukebox | None]:
+    """None under sshd, where the player is not at this machine."""
     with contextlib.closing(Jukebox()) as jukebox:
-        yield Preferences(session, settings, None if is_under_sshd() else jukebox)
+        yield None if is_under_sshd() else jukebox

@@ -19,7 +19,7 @@ from ttycade.errors import UserError, leaves
 from ttycade.files import Appender
 from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.pause_menu import MenuOffers
-from ttycade.gameplay.preferences import local_preferences
+from ttycade.gameplay.preferences import Preferences, local_jukebox
 from ttycade.gameplay.results import Results
 from ttycade.match.match import Match
 from ttycade.replay.recorder import Recorder, check_destination
@@ -49,7 +49,8 @@ async def play(
             raise UserError(f"{record}: it cannot be written ({file.error}): check the path")
 
         async def program(session: Session) -> None:
-            with local_preferences(session, Settings()) as preferences:
+            with local_jukebox() as jukebox:
+                preferences = Preferences(session, Settings(), jukebox)
                 ticker = Ticker(match, workers)
                 gameplay = Gameplay(session, preferences, ticker, range(header.bots.count(None)))
                 async with ticker.running():

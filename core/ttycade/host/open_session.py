@@ -5,7 +5,7 @@ from typing import NamedTuple
 import trio
 
 from ttycade.accounts import account_of
-from ttycade.arcade.user import User
+from ttycade.arcade.online.online_user import OnlineUser
 from ttycade.host.ssh.channel import Channel
 from ttycade.host.ssh.remote_terminal import RemoteTerminal
 from ttycade.runtime.session import Session
@@ -22,7 +22,7 @@ class Interactive(NamedTuple):
 
     terminal: RemoteTerminal
     session: Session
-    user: User
+    user: OnlineUser
 
 
 class OpenSession:
@@ -81,7 +81,7 @@ class OpenSession:
             self._idle_seconds = seconds
             self._idle_timer.cancel()
 
-    async def dismiss_when_idle(self, user: User) -> None:
+    async def dismiss_when_idle(self, user: OnlineUser) -> None:
         while not self.dismissal:
             with trio.CancelScope() as self._idle_timer:
                 await user.idle_for(self._idle_seconds)
@@ -111,7 +111,7 @@ class OpenSession:
         if self.interactive:
             _, session, user = self.interactive
             round_trip = session.display.round_trip
-            row["activity"], row["room"] = user.activity, user.room
+            row["activity"], row["room"] = user.activity, user.room and user.room.name
             row["idle_seconds"] = round(trio.current_time() - session.last_key_at)
             row["round_trip_ms"] = round(round_trip * 1000, 1) if round_trip else None
         return row

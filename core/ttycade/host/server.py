@@ -12,7 +12,6 @@ from typing import Any
 import trio
 
 from ttycade import collector
-from ttycade.arcade.room_games import new_lobby
 from ttycade.config import reading
 from ttycade.engine import catalog
 from ttycade.host.fairness.admission import Admission
@@ -25,6 +24,7 @@ from ttycade.host.sessions import Sessions
 from ttycade.host.ssh.connection import ClientConnection
 from ttycade.host.ssh.invited_keys import InvitedKeys
 from ttycade.host.ssh.listener import listen
+from ttycade.rooms.lobby import Lobby
 from ttycade.runtime.background import log, open_background
 from ttycade.runtime.debugging import captured_output
 from ttycade.runtime.workers import Workers
@@ -67,8 +67,8 @@ async def _serve(
         ):
             admission = Admission[ClientConnection](store.limits)
             admission.raise_descriptor_limit()
-            lobby = new_lobby(store, workers, background)
-            sessions = Sessions(store, workers, lobby)
+            lobby = Lobby(store, background)
+            sessions = Sessions(store, lobby)
             for line in (*catalog.problems(), *config.warnings):
                 log.warning("%a", line)
             await store.catch_up(at_most=256)

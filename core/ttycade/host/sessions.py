@@ -10,39 +10,34 @@ from typing import Any
 import click
 import trio
 
-from ttycade.arcade import account, home, playing
-from ttycade.arcade.lobby import LobbyScreens
-from ttycade.arcade.starts import NewGame
-from ttycade.arcade.user import User
+from ttycade.arcade.menus import account, home
+from ttycade.arcade.online.online_user import OnlineUser
+from ttycade.arcade.playing import keyboard
+from ttycade.arcade.playing.starts import NewGame
 from ttycade.command_options import checked_game
 from ttycade.engine import catalog, program
 from ttycade.errors import UserError, leaves
-from ttycade.gameplay.preferences import Preferences
 from ttycade.graphics.text import printable
 from ttycade.host.commands import HELP, parse
 from ttycade.host.open_session import Interactive, OpenSession
 from ttycade.host.ssh.channel import Channel
 from ttycade.host.ssh.remote_terminal import RemoteSession, RemoteTerminal
-from ttycade.join.on_host.client import JoinedClient
-from ttycade.join.on_host.relay import relay
 from ttycade.rooms.lobby import Lobby
 from ttycade.rooms.members import TICKET
 from ttycade.rooms.room import checked_room_name
 from ttycade.runtime.background import log
-from ttycade.runtime.session import Session
-from ttycade.runtime.workers import Workers
 from ttycade.store.records import Identity
 from ttycade.store.store import Store
 from ttycade.widgets.dialog import tell
 
-Program = Callable[[Session, User, LobbyScreens], Awaitable[None]]
+Program = Callable[[OnlineUser], Awaitable[None]]
 MOTD_NOTE = "message of the day"
 OWNER_SAYS = "From the host's owner: "  # longer than any name, so that no player's notice starts so
 
 
 class Sessions:
-    def __init__(self, store: Store, workers: Workers, lobby: Lobby) -> None:
-        self._store, self._workers, self._lobby = store, workers, lobby
+    def __init__(self, store: Store, lobby: Lobby) -> None:
+        self._store, self._lobby = store, lobby
         self.open: list[OpenSession] = []
         self.closing = False
 
@@ -114,58 +109,48 @@ class Sessions:
 
     def _program(self, command: str, parameters: dict[str, Any]) -> Program:
         """Refuses a bad request before any screen is drawn."""
-        store = self._store
         game = _game(**parameters) if command == "play" else None
         room = checked_room_name(" ".join(parameters["name"])) if command == "room" else None
 
-        async def run(session: Session, user: User, lobby: LobbyScreens) -> None:
+        async def run(user: OnlineUser) -> None:
             if game:
-                await lobby.sign_in()
-                await playing.play(session, store, user, game)
+                await user.sign_in()
+                await keyboard.play(user, game)
             else:
-                resume = parameters.get("replay")
-                await home.arcade(session, store, user, lobby, room=room, resume=resume)
+                await home.show(user, room, resume=parameters.get("replay"))
 
         return run
 
     async def _show(self, opened: OpenSession, run: Program, *, greet: bool) -> None:
-        store, identity, terminal = self._store, opened.identity, RemoteTerminal(opened.channel)
+        identity, terminal = opened.identity, RemoteTerminal(opened.channel)
         session = RemoteSession(terminal)
-        preferences = Preferences(session, store.config.settings(None), None)
-        user = User(session, store, self._workers, preferences, opened.address)
-        user.key, client = identity.key, JoinedClient(session, preferences)
-        user.draw_elsewhere, user.resuming_with = partial(relay, client), client.resuming_with
-        lobby = LobbyScreens(session, store, user, self._lobby)
+        user = OnlineUser(session, self._store, self._lobby, opened.address, identity.key)
         terminal.on_limit = session.notify_once
         terminal.resized()
 
-        async def stay() -> None:
-            await user.become(identity.player)
+        async def stay(user: OnlineUser) -> None:
             opened.interactive = Interactive(terminal, session, user)
             if greet:
-                await _show_motd(session, store, user)
+                await _show_motd(user)
             if identity.greeting:
                 session.notify(identity.greeting, 6)
-            if not store.config.require_login or await account.require_login(session, store, user):
-                await run(session, user, lobby)
+            if await account.require_login(user):
+                await run(user)
 
-        with lobby.present():
-            await session.run(
-                stay,
-                lobby.read_messages,
-                user.keep_settings,
-                partial(opened.dismiss_when_idle, user),
-                partial(opened.show_announcements, session),
-            )
+        await session.run(
+            partial(user.run, identity.player, stay),
+            partial(opened.dismiss_when_idle, user),
+            partial(opened.show_announcements, session),
+        )
 
 
-async def _show_motd(session: Session, store: Store, user: User) -> None:
+async def _show_motd(user: OnlineUser) -> None:
     """It takes a key to dismiss, so a player sees the same words only once a day."""
     with contextlib.suppress(UserError):
-        text = await store.players.motd()
+        text = await user.store.players.motd()
         seen = f"{time.strftime('%Y-%m-%d')} {zlib.crc32(text.encode())}"
         if text and user.notes.get(MOTD_NOTE) != seen:
-            await tell(session, "Message of the day", *text.split("\n"))
+            await tell(user.session, "Message of the day", *text.split("\n"))
             user.remember(MOTD_NOTE, seen)
 
 

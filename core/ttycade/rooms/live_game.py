@@ -1,35 +1,54 @@
-"""A match in play, with what those who play or watch it need besides."""
+"""A game in play in a room, at one keyboard or on a host, and the header that it begins with."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping, Sequence
 
+from ttycade import ranking
+from ttycade.engine.resolve import mode_named, resolve
+from ttycade.engine.spec import GameSpec, Mode
+from ttycade.match.match import Match
+from ttycade.match.pause_policy import PausePolicy
+from ttycade.replay.records import EVERYBODY, Header
 from ttycade.rooms.room import Entrant
 from ttycade.rooms.series import Series
 from ttycade.runtime.ticker import Ticker
+from ttycade.runtime.workers import Workers
+from ttycade.store.recording import Recording
 
 
-@dataclass(eq=False)
 class LiveGame:
-    ticker: Ticker
-    disk_error: Callable[[], str | None]
-    series: Series | None = None
-    """As it stood before this game, by the match's seats."""
-    counts: bool = True
-    """A retry or a take-over leaves the series alone."""
-    entrants: Sequence[Entrant] = ()
-    """By seat, in a room on a host."""
+    """A match, with the ticker that keeps its time and the recording that stores it."""
+
+    def __init__(self, recording: Recording, policy: PausePolicy, workers: Workers) -> None:
+        self.recording = recording
+        self.match = Match(recording.recorder, policy, recording.marks, recording.held)
+        self.ticker = Ticker(self.match, workers, recording.path)
+        self.series: Series | None = None
+        """As it stood before this game, by the match's seats."""
+        self.counts = True
+        """A retry or a take-over leaves the series alone."""
+        self.entrants: Sequence[Entrant] = ()
+        """By seat, in a room on a host."""
+
+    @property
+    def mode(self) -> Mode:
+        return mode_named(self.match.spec, self.match.header.setup.mode)
 
     @property
     def title(self) -> str:
-        match = self.ticker.match
-        return f"{match.spec.title} {match.header.setup.mode}"
+        return f"{self.match.spec.title} {self.mode.name}"
 
     @property
     def wins(self) -> tuple[int, ...]:
         return self.series.wins if self.series else ()
 
+    @property
+    def places(self) -> Sequence[int] | None:
+        """For `Room.end`. None until it is over, and for a game that is no part of a series."""
+        return self.match.simulation.places() if self.series and self.counts else None
+
     def series_after(self) -> Series | None:
-        outcome = self.ticker.match.simulation.outcome
+        outcome = self.match.simulation.outcome
         if self.series and self.counts and outcome is not None:
             return self.series.after(outcome.winner)
         return self.series
@@ -37,4 +56,25 @@ class LiveGame:
     def seats_left_to(self, entrants: Sequence[Entrant]) -> list[int]:
         """Their seats in the match, or none once they have forfeited."""
         seats = [seat for seat, entrant in enumerate(self.entrants) if entrant in entrants]
-        return [] if all(self.ticker.match.seats[seat].forfeited for seat in seats) else seats
+        return [] if all(self.match.seats[seat].forfeited for seat in seats) else seats
+
+
+def new_header(
+    spec: GameSpec, options: Mapping[str, object], entrants: Sequence[Entrant], seed: int | None
+) -> Header:
+    """`entrants` has one for each seat. Their personal options fill in what `options` lacks."""
+    given = dict(options)
+    for option in mode_named(spec, given.get("mode", spec.modes[0].name)).options:
+        if option.personal:
+            own = (each.personal.get(option.name, option.default) for each in entrants)
+            given.setdefault(option.name, ",".join(map(str, own)))
+    fresh = ranking.long_seed(os.urandom(ranking.LONG_SEED_BYTES))
+    return Header.new(
+        spec,
+        resolve(spec, fresh if seed is None else seed, len(entrants), given),
+        names=tuple(each.name for each in entrants),
+        accounts=tuple(each.account for each in entrants),
+        bots=tuple(each.bot for each in entrants),
+        unranked=None if seed is None else ranking.CHOSEN_SEED,
+        audience=EVERYBODY if len(entrants) > 1 else None,
+    )

@@ -8,9 +8,9 @@ A member whose link drops keeps their place in a room for a while, and so keeps 
 
 import contextlib
 import contextvars
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple
 
 import trio
 
@@ -20,6 +20,7 @@ from ttycade.limiter import CountLimit
 from ttycade.match.messages import Disconnect, Pause, Resume
 from ttycade.replay.records import EVERYBODY
 from ttycade.rooms.chat import RATE_SECONDS, Line, as_one_line, new_chat
+from ttycade.rooms.hosted_match import running_match
 from ttycade.rooms.hosted_room import KEPT_SECONDS, Absence, HostedRoom
 from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.members import (
@@ -33,27 +34,25 @@ from ttycade.rooms.members import (
     new_ticket,
 )
 from ttycade.runtime.background import Background
-
-RunMatch = Callable[["Lobby", HostedRoom], Awaitable[None]]
-"""Plays a room's match to its end, and hands it to `Lobby.started` as it begins."""
+from ttycade.store.store import Store
 
 
-class Invitation(NamedTuple):
+@dataclass(frozen=True)
+class Invitation:
     by: int
+    """The id of the member who sent it."""
     to: Who
     to_name: str
     room: HostedRoom
 
 
 class Lobby:
-    def __init__(
-        self, background: Background, limits: Mapping[str, int], run_match: RunMatch
-    ) -> None:
+    def __init__(self, store: Store, background: Background) -> None:
         self.members: dict[int, Member] = {}
         self.rooms: list[HostedRoom] = []
         self.invitations: list[Invitation] = []
         self.chat = new_chat()
-        self._background, self._limits, self._run_match = background, limits, run_match
+        self._store, self._background, self._limits = store, background, store.limits
         self._room_of: dict[int, HostedRoom] = {}
         self._ids, self._browsing = count(1), set[int]()
         self._chat_rate = CountLimit[Who](RATE_SECONDS)
@@ -100,7 +99,7 @@ class Lobby:
         A guest's other session has the ticket `resume`, or plays that replay at its own keyboard.
         """
         for other in list(self.members.values()):
-            match = other.playing.ticker.match if other.playing else None
+            match = other.playing.match if other.playing else None
             own_game = match.header.id if match and not match.remote else None
             proved = resume and resume in (other.ticket, own_game)
             same = other.account == member.account and (member.account or proved)
@@ -139,14 +138,12 @@ class Lobby:
         """Whether they may know what the other is doing, and watch it."""
         if (room := self.room_of(other)) and room.by_invitation:
             return self.may_enter(member, room)
-        header = other.playing.ticker.match.header if other.playing else None
+        header = other.playing.match.header if other.playing else None
         if not header or len(header.names) == 1 or header.audience == EVERYBODY:
             return True
         # A game that was taken over from a private match begins with that match's moves.
-        return bool(member.account) and member.account in (
-            *header.accounts,
-            *(header.audience or ()),
-        )
+        admitted = (*header.accounts, *(header.audience or ()))
+        return bool(member.account) and member.account in admitted
 
     def activity_of(self, other: Member, *, seen_by: Member) -> str:
         return other.activity if self.may_see(seen_by, other) else "busy"
@@ -189,7 +186,7 @@ class Lobby:
         contextvars.Context().run(self._background.start, self._expire, room, member.id)
         self._withdraw_invitations(member)
         if room.game:
-            self._notice_vacancies(room, room.game)
+            self._disconnect_absent(room, room.game)
         elif room.seated(member.id):
             self.tell(room, Notice(f"{member.name} is away, and their seat is kept"))
         self.changed(room)
@@ -220,6 +217,10 @@ class Lobby:
             and member.id not in each.room.members
             and self.members[each.by].who not in member.blocked
         ]
+
+    def require_present(self, member: Member) -> None:
+        if member.id not in self.members:
+            raise UserError(f"{member.name} has left: find somebody else in the lobby")
 
     def require_invitable(self, member: Member, to: Who) -> None:
         most = self._limits["max_invitations"]
@@ -290,21 +291,35 @@ class Lobby:
         for member in self._browsing:
             self.members[member].post(Changed())
 
-    def started(self, room: HostedRoom, game: LiveGame) -> None:
-        room.game = game
-        self._notice_vacancies(room, game)
-        self.changed(room)
+    async def read_ratings(self, accounts: set[str]) -> None:
+        with contextlib.suppress(UserError):  # the lobby does without
+            ratings = await self._store.scores.ratings_of(accounts)
+            for member in self.members.values():
+                if member.account in accounts:
+                    member.ratings = {g: n for (a, g), n in ratings.items() if a == member.account}
+            for room in (None, *self.rooms):
+                if room is None or accounts & {entrant.account for entrant in room.people}:
+                    self.changed(room)
 
     async def _play(self, room: HostedRoom) -> None:
         """A match belongs to no session, so it outlives any of their connections."""
         try:
-            await self._run_match(self, room)
+            async with running_match(self._store, room) as game:
+                room.game = game
+                self._disconnect_absent(room, game)
+                self.changed(room)
+                await game.ticker.ended()
+            self._background.start(self._show_new_ratings, game)
         except UserError as error:
             self.tell(room, Notice(f"No game: {error}", urgent=True))
         finally:
-            game, room.game, room.unfinished = room.game, None, None
-            room.end(game.ticker.match.simulation.places() if game and game.series else None)
+            room.end(room.game.places if room.game else None)
+            room.game = room.unfinished = None
             self.changed(room)
+
+    async def _show_new_ratings(self, game: LiveGame) -> None:
+        await game.recording.closed()
+        await self.read_ratings({entrant.account for entrant in game.entrants if entrant.account})
 
     async def _expire(self, room: HostedRoom, member: int) -> None:
         await trio.sleep(KEPT_SECONDS)
@@ -319,7 +334,7 @@ class Lobby:
         had_seat = room.seated(member.id)
         room.leave(member.id)
         if room.game:
-            self._notice_vacancies(room, room.game)
+            self._disconnect_absent(room, room.game)
         elif had_seat:
             self.tell(room, Notice(f"{member.name} has left"))
         self.changed(room)
@@ -342,7 +357,7 @@ class Lobby:
                 if member.who not in invited.blocked:
                     invited.post(Notice(f"{member.name} is no longer waiting for you"))
 
-    def _notice_vacancies(self, room: HostedRoom, game: LiveGame) -> None:
+    def _disconnect_absent(self, room: HostedRoom, game: LiveGame) -> None:
         for seat, entrant in enumerate(game.entrants):
             if not entrant.bot and entrant.member not in room.present:
                 game.ticker.send(Disconnect(seat))

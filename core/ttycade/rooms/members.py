@@ -5,7 +5,6 @@ import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import trio
 
@@ -23,21 +22,25 @@ def new_ticket() -> str:
     return f"seat-{secrets.token_hex(12)}"
 
 
-class Changed(NamedTuple):
+@dataclass(frozen=True)
+class Changed:
     """The lobby, or this member's room, is no longer as it was."""
 
 
-class Said(NamedTuple):
+@dataclass(frozen=True)
+class Said:
     """There is a new line of chat."""
 
 
-class Notice(NamedTuple):
+@dataclass(frozen=True)
+class Notice:
     text: str
     urgent: bool = False
 
 
-class SignedInElsewhere(NamedTuple):
-    """Leave if your link has died, or else set `heard_from`."""
+@dataclass(frozen=True)
+class SignedInElsewhere:
+    """This person has connected again. Leave if your link has died, or else set `heard_from`."""
 
 
 Message = Changed | Said | Notice | SignedInElsewhere

@@ -51,8 +51,8 @@ def bot_entrant(level: str, seat: int, seats: int) -> Entrant:
     return Entrant(name_in_seat(level, seat, seats), bot=level)
 
 
-class Tally(NamedTuple):
-    """How one name has done since the room was made."""
+class Totals(NamedTuple):
+    """The series and games that one name has won, and the games played, in this room."""
 
     series: int = 0
     wins: int = 0
@@ -69,7 +69,7 @@ class Room:
         self.queue: list[Entrant] = []
         self.ready: set[Entrant] = set()
         self.series = Series.new(setup.first_to, setup.seats)
-        self.standings: dict[str, Tally] = {}
+        self.standings: dict[str, Totals] = {}
         self.playing = False
         self._leaving: set[Entrant] = set()
         self._fill_seats()
@@ -101,7 +101,7 @@ class Room:
         """Without the empty seats, as a match counts its own."""
         return self.series._replace(wins=tuple(self.series.wins[seat] for seat in self.taken))
 
-    def leaders(self) -> list[tuple[str, Tally]]:
+    def leaders(self) -> list[tuple[str, Totals]]:
         """The standings, by series won and then by games won."""
         return sorted(self.standings.items(), key=lambda row: (-row[1].series, -row[1].wins))
 
@@ -202,8 +202,8 @@ class Room:
         winner = first[0] if len(first) == 1 else None
         series = self.series = self.series.after(winner)
         for seat, entrant in self.taken.items():
-            old = self.standings.pop(entrant.name, Tally())
-            self.standings[entrant.name] = Tally(
+            old = self.standings.pop(entrant.name, Totals())
+            self.standings[entrant.name] = Totals(
                 old.series + (seat == series.winner), old.wins + (seat == winner), old.played + 1
             )
         self.standings = dict(list(self.standings.items())[-MAX_STANDINGS:])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ttycade.engine import catalog
 from ttycade.engine.bots import name_of
-from ttycade.engine.options import Option, Setup
+from ttycade.engine.options import Option, Setup, default_for
 from ttycade.engine.resolve import mode_named, player_counts, resolve
 from ttycade.engine.spec import GameSpec, Mode
 from ttycade.rooms.series import USUAL_LENGTH, length_text
@@ -26,6 +26,8 @@ class RoomSetup(NamedTuple):
     """The level of the bots in the seats that nobody takes. With None, those stay empty."""
     handicaps: Mapping[tuple[int, str], str] = {}
     """By seat and option."""
+    people: int = 1
+    """How many share the keyboard, in a room that is not on a host. Bots take the other seats."""
 
     @classmethod
     def of(cls, spec: GameSpec, played: Setup, first_to: int) -> "RoomSetup":
@@ -63,7 +65,8 @@ class RoomSetup(NamedTuple):
         """For a seat, with its handicap."""
         if seat is not None and (seat, name) in self.handicaps:
             return self.handicaps[seat, name]
-        return resolve(self.spec, 0, self.seats, self.options).text(name)
+        option = next(option for option in self.mode.options if option.name == name)
+        return self.options.get(name, str(default_for(option, self.seats)))
 
     def with_handicap(self, seat: int, name: str, value: str) -> "RoomSetup":
         others = {key: each for key, each in self.handicaps.items() if key != (seat, name)}

@@ -82,11 +82,12 @@ class Games(Library):
         `also` is an exact copy of it, to be kept so.
         """
         seating = await self._seating(replay_id)
-        if not seating or not any(self._shows(seating, each) for each in present):
+        if not seating:
             raise _no_replay(replay_id)
         anybodys = not (seating.accounts or self._gateway.hosted)  # a local guest is nobody else
         if why := seating.why_not_continued([None] if anybodys else present):
-            raise UserError(why)
+            shown = any(self._shows(seating, each) for each in present)
+            raise UserError(why) if shown else _no_replay(replay_id)
         return await self._reopen(replay_id, also)
 
     async def resume_file(self, path: Path, account: str | None) -> Recording:
@@ -109,6 +110,22 @@ class Games(Library):
     ) -> Recording:
         """A new, unranked game from a place in a replay, with this player in the first seat."""
         await self.require_viewable_file(path, account)
+        return await self._branch(path, place, reason, name, account)
+
+    async def branch_own(
+        self, path: Path, place: Place, reason: str, name: str, account: str | None
+    ) -> Recording:
+        """As `branch`, from a stored game that this person has just played.
+
+        They need not be in its audience, which cannot name a guest.
+        """
+        if seating := await self._seating(path.stem):
+            await self._require_not_hidden(path.stem, seating, account)
+        return await self._branch(path, place, reason, name, account)
+
+    async def _branch(
+        self, path: Path, place: Place, reason: str, name: str, account: str | None
+    ) -> Recording:
         compute = self._workers.compute
         header = await compute(replay_jobs.header_of, path, who=account)
         changes = _new_owner(header, account) | {
@@ -140,8 +157,7 @@ class Games(Library):
         await self._write(rows.discard, replay_id, account)
 
     async def delete_forfeits(self, replay_id: str, account: str) -> bool:
-        seating = await self._seating(replay_id)
-        if not seating or seating.lost_seat or not seating.accounts > {account}:
+        if not await self.waits_for_others(replay_id, account):
             return False
         entry = await self._read(rows.entry, replay_id)
         return entry is not None and await self.is_secret(replay_id)
@@ -163,6 +179,11 @@ class Games(Library):
     async def is_only(self, replay_id: str, account: str | None) -> bool:
         """Whether nobody else has a seat in the game."""
         return bool((seating := await self._seating(replay_id)) and seating.is_only(account))
+
+    async def waits_for_others(self, replay_id: str, account: str | None) -> bool:
+        """Whether it is their match with other accounts, and all of its players can come back."""
+        seating = await self._seating(replay_id)
+        return bool(seating and seating.accounts > {account} and not seating.lost_seat)
 
     async def why_not_stored(self, replay_id: str) -> str | None:
         """For a game that has just ended. It waits for the first try to store it."""
@@ -227,6 +248,11 @@ class Games(Library):
             return
         if not self._shows(seating, account):
             raise _no_replay(replay_id)
+        await self._require_not_hidden(replay_id, seating, account)
+
+    async def _require_not_hidden(
+        self, replay_id: str, seating: Seating, account: str | None
+    ) -> None:
         if await self.is_secret(replay_id):
             if replay_id in self.playing:
                 raise UserError(ranking.IN_PLAY)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Collection
 
 from ttycade.errors import UserError
+from ttycade.store import access
 from ttycade.store.database import Sql
 from ttycade.store.index import rows
 from ttycade.store.index.judging import storable
@@ -41,8 +42,18 @@ class Library(Subject):
         except UserError:
             return None
         jobs = ((entry, self._indexer.job_for(entry.replay)) for entry in entries)
-        free = (e for e, job in jobs if e.replay not in self.playing and not (job and job.ended))
-        return next(free, None)
+        for entry, job in jobs:
+            free = entry.replay not in self.playing and not (job and job.ended)
+            if free and (entry.players == 1 or not await self._has_lost_seat(entry.replay)):
+                return entry
+        return None
+
+    async def _has_lost_seat(self, replay_id: str) -> bool:
+        with contextlib.suppress(OSError):  # continuing it will say why
+            path = self._paths.replay(replay_id)
+            seating = await self._workers.wait_for("disk", access.seating, path)
+            return bool(seating and seating.lost_seat)
+        return False
 
     async def page(
         self, account: str, game: str | None, which: str, order: str, limit: int, offset: int = 0

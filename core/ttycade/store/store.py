@@ -27,7 +27,7 @@ class Store:
         self, gateway: Gateway, indexer: Indexer, config: Config, limits: Mapping[str, int]
     ) -> None:
         self._gateway, self._indexer = gateway, indexer
-        self.paths, self.hosted = gateway.paths, gateway.hosted
+        self.paths, self.hosted, self.workers = gateway.paths, gateway.hosted, gateway.workers
         self.messages = gateway.database.messages
         """What the user must be told. Whoever tells them removes it."""
         self.settings = PlayerSettings(gateway, config, limits)

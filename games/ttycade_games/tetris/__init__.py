@@ -18,9 +18,25 @@ In a battle, clearing two rows or more sends garbage to an opponent. The red met
 coming: clear rows to cancel it."""
 
 HANDLING = (
-    Option("das", 167, range(1001), "ms before a held key repeats", personal=True),
-    Option("arr", 33, range(501), "ms between repeats; 0 goes to the wall", personal=True),
-    Option("sdf", 20, range(1, 1001), "how many times faster a soft drop falls", personal=True),
+    Option(
+        "das", 167, range(1001), "ms before a held key repeats", personal=True, for_held_keys=True
+    ),
+    Option(
+        "arr",
+        33,
+        range(501),
+        "ms between repeats; 0 goes to the wall",
+        personal=True,
+        for_held_keys=True,
+    ),
+    Option(
+        "sdf",
+        20,
+        range(1, 1001),
+        "how many times faster a soft drop falls",
+        personal=True,
+        for_held_keys=True,
+    ),
 )
 GARBAGE = Option(
     "garbage", 0, range(11), "rows of garbage at the start", handicap=True, menu=(0, 2, 4, 6, 8, 10)

@@ -1,7 +1,8 @@
-"""Where a retry starts. A worker runs this, because it simulates the game again."""
+"""Where a retry starts. A worker runs `moves_back`, because it simulates the game again."""
 
 from pathlib import Path
 
+from ttycade.engine.spec import GameSpec
 from ttycade.replay.resuming import Place
 from ttycade.replay.timeline import Timeline
 from ttycade.runtime.replay_jobs import survey_file
@@ -10,8 +11,8 @@ SECONDS_BACK = MOVES_BACK = 5
 MOST_INPUTS_BACK = 100  # for a game whose facts do not show its moves
 
 
-def label(timed: bool) -> str:
-    return f"retry last {SECONDS_BACK} s" if timed else f"retry last {MOVES_BACK} moves"
+def label(spec: GameSpec) -> str:
+    return f"retry last {SECONDS_BACK} s" if spec.timed else f"retry last {MOVES_BACK} moves"
 
 
 def seconds_back(end_ms: int) -> Place:

@@ -2,9 +2,7 @@
 
 from ttycade.arcade.user import User
 from ttycade.errors import UserError
-from ttycade.runtime.session import Session
 from ttycade.store.records import Player
-from ttycade.store.store import Store
 from ttycade.widgets.choices import Item
 from ttycade.widgets.dialog import explained, tell
 from ttycade.widgets.menu import Menu
@@ -20,110 +18,110 @@ class LoginRequiredError(UserError):
     """Ends the session."""
 
 
-async def manage(session: Session, store: Store, user: User) -> None:
+async def show(user: User) -> None:
     items = [LOG_IN._replace(label="Switch player") if user.player else LOG_IN, REGISTER]
     if user.player:
         items.append(Item("password", "Set a password", about="To log in from anywhere"))
-        if store.hosted:
+        if user.store.hosted:
             items.append(Item("key", "Add an SSH key", about="To be you from another machine"))
-        if user.player != user.usual_player or store.config.require_login:
+        if user.player != user.usual_player or user.store.config.require_login:
             items.append(Item("logout", "Log out"))
-    match (await session.show(Menu(f"Player: {user.name}", items))).id:
+    match (await user.show(Menu(f"Player: {user.name}", items))).id:
         case "login":
-            await _log_in(session, store, user, TRIES)
+            await _log_in(user, TRIES)
         case "register":
-            await _register(session, store, user)
+            await _register(user)
         case "password":
-            await _new_password(session, store, user)
+            await _new_password(user)
         case "key":
-            await _add_key(session, store, user)
+            await _add_key(user)
         case "logout":
             await user.become(user.usual_player)
 
 
-async def require_login(session: Session, store: Store, user: User) -> bool:
-    """Returns False if the user leaves instead."""
+async def require_login(user: User) -> bool:
+    """If the owner requires a login, ask until they have logged in. Returns False if they leave."""
     tries = TRIES
-    while not user.player:
+    while user.store.config.require_login and not user.player:
         menu = Menu("Please log in", [LOG_IN, REGISTER], back=("quit", "Esc"))
-        if (choice := (await session.show(menu)).id) is None:
+        if (choice := (await user.show(menu)).id) is None:
             return False
-        async with explained(session):
+        async with explained(user.session):
             if choice == "login":
-                tries = await _log_in(session, store, user, tries)
+                tries = await _log_in(user, tries)
             else:
-                await _register(session, store, user)
+                await _register(user)
         if not tries:
             raise LoginRequiredError(f"{TRIES} wrong passwords: ask the owner to reset yours")
     return True
 
 
-async def _log_in(session: Session, store: Store, user: User, tries: int) -> int:
+async def _log_in(user: User, tries: int) -> int:
     """Returns how many of the tries are left."""
     question = ["Name"]
     name: str | None = None
     while tries:
-        name = await session.show(Prompt("Log in", question, typed=name or ""))
+        name = await user.show(Prompt("Log in", question, typed=name or ""))
         if not name:
             return tries
-        password = await session.show(Prompt("Log in", ["Password"], secret=True))
+        password = await user.show(Prompt("Log in", ["Password"], secret=True))
         if password is None:
             return tries
-        if player := await store.players.log_in(name, password, user.address):
-            await _enter(session, user, player)
+        if player := await user.store.players.log_in(name, password, user.address):
+            await _sign_in(user, player)
             return tries
         tries -= 1
         question = [f"Wrong name or password. Tries left: {tries}.", "", "Name"]
-    session.announce(f"{TRIES} wrong tries", 4)
+    user.session.announce(f"{TRIES} wrong tries", 4)
     return 0
 
 
-async def _register(session: Session, store: Store, user: User) -> None:
+async def _register(user: User) -> None:
     question, name = ["Choose a name"], ""
     while True:
-        typed = await session.show(Prompt("Register", question, typed=name))
+        typed = await user.show(Prompt("Register", question, typed=name))
         if typed is None:
             return
         try:
-            await store.players.require_free(name := typed)
+            await user.store.players.require_free(name := typed)
             break
         except UserError as error:
             question = [sentence(error)]
-    if password := await _choose_password(session, store, "Register"):
-        await _enter(session, user, await store.players.register(name, password, user.key))
+    if password := await _choose_password(user, "Register"):
+        await _sign_in(user, await user.store.players.register(name, password, user.key))
 
 
-async def _enter(session: Session, user: User, player: Player) -> None:
+async def _sign_in(user: User, player: Player) -> None:
     await user.become(player)
-    session.announce(f"Hello, {player.name}")
+    user.session.announce(f"Hello, {player.name}")
 
 
-async def _new_password(session: Session, store: Store, user: User) -> None:
-    if password := await _choose_password(session, store, "Set a password"):
-        await store.players.set_password(user.name, password)
-        session.announce("Password set")
+async def _new_password(user: User) -> None:
+    if password := await _choose_password(user, "Set a password"):
+        await user.store.players.set_password(user.name, password)
+        user.session.announce("Password set")
 
 
-async def _choose_password(session: Session, store: Store, title: str) -> str | None:
+async def _choose_password(user: User, title: str) -> str | None:
     complaint: list[str] = []
     while True:
         typed = []
         for question in ([*complaint, "Choose a password"], ["The same password again"]):
-            text = await session.show(Prompt(title, question, secret=True))
+            text = await user.show(Prompt(title, question, secret=True))
             if text is None:
                 return None
             typed.append(text)
         try:
             if typed[0] != typed[1]:
                 raise UserError("the two passwords differ")
-            store.players.require_password(typed[0])
+            user.store.players.require_password(typed[0])
             return typed[0]
         except UserError as error:
             complaint = [sentence(error), ""]
 
 
-async def _add_key(session: Session, store: Store, user: User) -> None:
+async def _add_key(user: User) -> None:
     question = ["Paste a public key: the one line in a file such as ~/.ssh/id_ed25519.pub"]
-    if line := await session.show(Prompt("Add an SSH key", question, limit=8192)):
-        await store.players.add_key(user.name, line)
-        await tell(session, "Key added", f"With that key, the user {user.account} is you.")
+    if line := await user.show(Prompt("Add an SSH key", question, limit=8192)):
+        await user.store.players.add_key(user.name, line)
+        await tell(user.session, "Key added", f"With that key, the user {user.account} is you.")

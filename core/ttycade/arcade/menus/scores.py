@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
-from ttycade.arcade.game_choice import last_played
-from ttycade.arcade.replays import open_stored, title_of
-from ttycade.arcade.starts import Start
+from ttycade.arcade.editors.last_choices import nearest_leaderboard
+from ttycade.arcade.menus.replays import title_of
+from ttycade.arcade.playing.starts import Start
+from ttycade.arcade.playing.watching import race_stored, watch_stored
 from ttycade.arcade.user import User
 from ttycade.engine import catalog
 from ttycade.graphics.text import duration
 from ttycade.ranking import Leaderboard
-from ttycade.runtime.session import Session
 from ttycade.store.records import Rating, Score, Standings
-from ttycade.store.store import Store
 from ttycade.widgets.choices import SIDE_STEPS, cycled
 from ttycade.widgets.dialog import explained, tell
 from ttycade.widgets.listing import Column, Listing
@@ -27,29 +26,29 @@ class Ratings(NamedTuple):
     game: str
 
 
-async def leaderboards(
-    session: Session, store: Store, user: User, first: Leaderboard | None = None
-) -> Start | None:
+async def show(user: User, first: Leaderboard | None = None) -> Start | None:
     """Returns a game to play, or None to go back."""
-    ranked = await store.scores.leaderboards(user.account)
+    ranked = await user.store.scores.leaderboards(user.account)
     if first and first not in ranked:
         ranked.insert(0, first)
-    rated = [Ratings(s.id) for s in catalog.games() if await store.scores.ratings(s.id, 1)]
+    rated = [Ratings(s.id) for s in catalog.games() if await user.store.scores.ratings(s.id, 1)]
     if not (every := [*ranked, *rated]):
-        await tell(session, "Leaderboards", "No scores yet. Finish a game, and it will be here.")
+        await tell(
+            user.session, "Leaderboards", "No scores yet. Finish a game, and it will be here."
+        )
         return None
-    shown = first or (last_played(user, ranked) if ranked else rated[0])
+    shown = first or (nearest_leaderboard(user, ranked) if ranked else rated[0])
     view, offset, index = "best", 0, 0
     while True:
         if isinstance(shown, Ratings):
-            if (command := await _show_ratings(session, store, shown.game)) == "back":
+            if (command := await _show_ratings(user, shown.game)) == "back":
                 return None
             shown = cycled(every, shown, SIDE_STEPS.get(command, 0))
             continue
         account = (user.account or "") if view == "mine" else None
-        standings = await store.scores.standings(shown, account, PAGE, offset, view == "best")
+        standings = await user.store.scores.standings(shown, account, PAGE, offset, view == "best")
         scene = _listing(shown, standings, view, offset, index)
-        command = await session.show(scene)
+        command = await user.show(scene)
         index, pages = scene.index, -(-standings.records // PAGE) or 1
         if command == "back":
             return None
@@ -60,13 +59,18 @@ async def leaderboards(
             shown = cycled(every, shown, SIDE_STEPS.get(command, 0))
             view, offset, index = cycled(list(VIEWS), view, 1 if command == "view" else 0), 0, 0
         elif scene.selected:
-            replay, race = scene.selected[1].replay, command == "race"
-            async with explained(session):
-                if start := await open_stored(session, store, user, shown.game, replay, race=race):
-                    return start
+            replay = scene.selected[1].replay
+            start: Start | None = None
+            async with explained(user.session):
+                if command == "race":
+                    start = await race_stored(user, shown.game, replay)
+                else:
+                    start = await watch_stored(user, replay)
+            if start:
+                return start
 
 
-async def _show_ratings(session: Session, store: Store, game: str) -> str:
+async def _show_ratings(user: User, game: str) -> str:
     def cells(row: tuple[int, Rating]) -> tuple[str, ...]:
         return str(row[0]), row[1].name, str(row[1].rating), str(row[1].matches)
 
@@ -78,13 +82,13 @@ async def _show_ratings(session: Session, store: Store, game: str) -> str:
             Column("Rating", 7, True),
             Column("Matches", 8, True),
         ),
-        list(enumerate(await store.scores.ratings(game, PAGE), 1)),
+        list(enumerate(await user.store.scores.ratings(game, PAGE), 1)),
         cells,
         hints=(("leaderboard", "← →"), ("back", "Esc")),
         commands={},
         caption="From matches with no bot or handicap",
     )
-    return await session.show(scene)
+    return await user.show(scene)
 
 
 def _listing(

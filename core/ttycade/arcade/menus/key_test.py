@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from ttycade.arcade.user import User
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import padded
 from ttycade.runtime.scene import Frame, Scene
@@ -14,6 +15,10 @@ WITHOUT_RELEASES = (
     "This terminal does not report key releases, so two held keys do not work: every key is a "
     "tap, and only the last one pressed repeats. Terminals with the kitty keyboard protocol do."
 )
+
+
+async def show(user: User) -> None:
+    await user.show(KeyTest(user.session))
 
 
 class KeyTest(Scene[None]):

@@ -1,116 +1,117 @@
-"""What happens when a game is over."""
+"""The results of a game: how it ranks, the state of its series, and what can be done next."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import trio
 
 from ttycade import ranking
-from ttycade.arcade import retry
-from ttycade.arcade.starts import Branch, Start
+from ttycade.arcade.editors import last_choices, rows
+from ttycade.arcade.playing import retry
+from ttycade.arcade.playing.starts import Answer, NewGame, OwnBranch, Start, shared_options
+from ttycade.arcade.playing.watching import watch
 from ttycade.arcade.user import User
-from ttycade.engine.resolve import mode_named
+from ttycade.engine.options import Option
 from ttycade.errors import UserError
 from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.results import Offer, Results, Verdict
+from ttycade.match.match import Match
+from ttycade.rooms.live_game import LiveGame
+from ttycade.rooms.room_setup import RoomSetup
 from ttycade.rooms.series import Series
-from ttycade.runtime.session import Session, Task
+from ttycade.runtime.session import Task
 from ttycade.store.recording import Recording
 from ttycade.store.records import Placing
 from ttycade.store.store import Store
+from ttycade.widgets.choices import cycled
 from ttycade.widgets.dialog import explained
 from ttycade.widgets.page import sentence
 
 CUT_OFF = "cut off"  # the note that names a game which ended while its link was dead
 NOTE_SECONDS = 1.0
+ANSWERS = {"again": Answer.AGAIN, "handicaps": Answer.HANDICAPS, "leave": Answer.LEAVE}
 
 
-async def after_game(
-    session: Session,
-    store: Store,
-    user: User,
-    gameplay: Gameplay,
-    recording: Recording | None,
-    *beside: Task,
-    series: Series | None = None,
-    extra: Mapping[str, str] = {},
-) -> Start | str:
-    """Shows the results. Returns "again", "leave", another game to play, or a word of `extra`.
-
-    `series` has this game counted, and `extra` goes by key. A remote match comes with no recording.
-    """
-    match, speaker = gameplay.match, user.preferences.speaker
-    path = store.paths.replay(match.header.id)
-    end_ms, timed = match.simulation.now_ms, match.spec.timed
-    offers = {key: Offer(word, word) for key, word in extra.items()}
-    if (end_ms if timed else match.recorder.inputs) and not match.remote:
-        offers["t"] = Offer("retry", retry.label(timed))
-    mode, alone = mode_named(match.spec, match.header.setup.mode), len(match.seats) == 1
-    if mode.ticked and alone and gameplay.seats:
-        offers["x"] = Offer("next", f"next {mode.ticked}")
-    offers["v"] = Offer("watch", "watch")
+async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer:
+    match, speaker, store = game.match, user.preferences.speaker, user.store
+    path, alone = store.paths.replay(match.header.id), len(match.seats) == 1
     restart_keys = gameplay.layouts[min(gameplay.layouts)].get("restart", ("r",))
-    scene = Results(match, gameplay.seats, gameplay.view, offers, restart_keys)
-
+    scene = Results(match, gameplay.seats, gameplay.view, _offers(game, gameplay), restart_keys)
     judged = trio.Event()
 
-    def show(verdict: Verdict) -> None:
+    def display(verdict: Verdict) -> None:
         scene.set_verdict(verdict)
-        session.redraw()
+        user.session.redraw()
 
     async def judge() -> None:
         if judged.is_set():
             return
-        games, replay = store.games, match.header.id
-        verdict = Verdict("") if alone else _series(gameplay, series)
-        show(verdict)
-        if fault := await games.why_not_stored(replay):
-            show(verdict._replace(text=f"{verdict.text} {sentence(fault)}".strip()))
-            if not await games.stored(replay):
+        verdict = Verdict("") if alone else _series(gameplay, game.series_after())
+        display(verdict)
+        if fault := await store.games.why_not_stored(match.header.id):
+            display(verdict._replace(text=f"{verdict.text} {sentence(fault)}".strip()))
+            if not await store.games.stored(match.header.id):
                 return
         if not alone:
             text = f"{verdict.text} {await _rating_text(store, gameplay)}"
             verdict = verdict._replace(text=text.strip())
-        elif recording and mode.rankings:
-            verdict = await _placing(store, recording)
-        show(verdict)
+        elif game.mode.rankings:
+            verdict = await _placing(store, game.recording)
+        display(verdict)
         judged.set()
         if verdict.record:
             speaker.effect("record")
 
     speaker.effect("over")
-    once: list[Task] = [partial(_note_if_cut_off, session, store, user, gameplay)]
-    while (answer := await session.show(scene, judge, *once, *beside)) in ("watch", "retry"):
-        from ttycade.arcade.replays import watch  # not loaded before a game's first screen
-
+    once: list[Task] = [partial(_note_if_cut_off, user, match)]
+    while (answer := await user.show(scene, judge, *once)) in ("watch", "retry"):
         once = []
-        async with explained(session):
-            if answer == "watch":
-                if start := await watch(session, user, path):
-                    return start
-            elif timed:
-                return Branch(path, retry.seconds_back(end_ms), ranking.RETRIED)
-            else:
-                place = await user.workers.compute(retry.moves_back, path, who=user.who)
-                return Branch(path, place, ranking.RETRIED)
-    if answer == "next":
-        from ttycade.arcade.game_choice import next_challenge  # not needed before a game
-
-        return next_challenge(user, match.spec, match.simulation.setup)
-    return answer
+        async with explained(user.session):
+            if answer == "retry" and match.spec.timed:
+                return OwnBranch(path, retry.seconds_back(match.simulation.now_ms), ranking.RETRIED)
+            if answer == "retry":
+                return OwnBranch(path, await user.compute(retry.moves_back, path), ranking.RETRIED)
+            if taken_over := await watch(user, path):
+                return OwnBranch(path, taken_over.place, taken_over.reason)
+    return _next_challenge(user, match) if answer == "next" else ANSWERS[answer]
 
 
-async def _note_if_cut_off(session: Session, store: Store, user: User, gameplay: Gameplay) -> None:
+def _offers(game: LiveGame, gameplay: Gameplay) -> dict[str, Offer]:
+    """By key."""
+    match, mode, series, offers = game.match, game.mode, game.series_after(), {}
+    if series and series.one_sided and any(option.handicap for option in mode.options):
+        offers["h"] = Offer("handicaps", "handicaps")
+    if (
+        match.simulation.now_ms if match.spec.timed else match.recorder.inputs
+    ) and not match.remote:
+        offers["t"] = Offer("retry", retry.label(match.spec))
+    if mode.ticked and len(match.seats) == 1 and gameplay.seats:
+        offers["x"] = Offer("next", f"next {mode.ticked}")
+    return offers | {"v": Offer("watch", "watch")}
+
+
+def _next_challenge(user: User, match: Match) -> NewGame:
+    """The same game with the next value of its ticked option. The menu moves on to it too."""
+    spec, played = match.spec, match.simulation.setup
+    setup, options = RoomSetup.of(spec, played, 1), shared_options(spec, played)
+    for row in rows.option_rows(setup):
+        if isinstance(row.id, Option) and row.id.name == setup.mode.ticked:
+            options[row.id.name] = value = cycled(rows.menu_values(row.id), row.value, 1)
+            last_choices.remember(user, setup, row, value)
+    return NewGame(spec, 1, options)
+
+
+async def _note_if_cut_off(user: User, match: Match) -> None:
     """If nothing is heard from the player after the end, they may play on at their next login."""
-    match, connection, over_at = gameplay.match, session.connection, trio.current_time()
+    connection, over_at = user.session.connection, trio.current_time()
     by_timer = match.recorder.last_input_ms < match.simulation.now_ms and not match.stopped
     if connection.silence() is None or not (user.account and by_timer) or match.remote:
         return
 
     async def note(replay: str) -> None:
         with trio.move_on_after(NOTE_SECONDS, shield=True), contextlib.suppress(UserError):
-            await store.players.note(user.account or "", CUT_OFF, replay)
+            await user.store.players.note(user.account or "", CUT_OFF, replay)
 
     def unheard() -> bool:
         return (connection.silence() or 0) >= trio.current_time() - over_at

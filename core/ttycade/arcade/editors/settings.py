@@ -24,7 +24,6 @@ NO_MODIFIERS = (
     "Shift and Ctrl cannot be bound: this terminal does not report them. "
     "One with the kitty keyboard protocol does."
 )
-FOR_HELD_KEYS = ("das", "arr", "sdf")
 NO_RELEASES = "No effect here: this terminal does not report key releases"
 
 
@@ -33,10 +32,10 @@ class KeyCapture(Scene[str | None]):
 
     takes_every_key = True
 
-    def __init__(self, action: str, *, releases: bool) -> None:
+    def __init__(self, session: Session, action: str) -> None:
         super().__init__()
         self._text = [f"Press the new key for {action}"]
-        if not releases:
+        if not session.display.releases:
             self._text += ["", NO_MODIFIERS]
         self._modifier: str | None = None
 
@@ -61,63 +60,50 @@ class KeyCapture(Scene[str | None]):
         key_line(inside, len(lines) + 1, (("cancel", "Esc"),), frame.theme, clickable=True)
 
 
-async def edit(session: Session, user: User) -> None:
+async def show(user: User) -> None:
     if not user.account:
-        session.notify_once("A guest's settings last only for this visit")
+        user.session.notify_once("A guest's settings last only for this visit")
     unheard = {"sound", "bell"} - {user.preferences.speaker.setting}
     pick = Pick(None)
     while True:
-        items = [
-            Item(
-                option,
-                LABELS.get(name, name.capitalize()),
-                user.preferences.settings.get(name),
-                option.about,
-                True,
-            )
-            for name, option in PLAYER_OPTIONS.items()
-            if name not in unheard
-        ]
+        items = [_setting_item(user, o) for o in PLAYER_OPTIONS.values() if o.name not in unheard]
         items += [
             Item(spec, f"{spec.title}…", about="Keys and handling") for spec in catalog.games()
         ]
-        pick = await session.show(Menu(f"Settings: {user.name}", items, pick.id))
+        pick = await user.show(Menu(f"Settings: {user.name}", items, pick.id))
         if pick.id is None:
             return
         if isinstance(pick.id, Option):
-            value = cycled(
-                tuple(pick.id.accepts), user.preferences.settings.get(pick.id.name), pick.step
-            )
+            value = cycled(tuple(pick.id.accepts), user.settings.get(pick.id.name), pick.step)
             user.preferences.change({(pick.id.name,): value})
         else:
-            await _edit_game(session, user, pick.id)
+            await _edit_game(user, pick.id)
 
 
-async def _edit_game(session: Session, user: User, spec: GameSpec) -> None:
-    pick, idle = Pick(None), () if session.display.releases else FOR_HELD_KEYS
+def _setting_item(user: User, option: Option) -> Item:
+    label = LABELS.get(option.name, option.name.capitalize())
+    return Item(option, label, user.settings.get(option.name), option.about, adjustable=True)
+
+
+async def _edit_game(user: User, spec: GameSpec) -> None:
+    pick, releases = Pick(None), user.session.display.releases
     while True:
         items = [
             Item(name, LAYOUT_LABELS.get(name, f"Keys in {name}") + "…")
             for name in keymaps.default_layouts(spec)
         ]
-        items += [
-            Item(
-                option,
-                name.upper(),
-                str(user.preferences.settings.personal(spec, option)),
-                NO_RELEASES if name in idle else option.about,
-                True,
-            )
-            for name, option in personal_options(spec).items()
-        ]
-        pick = await session.show(Menu(f"{spec.title} settings", items, pick.id))
+        for name, option in personal_options(spec).items():
+            about = NO_RELEASES if option.for_held_keys and not releases else option.about
+            value = user.settings.personal(spec, option)
+            items.append(Item(option, name.upper(), str(value), about, adjustable=True))
+        pick = await user.show(Menu(f"{spec.title} settings", items, pick.id))
         if pick.id is None:
             return
         if isinstance(pick.id, Option):
-            value = _stepped(pick.id, user.preferences.settings.personal(spec, pick.id), pick.step)
+            value = _stepped(pick.id, user.settings.personal(spec, pick.id), pick.step)
             user.preferences.change({("games", spec.id, pick.id.name): value})
         else:
-            await _edit_keys(session, user, spec, pick.id)
+            await _edit_keys(user, spec, pick.id)
 
 
 def _stepped(option: Option, value: int, step: int) -> int:
@@ -127,41 +113,36 @@ def _stepped(option: Option, value: int, step: int) -> int:
     return stops[max(0, min(stops.index(value) + step, len(stops) - 1))]
 
 
-async def _edit_keys(session: Session, user: User, spec: GameSpec, name: str) -> None:
+async def _edit_keys(user: User, spec: GameSpec, name: str) -> None:
     presets, pick = keymaps.presets(spec, name), Pick(None)
     while True:
-        layouts = user.preferences.settings.layouts(spec)
+        layouts = user.settings.layouts(spec)
         preset = next((p for p, keys in presets.items() if keys[name] == layouts[name]), "your own")
         items = [Item(PRESET, "Preset", preset, "Replaces all of these keys", adjustable=True)]
-        items += [
-            Item(
-                action,
-                keymaps.action_label(spec, action).capitalize(),
-                " ".join(map(keymaps.key_label, keys)),
-            )
-            for action, keys in layouts[name].items()
-        ]
+        for action, keys in layouts[name].items():
+            label = keymaps.action_label(spec, action).capitalize()
+            items.append(Item(action, label, " ".join(map(keymaps.key_label, keys))))
         title = f"{spec.title}: {LAYOUT_LABELS.get(name, f'keys in {name}').lower()}"
-        pick = await session.show(Menu(title, items, pick.id))
+        pick = await user.show(Menu(title, items, pick.id))
         if pick.id is None:
             return
-        async with explained(session):
+        async with explained(user.session):
             if pick.id is PRESET:
                 _rebind(user, spec, presets[cycled(list(presets), preset, pick.step)])
                 continue
             label = keymaps.action_label(spec, pick.id)
-            if key := await session.show(KeyCapture(label, releases=session.display.releases)):
+            if key := await user.show(KeyCapture(user.session, label)):
                 _rebind(user, spec, {name: {pick.id: (keymaps.key_named(key),)}})
 
 
 def _rebind(user: User, spec: GameSpec, layouts: dict[str, Layout]) -> None:
-    now = user.preferences.settings.layouts(spec)
+    now = user.settings.layouts(spec)
     changes: dict[SettingPath, SettingValue] = {
         ("games", spec.id, "keys", name, action): keys
         for name, layout in layouts.items()
         for action, keys in layout.items()
         if keys != now[name][action]
     }
-    if found := keymaps.clash(user.preferences.settings.changed(changes).layouts(spec)):
+    if found := keymaps.clash(user.settings.changed(changes).layouts(spec)):
         raise UserError(f"{found[1]}: give the other a new key first")
     user.preferences.change(changes)

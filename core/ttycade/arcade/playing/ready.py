@@ -1,6 +1,6 @@
 """Before a game for two at one keyboard: the standing, and a key from each to be ready."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Literal
 
 from ttycade.config.settings import Settings
@@ -14,7 +14,6 @@ from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key
 from ttycade.widgets.page import page
 
-Answer = Literal["ready", "setup", "back"]
 SIDE_COLUMNS = 22
 SPARE_KEYS = ("space", "enter")  # for the left and the right, unless the game uses them
 
@@ -24,14 +23,15 @@ def wins_text(series: Series, seat: int) -> str:
     return " ".join("●" * wins + "○" * (series.first_to - wins)) if series.first_to else str(wins)
 
 
-class Ready(Scene[Answer]):
-    """`pair` has the two people, by seat. Tab asks for the set-up, if it `offers_setup`."""
+class Ready(Scene[Literal["ready", "setup", "back"]]):
+    """`tab_hint` says what Tab leads to. Without one, the set-up cannot be changed from here."""
 
     def __init__(
-        self, room: Room, pair: Mapping[int, Entrant], settings: Settings, *, offers_setup: bool
+        self, room: Room, people: Sequence[Entrant], settings: Settings, tab_hint: str = ""
     ) -> None:
         super().__init__()
-        self._room, self._pair, self._offers_setup = room, pair, offers_setup
+        pair = {seat: entrant for seat, entrant in room.taken.items() if entrant in people}
+        self._room, self._pair, self._tab_hint = room, pair, tab_hint
         spec, layouts = room.setup.spec, settings.layouts(room.setup.spec)
         sides = zip(pair, keymaps.layout_names(room.setup.mode, 2), strict=True)
         self._layouts = {
@@ -59,18 +59,16 @@ class Ready(Scene[Answer]):
             self._pressed.add(seat)
             if len(self._pressed) == len(self._pair):
                 self.finish("ready")
-        elif key.name == "tab" and self._offers_setup:
+        elif key.name == "tab" and self._tab_hint:
             self.finish("setup")
         elif key.name == "escape":
             self.finish("back")
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         room, theme = self._room, frame.theme
-        more = "series and handicaps" if room.setup.handicap_options else "series"
-        hints = ((more, "Tab"), ("back", "Esc")) if self._offers_setup else (("back", "Esc"),)
-        body = page(
-            canvas, f"{room.setup.title}: {length_text(room.series.first_to)}", hints, theme
-        )
+        tab = [(self._tab_hint, "Tab")] if self._tab_hint else []
+        title = f"{room.setup.title}: {length_text(room.series.first_to)}"
+        body = page(canvas, title, (*tab, ("back", "Esc")), theme)
         gap = min(8, body.width - 2 * SIDE_COLUMNS)
         left = (body.width - 2 * SIDE_COLUMNS - gap) // 2
         for side, seat in enumerate(self._pair):

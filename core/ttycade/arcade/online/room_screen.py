@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import trio
 
-from ttycade.arcade.ready import wins_text
+from ttycade.arcade.playing.ready import wins_text
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import padded, shortened
 from ttycade.graphics.theme import Theme
@@ -13,7 +13,7 @@ from ttycade.match.pause_policy import GRACE_SECONDS
 from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.lobby import Lobby
 from ttycade.rooms.members import Member
-from ttycade.rooms.room import Entrant, Tally
+from ttycade.rooms.room import Entrant, Totals
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key
 from ttycade.widgets.page import page, wrapped
@@ -38,7 +38,7 @@ class RoomScreen(Scene[str]):
         return self._shown if trio.current_time() - self._shown_at >= READING_SECONDS else -1
 
     def count_as_read(self) -> None:
-        """For a change of their own."""
+        """They made the last change themselves, so they need no time to read it."""
         self._shown, self._shown_at = self.room.version, -READING_SECONDS
 
     def size(self) -> tuple[int, int]:
@@ -58,7 +58,7 @@ class RoomScreen(Scene[str]):
         room, theme = self.room, frame.theme
         private = " (by invitation)" if room.by_invitation else ""
         title = f"Room {room.name}{private}: {room.setup.title}"
-        body = page(canvas, title, self._hints(canvas.width >= WIDE), theme, clickable=True)
+        body = page(canvas, title, self._hints(canvas.width), theme, clickable=True)
         terms = wrapped([self._terms()], body.width)
         for y, line in enumerate(terms):
             body.text(0, y, line)
@@ -77,11 +77,8 @@ class RoomScreen(Scene[str]):
             self._draw_standings(body.region(0, y + 2, body.width, body.height - y - 3), theme)
 
     def _draw_standings(self, canvas: Canvas, theme: Theme) -> None:
-        rows = [("Standings", "Series", "Won", "Played")]
-        rows += [
-            (name, str(series), str(wins), str(played))
-            for name, (series, wins, played) in self.room.leaders()
-        ]
+        rows: list[tuple[str, ...]] = [("Standings", "Series", "Won", "Played")]
+        rows += [(name, *map(str, totals)) for name, totals in self.room.leaders()]
         for y, (name, series, wins, played) in enumerate(rows[: canvas.height]):
             text = f"{padded(name, 19)}{series:>6}{wins:>9}{played:>7}"
             canvas.text(3, y, text, theme.text if y else theme.muted)
@@ -94,8 +91,8 @@ class RoomScreen(Scene[str]):
                 text += f"; {each.name if (each := room.seats[seat]) else seat + 1}: {handicap}"
         return text[:1].upper() + text[1:]
 
-    def _hints(self, wide: bool) -> Hints:
-        room, member = self.room, self.member.id
+    def _hints(self, columns: int) -> Hints:
+        room, member, wide = self.room, self.member.id, columns >= WIDE
         hints = []
         if room.playing:
             hints.append(("watch", "Enter"))
@@ -128,8 +125,8 @@ class RoomScreen(Scene[str]):
             own = entrant.member == self.member.id
             canvas.text(3, y, entrant.name, theme.accent if own else theme.text)
             canvas.text(22, y, wins_text(room.series, seat), theme.ink("yellow"))
-            tally = room.standings.get(entrant.name, Tally())
-            draw_figures(y, str(tally.wins), str(tally.played), self._rating(entrant))
+            totals = room.standings.get(entrant.name, Totals())
+            draw_figures(y, str(totals.wins), str(totals.played), self._rating(entrant))
             if entrant.member in room.away:
                 canvas.text(state_at, y, "away", theme.ink("yellow"))
             elif room.playing:
@@ -144,7 +141,7 @@ class RoomScreen(Scene[str]):
     def _has_forfeited(self, entrant: Entrant) -> bool:
         if not (game := self.room.game) or entrant not in game.entrants:
             return False
-        return game.ticker.match.seats[game.entrants.index(entrant)].forfeited
+        return game.match.seats[game.entrants.index(entrant)].forfeited
 
     def _rating(self, entrant: Entrant) -> str:
         member = self._lobby.members.get(entrant.member or 0) if entrant.account else None

@@ -1,13 +1,11 @@
 """A player's own results over time, and their record against each opponent."""
 
-from ttycade.arcade.game_choice import last_played
-from ttycade.arcade.replays import title_of
+from ttycade.arcade.editors.last_choices import nearest_leaderboard
+from ttycade.arcade.menus.replays import title_of
 from ttycade.arcade.user import User
 from ttycade.graphics.text import duration
 from ttycade.ranking import Leaderboard
-from ttycade.runtime.session import Session
 from ttycade.store.records import HeadToHead
-from ttycade.store.store import Store
 from ttycade.widgets.chart import Chart, Curve
 from ttycade.widgets.choices import ROW_STEPS, SIDE_STEPS, cycled
 from ttycade.widgets.dialog import tell
@@ -16,41 +14,44 @@ from ttycade.widgets.listing import Column, Listing
 RESULTS = 200
 
 
-async def show(session: Session, store: Store, user: User) -> None:
+async def show(user: User) -> None:
     account = user.account or ""
-    own = await store.scores.played_by(account)
-    rivals = await store.scores.head_to_head(account) if account else []
+    own = await user.store.scores.played_by(account)
+    rivals = await user.store.scores.head_to_head(account) if account else []
     if not (own or rivals):
-        await tell(session, "Statistics", "Nothing to plot yet. Your ranked games will be here.")
+        await tell(
+            user.session, "Statistics", "Nothing to plot yet. Your ranked games will be here."
+        )
         return
     pages: list[Leaderboard | None] = [*own, *([None] if rivals else [])]
-    leaderboard, figure = last_played(user, own) if own else None, None
+    leaderboard, figure = nearest_leaderboard(user, own) if own else None, None
     while True:
         if leaderboard is None:
-            command = await session.show(_head_to_head(user, rivals))
+            command = await user.show(_head_to_head(user, rivals))
         else:
-            labels = await store.scores.figure_labels(leaderboard, account)
+            labels = await user.store.scores.figure_labels(leaderboard, account)
             ranked_by = leaderboard.label, leaderboard.ranking.capitalize()
             figures = [None, *(label for label in labels if label not in ranked_by)]
             figure = figure if figure in figures else None
-            if not (curve := await _curve(store, account, leaderboard, figure)).points:
+            if not (curve := await _curve(user, leaderboard, figure)).points:
                 return  # the owner has removed its games
             title = f"{user.name}: {title_of(leaderboard.game)} {leaderboard.title}"
             hints = ("page", "← →"), ("figure", "↑ ↓"), ("back", "Esc")
-            command = await session.show(Chart(title, curve, hints))
+            command = await user.show(Chart(title, curve, hints))
             figure = cycled(figures, figure, ROW_STEPS.get(command, 0))
         if command == "back":
             return
         leaderboard = cycled(pages, leaderboard, SIDE_STEPS.get(command, 0))
 
 
-async def _curve(store: Store, account: str, leaderboard: Leaderboard, figure: str | None) -> Curve:
+async def _curve(user: User, leaderboard: Leaderboard, figure: str | None) -> Curve:
     """A game does not say which way a figure is better, so its best is that of the best game."""
-    results = await store.scores.history(leaderboard, account, RESULTS)
+    account = user.account or ""
+    results = await user.store.scores.history(leaderboard, account, RESULTS)
     if figure is None:
         own = [leaderboard.merit(int(value)) for _, value in results]
         return Curve(leaderboard.label, results, leaderboard.text, own)
-    points = await store.scores.history(leaderboard, account, RESULTS, figure)
+    points = await user.store.scores.history(leaderboard, account, RESULTS, figure)
     merits = {date: leaderboard.merit(int(value)) for date, value in results}
     whole = all(value == int(value) for _, value in points)
 

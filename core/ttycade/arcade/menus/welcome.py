@@ -2,11 +2,11 @@
 
 import trio
 
+from ttycade.arcade.user import User
 from ttycade.engine import program
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.dot_matrix import columns, draw_dots, side_by_side
 from ttycade.runtime.scene import Frame, Scene
-from ttycade.runtime.session import Session
 from ttycade.terminal.keys import Key
 from ttycade.widgets.banner import Banner
 
@@ -26,16 +26,17 @@ SMILE, GRIN, WINK = side_by_side(_ART)
 FACES = (SMILE, SMILE, GRIN, WINK, WINK, SMILE)
 
 
-async def welcome(session: Session, name: str, *, animated: bool) -> None:
+async def show(user: User) -> None:
     with trio.move_on_after(FRAME_SECONDS * len(FACES)):
-        session.unread(await session.show(Welcome(name, animated=animated)))
+        user.session.unread(await user.show(Welcome(user)))
 
 
 class Welcome(Scene[Key]):
-    def __init__(self, name: str, *, animated: bool) -> None:
+    def __init__(self, user: User) -> None:
         super().__init__()
-        self._name, self._animated, self._since = name, animated, trio.current_time()
-        self._banner = Banner("WELCOME", animated=animated)
+        self._name, self._animated = user.name, user.preferences.animated
+        self._since = trio.current_time()
+        self._banner = Banner("WELCOME", animated=self._animated)
 
     def press(self, key: Key) -> None:
         self.finish(key)

@@ -1,0 +1,148 @@
+"""A game's own menu: how to play it, and with whom."""
+
+import contextlib
+from collections.abc import Collection
+from dataclasses import replace
+
+from ttycade import ranking
+from ttycade.arcade.editors import last_choices, rows
+from ttycade.arcade.editors.rows import Row
+from ttycade.arcade.menus import scores
+from ttycade.arcade.playing import slots
+from ttycade.arcade.playing.starts import Continue, NewGame, Start
+from ttycade.arcade.user import User
+from ttycade.engine import keymaps
+from ttycade.engine.keymaps import Layout
+from ttycade.engine.options import Option, Setup
+from ttycade.engine.resolve import player_counts, resolve
+from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError
+from ttycade.gameplay.help import Help
+from ttycade.graphics.text import duration
+from ttycade.rooms.room_setup import RoomSetup
+from ttycade.store.records import Entry, Slot
+from ttycade.widgets.banner import Banner
+from ttycade.widgets.choices import Item, Pick
+from ttycade.widgets.dialog import explained
+from ttycade.widgets.menu import Menu
+from ttycade.widgets.page import sentence
+
+TICK = "✓"
+NEEDS_A_ROOM = "each player needs a screen of their own: play this mode in a room on a host"
+
+
+def continue_item(entry: Entry, title: str) -> Item:
+    about = f"Score {entry.score} after {duration(entry.ms)}"
+    return Item(Continue(entry.replay), "Continue", f"{title} {entry.mode}".strip(), about)
+
+
+async def show(user: User, spec: GameSpec) -> Start | None:
+    """Returns the game to play, or None to go back."""
+    games, pick = user.store.games, Pick(None)
+    banner = Banner(spec.title, animated=user.preferences.animated)
+    unfinished, used = await games.latest_unfinished(user.account, spec.id), list[Slot]()
+    solved: dict[str, set[str]] = {}
+    with contextlib.suppress(UserError):  # the games go on without a database
+        used = await games.slots(user.account or "", spec.id)
+        for mode in spec.modes:
+            if mode.ticked and user.account:
+                solved[mode.name] = await games.solved(
+                    user.account, spec.id, mode.name, mode.ticked
+                )
+    while True:
+        setup = last_choices.keyboard_setup(user, spec)
+        shown = [rows.mode_row(setup, spec.modes), *rows.option_rows(setup)]
+        shown += rows.keyboard_seat_rows(setup)
+        choices = [_row_item(setup, row, solved.get(setup.mode.name, ())) for row in shown]
+        layouts, items = _layouts(user, setup), _items(user, setup, choices, unfinished, used)
+        aside = {heading: keymaps.hints(spec, layout) for heading, layout in layouts.items()}
+        pick = await user.show(Menu(banner, items, pick.id, aside=aside))
+        async with explained(user.session):
+            match pick.id:
+                case None | Continue() as answer:
+                    return answer
+                case "play" | "daily" if rows.keyboard_line_ups(setup):
+                    user.remember(f"{spec.id} mode", setup.mode.name)
+                    return replace(_new_game(user, spec, setup), daily=pick.id == "daily")
+                case "play":
+                    raise UserError(NEEDS_A_ROOM)
+                case "help":
+                    await user.show(Help(spec, setup.mode, layouts))
+                case "second":
+                    if name := await last_choices.ask_second_name(user):
+                        user.remember(last_choices.SECOND_PLAYER, name)
+                case "slots":
+                    if start := await slots.load(user, used):
+                        return start
+                case "scores":
+                    first = ranking.leaderboards_for(spec, _resolved(setup))[0]
+                    if start := await scores.show(user, first):
+                        return start
+                case _:
+                    last_choices.remember(user, setup, *rows.picked(shown, pick))
+
+
+def _new_game(user: User, spec: GameSpec, setup: RoomSetup) -> NewGame:
+    return NewGame(
+        spec,
+        setup.seats,
+        setup.options,
+        bot=setup.bot,
+        second_name=last_choices.second_name(user),
+        people=setup.people,
+        first_to=setup.first_to,
+    )
+
+
+def _items(
+    user: User, setup: RoomSetup, choices: list[Item], unfinished: Entry | None, used: list[Slot]
+) -> list[Item]:
+    about = setup.mode.about if rows.keyboard_line_ups(setup) else sentence(NEEDS_A_ROOM)
+    unranked = _is_solo(setup) and ranking.why_setup_unranked(setup.spec, _resolved(setup))
+    items = [Item("play", "Play", "unranked" if unranked else "", about)]
+    items += [continue_item(unfinished, ""), *choices] if unfinished else choices
+    if setup.people > 1:
+        items.append(Item("second", "Second player", last_choices.second_name(user)))
+    if _is_solo(setup) and not unranked:
+        about = "One seed for everyone today. Your first attempt is ranked"
+        items.append(Item("daily", "Daily challenge", about=about))
+    if _is_solo(setup) and setup.mode.rankings:
+        items.append(Item("scores", "Leaderboard"))
+    if used:
+        items.append(Item("slots", "Load a slot"))
+    return [*items, Item("help", "Help", about="The rules, and every key", keys=["?", "f1"])]
+
+
+def _row_item(setup: RoomSetup, row: Row, solved: Collection[str]) -> Item:
+    """An option's row ticks the values that are `solved`, and marks one that would be unranked."""
+    item, mode, option = row.item, setup.mode, row.id
+    if not isinstance(option, Option):
+        return item
+    if option.name == mode.ticked:
+        values = rows.menu_values(option)
+        about = f"{item.about}: {len(set(values) & set(solved))} of {len(values)} solved"
+        value = f"{TICK} {item.value}" if item.value in solved else item.value
+        return item._replace(value=value, about=about)
+    if _is_solo(setup) and mode.rankings:
+        only_this = resolve(setup.spec, options={"mode": mode.name, option.name: item.value})
+        if ranking.why_setup_unranked(setup.spec, only_this):
+            return item._replace(label=f"{item.label} (unranked)")
+    return item
+
+
+def _layouts(user: User, setup: RoomSetup) -> dict[str, Layout]:
+    """The keys in force, by heading."""
+    spec, layouts, resolved = setup.spec, user.settings.layouts(setup.spec), _resolved(setup)
+    names = keymaps.layout_names(setup.mode, setup.people)
+    keys = {name: keymaps.without_unused(spec, resolved, layouts[name]) for name in names}
+    return {f"{n.capitalize()} player" if setup.people > 1 else "Keys": keys[n] for n in names}
+
+
+def _is_solo(setup: RoomSetup) -> bool:
+    return setup.seats == 1 and 1 in player_counts(setup.spec, setup.mode)
+
+
+def _resolved(setup: RoomSetup) -> Setup:
+    """A mode that cannot be played here is shown as it is with its fewest players."""
+    seats = max(setup.seats, min(player_counts(setup.spec, setup.mode)))
+    return resolve(setup.spec, 0, seats, setup.options)

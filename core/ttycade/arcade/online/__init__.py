@@ -1,0 +1,1 @@
+"""Being on a host with other people: the lobby, its rooms, invitations and chat."""

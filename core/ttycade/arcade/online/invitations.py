@@ -1,0 +1,99 @@
+"""Sending and answering challenges. A challenge is an invitation to a private room."""
+
+from ttycade.arcade.editors.last_choices import room_setup
+from ttycade.arcade.editors.setup import edit_setup
+from ttycade.arcade.online.online_user import OnlineUser
+from ttycade.engine import catalog
+from ttycade.errors import UserError
+from ttycade.replay.records import Header
+from ttycade.rooms.hosted_room import HostedRoom
+from ttycade.rooms.lobby import Invitation
+from ttycade.rooms.members import Member
+from ttycade.rooms.room_setup import RoomSetup
+from ttycade.rooms.series import USUAL_LENGTH
+from ttycade.widgets.choices import Item
+from ttycade.widgets.dialog import Dialog
+from ttycade.widgets.page import sentence
+
+
+def continue_match(user: OnlineUser, header: Header) -> None:
+    """Enter the room of an unfinished match. The first to come invites its other players."""
+    lobby = user.lobby
+    waiting = (r for r in lobby.rooms if r.unfinished and r.unfinished.id == header.id)
+    if room := next(waiting, None):
+        user.enter_room(room)
+    else:
+        setup = RoomSetup.of(catalog.for_replay(header.game), header.setup, USUAL_LENGTH)
+        room = HostedRoom(lobby.spare_name("match"), setup, by_invitation=True)
+        room.unfinished = header
+        seats = zip(header.accounts, header.names, strict=True)
+        rivals = {each: name for each, name in seats if each and each != user.account}
+        audience = header.audience if isinstance(header.audience, tuple) else ()
+        for account in (*audience, *rivals):
+            room.admit(account)
+        for rival in rivals:
+            lobby.require_invitable(user.member, rival)
+        user.open_room(room)
+        notice = f"{user.name} challenges you to your unfinished {setup.title}: see Lobby"
+        for rival, name in rivals.items():
+            lobby.invite(Invitation(user.member.id, rival, name, room), notice)
+    user.agree(room, room.version)
+
+
+async def challenge(user: OnlineUser, other: Member) -> None:
+    lobby = user.lobby
+    if other.who == user.member.who:
+        raise UserError("that is you, on another screen: choose somebody else")
+    title, names = f"Challenge {other.name}", (user.name, other.name)
+    if not (setup := await edit_setup(user, title, room_setup(user), names, seats=2)):
+        return
+    await user.store.games.make_room(user.account)
+    # No waiting from here until the invitation is out, or two challenges could cross.
+    lobby.require_present(other)
+    for theirs in lobby.invitations_for(user.member):
+        if theirs.by == other.id and theirs.room.is_challenge:
+            await answer(user, theirs, agreed=setup)
+            return
+    lobby.require_invitable(user.member, other.who)
+    user.open_room(room := HostedRoom(lobby.spare_name("match"), setup, by_invitation=True))
+    user.agree(room, room.version)
+    notice = f"{user.name} challenges you to {setup.title}: see Lobby"
+    lobby.invite(Invitation(user.member.id, other.who, other.name, room), notice)
+
+
+async def answer(user: OnlineUser, invitation: Invitation, agreed: RoomSetup | None = None) -> None:
+    """Accepting a challenge is being ready, but only for the set-up that was shown."""
+    lobby, room = user.lobby, invitation.room
+    version, is_challenge = room.version, room.is_challenge
+    if invitation in lobby.invitations and (agreed != room.setup or agreed.handicaps):
+        items = [Item("yes", "Accept", keys=["y"]), Item("no", "Decline", keys=["n"])]
+        title = "Challenge" if is_challenge else "Invitation"
+        chosen = (await user.show(Dialog(title, items, _terms(user, invitation)))).id
+        if chosen == "no":
+            lobby.decline(invitation)
+        if chosen != "yes":
+            return
+        await user.store.games.make_room(user.account)
+    if invitation not in lobby.invitations:
+        raise UserError("that offer has gone: choose another")
+    user.enter_room(room)
+    if is_challenge:
+        user.agree(room, version)
+
+
+def _terms(user: OnlineUser, invitation: Invitation) -> list[str]:
+    room, name = invitation.room, user.lobby.members[invitation.by].name
+    setup, unfinished = room.setup, " It is your unfinished game." if room.unfinished else ""
+    lines = [f"{name} {wish(invitation)}.{unfinished}", sentence(setup.terms())]
+    for seat, entrant in enumerate(room.seats):
+        if handicap := setup.handicap_text(seat):
+            whose = entrant.name if entrant else "you" if room.is_challenge else f"seat {seat + 1}"
+            lines.append(f"Handicap for {whose}: {handicap}.")
+    return lines
+
+
+def wish(invitation: Invitation) -> str:
+    room = invitation.room
+    if room.is_challenge:
+        return f"challenges you to {room.setup.title}"
+    return f"invites you to {room.name}, for {room.setup.title}"

@@ -1,0 +1,125 @@
+"""Games at one keyboard, in a room of their own that keeps the series. Alone, it has one seat."""
+
+import contextlib
+from dataclasses import replace
+from functools import partial
+
+from ttycade import lazy, ranking
+from ttycade.arcade.playing import starts
+from ttycade.arcade.playing.loop import PlayLoop
+from ttycade.arcade.playing.starts import Answer, Branch, NewGame, Start
+from ttycade.arcade.user import User
+from ttycade.config.settings import personal_options
+from ttycade.engine import catalog
+from ttycade.engine.resolve import resolve
+from ttycade.engine.spec import GameSpec
+from ttycade.gameplay.gameplay import Ending, Gameplay
+from ttycade.gameplay.pause_menu import MenuOffers
+from ttycade.match.match import Match
+from ttycade.match.messages import Close, Stop
+from ttycade.match.pause_policy import at_one_screen
+from ttycade.rooms.live_game import LiveGame
+from ttycade.rooms.room import Room
+from ttycade.rooms.room_setup import RoomSetup
+from ttycade.widgets.page import sentence
+
+with lazy.imports():
+    from ttycade.arcade.editors import setup
+    from ttycade.arcade.playing import ready, slots
+
+
+async def play(user: User, start: Start) -> None:
+    """Go straight into this game, and play on until they leave."""
+    await KeyboardLoop(user, start).run()
+
+
+async def play_when_ready(user: User, start: Start) -> GameSpec | None:
+    """Two people first say that they are ready. Returns the game, unless they left during it."""
+    loop = KeyboardLoop(user, start)
+    await loop.get_ready()
+    await loop.run()
+    return loop.left_between_games
+
+
+class KeyboardLoop(PlayLoop):
+    def __init__(self, user: User, start: Start) -> None:
+        super().__init__(user)
+        self._start = start
+        self._match: Match
+        """The last one that was played."""
+        self._room = self._room_for(start) if isinstance(start, NewGame) else None
+        self.left_between_games: GameSpec | None = None
+
+    async def get_ready(self) -> None:
+        """Before a new game for two people. They may change its set-up, or leave."""
+        while (room := self._room) and isinstance(self._start, NewGame) and len(room.people) > 1:
+            tab = "series and handicaps" if room.setup.handicap_options else "series"
+            answer = await self._user.show(ready.Ready(room, room.people, self._user.settings, tab))
+            if answer == "back":
+                self._leaving, self.left_between_games = True, self._start.spec
+            if answer != "setup":
+                return
+            await self._edit_handicaps(room, self._start)
+
+    async def _play_next(self) -> tuple[LiveGame, Gameplay] | None:
+        user, start = self._user, self._start
+        begun = await starts.with_consent_to_unrank(user, partial(starts.begin, user, start))
+        if not begun:
+            self._leaving = True
+            return None
+        recording, ghost = begun
+        with contextlib.closing(recording):
+            policy = at_one_screen(recording.recorder.simulation.spec, recording.recorder.header)
+            game = LiveGame(recording, policy, user.store.workers)
+            room = self._room = self._room or self._room_for(starts.again(game.match, start))
+            if len(room.seats) > 1:
+                game.series, game.counts = room.series, not isinstance(start, Branch)
+            room.begin()
+            gameplay = self._gameplay(game, starts.keyboard_seats_in(game.match), ghost)
+            ending = await self._play(game, gameplay)
+        room.end(game.places)
+        self._match, self._leaving = game.match, ending == "leave"
+        if ending == "restart":
+            await self._follow(Answer.AGAIN)
+        return (game, gameplay) if ending == "over" else None
+
+    async def _play(self, game: LiveGame, gameplay: Gameplay) -> Ending:
+        user, match, base = self._user, game.match, gameplay.view.base
+        base.best = await user.store.scores.record(match.spec, match.header) or "-"
+        base.best_figures = await user.store.scores.best_figures(match.spec, match.header)
+        if game.recording.stakes.unranked == ranking.GUEST_DAILY:
+            user.session.announce(sentence(ranking.GUEST_DAILY), 6)
+        offers = MenuOffers(restart=True, leave="Save and leave" if user.account else "Leave")
+        if not catalog.is_from_file(match.spec):
+            offers = offers._replace(save=lambda over: slots.save(user, game.recording, over))
+        async with game.ticker.running():
+            with user.resuming_with(match.header.id):
+                ending = await self._take_part(game, gameplay, offers)
+            if ending == "restart":
+                # A daily attempt that was only closed would be continued by the next start.
+                game.ticker.send(Stop() if match.header.daily else Close(ranking.RESTARTED))
+        return ending
+
+    async def _follow(self, choice: Start | Answer) -> None:
+        if choice is Answer.LEAVE:
+            self._leaving, self.left_between_games = True, self._match.spec
+            return
+        if isinstance(choice, Answer):
+            self._start = starts.again(self._match, self._start)
+            if choice is Answer.HANDICAPS and self._room:
+                await self._edit_handicaps(self._room, self._start)
+        else:
+            self._start = choice
+        await self.get_ready()
+
+    async def _edit_handicaps(self, room: Room, start: NewGame) -> None:
+        room.change(await setup.edit_handicaps(self._user, room.setup, setup.seat_names(room)))
+        personal = personal_options(start.spec)
+        own = {name: value for name, value in start.options.items() if name in personal}
+        self._start = replace(start, options=own | room.setup.options_for(range(start.players)))
+
+    def _room_for(self, start: NewGame) -> Room:
+        played = resolve(start.spec, 0, start.players, start.options)
+        room = Room("", RoomSetup.of(start.spec, played, start.first_to))
+        room.seats = list(starts.keyboard_entrants(self._user, start))
+        return room

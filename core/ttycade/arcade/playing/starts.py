@@ -1,0 +1,186 @@
+"""The ways that a game at one keyboard can start, and the recording that each leads to."""
+
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from ttycade import ranking
+from ttycade.arcade.user import User
+from ttycade.config.settings import personal_options
+from ttycade.engine.bots import FILLING_LEVEL
+from ttycade.engine.options import Setup
+from ttycade.engine.resolve import keyboard_seats, mode_named
+from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError
+from ttycade.gameplay.ghost import Ghost
+from ttycade.match.match import Match
+from ttycade.replay.records import Header
+from ttycade.replay.resuming import Place
+from ttycade.replay.timeline import Timeline
+from ttycade.rooms.live_game import new_header
+from ttycade.rooms.room import Entrant, bot_entrant
+from ttycade.rooms.series import USUAL_LENGTH
+from ttycade.runtime.replay_jobs import survey_file
+from ttycade.store.recording import Recording
+from ttycade.store.records import WouldUnrankError
+from ttycade.widgets.dialog import confirm
+from ttycade.widgets.page import sentence
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class NewGame:
+    spec: GameSpec
+    players: int = 1
+    options: Mapping[str, object] = field(default_factory=dict)
+    seed: int | None = None
+    bot: str | None = None
+    second_name: str = "Player 2"
+    daily: bool = False
+    race: Path | None = None
+    record: Path | None = None
+    unranked: str | None = None
+    people: int | None = None
+    """How many play at this keyboard, in the first seats. Bots take the others."""
+    first_to: int = USUAL_LENGTH
+
+
+@dataclass(frozen=True)
+class Continue:
+    replay: str
+
+
+@dataclass(frozen=True)
+class ContinueFile:
+    path: Path
+
+
+@dataclass(frozen=True)
+class Branch:
+    """Play on from a place in a replay, as a new game that is unranked for this reason."""
+
+    path: Path
+    place: Place
+    reason: str
+
+
+class OwnBranch(Branch):
+    """A branch of the game that they have just played, which is theirs even if they are a guest."""
+
+
+Start = NewGame | Continue | ContinueFile | Branch
+
+
+class Answer(Enum):
+    """What can be chosen on a game's results, besides another `Start`."""
+
+    AGAIN = auto()
+    HANDICAPS = auto()
+    LEAVE = auto()
+
+
+async def begin(user: User, start: Start) -> tuple[Recording, Ghost | None]:
+    """The caller must close the recording."""
+    games = user.store.games
+    match start:
+        case Continue(replay):
+            return await games.resume(replay, [user.account]), None
+        case ContinueFile(path):
+            return await games.resume_file(path, user.account), None
+        case Branch(path, place, reason):
+            branch = games.branch_own if isinstance(start, OwnBranch) else games.branch
+            return await branch(path, place, reason, user.name, user.account), None
+        case NewGame(race=Path() as path):
+            return await _race(user, start, path)
+    new_game = games.daily if start.daily else games.start
+    return await new_game(start.spec, _header(user, start), start.record), None
+
+
+async def with_consent_to_unrank(user: User, call: Callable[[], Awaitable[T]]) -> T | None:
+    """Make a call that may show what comes next in an open game of theirs, and so unrank it.
+
+    If it would, they are asked first. Returns None if they keep the game ranked.
+    """
+    try:
+        return await call()
+    except WouldUnrankError as error:
+        question, replay, account = sentence(error), error.replay, error.account
+    answers = "Unrank it", "Keep it ranked"
+    if not await confirm(user.session, "Unrank it?", question, *answers, safe=False):
+        return None
+    await user.store.games.unrank(replay, account)
+    return await call()
+
+
+def keyboard_entrants(user: User, start: NewGame) -> list[Entrant]:
+    """Who is in each seat of a game on one screen: its people, and then bots."""
+    spec, seats, people = start.spec, start.players, start.people
+    if people is None:
+        at_hand = keyboard_seats(
+            spec, mode_named(spec, _given(start).get("mode", spec.modes[0].name))
+        )
+        people = min(seats - 1, 1) if start.bot else min(seats, at_hand)
+    if people < seats and not spec.bot:
+        raise UserError(f"{spec.id} has no bot to take the other seats: play it in a host's room")
+    entrants = [Entrant(user.name, user.account), Entrant(start.second_name)][:people]
+    entrants += [bot_entrant(start.bot or FILLING_LEVEL, at, seats) for at in range(people, seats)]
+    if seats == 1:  # a bot's game is filed under whoever watched it
+        entrants[0].account = user.account
+    for entrant in entrants:
+        entrant.personal = user.handling(spec)
+    return entrants
+
+
+def keyboard_seats_in(match: Match) -> list[int]:
+    """The seats of its people. If one keyboard cannot hold them all, the others stand idle."""
+    people = [seat for seat, bot in enumerate(match.header.bots) if not bot]
+    mode = mode_named(match.spec, match.header.setup.mode)
+    return people if len(people) <= keyboard_seats(match.spec, mode) else people[:1]
+
+
+def again(match: Match, start: Start) -> NewGame:
+    """Another game like this one."""
+    spec, header = match.spec, match.header
+    if not isinstance(start, NewGame):
+        options, players = shared_options(spec, header.setup), header.setup.players
+        bot, people = next(filter(None, header.bots), None), keyboard_seats_in(match)
+        new = NewGame(spec, players, options, bot=bot, people=len(people))
+        return replace(new, second_name=header.names[people[1]]) if len(people) > 1 else new
+    if start.record and start.record.is_file():  # each game gets a file of its own
+        stem = re.sub(r"\+[0-9]+$", "", start.record.stem)
+        numbered = (start.record.with_stem(f"{stem}+{number}") for number in count(1))
+        return replace(start, record=next(path for path in numbered if not path.exists()))
+    return start
+
+
+def shared_options(spec: GameSpec, setup: Setup) -> dict[str, object]:
+    """The options, less those that each player brings along."""
+    personal = personal_options(spec)
+    return {name: value for name, value in setup.options.items() if name not in personal}
+
+
+def _given(start: NewGame) -> dict[str, object]:
+    return {name.strip().lower(): value for name, value in start.options.items()}
+
+
+def _header(user: User, start: NewGame) -> Header:
+    header = new_header(start.spec, _given(start), keyboard_entrants(user, start), start.seed)
+    return header._replace(unranked=start.unranked or header.unranked)
+
+
+async def _race(user: User, start: NewGame, path: Path) -> tuple[Recording, Ghost]:
+    timeline = Timeline(await user.compute(survey_file, path))
+    rival, spec = timeline.replay.header, timeline.spec
+    if rival.setup.players > 1 or spec.id != start.spec.id:
+        raise UserError(f"that replay is not of a solo game of {start.spec.id}: race one that is")
+    options = {**start.options, **shared_options(spec, rival.setup)}
+    start = replace(start, options=options, seed=rival.setup.seed, unranked=ranking.GHOST_RACE)
+    header = _header(user, start)
+    setup = header.setup._replace(rules_version=rival.setup.rules_version)
+    header = header._replace(setup=setup, daily=rival.daily)
+    return await user.store.games.start(spec, header, start.record), Ghost(timeline)
