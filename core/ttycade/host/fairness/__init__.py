@@ -2,5 +2,5 @@
 
 Those that an owner can set are declared in `config.settings`. Three apply to work that a local
 arcade does too, so they are beside it: `runtime.turns` for frames, `runtime.workers` for bots and
-verifying, and `arcade.replay_memory` for long replays.
+verifying, and `arcade.playing.replay_memory` for long replays.
 """
