@@ -4,8 +4,10 @@ import contextlib
 import os
 import pwd
 import signal
+import tempfile
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
 
 import trio
 
@@ -62,6 +64,12 @@ def run(screens: Screens, paths: Paths, guest_name: str = "") -> tuple[Store, Us
         return store
 
     return trio.run(main), user
+
+
+def run_without_keeping(screens: Screens, paths: Paths) -> None:
+    """Retrying and watching read a replay back, so games are stored, but only until the end."""
+    with tempfile.TemporaryDirectory(prefix="ttycade-") as folder:
+        run(screens, paths._replace(data=Path(folder)), guest_name="Player 1")
 
 
 async def _unix_player(session: Session, store: Store) -> Player:

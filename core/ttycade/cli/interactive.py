@@ -37,11 +37,7 @@ def _run(screens: "local.Screens") -> None:
     with loading():
         run, paths = local.run, Paths.find()
     if any(map(catalog.is_from_file, catalog.selection().added)):
-        import tempfile
-
-        # Retrying and watching read the replay back, so it is kept, but only until the end.
-        with tempfile.TemporaryDirectory(prefix="ttycade-") as folder:
-            run(screens, paths._replace(data=Path(folder)), guest_name="Player 1")
+        local.run_without_keeping(screens, paths)
         return
     store, user = run(screens, paths)
     for message in store.messages:

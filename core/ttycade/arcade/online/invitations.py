@@ -84,7 +84,7 @@ async def answer(user: OnlineUser, invitation: Invitation, agreed: RoomSetup | N
 def _terms(user: OnlineUser, invitation: Invitation) -> list[str]:
     room, name = invitation.room, user.lobby.members[invitation.by].name
     setup, unfinished = room.setup, " It is your unfinished game." if room.unfinished else ""
-    lines = [f"{name} {wish(invitation)}.{unfinished}", sentence(setup.terms())]
+    lines = [f"{name} {offer_text(invitation)}.{unfinished}", sentence(setup.terms())]
     for seat, entrant in enumerate(room.seats):
         if handicap := setup.handicap_text(seat):
             whose = entrant.name if entrant else "you" if room.is_challenge else f"seat {seat + 1}"
@@ -92,7 +92,7 @@ def _terms(user: OnlineUser, invitation: Invitation) -> list[str]:
     return lines
 
 
-def wish(invitation: Invitation) -> str:
+def offer_text(invitation: Invitation) -> str:
     room = invitation.room
     if room.is_challenge:
         return f"challenges you to {room.setup.title}"

@@ -123,7 +123,7 @@ def _cells(user: OnlineUser, row: Row) -> tuple[str, str, str, str]:
         case Invitation():
             by = user.lobby.members[row.by]
             rating = by.ratings.get(row.room.setup.game)
-            return by.name, invitations.wish(row), str(rating or ""), "answer"
+            return by.name, invitations.offer_text(row), str(rating or ""), "answer"
         case HostedRoom():
             state = f"{len(row.people)}/{len(row.seats)} seats"
             return f"#{row.name}", f"{row.setup.title}, {state}", "", "enter"
