@@ -37,22 +37,22 @@ class SideBySide(Game, Generic[B]):
     def __init__(self, boards: Iterable[B], *, by_score: bool = False) -> None:
         self.boards = list(boards)
         self._by_score = by_score
-        self._now_ms = 0
-        self._over_ms: dict[int, int] = {}
-        self._forfeits: list[int] = []
+        self.__now_ms = 0  # two underscores, as a subclass may well have a _now_ms of its own
+        self.__over_ms: dict[int, int] = {}
+        self.__forfeits: list[int] = []
 
     def apply(self, now_ms: int, seat: int, action: str, edge: Edge, *value: Any) -> None:
         if len(self.boards) > 2:
-            self._note_ended_boards(now_ms)
+            self.__note_ended_boards(now_ms)
         board = self.boards[seat]
         if not board.over:
             board.apply(now_ms, action, edge, *value)
 
     def forfeit(self, now_ms: int, seat: int) -> None:
-        self._note_ended_boards(now_ms)
+        self.__note_ended_boards(now_ms)
         if not self.boards[seat].over:
             self.boards[seat].over = True
-            self._forfeits.append(seat)
+            self.__forfeits.append(seat)
 
     def due_ms(self) -> int | None:
         earliest = None
@@ -64,7 +64,7 @@ class SideBySide(Game, Generic[B]):
 
     def fire(self, now_ms: int) -> None:
         if len(self.boards) > 2:
-            self._note_ended_boards(now_ms)
+            self.__note_ended_boards(now_ms)
         for board in self.boards:
             if not board.over and (due_ms := board.due_ms()) is not None and due_ms <= now_ms:
                 board.fire(now_ms)
@@ -76,7 +76,7 @@ class SideBySide(Game, Generic[B]):
         won = any(board.won for board in self.boards)
         if len(standing) > 1 and not won:
             return None
-        outcome = Outcome.from_scores([self._merit(seat) for seat in range(len(self.boards))])
+        outcome = Outcome.from_scores([self.__merit(seat) for seat in range(len(self.boards))])
         return outcome if won or standing in ([], [outcome.winner]) else None
 
     def facts(self) -> list[Facts]:
@@ -94,18 +94,18 @@ class SideBySide(Game, Generic[B]):
     def panes(self) -> Sequence[object]:
         return self.boards
 
-    def _note_ended_boards(self, now_ms: int) -> None:
+    def __note_ended_boards(self, now_ms: int) -> None:
         """A board that is found to be over ended at the last instant, whatever ended it."""
-        if now_ms != self._now_ms:
+        if now_ms != self.__now_ms:
             for seat, board in enumerate(self.boards):
                 if board.over:
-                    self._over_ms.setdefault(seat, self._now_ms)
-            self._now_ms = now_ms
+                    self.__over_ms.setdefault(seat, self.__now_ms)
+            self.__now_ms = now_ms
 
-    def _merit(self, seat: int) -> tuple[int, ...]:
+    def __merit(self, seat: int) -> tuple[int, ...]:
         board = self.boards[seat]
         if board.won:
             return (2,)
-        if not board.over or (self._by_score and seat not in self._forfeits):
+        if not board.over or (self._by_score and seat not in self.__forfeits):
             return 1, board.score
-        return 0, self._over_ms.get(seat, self._now_ms)
+        return 0, self.__over_ms.get(seat, self.__now_ms)
