@@ -8,16 +8,17 @@ from ttycade.errors import UserError, quoted
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
-@click.option("-p", "--port", type=click.IntRange(1, 65535), default=2222, show_default=True)
+@click.option("-p", "--port", type=click.IntRange(1, 65535), help="If nothing names one, 2222.")
 @click.option("--ssh", default="ssh", metavar="COMMAND", help="What to run in place of ssh.")
-@click.argument("destination", metavar="[USER@]HOST")
+@click.argument("destination", metavar="[USER@]HOST[:PORT]")
 @click.argument("command", nargs=-1, type=click.UNPROCESSED)
 @click.pass_context
 def join(
-    context: click.Context, port: int, ssh: str, destination: str, command: tuple[str, ...]
+    context: click.Context, port: int | None, ssh: str, destination: str, command: tuple[str, ...]
 ) -> None:
     """Play on a host, with timed games drawn here so that keys show at once."""
     from ttycade.join.on_client import ssh as client
+    from ttycade.join.on_client.ssh_command import SshCommand
 
     try:
         words = shlex.split(ssh)
@@ -25,7 +26,7 @@ def join(
         words = []
     if not words:
         raise UserError(f"--ssh cannot be {quoted(ssh)}: give a command, as a shell would take it")
-    context.exit(client.join(words, port, destination, list(command)))
+    context.exit(client.join(SshCommand.to(destination, port, words), list(command)))
 
 
 COMMANDS = (join,)

@@ -6,8 +6,6 @@ questions, such as for a password, still go to the real terminal.
 
 import contextlib
 import os
-import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -17,35 +15,26 @@ from collections.abc import AsyncIterator, Sequence
 
 import trio
 
-from ttycade.errors import UserError
 from ttycade.join.on_client.connection import HostConnection
 from ttycade.join.on_client.game import JoinedGame
+from ttycade.join.on_client.ssh_command import SshCommand
 from ttycade.join.sound import SoundReceiver
 from ttycade.runtime.local import ENDING_SIGNALS
 from ttycade.sound.jukebox import Jukebox
 from ttycade.terminal.local import LocalTerminal, local_profile, open_terminal
 
-OPTIONS = (
-    *("ServerAliveInterval=1", "ServerAliveCountMax=3", "ConnectTimeout=10", "EscapeChar=none"),
-    *("IgnoreUnknown=ObscureKeystrokeTiming", "ObscureKeystrokeTiming=no"),
-    *("SendEnv=NO_COLOR", "SendEnv=LANG", "SendEnv=LC_*"),
-)
 SSH_FAILED = 255
 RECONNECT_SECONDS, RETRY_SECONDS = 60, 1.0
 
 
-def join(ssh: Sequence[str], port: int, destination: str, command: Sequence[str]) -> int:
+def join(ssh: SshCommand, command: Sequence[str]) -> int:
     """Returns the exit status."""
-    if not shutil.which(ssh[0]):
-        raise UserError(f"{ssh[0]} cannot be run: install it, or name another with --ssh")
-    start = [*ssh, "-p", str(port)]
     if command[:1] in (["scores"], ["replay"]):  # these print, and draw nothing
-        return subprocess.call([*start, "--", destination, shlex.join(command)])
-    options = [word for option in OPTIONS for word in ("-o", option)]
-    return trio.run(_stay_connected, [*start, "-t", *options, "--", destination], command)
+        return subprocess.call(ssh.printing(command))
+    return trio.run(_stay_connected, ssh, command)
 
 
-async def _stay_connected(ssh: list[str], command: Sequence[str]) -> int:
+async def _stay_connected(ssh: SshCommand, command: Sequence[str]) -> int:
     lost_at: float | None = None
     with (
         trio.open_signal_receiver(*ENDING_SIGNALS, signal.SIGWINCH) as signals,
@@ -62,7 +51,7 @@ async def _stay_connected(ssh: list[str], command: Sequence[str]) -> int:
                     attempt.resize()
 
             nursery.start_soon(obey, signals)
-            while await attempt.run([*ssh, shlex.join(command)] if command else ssh) == SSH_FAILED:
+            while await attempt.run(ssh.drawing(command)) == SSH_FAILED:
                 if attempt.host.greeted:
                     lost_at, ticket = trio.current_time(), attempt.host.ticket
                     command = ["resume", ticket] if ticket else []
