@@ -46,8 +46,8 @@ def faults(run):
         ("S", "cw left", 1),  # ccw reaches the same cells
         ("I", "wall_left ccw", 0),
         ("T", "wall_left left", 1),  # a key that moves nothing still costs
-        ("T", "left left left soft", 0),
-        ("T", "floor left right", 0),
+        ("T", "left left left soft", 2),
+        ("T", "floor left right", 2),
         ("T", "left right hold", 0),
     ],
 )
@@ -65,10 +65,32 @@ def test_a_held_key_costs_one_and_can_be_carried_to_the_next_piece():
     assert (faults(run), run.figures()["Keys a piece"]) == (0, "1.50")
 
 
-def test_a_piece_that_locks_by_itself_is_judged_and_an_excuse_lasts_one_piece():
-    run = play("soft hard left right", queue="OO")
+def test_a_piece_that_locks_by_itself_is_judged():
+    run = play("left right", queue="O")
     run.advance(20_000)
     assert faults(run) == 2
+
+
+@pytest.mark.parametrize("lowered_by", ["gravity", "floor"])
+def test_a_tuck_is_no_fault_however_the_piece_came_down(lowered_by):
+    run = play("wall_left right right", queue="OO", board="##......../........../..........")
+    run.advance(19_100) if lowered_by == "gravity" else run.apply("floor")
+    press(run, "left left hard")
+    assert (run.facts()[0]["board"][1:], faults(run)) == (["OO........"] * 2, 0)
+
+
+def test_a_t_spin_is_no_fault_where_a_drop_would_fill_the_same_cells():
+    run = play("right floor cw hard", queue="T", board="####....../####....../####.#####")
+    assert (run.figures()["T-spins"], faults(run)) == ("1", 0)
+
+
+@pytest.mark.parametrize(("rules_version", "pieces", "count"), [(1, 1, 0), (2, 0, 4)])
+def test_a_soft_drop_in_open_air_excuses_nothing_but_in_old_games(rules_version, pieces, count):
+    options = play(mode="practice", finesse="strict", queue="O").result()["options"]
+    game = SPEC.create(ttycade.Setup(0, 1, options, rules_version))
+    for key in ["left", "right", "left", "right", "soft", "hard"]:
+        game.apply(0, 0, key, "tap")
+    assert (game.facts()[0]["pieces"], game.figures(0, 0)["Finesse faults"]) == (pieces, str(count))
 
 
 def test_finesse_in_the_wider_classic_well():

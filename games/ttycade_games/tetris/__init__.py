@@ -129,6 +129,7 @@ SPEC = GameSpec(
     title="Tetris",
     help=HELP,
     modes=MODES,
+    rules_version=2,
     create=game.create,
     fault=game.latest_fault,
     irreversible=game.locks,

@@ -58,23 +58,21 @@ class Finesse:
         self.keys = self.faults = 0
         """Both are counted as a piece locks."""
         self.latest: Fault | None = None
-        self.excused = False
-        """Whether the falling piece was lowered by hand. A tuck or a spin needs extra keys."""
         self._width, self._start = width, ("", 0, 0)
         self._pressed = self._cost = 0
 
     def begin(self, shape: Shape, x: int) -> None:
-        self._start, self._cost, self.excused = (shape.kind, shape.facing, x), 0, False
+        self._start, self._cost = (shape.kind, shape.facing, x), 0
 
     def press(self, action: str) -> None:
         self._pressed += 1
         self._cost += COSTS.get(action, 0)
 
+    def count_keys(self) -> None:
+        self.keys = self._pressed
+
     def judge(self, now_ms: int, shape: Shape, x: int) -> Fault | None:
         """Count the faults of a piece that is about to lock."""
-        self.keys = self._pressed
-        if self.excused:
-            return None
         best = cheapest_ways(*self._start, self._width)[shape.mask, x]
         if self._cost <= best.cost:
             return None

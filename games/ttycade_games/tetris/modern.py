@@ -20,13 +20,13 @@ class ModernWell(Well):
     spawn_rows = 2
     can_hold = True
     pays_for_drops = True
+    pays_for_spins = True
 
     def __init__(self, setup: Setup, seat: int) -> None:
         super().__init__(setup, seat, WIDTH, HEIGHT)
         self.level = max(1, int(setup.options.get("level", 1)))
         self.goal = int(setup.options.get("goal", 0))
         self.lock_delay_ms = LOCK_DELAY_MS
-        self._combo, self._last_was_difficult = 0, False
         self._lock_ms = self._resets = self._lowest = 0
 
     def gravity_ms(self) -> int:
@@ -59,13 +59,13 @@ class ModernWell(Well):
 
     def _settle(self, rows: list[Row], spin: Spin) -> Clear:
         if not rows:
-            self._combo = 0
+            self.combo = 0
             clear = Clear(0, spin)
         else:
             difficult = len(rows) == 4 or bool(spin)
-            back_to_back = difficult and self._last_was_difficult
-            clear = Clear(len(rows), spin, back_to_back, self._combo, not self.stack.rows)
-            self._combo, self._last_was_difficult = self._combo + 1, difficult
+            back_to_back = difficult and self.last_was_difficult
+            clear = Clear(len(rows), spin, back_to_back, self.combo, not self.stack.rows)
+            self.combo, self.last_was_difficult = self.combo + 1, difficult
         self.score += clear.points() * self.level
         self.won = 0 < self.goal <= self.progress()
         return clear

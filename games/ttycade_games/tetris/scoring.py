@@ -14,13 +14,13 @@ COMBO_POINTS = 50
 GARBAGE = {"": (0, 0, 1, 2, 4), "mini": (0, 0, 1), "full": (0, 2, 4, 6)}
 COMBO_GARBAGE = (0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5)
 PERFECT_GARBAGE = 10
-_CORNERS = ((0, 2), (2, 2), (2, 0), (0, 0))  # of the T's box, clockwise from the top left
+CORNERS = ((0, 2), (2, 2), (2, 0), (0, 0))  # of the T's box, clockwise from the top left
 
 
 def t_spin(stack: Stack, shape: Shape, x: int, y: int, *, last_kick: bool) -> Spin:
     """The kind of spin for a T whose last movement was a turn."""
     left, bottom = x - shape.in_box[0], y - shape.in_box[1]
-    filled = [stack.blocked(left + dx, bottom + dy) for dx, dy in _CORNERS]
+    filled = [stack.blocked(left + dx, bottom + dy) for dx, dy in CORNERS]
     if sum(filled) < 3:
         return ""
     beside_point = filled[shape.facing] and filled[(shape.facing + 1) % 4]

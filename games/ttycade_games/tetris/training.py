@@ -15,7 +15,7 @@ NEVER_MS = 10**9  # longer than any game
 MOST_UNDOS = 100
 TAKEN_BACK = (
     *("stack", "queue", "dealer", "hold", "score", "lines", "pieces", "attack"),
-    *("fours", "t_spins", "_combo", "_last_was_difficult"),
+    *("fours", "t_spins", "combo", "last_was_difficult"),
 )
 """What `undo` puts back. Keys and faults stay counted."""
 
@@ -51,7 +51,7 @@ class PracticeWell(ModernWell):
 
     def _lock(self, now_ms: int) -> None:
         assert self.shape
-        fault = self.finesse.judge(now_ms, self.shape, self.x)
+        fault = self._judge_finesse(now_ms)
         if fault and self.strict:
             self.correction = fault.right_keys
             self.score = self._turns[-1][1]["score"]  # the drop is not paid

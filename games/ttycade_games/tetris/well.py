@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from ttycade import AutoRepeat, Board, Edge, Facts, Generator, Moment, OptionError, Setup
 from ttycade_games.tetris import position
-from ttycade_games.tetris.finesse import Effort, Finesse
+from ttycade_games.tetris.finesse import Effort, Fault, Finesse
 from ttycade_games.tetris.garbage import Garbage, Holes
 from ttycade_games.tetris.pieces import (
     LAST_KICK,
@@ -32,12 +32,14 @@ class Well(Board):
     spawn_rows: ClassVar[int] = 0
     can_hold: ClassVar[bool] = False
     pays_for_drops: ClassVar[bool] = False
+    pays_for_spins: ClassVar[bool] = False
 
     def __init__(self, setup: Setup, seat: int, width: int, height: int) -> None:
         self.mode, self.height, self.opponents = setup.mode, height, setup.players - 1
         self.stack = Stack(width)
         self.garbage = Garbage(setup.seed, width)
         self.finesse = Finesse(width)
+        self._rules_version = setup.rules_version
         self.attack = 0
         """All the rows that this player's clears were worth, sent or not."""
         self.outgoing = 0
@@ -47,6 +49,7 @@ class Well(Board):
         """How long a piece may rest after a movement. With 0, it locks on gravity's next tick."""
         self.level = self.lines = self.pieces = self.fours = self.t_spins = 0
         self.goal = self.locked_ms = 0
+        self.combo, self.last_was_difficult = 0, False
         self.hold: Piece | None = None
         self.hold_used = False
         self.cleared: Cleared | None = None
@@ -69,6 +72,7 @@ class Well(Board):
         self._soft_ms: int | None = None
         self._fall_ms = 0
         self._kick: int | None = None  # set while the last movement was a turn
+        self._lowered = False  # by a key
         self._moment: Moment | None = None
 
     @abstractmethod
@@ -203,7 +207,7 @@ class Well(Board):
             return
         self.shape, self.colour, (self.x, self.y) = shape, piece.colour, at
         self.resting = not self.stack.fits(shape, self.x, self.y - 1)
-        self._kick = None
+        self._kick, self._lowered = None, False
         self.finesse.begin(shape, self.x)
         self._fall_ms = now_ms + self.gravity_ms()
         if self._soft_ms is not None:
@@ -251,7 +255,7 @@ class Well(Board):
 
     def _soft_drop(self, now_ms: int, most: int) -> None:
         assert self.shape
-        self.finesse.excused = True
+        self._lowered = True
         if not self.resting:
             rows = min(most, self.y - self.stack.landing(self.shape, self.x, self.y))
             if self.pays_for_drops:
@@ -275,15 +279,35 @@ class Well(Board):
             self._enter(now_ms, piece)
 
     def _lock(self, now_ms: int) -> None:
-        assert self.shape
-        self.finesse.judge(now_ms, self.shape, self.x)
+        self._judge_finesse(now_ms)
         self._place(now_ms)
+
+    def _judge_finesse(self, now_ms: int) -> Fault | None:
+        """A piece is judged if a straight drop would have done as well."""
+        assert self.shape
+        self.finesse.count_keys()
+        if self._rules_version == 1:
+            excused = self._lowered
+        else:
+            tucked = self.stack.landing(self.shape, self.x, len(self.stack.rows)) != self.y
+            excused = tucked or bool(self.spin())
+        return None if excused else self.finesse.judge(now_ms, self.shape, self.x)
+
+    def spin(self) -> Spin:
+        """What the falling piece would make if it locked where it is."""
+        assert self.shape
+        if (
+            not self.pays_for_spins
+            or self.shape.kind != "T"
+            or self._kick is None
+            or not self.resting
+        ):
+            return ""
+        return t_spin(self.stack, self.shape, self.x, self.y, last_kick=self._kick == LAST_KICK)
 
     def _place(self, now_ms: int) -> None:
         assert self.shape
-        spin: Spin = ""
-        if self.shape.kind == "T" and self._kick is not None:
-            spin = t_spin(self.stack, self.shape, self.x, self.y, last_kick=self._kick == LAST_KICK)
+        spin = self.spin()
         rows = self.stack.place(self.shape, self.x, self.y, self.colour)
         self.pieces, self.locked_ms = self.pieces + 1, now_ms
         self.lines += len(rows)
