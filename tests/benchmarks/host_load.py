@@ -16,6 +16,7 @@ from tests.support.hosting import Host, asyncssh
 from tests.support.screens import key_bytes
 from ttycade.host.ssh.asyncssh_private import send_no_filler
 from ttycade.join import messages, wire
+from ttycade_games.tetris import SPEC as TETRIS
 
 SECONDS = 60  # long enough for everybody to top out, be ranked and start again
 KEY_SECONDS = 1 / 3
@@ -129,7 +130,7 @@ class JoinedPlayer(Player):
                 case bytes():
                     self._over |= b"again?" in part
                 case messages.Hello():
-                    self._send(messages.Hello(messages.VERSION, {"tetris": 1}))
+                    self._send(messages.Hello(messages.VERSION, {"tetris": TETRIS.rules_version}))
                 case messages.Start():
                     self._zero = now + (part.countdown_ms - part.now_ms) / 1000
                     self.seated.set()

@@ -172,10 +172,10 @@ def test_a_rating_tells_of_spins_and_holes():
     simulation = started(board=f"{T_SLOT}/#########.", queue="TO")
     best, *others = rated(simulation, 300)
     assert (best.clear.spin, best.clear.lines, best.holes) == ("full", 2, -2)
-    lid = frozenset({(4, 3), (5, 3), (4, 4), (5, 4)})
+    lid = frozenset({(3, 4), (4, 4), (3, 5), (4, 5)})
     [blunder] = [each for each in others if each.cells == lid]
     [closer] = rated(simulation, 300, only=[lid])
-    assert blunder.holes == 2 and max(blunder.value, closer.value) < best.value - 300
+    assert blunder.holes == 3 and max(blunder.value, closer.value) < best.value - 300
 
 
 def test_it_knows_no_piece_beyond_the_previews():
