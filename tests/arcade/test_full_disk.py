@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from tests.arcade import steps
-from tests.simulator.world import Disk
+from tests.simulator.disk import Disk
 from tests.support.in_memory import open_arcade
 from ttycade import files
 from ttycade.store import (

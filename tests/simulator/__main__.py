@@ -2,12 +2,13 @@
 
 import argparse
 import contextlib
+import gc
 import multiprocessing
 import sys
 from collections import Counter
 from functools import partial
 
-from tests.simulator.run import STEPS, attempt
+from tests.simulator.seed import STEPS, attempt
 
 
 def main():
@@ -19,6 +20,7 @@ def main():
     parser.add_argument("--trace", action="store_true", help="print each step, and tracebacks")
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.count)
+    gc.disable()  # `attempt` collects once a seed, which saves a sixth of the time
     total, failures, seconds = Counter(), 0, 0.0
     with contextlib.ExitStack() as stack:
         each = map

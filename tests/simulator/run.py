@@ -1,99 +1,38 @@
-"""One seed: a host and some local programs that share a data folder."""
+"""One seed: a host and some local programs that share a data folder, and what people do to them."""
 
 import contextlib
-import hashlib
 import math
-import os
-import signal
-import tempfile
-import time
-import traceback
-from collections import Counter
-from pathlib import Path
-from typing import NamedTuple
 
 import trio
 import trio.testing
 
-from tests.simulator.audit import Audit
-from tests.simulator.habits import NAMES, Habits
-from tests.simulator.person import Person, noting_frames
+from tests.simulator import errands, wire
+from tests.simulator.dash import DASH, KEYS, NEWER_DASH
+from tests.simulator.disk import DISK_FAULTS
+from tests.simulator.habits import NOISE
+from tests.simulator.host import open_host
+from tests.simulator.listing import read_listing, read_ratings
+from tests.simulator.replay_files import ReplayFiles
 from tests.simulator.screen import QuickTerminal
-from tests.simulator.world import DISK_FAULTS, SlowWorkers, World
+from tests.simulator.sights import Play, Result, Room, sight_of
+from tests.simulator.visit import Visit
+from tests.simulator.world import SlowWorkers
 from tests.support.in_memory import open_arcade
 from tests.support.slow_links import SlowLink
+from ttycade.engine import catalog
 from ttycade.gameplay.controls import Controls
 from ttycade.gameplay.results import Results
 from ttycade.store.paths import Paths
 from ttycade.store.records import StorageError
 
-STEPS = 60
 PATIENCE = 10  # seconds on the mock clock, for a scene to come or a session to end
+SHORT_ABSENCE = 4  # seconds, for which a seat is sure to be kept
 TERMS = (*["xterm-256color"] * 5, "tmux-256color", "linux", "vt100")
-SIZES = (*[(80, 24)] * 8, (100, 30), (132, 43), (79, 23), (60, 20), (30, 8), (1, 1))
+LARGE_SIZES = (100, 30), (132, 43)
+SIZES = (*[(80, 24)] * 8, *LARGE_SIZES, (79, 23), (60, 20), (30, 8), (1, 1))
 WAITS = (*[0] * 6, 0.03, 0.03, 0.25, 0.25, 0.6)
 KITTY_ANSWER = "\x1b[?0u"
-MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
-
-
-class Report(NamedTuple):
-    tally: Counter
-    digest: str
-    """Of every byte that was sent to a terminal."""
-
-
-class SeedFailedError(AssertionError):
-    pass
-
-
-def simulate(seed, steps=STEPS, *, real_seconds=120, trace=lambda line: None):
-    world, audit = World(seed), Audit()
-    try:
-        with (
-            tempfile.TemporaryDirectory(dir=MEMORY) as folder,
-            world.installed(),
-            audit.installed(),
-            noting_frames(),
-            _watchdog(real_seconds),
-        ):
-            run = Run(world, audit, Path(folder), trace)
-            trio.run(run.main, steps, clock=world.clock)
-            audit.check_log()
-            world.disk.refused.clear()
-            audit.check_folder(Paths.under(Path(folder)))
-    except Exception as error:
-        while isinstance(error, ExceptionGroup):
-            error = error.exceptions[0]
-        command = f"python -m tests.simulator {seed} 1 --steps {steps} --trace"
-        raise SeedFailedError(f"seed {seed} failed: {error!r:.300}\nRerun: {command}") from error
-    output = b"".join(terminal.output for terminal in run.terminals)
-    return Report(+audit.tally, hashlib.sha256(output).hexdigest())
-
-
-def attempt(seed, steps, trace):
-    """The tally, the failure if any, and the CPU time."""
-    began, tally, failure = time.process_time(), Counter(), None
-    try:
-        tally = simulate(seed, steps, trace=print if trace else lambda line: None).tally
-    except SeedFailedError as error:
-        failure = traceback.format_exc() if trace else str(error)
-    return tally, failure, time.process_time() - began
-
-
-@contextlib.contextmanager
-def _watchdog(seconds):
-    """A loop that never waits, or a wait that cannot be cancelled, stops the mock clock too."""
-
-    def bark(*_):
-        raise AssertionError(f"hang: still running after {seconds} real seconds")
-
-    before = signal.signal(signal.SIGALRM, bark)
-    signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)
+USUAL_ERRANDS = {"racer": "race", "duellist": "duel", "snoop": "watch", "wanderer": None}
 
 
 def scene_event(kind):
@@ -101,153 +40,448 @@ def scene_event(kind):
 
 
 class Run:
-    def __init__(self, world, audit, folder, trace):
-        self._world, self._audit, self._folder, self._trace = world, audit, folder, trace
-        self._chance = chance = world.chance
-        self._habits = Habits(chance)
-        self._trouble = chance.choice((0.02, 0.08, 0.2))
-        social = self._habits.mood == "lobby"
-        count = chance.choice((2, 2, 3) if social else (1, 2, 2))
-        self._people = [
-            Person(chance.choice((name, name, name, name, NAMES[0], None)), social or remote)
-            for name in chance.sample(NAMES, count)
-            for remote in [chance.random() < 0.6]
-        ]
-        self.terminals = []
-        settings = ['effects = "off"'] * (chance.random() < 0.6)
-        settings += ["require_login = true"] * (chance.random() < 0.05)
-        settings += ["[host]\nplayer_storage_kb = 1\nguest_storage_kb = 1"] * (
-            chance.random() < 0.1
-        )
-        Paths.under(folder).config.write_text("\n".join(settings))
+    def __init__(self, world, cast, evidence, folder, check_log, trace):
+        self._world, self._cast, self._evidence, self._folder = world, cast, evidence, folder
+        self._chance, self._check_log, self._trace = world.chance, check_log, trace
+        self._files = ReplayFiles(world.disk, world.awake)
+        self._restarting = self._stays_full = False
+        evidence.people = cast.people
+        evidence.storage_is_limited = any("storage" in line for line in cast.settings)
+        Paths.under(folder).config.write_text("\n".join(cast.settings))
 
     async def main(self, steps):
-        first = self._chance.choice((steps, steps, self._chance.randrange(steps)))
-        for share in filter(None, (first, steps - first)):
-            self._note("start")
-            async with self._open(hosted=True) as self._host, trio.open_nursery() as self._locals:
-                with contextlib.suppress(StorageError):
-                    await self._host.store.catch_up()
-                for _ in range(share):
-                    await self._step(self._chance.choice(self._people))
-                self._locals.cancel_scope.cancel()
-            for person in self._people:
-                person.visitor = None
+        chance, cast = self._chance, self._cast
+        steps = math.ceil(steps * cast.length)
+        restart_at = chance.choice((0, 0, chance.randrange(steps))) if cast.habits else 0
+        games = catalog.Selection() if cast.habits else catalog.Selection((DASH,), False)
+        with catalog.selected(games):
+            while steps:
+                async with self._hosting():
+                    while steps and not self._restarting:
+                        await self._step(self._next_person())
+                        steps -= 1
+                        self._restarting |= steps == restart_at
+                    if not steps or (not self._stays_full and chance.random() < 0.7):
+                        self._make_room()
+                if chance.random() < 0.7:
+                    self._make_room()
+            await self._take_stock()
 
-    def _open(self, hosted):
-        return open_arcade(self._folder, hosted=hosted, workers=SlowWorkers(self._world))
+    @contextlib.asynccontextmanager
+    async def _hosting(self):
+        self._note("start")
+        self._restarting = self._stays_full = False
+        async with trio.open_nursery() as self._outside:
+            async with open_host(self._folder, SlowWorkers(self._world)) as self._host:
+                yield
+                self._evidence.note("shutdown")
+                self._note_ending()
+                for visit in self._evidence.visits:
+                    visit.end()
+            self._outside.cancel_scope.cancel()
+
+    async def _take_stock(self):
+        """After one more start: what is listed, and what is listed after `admin rebuild`."""
+        async with open_host(self._folder, SlowWorkers(self._world)) as self._host:
+            self._evidence.files = files = self._files.readable()
+            accounts = sorted({account for file in files for account in file.accounts if account})
+            await self._read_listing(accounts)
+            if not self._cast.habits and self._chance.random() < 0.3:
+                self._note("newer rules")
+                catalog.select(catalog.Selection((NEWER_DASH,), False))
+            if any(file.finished for file in files):
+                self._evidence.was_rebuilt = True
+                await self._rebuild()
+                await self._read_listing(accounts)
+
+    async def _read_listing(self, accounts):
+        listing = await read_listing(self._host, self._game_ids(), accounts)
+        self._evidence.listings.append(listing)
+        self._evidence.ratings.append(listing.rated)
+
+    async def _rebuild(self):
+        async with trio.open_nursery() as nursery:
+            if await read_ratings(self._host, self._game_ids()):
+                nursery.start_soon(self._keep_reading_ratings, 0.15)
+            await self._host.store.admin.rebuild(lambda replay, fault: None)
+            nursery.cancel_scope.cancel()
+
+    async def _keep_reading_ratings(self, seconds):
+        while True:
+            self._evidence.ratings.append(await read_ratings(self._host, self._game_ids()))
+            await trio.sleep(seconds)
+
+    def _game_ids(self):
+        return sorted({replay.partition("-")[0] for replay in self._files.ids})
 
     def _note(self, event, detail=""):
-        self._audit.tally[event] += 1
-        self._trace(f"{trio.current_time():8.3f} {event} {detail}")
+        self._evidence.tally[event] += 1
+        self._trace(f"{self._world.awake():8.3f} {event} {detail}")
+
+    def _note_ending(self):
+        if self._world.disk.refuses_files:
+            self._note("ended on a full disk")
+            self._evidence.note("ended on a full disk")
 
     async def _step(self, person):
-        chance = self._chance
-        if not person.present:
-            await self._arrive(person)
-        elif chance.random() < self._trouble:
-            await self._make_trouble(person)
+        chance, cast = self._chance, self._cast
+        if not (visits := person.open_visits):
+            if person.role == "snoop" or (person.visits and chance.random() < 0.3):
+                await self._download(person)
+            if person.visits and chance.random() < person.meddling:
+                visit = await self._arrive(person, "", chance.choice(("delete", "delete", "peek")))
+            else:
+                visit = await self._arrive(person, self._usual_command(person))
+        elif self._is_time_for_trouble(visit := chance.choice(visits)):
+            (kind,) = chance.choices(list(cast.troubles), list(cast.troubles.values()))
+            self._note(f"fault {kind}", person)
+            await self._make_trouble(kind, visit)
         else:
-            await self._press_keys(person)
+            if chance.random() < (0.4 if cast.habits else 0.8):
+                self._recover(visit)
+            await (self._wander(visit) if cast.habits else self._follow_errand(visit))
         await trio.sleep(
-            chance.choice(WAITS) + (person.link.round_trip_ms / 1000 if person.link else 0)
+            chance.choice(WAITS) + (visit.link.round_trip_ms / 1000 if visit.link else 0)
         )
         await trio.testing.wait_all_tasks_blocked()
-        self._audit.check_log()
-        if person.present:
-            person.check_screen()
+        self._check_log()
+        if visit.open:
+            visit.look()
+            if cast.habits or visit.terminal.size != (80, 24) or chance.random() < 0.2:
+                self._evidence.tally["screens compared"] += visit.check_screen()
 
-    async def _press_keys(self, person):
-        chance, terminal = self._chance, person.visitor.terminal
-        session = person.visitor.session
-        if chance.random() < 0.4:
-            self._recover(person)
+    def _next_person(self):
+        """Steps are not wasted on those who wait for somebody, or have nothing to snoop on."""
+
+        def keenness(person):
+            if person.role == "snoop":
+                return 0.4 if self._files.ids else 0.01
+            return 0.1 if any("Waiting" in visit.text for visit in person.open_visits) else 1
+
+        people = self._cast.people
+        return self._chance.choices(people, list(map(keenness, people)))[0]
+
+    def _is_time_for_trouble(self, visit):
+        """Most of a plot's troubles come in a game, or just after one."""
+        sight = visit.latest_sight
+        moving = isinstance(sight, Play) and (sight.running or sight.counting_down)
+        ripe = self._cast.habits or moving or isinstance(sight, Result)
+        return self._chance.random() < (self._cast.trouble if ripe else 0.04)
+
+    async def _wander(self, visit):
+        chance, terminal = self._chance, visit.terminal
         if chance.random() < 0.9:  # the others type ahead
-            await _until(lambda: person.scene or not person.present, "no scene came")
+            await _until(lambda: visit.scene or not visit.open, "no scene came")
+        if not (session := visit.find_session()):
+            return
         if isinstance(session.scene, Results):
             await trio.sleep(chance.choice((0, 0.5, 0.5)))
+            visit.look()
         elif isinstance(session.scene, Controls) and chance.random() < 0.9:
             countdown = session.scene.match.clock.starts_at - trio.current_time()
             await trio.sleep(countdown if 0 < countdown < math.inf else 0)
-        if person.connection.heard_at is None:
-            keys = [self._click(terminal)] if chance.random() < 0.05 else self._habits.keys(session)
-            self._note(scene_event(type(session.scene)), f"{person.name} {keys}")
+        if not visit.silent:
+            habits = self._cast.habits
+            keys = [self._click(terminal)] if chance.random() < 0.05 else habits.keys(session)
+            self._note(scene_event(type(session.scene)), f"{visit.person} {keys}")
             if keys:
                 terminal.send(*keys)
 
+    async def _follow_errand(self, visit):
+        chance = self._chance
+        await _until(lambda: visit.scene or not visit.open, "no scene came")
+        await self._wait_for_countdown(visit)
+        sight = sight_of(visit.text)
+        if isinstance(sight, Result):
+            await trio.sleep(0.5)
+            if chance.random() < 0.2 and not self._world.disk.refused:
+                await self._read_listing(
+                    sorted({v.account for v in self._evidence.visits} - {None})
+                )
+        if not visit.open or (
+            (visit.silent or visit.far.congested) and not isinstance(sight, Play)
+        ):
+            return
+        keys = errands.keys_for(visit, chance, private=self._cast.private)
+        if isinstance(sight, Room) and sight.private and keys and chance.random() < 0.6:
+            word = errands.chat_word(chance)
+            self._evidence.said[word] = self._world.awake(), sight.name
+            keys = ["tab", word, "enter", *keys]
+        self._note(f"errand {visit.errand}", f"{visit.person} {keys} at {sight}")
+        if keys is None:
+            await self._drop(visit)
+        elif keys:
+            visit.terminal.send(*keys)
+
+    async def _wait_for_countdown(self, visit):
+        for _ in range(4):
+            if isinstance(sight := sight_of(visit.text), Play) and sight.counting_down:
+                await trio.sleep(0.41)
+
     def _click(self, terminal):
         chance, (columns, rows) = self._chance, terminal.size
-        self._audit.tally["clicks"] += 1
+        self._evidence.tally["clicks"] += 1
         x, y = chance.randint(columns // 3, columns * 2 // 3) + 1, chance.randint(1, rows)
         return f"\x1b[<{chance.choice((0, 0, 0, 2, 64, 65))};{x};{y}M"
 
-    def _recover(self, person):
-        terminal, person.connection.heard_at = person.visitor.terminal, None
-        person.connection.stall(False)
-        if person.link:
-            person.link.stall(False)
-        if terminal.size < (80, 24):
-            terminal.resize(80, 24)
-        if self._chance.random() < 0.3:
+    def _recover(self, visit):
+        if visit.silent:
+            self._evidence.note("away", visit.person)
+            visit.set_silent(False)
+        visit.far.stall(False)
+        if visit.terminal.size < (80, 24):
+            visit.terminal.resize(80, 24)
+        if self._chance.random() < (0.3 if self._cast.habits else 0.12):
+            self._make_room()
+
+    def _make_room(self):
+        if self._world.disk.refused:
+            self._note("room on the disk")
+            self._evidence.note("room")
             self._world.disk.refused.clear()
 
-    async def _make_trouble(self, person):
-        chance, terminal, disk = self._chance, person.visitor.terminal, self._world.disk
-        kinds = ("resize", "stall", "silence", "drop", "ctrl+c", "full disk", "idle", "freeze")
-        (kind,) = chance.choices(kinds, (4, 2, 2, 2, 1, 4, 0.6, 1))
-        self._note(f"fault {kind}", person.name)
-        if kind == "resize":
-            terminal.resize(*chance.choice(SIZES))
+    async def _make_trouble(self, kind, visit):
+        chance, person, disk = self._chance, visit.person, self._world.disk
+        note = self._evidence.note
+        if kind in ("pause", "noise"):
+            await self._wait_for_countdown(visit)
+            note(kind, person)
+            visit.terminal.send("p" if kind == "pause" else chance.choice(NOISE))
+        elif kind == "resize":
+            note(kind, person)
+            visit.terminal.resize(*chance.choice(SIZES if self._cast.habits else LARGE_SIZES))
+        elif kind == "shrink":
+            note("resize", person)
+            for size in ((30, 8), (80, 24)):
+                visit.terminal.resize(*size)
+                await trio.sleep(0.3)
+        elif kind == "seat theft":
+            await self._wait_for_countdown(visit)
+            for each in self._cast.people[1].open_visits:
+                await self._drop(each)
+            for each in self._cast.people[2].open_visits:
+                await self._drop(each)
+            await self._arrive(self._cast.people[2], self._stolen_resume())
+        elif kind == "forfeit":
+            note("pause", person)
+            visit.terminal.send("p")
+            await trio.sleep(0.5)
+            if "Forfeit" in visit.text:
+                visit.terminal.send("up", "enter")
+                with trio.move_on_after(0.8):
+                    await self._keep_reading_ratings(0.03)
+        elif kind == "restart on a full disk":
+            await self._wait_for_countdown(visit)
+            note("full disk")
+            disk.refused, disk.spare_bytes = {"writes", "new files"}, 0
+            visit.terminal.send(KEYS[person.number] * 2)
+            await trio.sleep(0.5)
+            self._restarting = self._stays_full = True
         elif kind == "stall":
-            person.connection.stall(True)
+            note(kind, person)
+            visit.far.stall(True)
         elif kind == "silence" and person.remote:
-            person.connection.heard_at = trio.current_time()
-            if person.link:
-                person.link.stall(True)
-            await trio.sleep(chance.choice((0, 3)))
-        elif kind in ("drop", "ctrl+c"):
-            if person.link:
-                person.link.stall(False)
-            terminal.hang_up() if kind == "drop" else terminal.send("ctrl+c")
-            await _until(lambda: not person.present, f"the session outlived a {kind}")
+            await self._wait_for_countdown(visit)
+            note(kind, person)
+            visit.set_silent(True)
+            await trio.sleep(chance.choice((0, 0.6)))
+            if isinstance(sight_of(visit.text), Play):
+                visit.terminal.send(KEYS[person.number])
+            await trio.sleep(chance.choice((0, 1, 3)))
+        elif kind == "dead link":  # the host is not told, and they connect again
+            note("silence", person)
+            visit.set_silent(True)
+            visit.abandoned = True
+        elif kind == "drop":
+            await self._drop(visit)
+        elif kind in ("short drop", "everybody drops"):
+            people = [person] if kind == "short drop" else self._cast.people
+            await self._wait_for_countdown(visit)
+            for each in (each for person in people for each in person.open_visits):
+                await self._drop(each)
+            await trio.sleep(chance.choice((0, 0.3, 2)))
+            for person in people:
+                await self._arrive(person, self._usual_command(person))
+        elif kind == "ctrl+c":
+            note(kind, person)
+            visit.set_silent(False)
+            visit.terminal.send("ctrl+c")
+            await _until(lambda: not visit.open, "the session outlived a ctrl+c")
         elif kind == "full disk":
+            note(kind)
             disk.refused = set(chance.sample(DISK_FAULTS, chance.randint(1, 3)))
             disk.spare_bytes = chance.choice((0, 1, 30))
-        elif kind == "idle":
-            await trio.sleep(chance.choice((21, 31, 61)))
+        elif kind in ("idle", "think"):
+            await trio.sleep(chance.choice((21, 31, 61) if kind == "idle" else (0.9, 1.7, 3)))
         elif kind == "freeze":
-            self._world.clock.jump(chance.choice((0.5, 3, 100)))
+            note(kind)
+            seconds = chance.choice((0.5, 3, 100))
+            if seconds > 1:
+                note("away")
+            self._world.freeze(seconds)
+        elif kind == "download":
+            await self._download(person)
+        elif kind == "second visit" and len(person.open_visits) == 1:
+            note(kind, person)
+            command = chance.choice(("", "", f"room {errands.ROOM}", self._stolen_resume()))
+            await self._arrive(person, command, "watch")
+        elif kind == "errand":
+            await self._drop(visit)
+            await self._arrive(person, "", chance.choice(("delete", "delete", "peek")))
+        elif kind == "restart":
+            self._restarting = True
+        elif kind == "rebuild" and not disk.refused:
+            await self._rebuild()
 
-    async def _arrive(self, person):
-        chance = self._chance
-        terminal = QuickTerminal(term=chance.choice(TERMS), remote=person.remote)
-        self.terminals.append(terminal)
-        self._note("arrival", f"{person.name} remote={person.remote}")
-        if person.remote and chance.random() < 0.6:
-            how = {"joined": chance.random() < 0.5, "seed": chance.random(), "near": terminal}
+    async def _drop(self, visit):
+        self._evidence.note("drop", visit.person)
+        if visit.link:
+            visit.link.stall(False)
+        visit.terminal.hang_up()
+        await _until(lambda: not visit.open, "the session outlived a drop")
+
+    async def _download(self, person):
+        """The ids are the true ones, however they might have been learnt."""
+        for replay in self._files.ids[-self._chance.choice((1, 1, 3)) :]:
+            name = self._chance.choice((person.name, None))
+            data, error = await self._host.printed(f"replay {replay}", name)
+            self._note("cheat: download refused" if error else "download", f"{person} {replay}")
+            self._evidence.sent.append((self._world.awake(), person, data))
+
+    def _stolen_resume(self):
+        self._note("cheat: resumes by a replay's id")
+        return f"resume {self._latest_game()}"
+
+    def _usual_command(self, person):
+        chance, room = self._chance, f"room {errands.ROOM}"
+        last = person.visits[-1] if person.visits else None
+        ticket = last and last.tap and last.tap.ticket
+        if ticket and (not person.name or chance.random() < 0.6):
+            return f"resume {ticket}"
+        if person.role == "racer":
+            if last:
+                return chance.choice(("", f"resume {self._latest_game()}"))
+            return "play dash --daily" if chance.random() < self._cast.daily else "play dash"
+        if person.role == "duellist":
+            cut_short = last and isinstance(last.latest_sight, Play)
+            by_menu = last and person.name and chance.random() < (0.8 if cut_short else 0.2)
+            return "" if by_menu else room
+        if person.role == "snoop":
+            how = chance.choice(("lobby", "knock", "resume"))
+            if how == "knock" and self._room_is_shown_private():
+                self._note("cheat: knocks at a private room")
+                return room
+            return self._stolen_resume() if how == "resume" else ""
+        return chance.choice(("", "", "", "", "", "play tetris", "play snake")) * person.remote
+
+    def _latest_game(self):
+        return (self._files.ids or ["none"])[-1]
+
+    def _room_is_shown_private(self):
+        rooms = [each for visit in self._evidence.visits if visit.open for each in visit.seen(Room)]
+        return bool(rooms) and max(rooms)[1].private
+
+    async def _arrive(self, person, command, errand=None):
+        chance, wanders = self._chance, self._cast.habits
+        term, link = chance.choice(TERMS) if wanders else TERMS[0], None
+        last, continues = person.visits[-1] if person.visits else None, None
+        terminal = QuickTerminal(term=term, remote=person.remote)
+        if person.remote and (person.joins or chance.random() < 0.4):
+            how = {"joined": person.joins, "seed": chance.random(), "near": terminal}
+            if (
+                last
+                and last.tap
+                and last not in person.open_visits
+                and command == f"resume {last.tap.ticket}"
+            ):
+                last.client_scope.cancel()
+                await trio.testing.wait_all_tasks_blocked()
+                how["cut_off"], continues = last.link.client.game, last
             link = SlowLink(chance.choice((20, 80, 150, 400)), **how)
-            self._audit.tally["joined" if link.joined else "over a slow link"] += 1
-            self._locals.start_soon(link.run)
-            await self._enter(self._host, person, link.far, link)
-        elif person.remote:
-            await self._enter(self._host, person, terminal)
+            self._evidence.tally["joined" if person.joins else "over a slow link"] += 1
+        visit = Visit(person, command, terminal, link, self._world.awake)
+        visit.errand = errand or USUAL_ERRANDS[person.role]
+        visit.continues = continues
+        self._note_absence(visit)
+        person.visits.append(visit)
+        self._note("arrival", f"{person} {command!r} {link and link.round_trip_ms} {person.cheat}")
+        if not wanders:
+            terminal.on_change = visit.look
+        if person.remote:
+            await self._connect(visit, term)
         else:
-            await self._locals.start(self._run_locally, person, terminal)
+            await self._outside.start(self._run_locally, visit)
         terminal.send(chance.choice((KITTY_ANSWER, "")), "x")
+        return visit
 
-    async def _enter(self, arcade, person, terminal, link=None):
-        name = person.name or (None if person.remote else "carol")
-        try:
-            visitor = await arcade.enter(name, terminal=terminal)
-        except StorageError:
-            visitor = await arcade.enter(None, terminal=terminal)
-        person.sit(visitor, link, self._audit)
+    def _note_absence(self, visit):
+        """Somebody who is back at once, as themselves and by the usual way, keeps their place."""
+        person = visit.person
+        if not person.visits:
+            return
+        last = person.visits[-1]
+        soon = 0 <= visit.began - last.ended <= SHORT_ABSENCE
+        alone = not any(each.open for each in person.visits)
+        same = visit.errand == last.errand and (last.account or visit.continues is last)
+        visit.is_return = bool(soon and alone and same)
+        if not visit.is_return:
+            self._evidence.note("away", person, at=min(last.ended, visit.began))
+            self._evidence.note("away", person)
 
-    async def _run_locally(self, person, terminal, task_status):
-        async with self._open(hosted=False) as arcade:
-            await self._enter(arcade, person, terminal)
+    async def _connect(self, visit, term):
+        host, person, link, clock = self._host, visit.person, visit.link, self._world.awake
+        channel = host.channel(visit.far, term, visit.command, f"192.0.2.{person.number + 1}")
+        visit.find_session = lambda: host.session_on(channel)
+
+        def note_sent(data):
+            self._evidence.sent.append((clock(), person, data))
+            if visit.tap:
+                visit.tap.host_sent(data)
+
+        def hang_up():
+            visit.end()
+            if link:
+                link.far.write(b"")
+
+        channel.on_write, channel.on_exit = note_sent, hang_up
+        if person.joins:
+            self._tap(visit)
+            channel.on_read = visit.tap.host_read
+        if link:
+            self._outside.start_soon(_run_link, visit)
+        visit.account = await host.serve(channel, person.name)
+
+    def _tap(self, visit):
+        end, clock, cheat = visit.link.client_end, self._world.awake, visit.person.cheat
+        visit.tap, deliver = wire.Tap(clock), end.send
+
+        def note_delivery(data):
+            visit.delivered.append(clock())
+            deliver(data)
+
+        end.send = note_delivery
+        if cheat:
+            tally = self._evidence.tally
+            end.write = wire.tampering(
+                end.write, wire.CHEATS[cheat], lambda: tally.update([f"cheat: {cheat}"])
+            )
+
+    async def _run_locally(self, visit, task_status):
+        async with open_arcade(self._folder, workers=SlowWorkers(self._world)) as arcade:
+            try:
+                visitor = await arcade.enter(visit.person.name or "carol", terminal=visit.terminal)
+            except StorageError:
+                visitor = await arcade.enter(None, terminal=visit.terminal)
+            visit.find_session = lambda: visitor.session
             task_status.started()
-            await person.visitor.gone.wait()
+            await visitor.gone.wait()
+            visit.end()
+        self._note_ending()
+
+
+async def _run_link(visit):
+    with visit.client_scope:
+        await visit.link.run()
 
 
 async def _until(condition, complaint):
@@ -255,4 +489,4 @@ async def _until(condition, complaint):
     while not condition():
         assert waited < PATIENCE, f"hang: {complaint}"
         await trio.sleep(wait)
-        waited, wait = waited + wait, wait * 3
+        waited, wait = waited + wait, min(wait * 3, 0.5)

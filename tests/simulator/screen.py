@@ -1,7 +1,7 @@
 """A terminal that knows only the sequences that we send, and so is far quicker than pyte."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from tests.support.in_memory import MemoryTerminal
 from ttycade.graphics.canvas import cells_of
@@ -31,9 +31,14 @@ class Screen:
     def resize(self, columns, rows):
         """Terminals reflow in their own ways, so nothing can be assumed of what is left."""
         self.rows = [[("?", PLAIN)] * columns for _ in range(rows)]
+        self._lines = [None] * rows  # the text of each row, until it changes
 
     def text(self):
-        return "\n".join("".join(glyph for glyph, _ in row).rstrip() for row in self.rows)
+        lines = self._lines
+        for y, line in enumerate(lines):
+            if line is None:
+                lines[y] = "".join([glyph for glyph, _ in self.rows[y]]).rstrip()
+        return "\n".join(lines)
 
     def feed(self, data):
         for text, numbers, command, control in TOKEN.findall(data.decode()):
@@ -42,7 +47,7 @@ class Screen:
             elif command == "m":
                 self._pen = _pen_after(self._pen, numbers)
             elif command:
-                self._obey(command, *(int(number or 1) for number in numbers.split(";")))
+                self._obey(command, *_numbers(numbers))
             elif control == "\r":
                 self._x = 0
             elif control:
@@ -51,7 +56,8 @@ class Screen:
 
     def _obey(self, command, first, second=1):
         if command in STEPS:
-            self._move(*(first * step for step in STEPS[command]))
+            across, down = STEPS[command]
+            self._move(first * across, first * down)
         elif command == "H":
             self._x, self._y = second - 1, first - 1
         elif command == "G":
@@ -63,12 +69,13 @@ class Screen:
         else:
             assert command == "J", f"screen: the unknown sequence {command} was sent"
             self.rows = [[BLANK] * len(row) for row in self.rows]
+            self._lines = [""] * len(self.rows)
 
     def _move(self, across, down):
         self._x, self._y = self._x + across, self._y + down
 
     def _write(self, text):
-        cells = [_cell(glyph, self._pen) for glyph in glyphs(text)]
+        cells = _cells(text, self._pen)
         self._put(cells)
         self._x += len(cells)
 
@@ -78,7 +85,7 @@ class Screen:
         if not inside and self.is_settling():
             return
         assert inside, f"screen: text outside the window, at {start},{self._y}"
-        row = self.rows[self._y]
+        row, self._lines[self._y] = self.rows[self._y], None
         # Writing over half of a wide glyph destroys the other half.
         if row[start][0] == "":
             row[start - 1] = "?", PLAIN
@@ -98,6 +105,23 @@ class Screen:
 
 class QuickTerminal(MemoryTerminal):
     make_emulator = Screen
+
+    def on_change(self):
+        """Called after each write."""
+
+    def write(self, data):
+        super().write(data)
+        self.on_change()
+
+
+@cache
+def _numbers(text):
+    return [int(number or 1) for number in text.split(";")]
+
+
+@lru_cache(maxsize=20_000)
+def _cells(text, pen):
+    return [_cell(glyph, pen) for glyph in glyphs(text)]
 
 
 @cache

@@ -1,52 +1,33 @@
 """All that lies outside the program: time, chance, the disk and the workers."""
 
 import contextlib
-import errno
 import os
 import random
-import sqlite3
+import sys
+import time
 from datetime import UTC, datetime
 from unittest.mock import patch
 
 import trio
 import trio.testing
 
+from tests.simulator.disk import Disk
 from tests.support.in_memory import copied
 from ttycade.config import editing
 from ttycade.engine import bots
 from ttycade.runtime.workers import Workers
 from ttycade.store import passwords
-from ttycade.store.database import Database
 
 MIDNIGHT = datetime(2001, 2, 3, tzinfo=UTC).timestamp()
-DISK_FAULTS = ("writes", "new files", "database")
 LATENCIES = (0, 0, 0, 0, 0.002, 0.002, 0.02, 0.2)
 
 
-class Disk:
-    """Stands in for `os` in the modules that write. `refused` has some of DISK_FAULTS."""
+class Calendar(datetime):
+    @classmethod
+    def now(cls, tz=None):
+        return datetime.fromtimestamp(time.time(), tz)
 
-    def __init__(self):
-        self.refused, self.spare_bytes = set(), 0
-
-    def __getattr__(self, name):
-        return getattr(os, name)
-
-    def open(self, path, flags, mode=0o777):
-        if "new files" in self.refused and not os.path.exists(path):
-            raise _no_space()
-        return os.open(path, flags, mode)
-
-    def write(self, descriptor, data):
-        if "writes" in self.refused:  # the last few bytes of room tear a record
-            data, self.spare_bytes = data[: self.spare_bytes], max(0, self.spare_bytes - len(data))
-            if not data:
-                raise _no_space()
-        return os.write(descriptor, data)
-
-    def fsync(self, descriptor):
-        if "writes" in self.refused:
-            raise _no_space()
+    fromisoformat, fromtimestamp = datetime.fromisoformat, datetime.fromtimestamp
 
 
 class SlowWorkers(Workers):
@@ -80,48 +61,36 @@ class World:
         self.seed, self.chance, self.disk = seed, random.Random(seed), Disk()
         self.clock = trio.testing.MockClock(autojump_threshold=0)
         self._began = MIDNIGHT - self.chance.choice((10, 40_000, 40_000))  # some see a new day
+        self._frozen_seconds = 0
 
     def time(self):
         return self._began + self.clock.current_time()
 
+    def awake(self):
+        """The seconds for which programs have been able to run. Evidence is dated by this."""
+        return self.clock.current_time() - self._frozen_seconds
+
+    def freeze(self, seconds):
+        self._frozen_seconds += seconds
+        self.clock.jump(seconds)
+
     @contextlib.contextmanager
     def installed(self):
-        world, transact = self, Database._transact
-
-        class Calendar(datetime):
-            @classmethod
-            def now(cls, tz=None):
-                return datetime.fromtimestamp(world.time(), tz)
-
-        def transact_if_room(database, begin, call, *arguments):
-            def checked(sql):
-                changes, answer = sql.total_changes, call(sql, *arguments)
-                if "database" in world.disk.refused and sql.total_changes > changes:
-                    full = sqlite3.OperationalError("database or disk is full")
-                    full.sqlite_errorcode = sqlite3.SQLITE_FULL  # without it, it means damage
-                    raise full
-                return answer
-
-            return transact(database, begin, checked)
-
         with contextlib.ExitStack() as stack:
             for target, stand_in in {
                 "os.urandom": random.Random(f"entropy {self.seed}").randbytes,
+                "random._urandom": random.Random(f"secrets {self.seed}").randbytes,
                 "time.time": self.time,
+                "time.monotonic": lambda: self.time() - MIDNIGHT + 86_400,
                 "trio._core._run._ALLOW_DETERMINISTIC_SCHEDULING": True,
                 "trio._core._run._r": random.Random(f"scheduler {self.seed}"),
-                "ttycade.replay.records.datetime": Calendar,
-                "ttycade.store.daily.datetime": Calendar,
-                "ttycade.files.os": self.disk,
-                "ttycade.store.leases.os": self.disk,
             }.items():
                 stack.enter_context(patch(target, stand_in))
+            for name, module in list(sys.modules.items()):
+                if name.startswith("ttycade.") and vars(module).get("datetime") is datetime:
+                    stack.enter_context(patch.object(module, "datetime", Calendar))
             stack.enter_context(patch.object(passwords, "COST", 2))
-            stack.enter_context(patch.object(Database, "_transact", transact_if_room))
+            stack.enter_context(self.disk.installed())
             stack.callback(random.setstate, random.getstate())
             random.seed(self.seed)
             yield
-
-
-def _no_space():
-    return OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
