@@ -91,6 +91,7 @@ class Folder:
         self.paths.prepare()
         self.database = Database(self.paths)
         self.read, self.write = self.database.read, self.database.write
+        self.news = Blocking(self, "news")
         self.players, self.games, self.scores, self.admin = (
             Blocking(self, name) for name in ("players", "games", "scores", "admin")
         )

@@ -76,7 +76,10 @@ class User:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._keep_settings)
             await self.become(player)
-            await screens(self)
+            try:
+                await screens(self)
+            finally:
+                self._mark_seen()
             nursery.cancel_scope.cancel()
 
     async def show(self, scene: Scene[T], *beside: Task) -> T:
@@ -89,6 +92,7 @@ class User:
 
     async def become(self, player: Player | None) -> None:
         await self._save_settings()
+        self._mark_seen()  # whoever they were
         self.player, self.notes = player, {}
         self.preferences.use(await self.store.settings.load(self.account))
         self._tell_others()
@@ -97,6 +101,7 @@ class User:
                 self.notes = await self.store.players.notes(player.account)
             except UserError as error:
                 self.session.notify(sentence(error))
+        self._mark_seen()
 
     def set_playing(self, game: LiveGame | None) -> None:
         self.playing, self.last_game = game, game or self.last_game
@@ -126,6 +131,10 @@ class User:
             self.notes[name] = value
             if self.account:
                 self.store.players.remember(self.account, name, value)
+
+    def _mark_seen(self) -> None:
+        if self.account:
+            self.store.players.mark_seen(self.account)
 
     def _tell_others(self) -> None:
         """Their name or activity has changed, which matters only on a host."""

@@ -102,3 +102,13 @@ def duration(ms: int, *, precise: bool = False) -> str:
     minutes, seconds = divmod(ms // 1000, 60)
     text = f"{minutes // 60}:{minutes % 60:02}" if minutes >= 60 else str(minutes)
     return f"{text}:{seconds:02}" + (f".{ms % 1000 // 10:02}" if precise else "")
+
+
+def relative_time(moment: float, now: float) -> str:
+    """Such as "3 h ago" or "in 5 h", which is right in every time zone. Both are timestamps."""
+    minutes = int(abs(moment - now) // 60)
+    if not minutes:
+        return "in under 1 min" if moment > now else "just now"
+    hours = minutes // 60
+    span = f"{hours // 24} days" if hours >= 48 else f"{hours} h" if hours else f"{minutes} min"
+    return f"in {span}" if moment > now else f"{span} ago"

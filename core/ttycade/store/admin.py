@@ -13,7 +13,7 @@ from ttycade.config import editing, reading
 from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable
-from ttycade.store import backup, bans, headers, leases
+from ttycade.store import backup, bans, headers, leases, news
 from ttycade.store.database import Sql
 from ttycade.store.index import rows
 from ttycade.store.index.judging import Summary
@@ -172,6 +172,7 @@ def remove_account(sql: Sql, account: str) -> None:
         if sql.row("SELECT 1 FROM pragma_table_info(?) WHERE name = 'account'", table):
             sql.execute(f"DELETE FROM {table} WHERE account = ?", [account])
     sql.execute("DELETE FROM blocks WHERE other = ?", [account])
+    news.withdraw_naming(sql, account)
 
 
 def _fingerprint(text: str) -> str:

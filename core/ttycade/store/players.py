@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import hashlib
+import time
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -217,6 +218,16 @@ class Players(Subject):
     def remember(self, account: str, name: str, value: str) -> None:
         """Store a note in the background."""
         self._gateway.start(self.note, account, name, value)
+
+    @reads
+    def last_seen(self, sql: Sql, account: str) -> float | None:
+        """When they last came or left."""
+        return next(iter(sql.column("SELECT seen FROM last_seen WHERE account = ?", account)), None)
+
+    def mark_seen(self, account: str) -> None:
+        """Store, in the background, that they are here now."""
+        change = "REPLACE INTO last_seen SELECT account, ? FROM players WHERE account = ?"
+        self._gateway.start(self._write, Sql.rows, change, time.time(), account)
 
     def _create_local(self, sql: Sql, user: str) -> Player:
         """If somebody else took the name first, it gets a number."""

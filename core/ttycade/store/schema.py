@@ -139,6 +139,20 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE TABLE without_result (replay TEXT PRIMARY KEY) WITHOUT ROWID;
     INSERT INTO without_result
         SELECT replay FROM scores UNION SELECT replay FROM seats WHERE place NOTNULL;
+    CREATE TABLE news (
+        id INTEGER NOT NULL, account TEXT NOT NULL, key TEXT NOT NULL, at REAL NOT NULL,
+        kind TEXT NOT NULL, accounts TEXT NOT NULL, text TEXT NOT NULL,
+        target_kind TEXT NOT NULL, target TEXT NOT NULL, PRIMARY KEY (account, id)
+    ) WITHOUT ROWID;
+    CREATE INDEX news_by_id ON news (id);
+    CREATE INDEX news_by_key ON news (key);
+    CREATE TABLE notice_board (
+        id INTEGER PRIMARY KEY, account TEXT NOT NULL, at REAL NOT NULL, text TEXT NOT NULL
+    );
+    CREATE TABLE last_seen (account TEXT PRIMARY KEY, seen REAL NOT NULL) WITHOUT ROWID;
+    CREATE INDEX last_seen_by_date ON last_seen (seen);
+    INSERT INTO last_seen
+        SELECT account, max(played) FROM games WHERE account != '' GROUP BY account;
     CREATE TABLE short_seeds (game TEXT PRIMARY KEY, day TEXT NOT NULL) WITHOUT ROWID;
     INSERT INTO short_seeds SELECT game, max(day) FROM attempts GROUP BY game
     """,

@@ -13,6 +13,7 @@ from ttycade.store.database import Sql
 from ttycade.store.games import Games
 from ttycade.store.gateway import Gateway
 from ttycade.store.index.indexer import Indexer
+from ttycade.store.news import News
 from ttycade.store.paths import Paths
 from ttycade.store.players import Players
 from ttycade.store.records import StoreStatus
@@ -36,6 +37,7 @@ class Store:
         self.players = Players(*shared)
         self.games = Games(*shared)
         self.scores = Scores(*shared)
+        self.news = News(gateway)
         self.admin = Admin(self.players)
 
     @property

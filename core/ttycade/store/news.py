@@ -1,0 +1,103 @@
+"""News: what has happened in the arcade, such as a record or a challenge, and who may know it.
+
+An event has a row for each account that it is addressed to or names, and one under "" if it is for
+everybody. Each account's rows are limited apart, so a busy host cannot crowd out a player's own.
+"""
+
+import json
+import time
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from ttycade.graphics.text import printable
+from ttycade.store.database import Sql
+from ttycade.store.gateway import Gateway
+
+KEPT_FOR_EVERYBODY, KEPT_FOR_EACH = 500, 100
+
+
+class Target(NamedTuple):
+    """Where a line of news leads: a "contest", "leaderboard", "replay" or "room", and which."""
+
+    kind: str = ""
+    id: str = ""
+
+
+class Event(NamedTuple):
+    id: int
+    """A later post has a larger one."""
+    at: float
+    kind: str
+    accounts: tuple[str, ...]
+    names: tuple[str, ...]
+    text: str
+    target: Target
+    personal: bool
+    """It names the reader, or is addressed to them."""
+
+
+def post(
+    sql: Sql,
+    key: str,
+    kind: str,
+    text: str,
+    *,
+    accounts: Sequence[str] = (),
+    audience: Collection[str] | None = None,
+    target: Target = Target(),  # noqa: B008 (a tuple)
+    at: float | None = None,
+) -> None:
+    """Add an event, unless one with this `key` has been posted already.
+
+    `accounts` are those whom it names, and first whoever did it. An `audience` of None is
+    everybody. `at` is when it happened, if that is not now.
+    """
+    if sql.row("SELECT 1 FROM news WHERE key = ?", key):
+        return
+    now = time.time()
+    at = now if at is None else at
+    # From the clock, so that the id of an event that was removed is not given again.
+    (number,) = sql.row("SELECT max(coalesce(max(id), 0) + 1, ?) FROM news", int(now * 1000))
+    event = key, at, kind, json.dumps(list(accounts)), printable(text), *target
+    for reader in {"", *accounts} if audience is None else set(audience) - {""}:
+        query = "SELECT id, at FROM news WHERE account = ? ORDER BY id DESC LIMIT 1 OFFSET ?"
+        kept = KEPT_FOR_EACH if reader else KEPT_FOR_EVERYBODY
+        if oldest := sql.row(query, reader, kept - 1):
+            if at < oldest[1]:  # it may have been posted, and dropped since
+                continue
+            sql.execute("DELETE FROM news WHERE account = ? AND id <= ?", (reader, oldest[0]))
+        sql.put("news", number, reader, *event)
+
+
+def withdraw(sql: Sql, key: str) -> None:
+    sql.execute("DELETE FROM news WHERE key = ?", [key])
+
+
+def withdraw_naming(sql: Sql, account: str) -> None:
+    names_them = "EXISTS (SELECT 1 FROM json_each(accounts) WHERE value = ?)"
+    sql.execute(f"DELETE FROM news WHERE {names_them}", [account])
+
+
+def visible(sql: Sql, account: str | None, after: int = 0) -> list[Event]:
+    """What a player, or with None a guest, may see of the events after that id. Oldest first."""
+    query = """SELECT id, at, kind, accounts, text, target_kind, target, max(account) != ''
+        FROM news WHERE account IN ('', ?) AND id > ? GROUP BY id ORDER BY at, id"""
+    rows = [(*row, json.loads(row[3])) for row in sql.rows(query, account or "", after)]
+    named = json.dumps(list({each for row in rows for each in row[-1]}))
+    query = "SELECT account, name FROM json_each(?) JOIN players ON account = value"
+    names = dict(sql.rows(query, named))
+    events = []
+    for number, at, kind, _, text, leads_to, which, personal, accounts in rows:
+        shown, target = tuple(names.get(each, each) for each in accounts), Target(leads_to, which)
+        events.append(Event(number, at, kind, tuple(accounts), shown, text, target, bool(personal)))
+    return events
+
+
+class News:
+    """`Store.news`. It is no `Subject`, because the index posts news and so cannot be needed."""
+
+    def __init__(self, gateway: Gateway) -> None:
+        self._gateway = gateway
+
+    async def visible(self, account: str | None, after: int = 0) -> list[Event]:
+        return await self._gateway.read(visible, account, after)
