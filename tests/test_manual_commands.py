@@ -11,10 +11,10 @@ from tests.support.manual import DOCS, PAGES, code_blocks, code_spans, first_col
 from ttycade.cli.app import ttycade as command_line
 from ttycade.config.settings import HOST_OPTIONS
 from ttycade.engine import catalog
-from ttycade.host.commands import PARSERS
+from ttycade.remote.commands import COMMANDS
 
 GAMES = ("tetris", "snake", "2048")
-OVER_SSH = click.Group("ssh", PARSERS)
+OVER_SSH = click.Group("ssh", [command.parser() for command in COMMANDS])
 # A changelog names what is gone.
 TODAYS_PAGES = [page for page in PAGES if page.name != "changelog.md"]
 SPANS = [span for page in TODAYS_PAGES for text in paragraphs(page) for span in code_spans(text)]

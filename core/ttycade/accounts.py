@@ -1,5 +1,7 @@
 """An account is a name with its case, width and invisible parts folded away."""
 
+import os
+import pwd
 import re
 import unicodedata
 
@@ -14,3 +16,10 @@ def account_of(name: str) -> str:
     """Accounts are stored in replays, so this must never change."""
     plain = unicodedata.normalize("NFKC", INVISIBLE.sub("", name))
     return " ".join(unicodedata.normalize("NFKC", plain.casefold()).split())
+
+
+def unix_name() -> str:
+    try:
+        return pwd.getpwuid(os.getuid()).pw_name
+    except KeyError:
+        return os.environ.get("USER") or "player"

@@ -17,8 +17,8 @@ from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
 from ttycade.errors import UserError
 from ttycade.export import svg
-from ttycade.host import commands
 from ttycade.host.ssh import authorized_keys
+from ttycade.remote import commands
 from ttycade.replay import codec, describing, playback, script
 from ttycade.replay.timeline import Timeline, survey
 from ttycade.terminal.decoder import MAX_SEQUENCE, KeyDecoder
@@ -78,8 +78,8 @@ def settings(data):
 
 
 def remote(data):
-    name, parameters = commands.parse(data.decode(errors="replace"))
-    if name == "play":
+    command, parameters = commands.parse(data.decode(errors="replace"))
+    if command.name == "play":
         checked_game(**parameters)
 
 

@@ -15,7 +15,7 @@ from tests.support.programs import need
     [
         "ls",
         "admin players",
-        "play 'tetris",
+        "play tetris --mode",
         "play tetris --record {}",
         "play tetris --race {}",
         "replay",

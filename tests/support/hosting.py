@@ -156,7 +156,7 @@ class Host:
 
 
 @contextlib.contextmanager
-def plain_sshd(folder):
+def plain_sshd(folder, setting=""):
     """OpenSSH's server, for the keys in user.pub. Gives the client's command and its options."""
     sshd, client = need("sshd"), need("ssh")
     for name in ("host", "user"):
@@ -178,6 +178,7 @@ def plain_sshd(folder):
         PermitUserRC no
         PidFile none
         StrictModes no
+        {setting}
     """)
     with (log := folder / "sshd.log").open("a") as stream:
         known = subprocess.run([sshd, "-T", "-f", folder / "config"], capture_output=True).stdout

@@ -1,8 +1,6 @@
 """The arcade in the terminal that the program was started in."""
 
 import contextlib
-import os
-import pwd
 import signal
 import tempfile
 from collections.abc import Awaitable, Callable
@@ -12,7 +10,7 @@ from pathlib import Path
 import trio
 
 from ttycade import lazy
-from ttycade.accounts import account_of
+from ttycade.accounts import account_of, unix_name
 from ttycade.arcade.user import User
 from ttycade.config import reading
 from ttycade.errors import UserError
@@ -73,10 +71,7 @@ def run_without_keeping(screens: Screens, paths: Paths) -> None:
 
 
 async def _unix_player(session: Session, store: Store) -> Player:
-    try:
-        name = pwd.getpwuid(os.getuid()).pw_name
-    except KeyError:
-        name = os.environ.get("USER") or "player"
+    name = unix_name()
     try:
         player = await store.players.local(name)
     except StorageError as error:

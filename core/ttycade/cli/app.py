@@ -1,6 +1,7 @@
 """The command group, and how failures become one line and an exit status."""
 
 import contextlib
+import os
 import sys
 import traceback
 from collections.abc import Sequence
@@ -21,7 +22,7 @@ from ttycade.store.paths import Paths
 
 @click.group(
     cls=LazyGroup,
-    modules=["headless", "joining", "hosting"],
+    modules=["headless", "remote", "joining", "hosting"],
     commands=list(interactive.COMMANDS),
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -31,7 +32,13 @@ from ttycade.store.paths import Paths
 def ttycade(context: click.Context) -> None:
     """A terminal arcade. With no command, it opens the menus."""
     collector.end_loading()
-    if context.invoked_subcommand is None:
+    if context.invoked_subcommand:
+        return
+    if asked := os.environ.get("SSH_ORIGINAL_COMMAND"):  # sshd runs us in its place
+        from ttycade.cli.remote import run_forced
+
+        run_forced(asked)
+    else:
         interactive.arcade()
 
 

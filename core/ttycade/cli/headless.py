@@ -21,7 +21,7 @@ from ttycade.cli.replay_files import (
     read,
     surveyed,
 )
-from ttycade.command_options import checked_game, game_options, score_options
+from ttycade.command_options import checked_game, game_options
 from ttycade.engine import catalog, program
 from ttycade.engine.options import accepted
 from ttycade.engine.resolve import counts_text, player_counts
@@ -192,15 +192,6 @@ def _write(path: Path, parts: Iterable[bytes]) -> None:
 
 
 @click.command()
-@score_options
-def scores(game: str | None, as_json: bool, limit: int, best: bool) -> None:
-    """Print the leaderboards, with their averages."""
-    from ttycade.cli.stored import print_scores
-
-    print_scores(catalog.find(game).id if game else None, as_json, limit, best)
-
-
-@click.command()
 def games() -> None:
     """List the installed games, with their modes, options and actions."""
     for problem in catalog.problems():
@@ -220,4 +211,4 @@ def games() -> None:
         click.echo(f"  actions\n    {' '.join(spec.actions)}\n")
 
 
-COMMANDS = (sim, verify, inspect, export, scores, games)
+COMMANDS = (sim, verify, inspect, export, games)

@@ -33,7 +33,7 @@ with lazy.imports():  # the other commands need none of these
     from ttycade.runtime import replay_jobs
 
 
-def _run(screens: "local.Screens") -> None:
+def show(screens: "local.Screens") -> None:
     with loading():
         run, paths = local.run, Paths.find()
     if any(map(catalog.is_from_file, catalog.selection().added)):
@@ -53,13 +53,13 @@ def _run(screens: "local.Screens") -> None:
 def _play(start: "starts.Start") -> None:
     with loading():
         screens = partial(keyboard.play, start=start)
-    _run(screens)
+    show(screens)
 
 
 def arcade() -> None:
     with loading():
         screens = home.show
-    _run(screens)
+    show(screens)
 
 
 @click.command()
@@ -116,7 +116,7 @@ def resume(file: Path | None) -> None:
         await keyboard.play(user, starts.Continue(entry.replay))
 
     if file is None:
-        _run(latest)
+        show(latest)
         return
     with about(file := located(file)):
         replay_jobs.from_end(file)
@@ -140,13 +140,13 @@ def replay(file: Path) -> None:
         if start := await watching.watch(user, file, survey):
             await keyboard.play(user, start)
 
-    _run(watch)
+    show(watch)
 
 
 @click.command()
 def keys() -> None:
     """Show what this terminal sends, and whether two held keys work."""
-    _run(key_test.show)
+    show(key_test.show)
 
 
 COMMANDS = (play, resume, replay, keys)

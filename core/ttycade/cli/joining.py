@@ -1,10 +1,12 @@
 """The command that plays on somebody's host."""
 
 import shlex
+import subprocess
 
 import click
 
 from ttycade.errors import UserError, quoted
+from ttycade.remote.commands import PRINTING
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -26,7 +28,10 @@ def join(
         words = []
     if not words:
         raise UserError(f"--ssh cannot be {quoted(ssh)}: give a command, as a shell would take it")
-    context.exit(client.join(SshCommand.to(destination, port, words), list(command)))
+    to_host = SshCommand.to(destination, port, words)
+    if command and command[0] in PRINTING:
+        context.exit(subprocess.call(to_host.printing(command)))
+    context.exit(client.join(to_host, list(command)))
 
 
 COMMANDS = (join,)

@@ -1,8 +1,8 @@
-"""The admin commands that work on the store, and `scores`. All are safe while a host is running."""
+"""The commands that work on the store. All are safe while a host is running."""
 
 import os
 import sys
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from functools import partial
 from pathlib import Path
@@ -11,10 +11,11 @@ from typing import Any, TypeVar
 import click
 import trio
 
+from ttycade.accounts import unix_name
 from ttycade.cli import key_files, running_host
 from ttycade.cli.replay_files import FILE
 from ttycade.command_options import decorated
-from ttycade.config.reading import Config
+from ttycade.config.reading import Config, load
 from ttycade.engine import program
 from ttycade.errors import UserError
 from ttycade.graphics.text import padded, printable
@@ -68,16 +69,28 @@ def _run(call: Call[T], opening: AbstractAsyncContextManager[Store]) -> T:
     return trio.run(main)
 
 
-def print_scores(game: str | None, as_json: bool, limit: int, best: bool) -> None:
+def print_output(output: Callable[[Store, str | None], AsyncIterator[str | bytes]]) -> None:
+    """Print what a remote command gives the Unix user."""
+
     async def show(store: Store) -> None:
+        account = None
         if exists:
             await store.admin.index_pending()
-        async for text in store.scores.report(game, as_json, limit, best):
-            click.echo(text, nl=False)
+            account = await store.players.local_account(unix_name())
+        async for chunk in output(store, None if _requires_login(paths) else account):
+            click.echo(chunk, nl=False)
 
     if not (exists := is_arcade(paths := Paths.find())):  # before the first game, there are none
         click.echo(printable(f"{program.name()}: {_no_arcade(paths)}"), err=True)
     _run(show, _open(paths, read_only=not (exists and paths.replays.is_dir())))
+
+
+def _requires_login(paths: Paths) -> bool:
+    """Then a Unix user is not yet a player. With settings that cannot be read, it may be so."""
+    try:
+        return load(paths.config).require_login
+    except UserError:
+        return True
 
 
 def _say(text: str) -> None:

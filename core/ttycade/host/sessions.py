@@ -3,34 +3,28 @@
 import contextlib
 import time
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from functools import partial
-from typing import Any
 
 import click
 import trio
 
-from ttycade.arcade.menus import account, home
+from ttycade.arcade.menus import account
 from ttycade.arcade.online.online_user import OnlineUser
-from ttycade.arcade.playing import keyboard
-from ttycade.arcade.playing.starts import NewGame
-from ttycade.command_options import checked_game
-from ttycade.engine import catalog, program
+from ttycade.engine import program
 from ttycade.errors import UserError, leaves
 from ttycade.graphics.text import printable
-from ttycade.host.commands import HELP, parse
 from ttycade.host.open_session import Interactive, OpenSession
 from ttycade.host.ssh.channel import Channel
 from ttycade.host.ssh.remote_terminal import RemoteSession, RemoteTerminal
+from ttycade.remote.commands import Draws, Screens, help_text, parse
 from ttycade.rooms.lobby import Lobby
 from ttycade.rooms.members import TICKET
-from ttycade.rooms.room import checked_room_name
 from ttycade.runtime.background import log
 from ttycade.store.records import Identity
 from ttycade.store.store import Store
 from ttycade.widgets.dialog import tell
 
-Program = Callable[[OnlineUser], Awaitable[None]]
 MOTD_NOTE = "message of the day"
 OWNER_SAYS = "From the host's owner: "  # longer than any name, so that no player's notice starts so
 
@@ -52,7 +46,7 @@ class Sessions:
         except click.UsageError as error:
             channel.refuse(TICKET.sub("TICKET", f"the command {channel.command}"))
             status, message = 2, TICKET.sub("TICKET", error.format_message())[:200]
-            usage = "\n" + HELP.format(name=program.name())
+            usage = "\n" + help_text()
         except Exception as error:
             message = _explained(error, opened.address)
         finally:
@@ -77,28 +71,24 @@ class Sessions:
 
     async def _run(self, opened: OpenSession) -> None:
         store, channel, who = self._store, opened.channel, opened.account
-        name, parameters = parse(channel.command)
-        opened.command = name
+        command, parameters = parse(channel.command)
+        opened.command = command.name
         # A connection can open sessions long after it logged in.
         for reason in filter(None, await store.players.why_unwelcome(opened.credentials())):
             raise UserError(reason)
-        if name in ("scores", "replay") and store.config.require_login and not who:
+        if isinstance(command, Draws):
+            await self._show(opened, command.screens()(**parameters), greet=command.greets)
+        elif store.config.require_login and not who:
             raise UserError("this host requires a login: connect with your SSH key")
-        if name == "scores":
-            game = parameters.pop("game")
-            report = store.scores.report(game and catalog.find(game).id, **parameters, account=who)
-            await self._send(channel, (channel.encoded(text) async for text in report))
-        elif name == "replay":
-            if channel.term is not None:
-                raise UserError("a replay is binary: leave out -t, and redirect it to a file")
-            await self._send(channel, store.games.download(parameters["replay"], who))
+        elif command.binary and channel.term is not None:
+            raise UserError(f"a {command.name} is binary: leave out -t, and redirect it to a file")
         else:
-            await self._show(opened, self._program(name, parameters), greet=name != "resume")
+            await self._send(channel, command.output()(store, who, **parameters))
 
-    async def _send(self, channel: Channel, chunks: AsyncIterator[bytes]) -> None:
+    async def _send(self, channel: Channel, chunks: AsyncIterator[str | bytes]) -> None:
         """The next chunk is made only once the client has taken the last."""
         async for chunk in chunks:
-            channel.write(chunk)
+            channel.write(channel.encoded(chunk) if isinstance(chunk, str) else chunk)
             with trio.move_on_after(self._store.limits["idle_seconds"]) as stall:
                 await channel.drain()
             if stall.cancelled_caught:
@@ -107,21 +97,7 @@ class Sessions:
                 return
             await trio.sleep(channel.client.share.wait)
 
-    def _program(self, command: str, parameters: dict[str, Any]) -> Program:
-        """Refuses a bad request before any screen is drawn."""
-        game = _game(**parameters) if command == "play" else None
-        room = checked_room_name(" ".join(parameters["name"])) if command == "room" else None
-
-        async def run(user: OnlineUser) -> None:
-            if game:
-                await user.sign_in()
-                await keyboard.play(user, game)
-            else:
-                await home.show(user, room, resume=parameters.get("replay"))
-
-        return run
-
-    async def _show(self, opened: OpenSession, run: Program, *, greet: bool) -> None:
+    async def _show(self, opened: OpenSession, run: Screens, *, greet: bool) -> None:
         identity, terminal = opened.identity, RemoteTerminal(opened.channel)
         session = RemoteSession(terminal)
         user = OnlineUser(session, self._store, self._lobby, opened.address, identity.key)
@@ -166,8 +142,3 @@ def _farewell(opened: OpenSession) -> str:
     if opened.interactive and opened.account:
         return "the host is shutting down; any game is saved: come back soon, and choose Continue"
     return "the host is shutting down: come back soon"
-
-
-def _game(daily: bool, **request: Any) -> NewGame:
-    spec, setup, options = checked_game(**request, daily=daily)
-    return NewGame(spec, setup.players, options, request["seed"], request["bot"], daily=daily)

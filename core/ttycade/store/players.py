@@ -80,6 +80,12 @@ class Players(Subject):
         user = printable(unix_user)
         return await self._read(_of_unix_user, user) or await self._write(self._create_local, user)
 
+    @reads
+    def local_account(self, sql: Sql, unix_user: str) -> str | None:
+        """None if they have never played."""
+        player = _of_unix_user(sql, printable(unix_user))
+        return player.account if player else None
+
     async def register(self, name: str, password: str, key: str = "") -> Player:
         """`key` is the one that the visitor connected with, if any."""
         banned = await self._read(_key_is_banned, key)

@@ -1,7 +1,7 @@
 """The fixed limits on what one client may send, and on what is sent to it."""
 
 MAX_KEY_TRIES = 40
-MAX_NAME, MAX_COMMAND = 200, 4096  # characters
+MAX_NAME = 200  # characters
 MAX_ENVIRONMENT = 16 * 1024  # bytes for each session
 
 PACKET_RATE, PACKET_BURST_SECONDS = 64 * 1024, 4.0  # bytes a second

@@ -28,9 +28,7 @@ RECONNECT_SECONDS, RETRY_SECONDS = 60, 1.0
 
 
 def join(ssh: SshCommand, command: Sequence[str]) -> int:
-    """Returns the exit status."""
-    if command[:1] in (["scores"], ["replay"]):  # these print, and draw nothing
-        return subprocess.call(ssh.printing(command))
+    """Run a command that draws. Returns the exit status."""
     return trio.run(_stay_connected, ssh, command)
 
 

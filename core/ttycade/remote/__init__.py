@@ -1,0 +1,1 @@
+"""What `ssh HOST COMMAND` can ask for, whether `serve` or sshd answers."""
