@@ -100,6 +100,7 @@ async def test_wide_names_keep_the_board_aligned(alice, autojump_clock):
         await register(alice, name)
         await finish_2048(alice)
     await alice.choose("Leaderboards")
+    await alice.press("enter")
     rows = [line for name in ("张伟", "Zoë", "🎮 kid") for line in lines_with(alice, name)]
     assert len(rows) >= 3
     assert len({width(row[: row.rindex(":")]) for row in rows if "Hello" not in row}) == 1

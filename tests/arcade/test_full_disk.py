@@ -43,6 +43,7 @@ async def test_a_game_begun_on_a_full_disk_is_listed_in_the_end(
     async with open_arcade(tmp_path) as arcade:
         alice = await arcade.enter()
         await alice.choose("Leaderboards")
+        await alice.press("enter")
         await alice.expect("One player")
 
 

@@ -26,6 +26,7 @@ async def test_a_leaderboard_has_bests_own_games_all_games_and_moves(arcade, ali
     await steps.end_game(alice)
     await steps.go_home(alice)
     await alice.choose("Leaderboards")
+    await alice.press("enter")
     await alice.expect(rf"(?s)each player's best.*1 bob +{best} .*2 alice +{third} .*2 players")
     assert len(lines_with(alice, "alice")) == 1
     await alice.press("m")
@@ -45,6 +46,7 @@ async def test_enter_on_a_row_plays_it_and_it_can_be_taken_over(alice, autojump_
     await steps.go_home(alice)
     await alice.choose("Leaderboards")
     await alice.press("enter")
+    await alice.press("enter")
     assert isinstance(alice.session.scene, Viewer)
     await alice.press("end", "t")
     await alice.expect("The game is over here")
@@ -58,6 +60,7 @@ async def test_one_key_races_a_row(arcade, alice, autojump_clock):
     score = await finish_2048(alice)
     (rival,) = replays(arcade)
     await alice.choose("Leaderboards")
+    await alice.press("enter")
     await alice.press("r")
     assert alice.match.header.setup == rival.header.setup
     await alice.expect(f"{score} behind")
@@ -102,6 +105,7 @@ async def test_ratings_have_a_leaderboard(arcade, alice, autojump_clock):
         recording.recorder.advance(100)
         recording.recorder.forfeit(0)
     await alice.choose("Leaderboards")
+    await alice.press("enter")
     await alice.expect(r"(?s)Snake: ratings.*1 bob +\d+ +1.*2 alice")
 
 
@@ -169,13 +173,15 @@ async def test_restarting_the_daily_game_uses_up_the_attempt(alice, autojump_clo
 async def test_a_daily_game_is_hidden_until_you_have_played_it(arcade, alice, autojump_clock):
     await finish_2048(await arcade.enter("bob"), 100, "Daily challenge")
     await alice.choose("Leaderboards")
+    await alice.press("enter")
     for key in ("enter", "r"):
         await alice.press(key)
         await alice.expect("today's daily game")
         await alice.press("enter")
-    await alice.press("escape")
+    await alice.press("escape", "escape")
     await finish_2048(alice, item="Daily challenge")
     await alice.choose("Leaderboards")
+    await alice.press("enter")
     await alice.expect("▸ +1 bob")
     await alice.press("enter")
     assert isinstance(alice.session.scene, Viewer)
@@ -197,5 +203,6 @@ async def test_a_quota_deletes_spare_games_and_never_a_score(tmp_path, autojump_
             assert finished < 10
         await alice.press("enter")
         await alice.choose("Leaderboards")
+        await alice.press("enter")
         await alice.press("m")
         await alice.expect(f"{finished} records")

@@ -47,6 +47,7 @@ async def test_a_score_whose_replay_was_deleted_is_listed_and_says_so(alice, aut
     await alice.choose("Replays")
     await alice.press("x", "y", "escape")
     await alice.choose("Leaderboards")
+    await alice.press("enter")
     await alice.expect("One player")
     await alice.press("enter")
     await alice.expect(wrapping("replay was deleted"))

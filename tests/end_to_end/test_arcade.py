@@ -52,6 +52,8 @@ def test_register_play_save_leave_resume_finish_and_find_the_score(home):
         pty.send("escape")
         pty.expect("Statistics")
         choose(pty, "Leaderboards")
+        pty.expect("Leader +Best")
+        pty.send("enter")
         pty.expect(rf"1 Zoë +{score} ")
         pty.send("ctrl+c")
         assert pty.wait() is not None

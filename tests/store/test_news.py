@@ -1,7 +1,11 @@
+import math
+
 import pytest
 
+from tests.support.data_folders import BOARD
 from ttycade.graphics.text import relative_time
 from ttycade.store import news
+from ttycade.store.index import game_news
 
 
 @pytest.fixture(autouse=True)
@@ -51,3 +55,42 @@ def test_times_are_relative():
         *("just now", "just now", "1 min ago", "3 h ago", "47 h ago", "2 days ago"),
         *("in under 1 min", "in 5 h"),
     ]
+
+
+@pytest.fixture
+def any_date(monkeypatch):
+    """`Folder.play` dates its games in 2001."""
+    monkeypatch.setattr(game_news, "FRESH_SECONDS", math.inf)
+
+
+def test_a_beaten_record_is_news_once_and_until_the_owner_removes_it(folder, any_date):
+    folder.play("Ann", moves=12)
+    folder.play("Cy", moves=12)  # level, so Ann keeps it
+    best = folder.play("Bob", moves=40)
+    score = folder.scores.standings(BOARD, None, 1).scores[0].value
+    folder.admin.rebuild(lambda *_: None)
+    (event,) = folder.news.visible("ann")
+    assert event.text == f"Bob beat Ann's record in 2048 standard: {score}"
+    assert (event.kind, event.personal, event.target.id) == ("record", True, BOARD.key)
+    folder.admin.rename("bob", "Rob")
+    assert texts(folder, None) == [f"Rob beat Ann's record in 2048 standard: {score}"]
+    folder.admin.remove_score(best)
+    assert texts(folder, "ann") == []
+
+
+def test_a_lost_database_invents_no_news(folder, any_date):
+    for name, moves in (("Ann", 12), ("Bob", 40), ("Cy", 80)):
+        folder.play(name, moves=moves)
+    folder.database.close()
+    folder.paths.database.unlink()
+    folder.catch_up()
+    assert folder.scores.standings(BOARD, None, 1).records == 3
+    assert texts(folder, "ann") == []
+
+
+def test_only_a_public_match_between_members_is_news(folder, any_date):
+    how = {"game": "snake", "end": lambda recorder: recorder.forfeit(0)}
+    folder.play("Ann", "Bob", **how)
+    folder.play("Ann", "Cy", audience=("ann", "cy"), **how)
+    folder.play("Ann", None, **how)
+    assert texts(folder, "ann") == ["Bob beat Ann at Snake"]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -112,3 +113,8 @@ def relative_time(moment: float, now: float) -> str:
     hours = minutes // 60
     span = f"{hours // 24} days" if hours >= 48 else f"{hours} h" if hours else f"{minutes} min"
     return f"in {span}" if moment > now else f"{span} ago"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Such as "Ann, Bob and Cy"."""
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))

@@ -74,6 +74,7 @@ class Admin(Subject):
         """The account stays, as replays hold it. So the first name is never free for another."""
         player = self._require(sql, old)
         name = self._players.require_free.within(sql, new, player.account)
+        news.rename(sql, player.account, player.name, name)
         return save(sql, player._replace(name=name, alias=account_of(name)))
 
     @writes

@@ -5,6 +5,7 @@ everybody. Each account's rows are limited apart, so a busy host cannot crowd ou
 """
 
 import json
+import re
 import time
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from ttycade.store.database import Sql
 from ttycade.store.gateway import Gateway
 
 KEPT_FOR_EVERYBODY, KEPT_FOR_EACH = 500, 100
+_NAMES_THEM = "EXISTS (SELECT 1 FROM json_each(accounts) WHERE value = ?)"
 
 
 class Target(NamedTuple):
@@ -74,8 +76,17 @@ def withdraw(sql: Sql, key: str) -> None:
 
 
 def withdraw_naming(sql: Sql, account: str) -> None:
-    names_them = "EXISTS (SELECT 1 FROM json_each(accounts) WHERE value = ?)"
-    sql.execute(f"DELETE FROM news WHERE {names_them}", [account])
+    sql.execute(f"DELETE FROM news WHERE {_NAMES_THEM}", [account])
+
+
+def rename(sql: Sql, account: str, old: str, new: str) -> None:
+    for key, text in sql.rows(f"SELECT DISTINCT key, text FROM news WHERE {_NAMES_THEM}", account):
+        sql.execute("UPDATE news SET text = ? WHERE key = ?", (with_name(text, old, new), key))
+
+
+def with_name(text: str, old: str, new: str) -> str:
+    """An event's text, with other words in place of a name."""
+    return new.join(re.split(rf"(?<!\w){re.escape(old)}(?!\w)", text, maxsplit=1))
 
 
 def visible(sql: Sql, account: str | None, after: int = 0) -> list[Event]:

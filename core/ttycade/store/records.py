@@ -141,6 +141,15 @@ class Standings(NamedTuple):
     average: float
 
 
+class Lead(NamedTuple):
+    """Who leads a leaderboard, how many players are on it, and where one of them stands."""
+
+    name: str
+    value: int
+    players: int
+    own_place: int | None
+
+
 class Placing(NamedTuple):
     leaderboard: Leaderboard
     rank: int

@@ -13,7 +13,7 @@ from ttycade.replay.records import Header
 from ttycade.store import score_report
 from ttycade.store.database import Sql
 from ttycade.store.index.ratings import Skill
-from ttycade.store.records import HeadToHead, Placing, Rating, RatingChange, Score, Standings
+from ttycade.store.records import HeadToHead, Lead, Placing, Rating, RatingChange, Score, Standings
 from ttycade.store.subject import Subject, reads
 
 REPORT_ROWS = 500  # in one chunk
@@ -47,6 +47,19 @@ class Scores(Subject):
         records, average = sql.row(query, key=leaderboard.key, account=account)
         page = _top(sql, leaderboard, account, limit, offset, best)
         return Standings(page, records, leaderboard.merit(average or 0))
+
+    @reads
+    def lead(self, sql: Sql, leaderboard: Leaderboard, account: str | None) -> Lead | None:
+        query = """SELECT count(*), sum(
+                (-other.merit, other.played, other.replay) <= (-own.merit, own.played, own.replay)
+            ) FROM best_scores AS other
+                LEFT JOIN best_scores AS own ON own.board = :key AND own.account = :account
+            WHERE other.board = :key"""
+        for best in _top(sql, leaderboard, None, 1):
+            return Lead(
+                best.name, best.value, *sql.row(query, key=leaderboard.key, account=account)
+            )
+        return None
 
     async def record(self, spec: GameSpec, header: Header) -> str | None:
         """The value that leads a solo game's first leaderboard."""

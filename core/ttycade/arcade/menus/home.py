@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 from ttycade import ranking
 from ttycade.arcade.editors import settings
-from ttycade.arcade.menus import account, demo, game_menu, replays, scores, statistics, welcome
+from ttycade.arcade.menus import account, demo, game_menu, replays, score_index, statistics, welcome
 from ttycade.arcade.online import invitations, lobby
 from ttycade.arcade.online.online_user import OnlineUser
 from ttycade.arcade.online.room import stay_in_room
@@ -31,7 +31,7 @@ DEMOS = 3  # and then the title screen is left in peace
 # A screen's id is its function, which takes the user and may return a game to play.
 HOST_SCREENS = (Item(lobby.show, "Lobby", about="Rooms, challenges, chat, and games to watch"),)
 SCREENS = (
-    Item(scores.show, "Leaderboards", about="The best games: watch them, or race them"),
+    Item(score_index.show, "Leaderboards", about="The best games: watch them, or race them"),
     Item(replays.show, "Replays", about="Every game that you have played"),
     Item(statistics.show, "Statistics", about="Your results over time"),
     Item(settings.show, "Settings", about="Theme, sound, keys and handling"),

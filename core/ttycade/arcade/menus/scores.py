@@ -2,17 +2,15 @@
 
 from typing import NamedTuple
 
-from ttycade.arcade.editors.last_choices import nearest_leaderboard
 from ttycade.arcade.menus.replays import title_of
 from ttycade.arcade.playing.starts import Start
 from ttycade.arcade.playing.watching import race_stored, watch_stored
 from ttycade.arcade.user import User
-from ttycade.engine import catalog
 from ttycade.graphics.text import duration
 from ttycade.ranking import Leaderboard
 from ttycade.store.records import Rating, Score, Standings
 from ttycade.widgets.choices import SIDE_STEPS, cycled
-from ttycade.widgets.dialog import explained, tell
+from ttycade.widgets.dialog import explained
 from ttycade.widgets.listing import Column, Listing
 from ttycade.widgets.page import date_text
 
@@ -26,18 +24,9 @@ class Ratings(NamedTuple):
     game: str
 
 
-async def show(user: User, first: Leaderboard | None = None) -> Start | None:
+async def show(user: User, shown: Leaderboard | Ratings) -> Start | None:
     """Returns a game to play, or None to go back."""
-    ranked = await user.store.scores.leaderboards(user.account)
-    if first and first not in ranked:
-        ranked.insert(0, first)
-    rated = [Ratings(s.id) for s in catalog.games() if await user.store.scores.ratings(s.id, 1)]
-    if not (every := [*ranked, *rated]):
-        await tell(
-            user.session, "Leaderboards", "No scores yet. Finish a game, and it will be here."
-        )
-        return None
-    shown = first or (nearest_leaderboard(user, ranked) if ranked else rated[0])
+    every = await _beside(user, shown)
     view, offset, index = "best", 0, 0
     while True:
         if isinstance(shown, Ratings):
@@ -68,6 +57,17 @@ async def show(user: User, first: Leaderboard | None = None) -> Start | None:
                     start = await watch_stored(user, replay)
             if start:
                 return start
+
+
+async def _beside(user: User, first: Leaderboard | Ratings) -> list[Leaderboard | Ratings]:
+    """What ← and → go through: one game's modes and ratings, or else its past dailies."""
+    store, daily = user.store.scores, isinstance(first, Leaderboard) and bool(first.daily)
+    ranked = await store.leaderboards(user.account)
+    every: list[Leaderboard | Ratings]
+    every = [each for each in ranked if each.game == first.game and bool(each.daily) == daily]
+    if not daily and await store.ratings(first.game, 1):
+        every.append(Ratings(first.game))
+    return every if first in every else [first, *every]
 
 
 async def _show_ratings(user: User, game: str) -> str:

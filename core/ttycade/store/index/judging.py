@@ -15,10 +15,10 @@ from ttycade.files import Appender
 from ttycade.graphics.text import duration, printable
 from ttycade.replay.codec import encode_mark
 from ttycade.replay.playback import load, play
-from ttycade.replay.records import VERSION, Header, Replay
+from ttycade.replay.records import EVERYBODY, VERSION, Header, Replay
 from ttycade.store import headers, results
 from ttycade.store.database import Sql
-from ttycade.store.index import matches, rows
+from ttycade.store.index import game_news, matches, rows
 from ttycade.store.paths import Paths
 from ttycade.store.records import Entry, StorageError
 from ttycade.store.results import Details, MatchResult, Result, Seat
@@ -39,6 +39,10 @@ class Summary(NamedTuple):
     """The fault is this machine's, and is worth another try while the program runs."""
     faulty_bytes: Mapping[str, int] = {}
     """The size of a file with a lasting fault, for each account that it counts against."""
+    title: str = ""
+    """Its game's."""
+    public: bool = False
+    """It is a match that everybody may watch."""
 
     @property
     def is_open(self) -> bool:
@@ -71,7 +75,11 @@ def summarise(paths: Paths, replay_id: str, spec: GameSpec | None = None) -> Sum
         if replay.header.id != replay_id:  # or a copy would be listed beside its original
             raise UserError(f"it is not under its own name, {replay.header.id}.replay")
         spec = spec or catalog.for_replay(replay.header.game)
-        return Summary(replay_id, _result(path, replay, play(replay, spec)))
+        result, public = (
+            _result(path, replay, play(replay, spec)),
+            replay.header.audience == EVERYBODY,
+        )
+        return Summary(replay_id, result, title=spec.title, public=public)
     except Exception as error:  # the game may be what crashed; that must not stop the others
         fault = str(error) if isinstance(error, UserError) else repr(error)
         try:
@@ -214,7 +222,10 @@ def _first_judgement(sql: Sql, summary: Summary) -> Result:
     if old.counted:  # by an older ttycade, which wrote no results
         return old._replace(details=old.details or new.details)
     if new.match:
+        if new.counted and summary.public:
+            game_news.post_match(sql, summary.replay, summary.title, new.match)
         return new._replace(match=matches.with_shared_keys(sql, new.match))
     if new.values and any(each.status == "finished" and each.unranked for each in old.entries):
         return new._replace(entries=old.entries, values={})
+    game_news.post_record(sql, summary.replay, summary.title, new)
     return new

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from ttycade.ranking import Leaderboard
 from ttycade.store import headers, results
 from ttycade.store.database import Sql, reserve_names
-from ttycade.store.index import matches
+from ttycade.store.index import game_news, matches
 from ttycade.store.leases import ReplayLease
 from ttycade.store.records import Entry
 from ttycade.store.results import Details, Result
@@ -105,6 +105,7 @@ def remove(sql: Sql, replay: str, account: str | None = None) -> None:
         results.save(paths, replay, rest)
     _delete(sql, ("slots", *_TABLES), replay, account)
     matches.replace(sql, replay, rest.match if rest else None)
+    game_news.withdraw(sql, replay)
 
 
 def _delete(sql: Sql, tables: Sequence[str], replay: str, account: str | None) -> None:
