@@ -76,7 +76,8 @@ def draw(duel, canvas, view):
             column.text(0, 4 + row, f"{word}  {marked}", theme.text)
     for seat in view.viewers:
         task = "Guess" if duel.may_guess(seat) else "Wait" if duel.secrets[seat] else "Your word"
-        area.text(0, TURNS + 5, f"{task}: {view.typing[-20:]}_", theme.strong)
+        before, after = view.typing[: view.typing_cursor], view.typing[view.typing_cursor :]
+        area.text(0, TURNS + 5, f"{task}: {before[-20:]}_{after[:10]}", theme.strong)
         area.text(0, TURNS + 6, f"Type {LENGTH} letters, then Enter. Esc pauses.", theme.muted)
 
 

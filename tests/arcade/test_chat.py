@@ -5,7 +5,16 @@ import copy
 import trio
 
 from tests.support.data_folders import Folder
-from tests.support.remote_play import all_ready, challenge, hosted, in_lobby, in_room, say
+from tests.support.remote_play import (
+    all_ready,
+    challenge,
+    hosted,
+    in_lobby,
+    in_room,
+    say,
+    under_way,
+)
+from ttycade.match.messages import State
 from ttycade.rooms.chat import KEPT_LINES, RATE_SECONDS
 
 
@@ -65,16 +74,83 @@ async def test_lines_are_limited_in_length_and_rate(arcade):
     for text in ("0123456789abc", "two", "three"):
         await say(alice, text)
     await alice.expect("the limit is 2 lines in 10 s")
+    assert "Say: three_" in alice.text and "three" not in bob.text
     await trio.sleep(RATE_SECONDS)
-    await say(alice, "four")
-    await bob.expect(r"alice: 0123456789\s+alice: two\s+alice: four")
+    await alice.press("enter")
+    await bob.expect(r"alice: 0123456789\s+alice: two\s+alice: three")
+
+
+@hosted(limits={"chat_length": 10})
+async def test_a_paste_that_is_too_long_says_so(arcade):
+    (alice,) = await in_room(arcade, "alice")
+    await alice.press("tab", "\x1b[200~0123456789abc\x1b[201~")
+    assert "the limit is 10 characters" in alice.text
+
+
+@hosted
+async def test_a_line_is_edited_as_in_a_shell(arcade):
+    alice, bob = await in_room(arcade, "alice", "bob")
+    await alice.press("tab", "helo", "left", "l", "end", " all", "\x1bb", "to ", "enter")
+    await bob.expect("alice: hello to all")
+    await say(alice, word := "می\u200cخواهم")
+    assert arcade.lobby.rooms[0].chat[-1].text == word
+    assert "ی\u200c".encode() in bob.terminal.output
+
+
+@hosted(limits={"chat_lines": 100})
+async def test_chat_that_is_scrolled_back_stays_where_it_is(arcade):
+    alice, bob = await in_room(arcade, "alice", "bob")
+    for number in range(10):
+        await say(bob, f"line {number}")
+    await alice.press("tab", "up", "up")
+    before = alice.text
+    await say(bob, "more")
+    assert alice.text == before and "line 7" in before and "line 8" not in before
+    await alice.press("down")
+    assert "line 8" in alice.text and "line 9" not in alice.text
+    await alice.press("down", "down")
+    await say(bob, "newest")
+    await alice.expect("bob: newest")
+
+
+@hosted
+async def test_the_rest_of_a_sentence_does_not_play_a_match_that_starts(arcade):
+    alice, bob = await in_room(arcade, "alice", "bob")
+    await alice.press("enter", "tab", "good luck")
+    await bob.press("enter")
+    for key in ", and please do not pause or quit":
+        await trio.sleep(0.2)
+        await alice.press(key)
+    match = alice.match
+    assert match.state is State.RUNNING and not match.simulation.game.facts()[0]["score"]
+    assert "or quit_" in alice.text
+    await alice.press("enter", "space")
+    assert arcade.lobby.rooms[0].chat[-1].text == "good luck, and please do not pause or quit"
+    assert match.simulation.game.facts()[0]["score"] and "Say:" not in alice.text
+
+
+@hosted
+async def test_an_arrow_or_a_rest_gives_the_game_its_keys(arcade):
+    alice, bob = await in_room(arcade, "alice", "bob")
+    await alice.press("enter", "tab", "half")
+    await bob.press("enter")
+    match = await under_way(alice, bob)
+    await alice.press("left", "space")
+    assert match.simulation.game.facts()[0]["score"]
+    carol, dave = await in_room(arcade, "carol", "dave", room="attic")
+    await carol.press("enter", "tab", "half")
+    match = await all_ready(dave)
+    await trio.sleep(2)
+    assert "Say:" not in carol.text
+    await carol.press("space")
+    assert match.simulation.game.facts()[0]["score"]
 
 
 @hosted
 async def test_chat_takes_no_key_and_no_row_from_a_game(arcade):
     alice, bob, carol = await in_room(arcade, "alice", "bob", "carol")
     await carol.press("w")
-    await alice.press("enter", "tab", "half a li")
+    await alice.press("enter", "tab", "half a li", "tab")
     match = await all_ready(bob)
     before = alice.text
     await say(carol, "go on")

@@ -18,14 +18,14 @@ from ttycade.match.messages import Act, Command, Pause, PauseCause, State
 from ttycade.match.shown import ShownMatch
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key, Mouse
-from ttycade.widgets.line_editor import LineEditor
+from ttycade.widgets.line_editor import EDITING_KEYS, LineEditor
 from ttycade.widgets.page import box
 
 Request = Literal["pause", "restart", "leave", "save"]
 """A command of the keymap that stops play."""
 
 SOLO_ONLY = ("hint", "save")
-LINE_KEYS = ("enter", "backspace", "ctrl+u")
+LINE_KEYS = ("enter", "backspace")  # other editing keys give way to the game's own
 
 
 def layouts_of(match: Match, seats: Sequence[int], settings: Settings) -> dict[int, Layout]:
@@ -93,7 +93,8 @@ class Controls(Scene[Request]):
         self._own = _own_keys(self.match.spec, layouts)
         self._text_action = self.match.spec.text_action if seats else None
         self._line = LineEditor(MAX_TEXT_LENGTH)
-        self._line.paste(view.base.typing)
+        self._line.text, self._line.cursor = view.base.typing, view.base.typing_cursor
+        self.edits_text = bool(self._text_action)
         self._down: dict[str, tuple[int, str]] = {}
 
     def size(self) -> tuple[int, int]:
@@ -123,18 +124,22 @@ class Controls(Scene[Request]):
     def paste(self, text: str) -> None:
         if self._text_action:
             self._line.paste(text)
-            self._view.base.typing = self._line.text
+            self._show_line()
 
     def _is_typing(self, key: Key) -> bool:
-        return bool(self._text_action and (key.text or key.name in LINE_KEYS))
+        edits = key.name in EDITING_KEYS and key.name not in self.bindings
+        return self.edits_text and bool(key.text or key.name in LINE_KEYS or edits)
 
     def _type(self, key: Key) -> None:
         if key.name != "enter":
             self._line.press(key)
         elif self._text_action and self._line.text and self.match.state is State.RUNNING:
             self._send(Act(self._seats[0], self._text_action, "tap", self._line.text))
-            self._line.text = ""
-        self._view.base.typing = self._line.text
+            self._line.set("")
+        self._show_line()
+
+    def _show_line(self) -> None:
+        self._view.base.typing, self._view.base.typing_cursor = self._line.text, self._line.cursor
 
     def _play(self, key: Key, seat: int, action: str) -> None:
         spec = self.match.spec
@@ -174,6 +179,8 @@ class Controls(Scene[Request]):
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         self._view.draw(canvas, frame)
+        if warning := self._line.warning:
+            canvas.text(canvas.width // 2, 0, f" {warning} ", frame.theme.fill("yellow"), "centre")
         if self.match.state is State.PAUSED and (reason := self._waiting_for(frame.now)):
             inside = box(canvas, len(reason) + 8, 1, "Waiting", frame.theme)
             inside.text(inside.width // 2, 0, reason, align="centre")

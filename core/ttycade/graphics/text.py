@@ -11,6 +11,11 @@ from ttycade.graphics.style import PLAIN, Style
 # Characters known to be one column wide, which saves loading the width tables.
 NARROW = re.compile(r"[ -~·×•…‹›←-↓─-▟▸◆✓]*")
 JOINER = "\u200d"
+# Unseen characters that shape the one before: the non-joiner of Persian and of India's scripts,
+# Mongolian's vowel separator, and the tags that make a black flag Scotland's.
+_SHAPING = re.compile(
+    "(?<=[\u0600-\u1cff])[\u180e\u200c]|(?<=\U0001f3f4)[\U000e0020-\U000e007f]{1,8}"
+)
 MAX_GLYPH = 16  # code points; an emoji family takes 11
 _UNPRINTABLE = frozenset(("Cc", "Cf", "Cs", "Co", "Zl", "Zp"))
 _ASCII = {
@@ -49,10 +54,20 @@ def cell(glyph: str, style: Style) -> Cell:
 
 def printable(text: str) -> str:
     """The text without control characters, direction overrides and the like."""
+    if text.isprintable():
+        return text
+    shaping = {at for found in _SHAPING.finditer(text) for at in range(*found.span())}
     return "".join(
-        "?" if unicodedata.category(char) in _UNPRINTABLE and char != JOINER else char
-        for char in text
+        char
+        if unicodedata.category(char) not in _UNPRINTABLE or char == JOINER or at in shaping
+        else "?"
+        for at, char in enumerate(text)
     )
+
+
+def without_shaping(text: str) -> str:
+    """For names and passwords, which must not differ by what cannot be seen."""
+    return _SHAPING.sub("", text)
 
 
 @lru_cache(maxsize=4096)

@@ -29,6 +29,7 @@ class View:
     running: bool = True
     viewers: tuple[int, ...] = ()
     typing: str = ""
+    typing_cursor: int = 0
     best_figures: Mapping[str, str] = field(default_factory=dict)
     started: datetime = datetime(2000, 1, 1)
     redraw_ms: int | None = None

@@ -18,7 +18,7 @@ from ttycade.accounts import account_of
 from ttycade.engine.bots import name_in_seat
 from ttycade.engine.resolve import keyboard_seats
 from ttycade.errors import UserError
-from ttycade.graphics.text import printable, width
+from ttycade.graphics.text import printable, width, without_shaping
 from ttycade.rooms.room_setup import RoomSetup
 from ttycade.rooms.series import Series
 
@@ -28,6 +28,7 @@ MAX_STANDINGS = 100  # names; those who played longest ago are forgotten
 
 def checked_room_name(text: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", text[: NAME_CHARACTERS + 1]).split())
+    name = without_shaping(name)
     if printable(name) != name or (name and not account_of(name)):
         raise UserError("a room's name cannot hold control or invisible characters: choose another")
     if len(text) > NAME_CHARACTERS or not 1 <= width(name) <= NAME_COLUMNS:

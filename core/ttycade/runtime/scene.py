@@ -42,6 +42,8 @@ class Scene(ABC, Generic[T]):
     """Keys that need not wait for an unasked scene to be read."""
     in_play = False
     """Whether arrow keys make moves, so that the wheel must not pass for them."""
+    edits_text = False
+    """Whether a line is being typed, so that Esc with a letter can be Alt, as in a shell."""
 
     def __init__(self) -> None:
         self.finished = trio.Event()
@@ -91,6 +93,10 @@ class Scene(ABC, Generic[T]):
 
 class Footer(Protocol):
     """Rows under every scene, such as a chat line."""
+
+    @property
+    def edits_text(self) -> bool:
+        """As for a scene."""
 
     def rows(self, scene: Scene[Any], height: int) -> int:
         """How many to take from the bottom of the window."""

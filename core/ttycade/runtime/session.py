@@ -197,18 +197,18 @@ class Session:
 
     async def _read_until_closed(self) -> None:
         while True:
-            data = None
+            data: bytes | None
             if (patience := self._decoder.patience) is None:
                 data = await self.connection.receive()
             else:
-                with trio.move_on_after(patience):
-                    data = await self.connection.receive()
+                data = await self.connection.receive_within(patience)
             if data == b"":
                 self.quit()
                 return
             if data and not (data := self.keys_in(data)):
                 continue
             self.last_received = data or self.last_received
+            self._decoder.alt_keys = any(on and on.edits_text for on in (self.scene, self.footer))
             for event in self._decoder.give_up() if data is None else self._decoder.feed(data):
                 try:
                     self._dispatch(event)

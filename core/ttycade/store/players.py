@@ -14,7 +14,7 @@ import trio
 from ttycade.accounts import account_of
 from ttycade.engine import program
 from ttycade.errors import UserError, quoted
-from ttycade.graphics.text import printable, shortened
+from ttycade.graphics.text import printable, shortened, without_shaping
 from ttycade.limiter import CountLimit
 from ttycade.runtime.background import log
 from ttycade.store import bans, look_alikes, passwords
@@ -50,7 +50,7 @@ class Players(Subject):
     def find(self, sql: Sql, name: str) -> Player | None:
         """A player who was renamed is found by either name."""
         query = "SELECT * FROM players WHERE account = :name OR alias = :name"
-        row = sql.row(query, name=account_of(printable(name)))
+        row = sql.row(query, name=account_of(printable(without_shaping(name))))
         return row and Player(*row)
 
     @reads

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ttycade.accounts import account_of
 from ttycade.errors import UserError
-from ttycade.graphics.text import glyphs, printable
+from ttycade.graphics.text import glyphs, printable, without_shaping
 from ttycade.ranking import Leaderboard, Status
 from ttycade.store import look_alikes
 
@@ -44,7 +44,7 @@ def checked_name(text: str) -> str:
 
 
 def well_formed_name(text: str) -> str:
-    name = unicodedata.normalize("NFC", text.strip())
+    name = unicodedata.normalize("NFC", without_shaping(text.strip()))
     if printable(name) != name or "".join(glyphs(name[:200])) != name[:200]:
         raise UserError("a name cannot hold control or invisible characters: choose another")
     if not account_of(name) or len(glyphs(name[:200])) > NAME_COLUMNS or len(name) > 200:

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+import trio
+
 from ttycade.errors import UserError
 from ttycade.terminal.capabilities import Capabilities, capabilities_of, is_dec_terminal
 
@@ -54,6 +56,12 @@ class Connection(ABC):
     @abstractmethod
     async def receive(self) -> bytes:
         """Some bytes, or none once the other end has gone."""
+
+    async def receive_within(self, seconds: float) -> bytes | None:
+        """None if the other end sends nothing for so long."""
+        with trio.move_on_after(seconds):
+            return await self.receive()
+        return None
 
     @abstractmethod
     def write(self, data: bytes) -> None:

@@ -2,7 +2,7 @@
 
 A sequence may be split anywhere, so an unfinished one waits for more. When `patience` runs out,
 a lone ESC is the Esc key and anything longer is dropped. ESC followed by a plain key is those two
-keys, not Alt: nothing here uses Alt, and a slow link often delivers two keys together. Pastes,
+keys, not Alt, because a slow link often delivers two keys together; but see `alt_keys`. Pastes,
 mouse reports, replies and invalid UTF-8 are never keys. Ctrl-C breaks into any unfinished sequence
 but a paste.
 """
@@ -17,8 +17,9 @@ ESCAPE_WAIT = 0.05  # an arrow split by 20 ms is still an arrow, and Esc still f
 SEQUENCE_WAIT = 0.5
 PASTE_WAIT = 2.0
 MAX_SEQUENCE = 256
-MAX_PASTE = 8192  # enough for the largest public key; the rest is dropped
+MAX_PASTE = 9000  # the rest is dropped; no line takes so much, so its editor says that it is cut
 PASTE_END = b"\x1b[201~"
+ALT_KEYS = {b"b": "alt+b", b"f": "alt+f", b"d": "alt+d", b"\x7f": "alt+backspace"}
 
 _WHOLE = re.compile(
     rb"""(?P<ascii>[^\x1b\x80-\xff])
@@ -46,6 +47,8 @@ class KeyDecoder:
     def __init__(self) -> None:
         self.releases = False
         """Whether the terminal has been told to report them."""
+        self.alt_keys = False
+        """Whether ESC before one of ALT_KEYS is Alt, as it is while a line is typed."""
         self._keyboard = Keyboard()
         self._pending = b""
         self._pasted: bytes | None = None
@@ -85,6 +88,9 @@ class KeyDecoder:
                 at = begun.end()
                 if at == len(data) and (begun[0][0] == 0x1B or 0xC2 <= begun[0][0] <= 0xF4):
                     self._pending = _bounded(begun[0])
+                elif begun[0] == b"\x1b" and self.alt_keys and data[at : at + 1] in ALT_KEYS:
+                    events.append(Key(ALT_KEYS[data[at : at + 1]]))
+                    at += 1
                 elif begun[0] == b"\x1b":
                     events.append(Key("escape"))
         return events

@@ -86,7 +86,7 @@ class Keyboard:
         if code == 9 and modifiers & SHIFT:
             return Key("shift+tab", unmodified=Key("tab"))
         if not is_text(code):
-            return named(CONTROLS.get(code))
+            return with_modifiers(named(CONTROLS.get(code)), modifiers)
         key = plain = self._unmodified(chr(code), chr(base) if is_text(base) else "")
         if modifiers & SHIFT and is_text(shifted) and chr(shifted).lower() != chr(code):
             symbol = chr(shifted)
@@ -117,6 +117,13 @@ def with_edge(key: Key, edge: KeyEdge) -> Key:
 
 def named(name: str | None) -> Key | None:
     return Key(name, name if len(name) == 1 else "") if name else None
+
+
+def with_modifiers(key: Key | None, modifiers: int) -> Key | None:
+    """With Ctrl or Alt, some keys edit by words. They keep their names, for games."""
+    if key and key.name in ("left", "right", "backspace", "delete") and modifiers & (CTRL | ALT):
+        return key._replace(alias=f"{'ctrl' if modifiers & CTRL else 'alt'}+{key.name}")
+    return key
 
 
 def is_text(point: int) -> bool:

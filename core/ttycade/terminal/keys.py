@@ -22,7 +22,7 @@ class Key(NamedTuple):
     text: str = ""
     edge: KeyEdge = "tap"
     alias: str = ""
-    """A second name, such as "shift" for "left_shift"."""
+    """A second name, such as "shift" for "left_shift", or "ctrl+left" for "left" with Ctrl."""
     unmodified: "Key | None" = None
     """The same key without the Shift or Ctrl that is held."""
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ttycade.terminal.keyboard import KittyKey, is_text, named
+from ttycade.terminal.keyboard import CTRL, KittyKey, is_text, named, with_modifiers
 from ttycade.terminal.keys import Button, Key, KeyEdge, Mouse, Report
 
 _BY_LETTER = dict(
@@ -27,6 +27,8 @@ _BACKGROUND = re.compile(rb"11;rgba?:" + rb"/".join([rb"([0-9a-fA-F]{2})[0-9a-fA
 
 
 def ss3_key(final: str) -> Key | None:
+    if final in "cd":  # rxvt
+        return with_modifiers(named(_BY_LETTER[final.upper()]), CTRL)
     return named(_SS3_ONLY.get(final) or _BY_LETTER.get(final))
 
 
@@ -80,4 +82,4 @@ def _csi_key(parameters: str, final: str) -> Key | KittyKey | None:
         key = named(_BY_NUMBER.get(code))
     else:
         key = named("shift+tab" if final == "Z" else _BY_LETTER.get(final)) if code <= 1 else None
-    return key and key._replace(edge=edge)
+    return with_modifiers(key and key._replace(edge=edge), max(0, modifiers - 1))

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from ttycade.graphics.canvas import Canvas
-from ttycade.graphics.text import glyphs
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key
 from ttycade.widgets.choices import Backdrop
-from ttycade.widgets.line_editor import LineEditor
+from ttycade.widgets.line_editor import LineEditor, SecretEditor
 from ttycade.widgets.page import box, key_line, wrapped
 
 COLUMNS = 44
@@ -15,6 +14,8 @@ COLUMNS = 44
 
 class Prompt(Scene[str | None]):
     """Finishes with the text, or with None on Esc."""
+
+    edits_text = True
 
     def __init__(
         self,
@@ -28,7 +29,7 @@ class Prompt(Scene[str | None]):
     ) -> None:
         super().__init__()
         self._title, self._text, self.secret, self._backdrop = title, text, secret, backdrop
-        self._line = LineEditor(limit, typed, secret=secret)
+        self._line = (SecretEditor if secret else LineEditor)(limit, typed)
 
     def size(self) -> tuple[int, int]:
         return self._backdrop.size() if self._backdrop else super().size()
@@ -53,10 +54,8 @@ class Prompt(Scene[str | None]):
         inside = box(canvas, COLUMNS, len(lines) + 4, self._title, theme)
         for y, line in enumerate(lines):
             inside.text(0, y, line)
-        shown = glyphs("*" * len(self._line.text) if self.secret else self._line.text[-200:])
-        typed = "".join(shown[-(inside.width - 3) :])
         inside.text(0, len(lines) + 1, "▸", theme.accent)
-        inside.text(
-            2, len(lines) + 1, f"{typed}_", theme.muted if self._line.suggested else theme.strong
-        )
+        style = theme.muted if self._line.suggested else theme.strong
+        self._line.draw(inside.region(2, len(lines) + 1, inside.width - 2, 1), style)
+        inside.text(0, len(lines) + 2, self._line.warning, theme.ink("yellow"))
         key_line(inside, len(lines) + 3, (("done", "Enter"), ("cancel", "Esc")), theme)

@@ -1,12 +1,16 @@
 """Chat, in rows of its own at the foot of the window. So it never covers a field."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, Literal
 
+import trio
+
+from ttycade.engine.keymaps import ARROWS
 from ttycade.graphics.canvas import Canvas
-from ttycade.graphics.text import glyphs, width
+from ttycade.graphics.text import width
 from ttycade.graphics.theme import COLOURS, Theme
 from ttycade.rooms.chat import Line
 from ttycade.runtime.scene import Frame, Scene
@@ -19,6 +23,8 @@ from ttycade.widgets.page import PAGE_HEIGHT, PAGE_WIDTH, wrapped
 Beneath = Literal["page", "watching", "playing"]
 PAGE_ROWS, TYPING_ROWS, GAME_ROWS = 7, 4, 3
 FULL_HEIGHT = 24  # up to here a game gets every row
+REST_SECONDS = 3.0  # without a key, after which a game takes the keys from an open line
+MAX_UNSENT = 4000  # characters of refused lines
 # The owner's rows are reversed, and marked in a margin that no name or text can reach.
 OWNER_MARK, MARGIN = "!", 2
 NAME_COLOURS = [colour for colour in COLOURS if colour not in ("cyan", "grey")]
@@ -37,79 +43,117 @@ class ChatPanel:
         self._session, self._limits, self._lines, self._send = session, limits, lines, send
         self._beneath: Beneath = "page"
         self._editor = LineEditor(limits["chat_length"])
-        self._typing, self._scrolled = False, 0
+        self._open, self._last_key_at = False, 0.0
+        self._scrolled: Sequence[Line] = ()
+        """While it is scrolled back: the lines, up to the last that shows."""
         self._chatting = False  # a watcher who has spoken keeps the rows, for the answers
+
+    @property
+    def edits_text(self) -> bool:
+        """A line that is open as a game starts takes the rest of its sentence."""
+        rested = trio.current_time() >= self._last_key_at + REST_SECONDS
+        return self._open and not (self._beneath == "playing" and rested)
 
     @contextlib.contextmanager
     def beneath(self, what: Beneath) -> Iterator[None]:
-        """Show it under the scenes of this block. A half-typed line waits for the next Tab."""
-        self._beneath, self._typing = what, self._typing and what != "playing"
-        self._chatting = False
+        """Show it under the scenes of this block."""
+        self._open, self._last_key_at = self.edits_text, trio.current_time()
+        self._beneath, self._chatting = what, False
+        if what == "playing" or not self._open:
+            self._scrolled = ()
+        if what == "playing" and self._open:
+            self._session.announce("You are still typing: Enter sends, Tab plays", REST_SECONDS)
         self._session.footer = self if self._limits["chat"] else None
         try:
             yield
         finally:
             self._session.footer = None
 
+    def give_back(self, text: str) -> None:
+        """A line that was not sent, to send later or to change."""
+        line = f"{text} {self._editor.text}" if self._editor.text else text
+        self._editor.set(line[:MAX_UNSENT])
+        self._open = self._beneath != "playing"
+        self._session.redraw()
+
     def rows(self, scene: Scene[Any], height: int) -> int:
         if self._beneath == "page":
             wanted = min(3 * PAGE_ROWS, max(PAGE_ROWS, height - PAGE_HEIGHT))
         else:
-            least = TYPING_ROWS if self._typing or self._chatting else 0
+            least = TYPING_ROWS if self.edits_text or self._chatting else 0
             wanted = max(least, min(GAME_ROWS, (height - FULL_HEIGHT) // 8))
         return max(0, min(wanted, height - scene.size()[1]))
 
     def take(self, event: Key | Paste) -> bool:
         scene, height = self._session.scene, self._session.connection.size[1]
-        if self._beneath == "playing" or scene is None:
+        if self._beneath == "playing" and isinstance(event, Key) and event.name in ARROWS:
+            self._open = False  # they have seen the game, and the line waits for a Tab after it
+        if scene is None or (self._beneath == "playing" and not self.edits_text):
             return False
-        if not self._typing:
+        self._last_key_at = trio.current_time()
+        if not self._open:
             if not (isinstance(event, Key) and event.name == "tab"):
                 return False
-            self._typing, self._scrolled = height > scene.size()[1], 0
-            if not self._typing:
+            self._open = height > scene.size()[1]
+            if not self._open:
                 self._session.announce("The window has no spare row for chat")
-        elif isinstance(event, Paste):
-            self._editor.paste(" ".join(event.text.split()))
+            return True
+        self._editor.limit, self._editor.warning = self._limits["chat_length"], ""
+        if isinstance(event, Paste):
+            self._editor.paste(re.sub(r"\s+", " ", event.text.strip("\r\n")))
         else:
             self._press(event)
+        if self._editor.warning:
+            self._session.announce(self._editor.warning, 4)
         return True
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         area = canvas.centred(min(canvas.width - 2, PAGE_WIDTH), canvas.height)
-        newest = islice(reversed(self._lines()), self._scrolled, self._scrolled + area.height)
-        typed = self._editor.text if self._typing else None
-        hint = self._beneath != "playing"
-        area.stamp(0, 0, area.width, area.height, _draw, tuple(newest), typed, hint, frame.theme)
+        newest = tuple(islice(reversed(self._scrolled or self._lines()), area.height))
+        typing, hint = self.edits_text, self._beneath != "playing"
+        area.stamp(0, 0, area.width, area.height, _draw, newest, typing, hint, frame.theme)
+        if typing:
+            area.text(MARGIN, area.height - 1, "Say:", frame.theme.accent)
+            line = area.region(MARGIN + 5, area.height - 1, area.width - MARGIN - 6, 1)
+            self._editor.draw(line, frame.theme.strong)
+            if self._beneath == "playing":
+                frame.redraw_at(self._last_key_at + REST_SECONDS)
 
     def _press(self, key: Key) -> None:
         if key.name in ("enter", "escape", "tab"):
             if key.edge == "repeat":
                 return
-            self._typing, self._scrolled, self._chatting = False, 0, key.name == "enter"
-            if key.name == "enter":
-                self._send(self._editor.text)
+            self._open, self._scrolled, text = False, (), self._editor.text
+            self._chatting = key.name == "enter" and self._beneath != "playing"
             if key.name != "tab":
-                self._editor = LineEditor(self._limits["chat_length"])
+                self._editor.set("")
+            if key.name == "enter" and text.strip():
+                self._send(text)
         elif step := ROW_STEPS.get(key.name):
-            self._scrolled = max(0, min(len(self._lines()) - 1, self._scrolled - step))
+            self._scroll(step)
         else:
             self._editor.press(key)
 
+    def _scroll(self, step: int) -> None:
+        lines = list(self._lines())
+        end = len(lines)
+        if self._scrolled:
+            end = next((n for n, line in enumerate(lines, 1) if line is self._scrolled[-1]), 0)
+        end = max(1, end + step)
+        self._scrolled = lines[:end] if end < len(lines) else ()
 
-def _draw(
-    canvas: Canvas, newest: tuple[Line, ...], typed: str | None, hint: bool, theme: Theme
-) -> None:
+
+def _draw(canvas: Canvas, newest: tuple[Line, ...], typing: bool, hint: bool, theme: Theme) -> None:
     top = int(canvas.height > GAME_ROWS)
     if top:
         canvas.text(0, 0, "─" * canvas.width, theme.border)
-    if hint and (top or (not newest and typed is None)):
-        keys = "Tab chat" if typed is None else "Enter send  ↑ ↓ scroll  Esc cancel"
+    if hint and (top or (not newest and not typing)):
+        keys = "Enter send  ↑ ↓ scroll  Esc cancel" if typing else "Tab chat"
         canvas.text(canvas.width - 2, 0, f" {keys} ", theme.muted, "right")
     rows: list[tuple[Line, int, str]] = []
     for line in newest:
         parts = wrapped([line.text], canvas.width - MARGIN - width(line.name) - 2)
-        spare = canvas.height - top - (typed is not None) - len(rows)
+        spare = canvas.height - top - typing - len(rows)
         rows[:0] = [(line, number, part) for number, part in enumerate(parts[:spare])]
     for y, (line, number, part) in enumerate(rows, top):
         label, text_style = f"{line.name}:" if number == 0 else "", theme.text
@@ -120,8 +164,3 @@ def _draw(
             name_style = theme.ink(NAME_COLOURS[sum(map(ord, line.name)) % len(NAME_COLOURS)])
         canvas.text(MARGIN, y, label, name_style)
         canvas.text(MARGIN + width(line.name) + 2, y, part, text_style)
-    if typed is not None:
-        y = top + len(rows)
-        shown = "".join(glyphs(typed)[-(canvas.width - MARGIN - 7) :])
-        canvas.text(MARGIN, y, "Say:", theme.accent)
-        canvas.text(MARGIN + 5, y, shown + "_", theme.strong)

@@ -29,7 +29,7 @@ from ttycade.widgets.page import sentence
 
 NOTICE_SECONDS = 8
 LISTEN_SECONDS = 0.1
-UNSENT_LINES = 8  # more are dropped
+UNSENT_LINES = 8  # more stay in the chat line
 
 
 class OnlineUser(User):
@@ -203,8 +203,10 @@ class OnlineUser(User):
         return [line for line in chat if line.who not in self.member.blocked]
 
     def _queue_line(self, text: str) -> None:
-        with contextlib.suppress(trio.WouldBlock):
+        try:
             self._typed.send_nowait(text)
+        except trio.WouldBlock:
+            self.chat.give_back(text)
 
     async def _send_lines(self) -> None:
         async for text in self._unsent:
@@ -215,6 +217,7 @@ class OnlineUser(User):
                 self.lobby.say(self.member, room, text)
             except UserError as error:
                 self.session.announce(sentence(error), 4)
+                self.chat.give_back(text)
 
     async def _link_has_died(self) -> bool:
         """In a game or a room it waits to be sure: they can be back before this link times out."""

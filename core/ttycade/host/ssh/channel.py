@@ -105,6 +105,10 @@ class Channel(asyncssh.SSHServerSession[bytes]):
         variables = self._channel.get_environment_bytes() if self.opened else {}
         return sum(map(len, chain(*variables.items())))
 
+    @property
+    def has_input(self) -> bool:
+        return bool(self._input)
+
     async def read(self, most: int) -> bytes:
         """Some bytes, or none once the client has gone."""
         if self._input:

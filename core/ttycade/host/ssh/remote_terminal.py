@@ -55,10 +55,23 @@ class RemoteTerminal(Connection):
             await trio.sleep(wait)
 
     async def receive(self) -> bytes:
+        await self._wait_to_read()
+        return await self._read()
+
+    async def receive_within(self, seconds: float) -> bytes | None:
+        """Our own waits are not the client's silence, and nor is a late turn of the loop."""
+        await self._wait_to_read()
+        with trio.move_on_after(seconds):
+            return await self._read()
+        return await self._read() if self._channel.has_input else None
+
+    async def _wait_to_read(self) -> None:
         if wait := self._input.wait:
             self.on_limit(f"Slow down: this host reads {self._input.rate} bytes of keys a second")
             await trio.sleep(wait)
         await self.wait_for_share()
+
+    async def _read(self) -> bytes:
         data = await self._channel.read(READ_BYTES)
         self._input.spend(len(data))
         return data
