@@ -49,6 +49,7 @@ HANDICAP = "it had a handicap"
 NO_RIVAL = "it had only one registered player"
 NOT_BEGUN = "it was forfeited before it began"
 SHARED_KEY = "its players share an SSH key"
+SHARED_KEYBOARD = "its players shared a keyboard"
 GUEST_UNRATED = "guests have no rating"
 
 # Why a replay cannot be seen.
@@ -200,7 +201,10 @@ def why_unrated(spec: GameSpec, header: Header, setup: Setup, spoilt: str | None
         return spoilt or BOT
     if is_handicapped(spec, setup):
         return HANDICAP
-    return None if len(set(filter(None, header.accounts))) > 1 else NO_RIVAL
+    if len(set(filter(None, header.accounts))) < 2:
+        return NO_RIVAL
+    keyboards = {header.beside(seat) for seat, account in enumerate(header.accounts) if account}
+    return None if len(keyboards) > 1 else SHARED_KEYBOARD
 
 
 def was_restarted(marks: Sequence[Mark]) -> bool:

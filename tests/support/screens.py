@@ -20,6 +20,7 @@ KEYS = {
     "home": "\x1b[H",
     "end": "\x1b[F",
     "f2": "\x1bOQ",
+    "f3": "\x1bOR",
     "ctrl+c": "\x03",
     "ctrl+l": "\x0c",
     "ctrl+z": "\x1a",

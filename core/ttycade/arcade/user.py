@@ -6,12 +6,12 @@ from typing import Any, Self, TypeVar
 
 import trio
 
-from ttycade.config.settings import Changes, SettingPath, Settings, SettingValue, personal_options
-from ttycade.engine.spec import GameSpec
+from ttycade.config.settings import Changes, SettingPath, Settings, SettingValue
 from ttycade.errors import UserError
 from ttycade.gameplay.match_view import DrawElsewhere
 from ttycade.gameplay.preferences import Preferences, SoundOutput
 from ttycade.rooms.live_game import LiveGame
+from ttycade.rooms.room import Entrant, Room
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session, Task
 from ttycade.runtime.waking import Wakeup
@@ -51,6 +51,10 @@ class User:
         """What the menus remember of them, such as their last choices."""
         self.playing: LiveGame | None = None
         self.last_game: LiveGame | None = None
+        self.beside: Entrant | None = None
+        """The second player who has signed in for games at this keyboard."""
+        self.keyboard_room: tuple[object, Room] | None = None
+        """The room of their last game at this keyboard, after what they asked to play there."""
         self._unsaved: dict[str, dict[SettingPath, SettingValue]] = {}
         self._changed_settings = Wakeup()
 
@@ -94,6 +98,7 @@ class User:
         await self._save_settings()
         self._mark_seen()  # whoever they were
         self.player, self.notes = player, {}
+        self.beside = self.keyboard_room = None
         self.preferences.use(await self.store.settings.load(self.account))
         self._tell_others()
         if player:
@@ -111,10 +116,12 @@ class User:
         """If a host's link drops in this block, `ttycade join` comes back with `resume TICKET`."""
         return nullcontext()
 
-    def handling(self, spec: GameSpec) -> dict[str, int]:
-        """Their own values of the game's personal options."""
-        options = personal_options(spec)
-        return {name: self.settings.personal(spec, option) for name, option in options.items()}
+    def second_player(self) -> Entrant | None:
+        """Whoever has signed in to play beside them."""
+        return self.beside
+
+    def sign_out_second(self) -> None:
+        self.beside = None
 
     def games_played(self, game: str) -> int:
         """Counted up to GAMES_TO_LEARN."""

@@ -72,6 +72,10 @@ class Settings(NamedTuple):
     def personal(self, spec: GameSpec, option: Option) -> int:
         return int(str(self.values.get(("games", spec.id, option.name), option.default)))
 
+    def handling(self, spec: GameSpec) -> dict[str, int]:
+        """Their own values of the game's personal options."""
+        return {name: self.personal(spec, each) for name, each in personal_options(spec).items()}
+
     def layouts(self, spec: GameSpec) -> dict[str, Layout]:
         layouts = default_layouts(spec)
         own = {

@@ -9,7 +9,7 @@ from ttycade.engine.inputs import MAX_TEXT_LENGTH
 from ttycade.engine.keymaps import Layout
 from ttycade.engine.layout import clicked
 from ttycade.engine.resolve import mode_named
-from ttycade.engine.spec import GameSpec
+from ttycade.engine.spec import GameSpec, Mode
 from ttycade.gameplay.match_view import MatchView
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.view import Hints
@@ -28,18 +28,34 @@ SOLO_ONLY = ("hint", "save")
 LINE_KEYS = ("enter", "backspace")  # other editing keys give way to the game's own
 
 
-def layouts_of(match: Match, seats: Sequence[int], settings: Settings) -> dict[int, Layout]:
+def keyboard_layouts(
+    spec: GameSpec, mode: Mode, settings: Settings, own: Sequence[Settings | None]
+) -> list[Layout]:
+    """The keys of each person at a keyboard, from the left.
+
+    `own` has the settings of any who brought theirs. If two people's keys clash, `settings` decide.
+    """
+    names = keymaps.layout_names(mode, len(own))
+    layouts = {n: (each or settings).layouts(spec)[n] for n, each in zip(names, own, strict=True)}
+    if any(own) and keymaps.clash(layouts):
+        layouts = settings.layouts(spec)
+    return [layouts[name] for name in names]
+
+
+def layouts_of(
+    match: Match, seats: Sequence[int], settings: Settings, own: Mapping[int, Settings] = {}
+) -> dict[int, Layout]:
     """The keys of each seat at this keyboard. Somebody who only watches a bot has the first's."""
-    spec, setup = match.spec, match.header.setup
-    names = keymaps.layout_names(mode_named(spec, setup.mode), len(seats))
-    bound = settings.layouts(spec)
+    spec, setup, seats = match.spec, match.header.setup, seats or [0]
+    mode = mode_named(spec, setup.mode)
+    bound = keyboard_layouts(spec, mode, settings, [own.get(seat) for seat in seats])
     return {
         number: {
             action: tuple(key for key in keys if not (spec.text_action and _types_text(key)))
-            for action, keys in keymaps.without_unused(spec, setup, bound[name]).items()
+            for action, keys in keymaps.without_unused(spec, setup, layout).items()
             if setup.players == 1 or action not in SOLO_ONLY
         }
-        for number, name in zip(seats or [0], names, strict=True)
+        for number, layout in zip(seats, bound, strict=True)
     }
 
 

@@ -1,12 +1,13 @@
 """One game at one keyboard, from the countdown until it is over or left."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Literal
 
 import trio
 
 from ttycade import ranking
+from ttycade.config.settings import Settings
 from ttycade.errors import UserError
 from ttycade.gameplay.controls import Controls, key_hints, layouts_of
 from ttycade.gameplay.drawing import base_view
@@ -39,14 +40,17 @@ class Gameplay:
         ghost: Ghost | None = None,
         hints: bool = True,
         draw_elsewhere: DrawElsewhere | None = None,
+        own_settings: Mapping[int, Settings] = {},
     ) -> None:
         """`seats` are those played at this keyboard: none, for somebody who watches a bot.
 
-        Without `hints`, the keys are listed only while the game is not running.
+        Without `hints`, the keys are listed only while the game is not running. `own_settings`
+        has, by seat, those of a second player who brought their own.
         """
         self._session, self._preferences, self._ticker = session, preferences, ticker
         self._speaker, self.match, self.seats = preferences.speaker, ticker.match, seats
-        self.layouts = layouts_of(self.match, seats, preferences.settings)
+        self._own_settings = own_settings
+        self.layouts = layouts_of(self.match, seats, preferences.settings, own_settings)
         base = base_view(preferences.settings, self.match.header.names, (), wins)
         base.viewers = tuple(seats)
         # A ghost is drawn only here, and somebody who watches a bot still needs the pause menu.
@@ -117,7 +121,7 @@ class Gameplay:
     def _use_settings(self) -> None:
         """They may have been changed from the pause menu."""
         settings, base = self._preferences.settings, self.view.base
-        self.layouts.update(layouts_of(self.match, self.seats, settings))
+        self.layouts.update(layouts_of(self.match, self.seats, settings, self._own_settings))
         base.keys = tuple(key_hints(self.match, self.seats, self.layouts))
         base.effects, base.ghost = settings.on("effects"), settings.on("ghost")
         handlers = {"mute": self._preferences.toggle_sound, "hint": self._ask_for_hint}

@@ -49,20 +49,29 @@ class OpenSession:
         return self.identity.player.name if self.identity.player else GUEST
 
     @property
+    def _second_account(self) -> str | None:
+        second = self.interactive.user.second_player() if self.interactive else None
+        return second.account if second else None
+
+    @property
     def seconds(self) -> int:
         return round(trio.current_time() - self._started)
 
     def credentials(self) -> list[Credentials]:
-        """Whoever came in, and whoever they have logged in as since. Both must be welcome."""
+        """Whoever came in, and whoever they have logged in as since. All must be welcome."""
         first = self.identity.player.account if self.identity.player else None
         since = [] if self.account in (first, None) else [Credentials(self.account)]
+        since += [Credentials(self._second_account)] if self._second_account else []
         return [Credentials(first, self.identity.key, self.address), *since]
 
     def matches(self, name_or_address: str) -> bool:
-        return account_of(name_or_address) in (self.account, account_of(self.name), self.address)
+        names = self.account, account_of(self.name), self._second_account
+        return account_of(name_or_address) in (*names, self.address)
 
     def dismiss(self, reason: str) -> None:
         self.dismissal = self.dismissal or reason
+        if self.interactive:  # or a banned second player would come back with the kept seats
+            self.interactive.user.sign_out_second()
         self.scope.cancel()
 
     def announce(self, text: str) -> bool:

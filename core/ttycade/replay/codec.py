@@ -60,6 +60,7 @@ def encode_header(header: Header) -> bytes:
         }
         | ({"values": True} if header.has_values else {})
         | ({"audience": header.audience} if header.audience is not None else {})
+        | ({"keyboards": header.keyboards} if header.keyboards else {})
     )
 
 
@@ -177,6 +178,12 @@ def _header(fields: dict[str, Any]) -> Header:
     def by_seat(name: str, kind: Any) -> Any:
         return field(name, lambda v: _all_are(v, kind) and len(v) == players)
 
+    def are_groups_of_seats(groups: Any) -> bool:
+        if groups is None:
+            return True
+        seats = [seat for group in groups for seat in group]
+        return _all_are(groups, tuple) and all(type(n) is int and 0 <= n < players for n in seats)
+
     if (version := field("version", lambda v: type(v) is int and v >= 1)) > VERSION:
         raise ReplayError(f"it is from a newer ttycade (format version {version}): upgrade")
     players = field("players", lambda v: type(v) is int and 1 <= v <= MAX_SEATS)
@@ -198,6 +205,7 @@ def _header(fields: dict[str, Any]) -> Header:
         daily=field("daily", lambda v: v is None or date.fromisoformat(v)),
         has_values=version > 1 and bool(field("values", lambda v: isinstance(v, bool | None))),
         audience=field("audience", lambda v: v in (None, EVERYBODY) or _all_are(v, str)),
+        keyboards=field("keyboards", are_groups_of_seats) or (),
     )
 
 

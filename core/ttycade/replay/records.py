@@ -53,6 +53,12 @@ class Header(NamedTuple):
     """Whether an input may carry a value."""
     audience: tuple[str, ...] | str | None = None
     """Who may see a match besides its players: EVERYBODY, or the accounts of a private room."""
+    keyboards: tuple[tuple[int, ...], ...] = ()
+    """The seats at each keyboard that two people shared."""
+
+    def beside(self, seat: int) -> tuple[int, ...]:
+        """The seats that were played at this one's keyboard, itself included."""
+        return next((seats for seats in self.keyboards if seat in seats), (seat,))
 
     @property
     def version(self) -> int:

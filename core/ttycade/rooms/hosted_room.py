@@ -91,6 +91,9 @@ class HostedRoom(Room):
             raise UserError("the seats are for those who began this game, so you can only watch")
         if self.seats[seat := accounts.index(entrant.account)]:
             raise UserError(f"{entrant.name} already plays here, so you can only watch")
+        for other in self.entrants_of(entrant.member or 0):
+            if self.seats.index(other) not in self.unfinished.beside(seat):  # it may be rated
+                raise UserError(f"{entrant.name} began this game at another keyboard")
         self.seats[seat] = entrant
 
     def change(self, setup: RoomSetup) -> None:

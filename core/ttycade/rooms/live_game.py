@@ -77,4 +77,13 @@ def new_header(
         bots=tuple(each.bot for each in entrants),
         unranked=None if seed is None else ranking.CHOSEN_SEED,
         audience=EVERYBODY if len(entrants) > 1 else None,
+        keyboards=_shared_keyboards(entrants),
     )
+
+
+def _shared_keyboards(entrants: Sequence[Entrant]) -> tuple[tuple[int, ...], ...]:
+    seats_of: dict[int | None, list[int]] = {}
+    for seat, entrant in enumerate(entrants):
+        if not entrant.bot:
+            seats_of.setdefault(entrant.member, []).append(seat)
+    return tuple(tuple(seats) for seats in seats_of.values() if len(seats) > 1)

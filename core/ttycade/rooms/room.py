@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ttycade.accounts import account_of
+from ttycade.config.settings import Settings
 from ttycade.engine.bots import name_in_seat
 from ttycade.engine.resolve import keyboard_seats
 from ttycade.errors import UserError
@@ -46,6 +47,10 @@ class Entrant:
     bot: str | None = None
     personal: Mapping[str, int] = field(default_factory=dict)
     """Their own values of the game's personal options."""
+    is_second: bool = False
+    """They play at somebody else's keyboard."""
+    settings: Settings | None = None
+    """A second player's own, once they have signed in."""
 
 
 def bot_entrant(level: str, seat: int, seats: int) -> Entrant:
@@ -168,7 +173,7 @@ class Room:
         ]
         self.seats = (self.seats + [None] * setup.seats)[: setup.seats]
         for member in self.members:
-            mine = sorted(self.entrants_of(member), key=lambda entrant: not entrant.account)
+            mine = sorted(self.entrants_of(member), key=lambda entrant: entrant.is_second)
             for extra in mine[self._keyboard_seats :]:
                 self.stand(extra)
         self._fill_seats()

@@ -25,6 +25,14 @@ class Seating(NamedTuple):
     """Who may see it, with its players. None is everybody."""
     lost_seat: bool
     """A seat's person can never come back: a host's guest, or a player who deleted the match."""
+    pair: tuple[str | None, ...] = ()
+    """The accounts of its two people, if they shared a keyboard and nobody else played."""
+
+    def partner_of(self, account: str | None) -> str | None:
+        """Who must sign in at this player's keyboard for the game to go on there."""
+        if self.lost_seat or account not in (self.pair if account else self.pair[:1]):
+            return None
+        return next((each for each in self.pair if each != account), None)
 
     def shows(self, account: str | None) -> bool:
         return self.audience is None or account in self.audience
@@ -43,7 +51,8 @@ class Seating(NamedTuple):
         if self.lost_seat:
             return "that match cannot go on, because one of its players cannot come back to it"
         if missing := self.accounts - set(present):
-            return f"that match goes on only on its host, with {', '.join(sorted(missing))} there"
+            where = "at one keyboard" if self.pair else "on its host"
+            return f"that match goes on only {where}, with {', '.join(sorted(missing))} there"
         return None
 
 
@@ -59,7 +68,16 @@ def seating(path: Path) -> Seating | None:
         audience = frozenset(filter(None, members))
     day = fields["daily"] if isinstance(fields.get("daily"), str) else None
     lost_seat = len(names) > 1 and _has_lost_seat(fields)
-    return Seating(str(fields.get("game")), day, len(names), accounts, audience, lost_seat)
+    return Seating(
+        str(fields.get("game")), day, len(names), accounts, audience, lost_seat, _pair(fields)
+    )
+
+
+def _pair(fields: dict[str, Any]) -> tuple[str | None, ...]:
+    people = [seat for seat, bot in enumerate(headers.by_seat(fields, "bots")) if not bot]
+    accounts = enumerate(headers.by_seat(fields, "accounts"))
+    shared = fields.get("keyboards") == [people]
+    return tuple(account for seat, account in accounts if shared and seat in people)
 
 
 def is_secret(path: Path) -> bool:
@@ -78,5 +96,6 @@ def _has_lost_seat(fields: dict[str, Any]) -> bool:
         return False
     names = (account_of(name or "") for name in headers.by_seat(fields, "names"))
     guests = [seat for seat, name in enumerate(names) if GUEST_ACCOUNT.fullmatch(name)]
-    alone = guests == [0] and not any(headers.by_seat(fields, "accounts"))  # at their own keyboard
+    at_own_keyboard = _pair(fields) or not any(headers.by_seat(fields, "accounts"))
+    alone = guests == [0] and at_own_keyboard
     return "departed" in fields or (bool(guests) and not alone)

@@ -113,27 +113,42 @@ class Games(Library):
         return await self._branch(path, place, reason, name, account)
 
     async def branch_own(
-        self, path: Path, place: Place, reason: str, name: str, account: str | None
+        self,
+        path: Path,
+        place: Place,
+        reason: str,
+        name: str,
+        account: str | None,
+        partner: str | None = None,
     ) -> Recording:
         """As `branch`, from a stored game that this person has just played.
 
-        They need not be in its audience, which cannot name a guest.
+        They need not be in its audience, which cannot name a guest. If they played it with
+        `partner`, who is still signed in, both keep their seats.
         """
         if seating := await self._seating(path.stem):
             await self._require_not_hidden(path.stem, seating, account)
+            if partner and seating.partner_of(account) == partner:
+                return await self._branch_with(path, place, {"unranked": reason}, account)
         return await self._branch(path, place, reason, name, account)
 
     async def _branch(
         self, path: Path, place: Place, reason: str, name: str, account: str | None
     ) -> Recording:
-        compute = self._workers.compute
-        header = await compute(replay_jobs.header_of, path, who=account)
+        header = await self._workers.compute(replay_jobs.header_of, path, who=account)
         changes = _new_owner(header, account) | {
             "names": (name, *header.names[1:]),
             "bots": (None, *header.bots[1:]),
             "unranked": reason,
         }
-        copy = await compute(replay_jobs.from_place, path, place, changes, who=account)
+        return await self._branch_with(path, place, changes, account)
+
+    async def _branch_with(
+        self, path: Path, place: Place, changes: Mapping[str, Any], account: str | None
+    ) -> Recording:
+        copy = await self._workers.compute(
+            replay_jobs.from_place, path, place, changes, who=account
+        )
         await self.make_room(account)  # only now: the original may be what makes way
         return self._copied(copy)
 
@@ -184,6 +199,11 @@ class Games(Library):
         """Whether it is their match with other accounts, and all of its players can come back."""
         seating = await self._seating(replay_id)
         return bool(seating and seating.accounts > {account} and not seating.lost_seat)
+
+    async def partner(self, replay_id: str, account: str | None) -> str | None:
+        """The account that must sign in beside this player for the game to go on."""
+        seating = await self._seating(replay_id)
+        return seating.partner_of(account) if seating else None
 
     async def why_not_stored(self, replay_id: str) -> str | None:
         """For a game that has just ended. It waits for the first try to store it."""
@@ -342,6 +362,7 @@ def _no_replay(replay_id: str) -> UserError:
 def _new_owner(header: Header, account: str | None) -> dict[str, Any]:
     """The changes to a copy's header. A copy of a private match is as private."""
     changes: dict[str, Any] = {"accounts": (account, *[None] * (header.setup.players - 1))}
+    changes["keyboards"] = ()
     if header.setup.players > 1 and header.audience != EVERYBODY:
         members = dict.fromkeys(filter(None, (*header.accounts, *(header.audience or ()))))
         changes["audience"] = tuple(members)[:MAX_ITEMS]

@@ -29,7 +29,8 @@ class Seat(NamedTuple):
     name: str
     place: int | None
     same_key: int = 0
-    """A bit for each seat whose account had proved one of this account's SSH keys."""
+    """A bit for each seat that one person could have played as well as this one: it was at the
+    same keyboard, or its account had proved one of this account's SSH keys."""
 
 
 class MatchResult(NamedTuple):

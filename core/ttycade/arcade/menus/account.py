@@ -1,5 +1,6 @@
 """Registering, logging in and out, passwords and SSH keys."""
 
+from ttycade.arcade.editors.login import TRIES, ask_who
 from ttycade.arcade.user import User
 from ttycade.errors import UserError
 from ttycade.store.records import Player
@@ -9,7 +10,6 @@ from ttycade.widgets.menu import Menu
 from ttycade.widgets.page import sentence
 from ttycade.widgets.prompt import Prompt
 
-TRIES = 5
 LOG_IN = Item("login", "Log in", about="As a player who has a password")
 REGISTER = Item("register", "Register", about="A new name, with a password")
 
@@ -58,22 +58,10 @@ async def require_login(user: User) -> bool:
 
 async def _log_in(user: User, tries: int) -> int:
     """Returns how many of the tries are left."""
-    question = ["Name"]
-    name: str | None = None
-    while tries:
-        name = await user.show(Prompt("Log in", question, typed=name or ""))
-        if not name:
-            return tries
-        password = await user.show(Prompt("Log in", ["Password"], secret=True))
-        if password is None:
-            return tries
-        if player := await user.store.players.log_in(name, password, user.address):
-            await _sign_in(user, player)
-            return tries
-        tries -= 1
-        question = [f"Wrong name or password. Tries left: {tries}.", "", "Name"]
-    user.session.announce(f"{TRIES} wrong tries", 4)
-    return 0
+    player, tries = await ask_who(user, "Log in", tries=tries)
+    if player:
+        await _sign_in(user, player)
+    return tries
 
 
 async def _register(user: User) -> None:

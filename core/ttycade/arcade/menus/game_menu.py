@@ -9,6 +9,7 @@ from ttycade.arcade.editors import last_choices, rows
 from ttycade.arcade.editors.rows import Row
 from ttycade.arcade.menus import scores
 from ttycade.arcade.playing import slots
+from ttycade.arcade.playing.keyboard import series_room
 from ttycade.arcade.playing.starts import Continue, NewGame, Start
 from ttycade.arcade.user import User
 from ttycade.engine import keymaps
@@ -17,6 +18,7 @@ from ttycade.engine.options import Option, Setup
 from ttycade.engine.resolve import player_counts, resolve
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
+from ttycade.gameplay.controls import keyboard_layouts
 from ttycade.gameplay.help import Help
 from ttycade.graphics.text import duration
 from ttycade.rooms.room_setup import RoomSetup
@@ -68,9 +70,13 @@ async def show(user: User, spec: GameSpec) -> Start | None:
                     raise UserError(NEEDS_A_ROOM)
                 case "help":
                     await user.show(Help(spec, setup.mode, layouts))
+                case "end series":
+                    user.keyboard_room = None
                 case "second":
-                    if name := await last_choices.ask_second_name(user):
-                        user.remember(last_choices.SECOND_PLAYER, name)
+                    second = last_choices.second_name(user)
+                    if (name := await last_choices.ask_second_name(user)) not in (None, second):
+                        user.sign_out_second()
+                        user.remember(last_choices.SECOND_PLAYER, str(name))
                 case "slots":
                     if start := await slots.load(user, used):
                         return start
@@ -102,7 +108,12 @@ def _items(
     items = [Item("play", "Play", "unranked" if unranked else "", about)]
     items += [continue_item(unfinished, ""), *choices] if unfinished else choices
     if setup.people > 1:
-        items.append(Item("second", "Second player", last_choices.second_name(user)))
+        about = "Is signed in" if user.beside else "Can sign in on the next screen, after Play"
+        items.append(Item("second", "Second player", last_choices.second_name(user), about))
+    room = series_room(user, _new_game(user, setup.spec, setup))
+    if room and (any(room.series.wins) or room.setup.handicaps):
+        score, about = " - ".join(map(str, room.series.wins)), "Or else Play goes on with it"
+        items.append(Item("end series", "End the series", score, about))
     if _is_solo(setup) and not unranked:
         about = "One seed for everyone today. Your first attempt is ranked"
         items.append(Item("daily", "Daily challenge", about=about))
@@ -132,9 +143,11 @@ def _row_item(setup: RoomSetup, row: Row, solved: Collection[str]) -> Item:
 
 def _layouts(user: User, setup: RoomSetup) -> dict[str, Layout]:
     """The keys in force, by heading."""
-    spec, layouts, resolved = setup.spec, user.settings.layouts(setup.spec), _resolved(setup)
+    spec, resolved = setup.spec, _resolved(setup)
     names = keymaps.layout_names(setup.mode, setup.people)
-    keys = {name: keymaps.without_unused(spec, resolved, layouts[name]) for name in names}
+    own = [None, user.beside.settings if user.beside else None][: len(names)]
+    layouts = zip(names, keyboard_layouts(spec, setup.mode, user.settings, own), strict=True)
+    keys = {name: keymaps.without_unused(spec, resolved, layout) for name, layout in layouts}
     return {f"{n.capitalize()} player" if setup.people > 1 else "Keys": keys[n] for n in names}
 
 

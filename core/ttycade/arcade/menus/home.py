@@ -73,6 +73,7 @@ async def show(user: User, room: str | None = None, resume: str | None = None) -
         async with _explaining_crashes(user):
             await _play(user, start or await _interrupted_game(user, resume))
         room = resume = None
+        user.sign_out_second()
         speaker.music("title")
         items = await _items(user)
         if choice is None and not isinstance(items[0].id, Continue):
@@ -114,6 +115,7 @@ async def _play(user: User, start: Start | None) -> None:
             isinstance(start, Continue)
             and isinstance(user, OnlineUser)
             and await games.waits_for_others(start.replay, user.account)
+            and not await games.partner(start.replay, user.account)
         ):
             invitations.continue_match(user, await games.header(start.replay))
             start = await stay_in_room(user)
@@ -159,7 +161,10 @@ async def _can_resume(user: User, replay: str) -> bool:
     """Whether it is an unfinished game from this player's keyboard, and nobody is playing it."""
     games = user.store.games
     with contextlib.suppress(UserError):
-        if await games.is_only(replay, user.account) and replay not in games.playing:
+        theirs = await games.is_only(replay, user.account) or await games.partner(
+            replay, user.account
+        )
+        if theirs and replay not in games.playing:
             await user.compute(from_end, user.store.paths.replay(replay))
             return True  # or else that would have refused it
     return False

@@ -99,13 +99,27 @@ class OnlineUser(User):
         room.sit(Entrant(self.name, self.account, self.member.id))
         self.lobby.changed(room)
 
+    def second_player(self) -> Entrant | None:
+        if not (room := self.room):
+            return super().second_player()
+        return next(
+            (e for e in room.entrants_of(self.member.id) if e.is_second and e.account), None
+        )
+
+    def sign_out_second(self) -> None:
+        """In a room, they give up their seat."""
+        if (room := self.room) and (second := self.second_player()):
+            room.stand(second)
+            self.lobby.changed(room)
+        super().sign_out_second()
+
     def agree(self, room: HostedRoom, version: int) -> bool:
         """Be ready for the set-up of that version. Says whether the room still has it."""
         if version != room.version:
             self.session.announce("The set-up has changed: read it, and then press Enter", 4)
             return False
         for entrant in room.seated(self.member.id):
-            entrant.personal = self.handling(room.setup.spec)
+            entrant.personal = (entrant.settings or self.settings).handling(room.setup.spec)
             room.set_ready(entrant, version)
         self.lobby.changed(room)
         return True

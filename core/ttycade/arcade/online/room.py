@@ -49,12 +49,13 @@ class HostedLoop(PlayLoop):
         """The last game that they played or watched here."""
         self._version_played = room.version
         self._until_next_game = trio.CancelScope()
+        self._signing_in = False
         self.taken_over: Start | None = None
 
     async def follow_changes(self) -> None:
         """The next game interrupts whatever they are looking at."""
         while True:
-            if self._room.game not in (None, self._attended):
+            if self._room.game not in (None, self._attended) and not self._signing_in:
                 self._until_next_game.cancel()
             await self._user.next_change.wait()
             self._user.session.redraw_in_turn()
@@ -113,6 +114,8 @@ class HostedLoop(PlayLoop):
                 self._leaving = True
             case "more":
                 await self._obey(await room_menu.more(user, room))
+            case "sign in":
+                await self._sign_in_second()
             case "invite":
                 await room_menu.invite(user, room)
             case "seat" if mine:
@@ -136,11 +139,26 @@ class HostedLoop(PlayLoop):
     async def _get_ready(self, version: int) -> bool:
         user, room = self._user, self._room
         await user.store.games.make_room(user.account)
-        pair = room.seated(user.member.id)
-        two_must_press = len(pair) > 1 and version == room.version
-        if two_must_press and await user.show(Ready(room, pair, user.settings)) != "ready":
-            return False
+        while len(pair := room.seated(user.member.id)) > 1 and version == room.version:
+            answer = await user.show(Ready(room, pair, user.settings))
+            if answer == "ready":
+                break
+            if answer == "sign out":
+                user.sign_out_second()
+            if answer != "sign in":
+                return False
+            await self._sign_in_second()
+            if room.playing:
+                return False
         return user.agree(room, version)
+
+    async def _sign_in_second(self) -> None:
+        """No game may interrupt it, or the rest of a password could be typed into the chat."""
+        self._signing_in = True
+        try:
+            await room_menu.sign_in_second(self._user, self._room)
+        finally:
+            self._signing_in = False
 
     async def _watch(self, game: LiveGame) -> None:
         async def leave_after_the_end() -> None:

@@ -7,6 +7,7 @@ import trio
 from ttycade.accounts import account_of
 from ttycade.arcade.editors import last_choices
 from ttycade.arcade.online.online_user import OnlineUser
+from ttycade.arcade.playing import second_player
 from ttycade.engine.resolve import keyboard_seats
 from ttycade.errors import UserError
 from ttycade.rooms.hosted_room import KEPT_SECONDS, HostedRoom
@@ -73,11 +74,13 @@ def _items(user: OnlineUser, room: HostedRoom) -> list[Item]:
         about = "Those who are here may come back. Opening a room clears its chat"
         items.append(Item("private", "Entry", access, about))
     items.append(Item("seat", "Only watch" if mine else "Play"))
-    if len(mine) > 1:
-        second = min(reversed(mine), key=lambda entrant: bool(entrant.account))
+    if second := next((entrant for entrant in mine if entrant.is_second), None):
         items.append(Item(second, f"Stop playing as {second.name}"))
+    elif mine and room.unfinished:
+        items.append(Item("sign in", "Sign in a second player", about="Who began it beside you"))
     elif mine and keyboard_seats(setup.spec, setup.mode) > 1:
-        items.append(Item("second", "Add a second player", about="Two share this keyboard"))
+        about = "Two share this keyboard. They can sign in when you get ready"
+        items.append(Item("second", "Add a second player", about=about))
     items.append(Item("invite", "Invite"))
     items.append(Item("block", "Block or unblock", about="Hide somebody's chat and challenges"))
     if not user.account:
@@ -118,9 +121,27 @@ async def _add_second_player(user: OnlineUser, room: HostedRoom) -> None:
         names += [entrant.name for entrant in (*room.taken.values(), *room.queue)]
         if account_of(name) in map(account_of, names):
             raise UserError(f"somebody here is called {name}: choose another name")
-        room.sit(Entrant(name, member=user.member.id))
+        room.sit(Entrant(name, member=user.member.id, is_second=True))
         room.ready -= set(room.seated(user.member.id))
         user.remember(last_choices.SECOND_PLAYER, name)
+
+
+async def sign_in_second(user: OnlineUser, room: HostedRoom) -> None:
+    """In the second player's seat, with its wins, or else in a free one."""
+    member = user.member.id
+    room.ready -= set(room.seated(member))
+    user.lobby.changed(room)
+    guest = next((each for each in room.entrants_of(member) if each.is_second), None)
+    if not (second := await second_player.sign_in(user, guest.name if guest else "")):
+        return
+    if any(each.account == second.account for each in (*room.people, *room.queue)):
+        raise UserError(f"{second.name} already plays here")
+    if guest in room.entrants_of(member) and guest and not (room.playing and guest in room.seats):
+        guest.name, guest.account, guest.settings = second.name, second.account, second.settings
+    else:
+        second.member = member
+        room.sit(second)
+    user.lobby.changed(room)
 
 
 async def _standings(user: OnlineUser, room: HostedRoom) -> None:

@@ -144,7 +144,8 @@ class RoomScreen(Scene[str]):
         return game.match.seats[game.entrants.index(entrant)].forfeited
 
     def _rating(self, entrant: Entrant) -> str:
-        member = self._lobby.members.get(entrant.member or 0) if entrant.account else None
+        is_own = entrant.account and not entrant.is_second
+        member = self._lobby.members.get(entrant.member or 0) if is_own else None
         return str(member.ratings.get(self.room.setup.game, "")) if member else ""
 
     def _others(self) -> Mapping[str, str]:

@@ -7,7 +7,7 @@ from functools import partial
 from ttycade import lazy, ranking
 from ttycade.arcade.playing import starts
 from ttycade.arcade.playing.loop import PlayLoop
-from ttycade.arcade.playing.starts import Answer, Branch, NewGame, Start
+from ttycade.arcade.playing.starts import Answer, Branch, Continue, NewGame, Start
 from ttycade.arcade.user import User
 from ttycade.config.settings import personal_options
 from ttycade.engine import catalog
@@ -21,16 +21,19 @@ from ttycade.match.pause_policy import at_one_screen
 from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.room import Room
 from ttycade.rooms.room_setup import RoomSetup
+from ttycade.rooms.series import Series
+from ttycade.widgets.dialog import explained
 from ttycade.widgets.page import sentence
 
 with lazy.imports():
-    from ttycade.arcade.editors import setup
-    from ttycade.arcade.playing import ready, slots
+    from ttycade.arcade.editors import last_choices, rows, setup
+    from ttycade.arcade.playing import ready, second_player, slots
 
 
 async def play(user: User, start: Start) -> None:
     """Go straight into this game, and play on until they leave."""
     await KeyboardLoop(user, start).run()
+    user.sign_out_second()
 
 
 async def play_when_ready(user: User, start: Start) -> GameSpec | None:
@@ -41,29 +44,72 @@ async def play_when_ready(user: User, start: Start) -> GameSpec | None:
     return loop.left_between_games
 
 
+def series_room(user: User, start: Start) -> Room | None:
+    """The room of their last game, if this one belongs to its series."""
+    asked, room = user.keyboard_room or (None, None)
+    if isinstance(start, Continue):
+        last = user.last_game
+        return room if last and last.counts and last.match.header.id == start.replay else None
+    if not (room and isinstance(start, NewGame) and start.first_to == room.setup.first_to):
+        return None
+    same_people = all(e.name == start.second_name for e in room.people if e.is_second)
+    return room if same_people and asked == _what_is_played(start) else None
+
+
+def _what_is_played(start: NewGame) -> object:
+    return start.spec.id, start.players, start.people, start.bot, start.options
+
+
 class KeyboardLoop(PlayLoop):
     def __init__(self, user: User, start: Start) -> None:
         super().__init__(user)
         self._start = start
         self._match: Match
         """The last one that was played."""
-        self._room = self._room_for(start) if isinstance(start, NewGame) else None
         self.left_between_games: GameSpec | None = None
+        self._room = room = series_room(user, start)
+        if isinstance(start, NewGame) and room:
+            self._take_setup(room, start)
+        elif isinstance(start, NewGame):
+            self._room = self._room_for(start)
+        elif not isinstance(start, Continue):
+            user.sign_out_second()
 
     async def get_ready(self) -> None:
-        """Before a new game for two people. They may change its set-up, or leave."""
+        """Before a new game for two people. They may change its set-up, sign in, or leave."""
+        user = self._user
         while (room := self._room) and isinstance(self._start, NewGame) and len(room.people) > 1:
+            room.seats = list(starts.keyboard_entrants(user, self._start))
             tab = "series and handicaps" if room.setup.handicap_options else "series"
-            answer = await self._user.show(ready.Ready(room, room.people, self._user.settings, tab))
-            if answer == "back":
-                self._leaving, self.left_between_games = True, self._start.spec
-            if answer != "setup":
-                return
-            await self._edit_handicaps(room, self._start)
+            match await user.show(ready.Ready(room, room.people, user.settings, tab)):
+                case "setup":
+                    await self._edit_handicaps(room, self._start)
+                case "sign in":
+                    await self._sign_in(self._start)
+                case "sign out":
+                    user.sign_out_second()
+                    self._name_second(self._start, starts.SECOND_NAME)
+                    room.series = Series.new(room.setup.first_to, len(room.seats))
+                case answer:
+                    if answer == "back":
+                        self._leaving, self.left_between_games = True, self._start.spec
+                    return
+
+    async def _sign_in(self, start: NewGame) -> None:
+        async with explained(self._user.session):
+            if second := await second_player.sign_in(self._user, start.second_name):
+                self._user.beside = second
+                self._name_second(start, second.name)
+
+    def _name_second(self, start: NewGame, name: str) -> None:
+        self._start = replace(start, second_name=name)
+        self._user.remember(last_choices.SECOND_PLAYER, name)
 
     async def _play_next(self) -> tuple[LiveGame, Gameplay] | None:
         user, start = self._user, self._start
-        begun = await starts.with_consent_to_unrank(user, partial(starts.begin, user, start))
+        begin, begun = partial(starts.begin, user, start), None
+        if not isinstance(start, Continue) or await second_player.bring_back(user, start.replay):
+            begun = await starts.with_consent_to_unrank(user, begin)
         if not begun:
             self._leaving = True
             return None
@@ -71,7 +117,7 @@ class KeyboardLoop(PlayLoop):
         with contextlib.closing(recording):
             policy = at_one_screen(recording.recorder.simulation.spec, recording.recorder.header)
             game = LiveGame(recording, policy, user.store.workers)
-            room = self._room = self._room or self._room_for(starts.again(game.match, start))
+            room = self._room = self._room or self._room_for(starts.again(user, game.match, start))
             if len(room.seats) > 1:
                 game.series, game.counts = room.series, not isinstance(start, Branch)
             room.begin()
@@ -105,7 +151,7 @@ class KeyboardLoop(PlayLoop):
             self._leaving, self.left_between_games = True, self._match.spec
             return
         if isinstance(choice, Answer):
-            self._start = starts.again(self._match, self._start)
+            self._start = starts.again(self._user, self._match, self._start)
             if choice is Answer.HANDICAPS and self._room:
                 await self._edit_handicaps(self._room, self._start)
         else:
@@ -114,6 +160,11 @@ class KeyboardLoop(PlayLoop):
 
     async def _edit_handicaps(self, room: Room, start: NewGame) -> None:
         room.change(await setup.edit_handicaps(self._user, room.setup, setup.seat_names(room)))
+        length = room.setup.first_to  # the game's menu must offer the same, or it ends the series
+        last_choices.remember(self._user, room.setup, rows.series_row(room.setup), length)
+        self._take_setup(room, start)
+
+    def _take_setup(self, room: Room, start: NewGame) -> None:
         personal = personal_options(start.spec)
         own = {name: value for name, value in start.options.items() if name in personal}
         self._start = replace(start, options=own | room.setup.options_for(range(start.players)))
@@ -122,4 +173,7 @@ class KeyboardLoop(PlayLoop):
         played = resolve(start.spec, 0, start.players, start.options)
         room = Room("", RoomSetup.of(start.spec, played, start.first_to))
         room.seats = list(starts.keyboard_entrants(self._user, start))
+        if len(room.people) < 2:
+            self._user.sign_out_second()
+        self._user.keyboard_room = _what_is_played(start), room
         return room

@@ -44,7 +44,9 @@ class PlayLoop(ABC):
 
     def _gameplay(self, game: LiveGame, seats: Sequence[int], ghost: Ghost | None) -> Gameplay:
         """Key hints give way once they are known, unless a second player may not know them."""
-        user = self._user
+        user, accounts, own = self._user, game.match.header.accounts, {}
+        if (second := user.second_player()) and second.settings:
+            own = {seat: second.settings for seat in seats if accounts[seat] == second.account}
         return Gameplay(
             user.session,
             user.preferences,
@@ -54,6 +56,7 @@ class PlayLoop(ABC):
             ghost=ghost,
             hints=len(seats) != 1 or user.games_played(game.match.spec.id) < GAMES_TO_LEARN,
             draw_elsewhere=user.draw_elsewhere,
+            own_settings=own,
         )
 
     async def _take_part(self, game: LiveGame, gameplay: Gameplay, offers: MenuOffers) -> Ending:

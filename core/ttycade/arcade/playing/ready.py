@@ -5,6 +5,7 @@ from typing import Literal
 
 from ttycade.config.settings import Settings
 from ttycade.engine import keymaps
+from ttycade.gameplay.controls import keyboard_layouts
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import Theme
@@ -23,7 +24,7 @@ def wins_text(series: Series, seat: int) -> str:
     return " ".join("●" * wins + "○" * (series.first_to - wins)) if series.first_to else str(wins)
 
 
-class Ready(Scene[Literal["ready", "setup", "back"]]):
+class Ready(Scene[Literal["ready", "setup", "sign in", "sign out", "back"]]):
     """`tab_hint` says what Tab leads to. Without one, the set-up cannot be changed from here."""
 
     def __init__(
@@ -32,11 +33,15 @@ class Ready(Scene[Literal["ready", "setup", "back"]]):
         super().__init__()
         pair = {seat: entrant for seat, entrant in room.taken.items() if entrant in people}
         self._room, self._pair, self._tab_hint = room, pair, tab_hint
-        spec, layouts = room.setup.spec, settings.layouts(room.setup.spec)
-        sides = zip(pair, keymaps.layout_names(room.setup.mode, 2), strict=True)
+        spec, own = room.setup.spec, [entrant.settings for entrant in pair.values()]
+        layouts = keyboard_layouts(spec, room.setup.mode, settings, own)
+        self._keys_clash = any(
+            each and each.layouts(spec)[side] != layout
+            for each, side, layout in zip(own, keymaps.SIDES, layouts, strict=True)
+        )
         self._layouts = {
-            seat: {action: keys for action, keys in layouts[side].items() if action in spec.actions}
-            for seat, side in sides
+            seat: {action: keys for action, keys in layout.items() if action in spec.actions}
+            for seat, layout in zip(pair, layouts, strict=True)
         }
         self.seat_of_key = dict(zip(SPARE_KEYS, pair, strict=True)) | {
             key: seat
@@ -44,6 +49,8 @@ class Ready(Scene[Literal["ready", "setup", "back"]]):
             for keys in own.values()
             for key in keys
         }
+        self._signed_in = any(entrant.is_second and entrant.account for entrant in people)
+        self._sign_key = "f4" if "f3" in self.seat_of_key else "f3"
         self._pressed: set[int] = set()
 
     def size(self) -> tuple[int, int]:
@@ -61,6 +68,8 @@ class Ready(Scene[Literal["ready", "setup", "back"]]):
                 self.finish("ready")
         elif key.name == "tab" and self._tab_hint:
             self.finish("setup")
+        elif key.name == self._sign_key:
+            self.finish("sign out" if self._signed_in else "sign in")
         elif key.name == "escape":
             self.finish("back")
 
@@ -68,12 +77,13 @@ class Ready(Scene[Literal["ready", "setup", "back"]]):
         room, theme = self._room, frame.theme
         tab = [(self._tab_hint, "Tab")] if self._tab_hint else []
         title = f"{room.setup.title}: {length_text(room.series.first_to)}"
-        body = page(canvas, title, (*tab, ("back", "Esc")), theme)
+        sign = "sign out" if self._signed_in else "sign in", keymaps.key_label(self._sign_key)
+        body = page(canvas, title, (sign, *tab, ("back", "Esc")), theme)
         gap = min(8, body.width - 2 * SIDE_COLUMNS)
         left = (body.width - 2 * SIDE_COLUMNS - gap) // 2
         for side, seat in enumerate(self._pair):
             x = left + side * (SIDE_COLUMNS + gap)
-            self._draw_side(body.region(x, 1, SIDE_COLUMNS, body.height - 3), seat, theme)
+            self._draw_side(body.region(x, 0, SIDE_COLUMNS, body.height - 2), seat, theme)
         others = [(at, each) for at, each in room.taken.items() if at not in self._pair]
         line = "   ".join(f"{each.name}: {wins_text(room.series, at)}" for at, each in others)
         body.text(
@@ -82,7 +92,14 @@ class Ready(Scene[Literal["ready", "setup", "back"]]):
 
     def _draw_side(self, canvas: Canvas, seat: int, theme: Theme) -> None:
         room, middle = self._room, canvas.width // 2
-        canvas.text(middle, 0, self._pair[seat].name, theme.strong, "centre")
+        entrant = self._pair[seat]
+        canvas.text(middle, 0, entrant.name, theme.strong, "centre")
+        if entrant.is_second:
+            state = "own keys clash" if self._keys_clash else "signed in"
+            canvas.text(
+                middle, 1, state if entrant.account else "not signed in", theme.muted, "centre"
+            )
+        canvas = canvas.region(0, 1, canvas.width, canvas.height - 1)
         canvas.text(middle, 1, wins_text(room.series, seat), theme.ink("yellow"), "centre")
         handicap = shortened(room.setup.handicap_text(seat), canvas.width)
         canvas.text(middle, 2, handicap, theme.muted, "centre")

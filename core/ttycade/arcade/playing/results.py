@@ -155,7 +155,11 @@ async def _rating_text(store: Store, gameplay: Gameplay) -> str:
         return sentence(error)
     if not changes:
         return "Not rated: the match could not be stored."
-    rating, change, unrated = changes[min(gameplay.seats)]
+    seats = [seat for seat in gameplay.seats if match.header.accounts[seat]] or gameplay.seats
+    rated = [(match.header.names[seat], changes[seat]) for seat in seats]
+    if len(gameplay.seats) > 1 and (rated := [each for each in rated if not each[1].unrated]):
+        return " ".join(f"{name}: rating {new.rating} ({new.change:+})." for name, new in rated)
+    rating, change, unrated = changes[min(seats)]
     return f"Not rated: {unrated}." if unrated else f"Rating {rating} ({change:+})."
 
 

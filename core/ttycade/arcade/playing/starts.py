@@ -31,6 +31,7 @@ from ttycade.widgets.dialog import confirm
 from ttycade.widgets.page import sentence
 
 T = TypeVar("T")
+SECOND_NAME = "Player 2"
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ class NewGame:
     options: Mapping[str, object] = field(default_factory=dict)
     seed: int | None = None
     bot: str | None = None
-    second_name: str = "Player 2"
+    second_name: str = SECOND_NAME
+    """Unless they have signed in."""
     daily: bool = False
     race: Path | None = None
     record: Path | None = None
@@ -48,6 +50,8 @@ class NewGame:
     people: int | None = None
     """How many play at this keyboard, in the first seats. Bots take the others."""
     first_to: int = USUAL_LENGTH
+    swapped: bool = False
+    """The second player has the first seat, as in a match that the other of the two began."""
 
 
 @dataclass(frozen=True)
@@ -86,15 +90,17 @@ class Answer(Enum):
 
 async def begin(user: User, start: Start) -> tuple[Recording, Ghost | None]:
     """The caller must close the recording."""
-    games = user.store.games
+    games, partner = user.store.games, user.beside.account if user.beside else None
     match start:
         case Continue(replay):
-            return await games.resume(replay, [user.account]), None
+            return await games.resume(replay, [user.account, partner or user.account]), None
         case ContinueFile(path):
             return await games.resume_file(path, user.account), None
+        case OwnBranch(path, place, reason):
+            people = user.name, user.account, partner
+            return await games.branch_own(path, place, reason, *people), None
         case Branch(path, place, reason):
-            branch = games.branch_own if isinstance(start, OwnBranch) else games.branch
-            return await branch(path, place, reason, user.name, user.account), None
+            return await games.branch(path, place, reason, user.name, user.account), None
         case NewGame(race=Path() as path):
             return await _race(user, start, path)
     new_game = games.daily if start.daily else games.start
@@ -127,12 +133,15 @@ def keyboard_entrants(user: User, start: NewGame) -> list[Entrant]:
         people = min(seats - 1, 1) if start.bot else min(seats, at_hand)
     if people < seats and not spec.bot:
         raise UserError(f"{spec.id} has no bot to take the other seats: play it in a host's room")
-    entrants = [Entrant(user.name, user.account), Entrant(start.second_name)][:people]
+    second = user.beside or Entrant(start.second_name, is_second=True)
+    entrants = [Entrant(user.name, user.account), second][:people]
+    if start.swapped:
+        entrants.reverse()
     entrants += [bot_entrant(start.bot or FILLING_LEVEL, at, seats) for at in range(people, seats)]
     if seats == 1:  # a bot's game is filed under whoever watched it
         entrants[0].account = user.account
     for entrant in entrants:
-        entrant.personal = user.handling(spec)
+        entrant.personal = (entrant.settings or user.settings).handling(spec)
     return entrants
 
 
@@ -143,14 +152,17 @@ def keyboard_seats_in(match: Match) -> list[int]:
     return people if len(people) <= keyboard_seats(match.spec, mode) else people[:1]
 
 
-def again(match: Match, start: Start) -> NewGame:
+def again(user: User, match: Match, start: Start) -> NewGame:
     """Another game like this one."""
     spec, header = match.spec, match.header
     if not isinstance(start, NewGame):
         options, players = shared_options(spec, header.setup), header.setup.players
         bot, people = next(filter(None, header.bots), None), keyboard_seats_in(match)
         new = NewGame(spec, players, options, bot=bot, people=len(people))
-        return replace(new, second_name=header.names[people[1]]) if len(people) > 1 else new
+        if len(people) < 2 or (isinstance(start, Branch) and not isinstance(start, OwnBranch)):
+            return new  # the other person in a replay that was taken over is not here
+        swapped = bool(user.account) and header.accounts[people[1]] == user.account
+        return replace(new, second_name=header.names[people[not swapped]], swapped=swapped)
     if start.record and start.record.is_file():  # each game gets a file of its own
         stem = re.sub(r"\+[0-9]+$", "", start.record.stem)
         numbered = (start.record.with_stem(f"{stem}+{number}") for number in count(1))

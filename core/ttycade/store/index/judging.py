@@ -169,8 +169,10 @@ def _match(replay: Replay, simulation: Simulation, path: Path, played: float) ->
         by_winner = [1 if outcome.winner in (seat, None) else 2 for seat in range(len(places))]
         places = simulation.places() or by_winner
     seats = [
-        Seat(account or "", printable(name), place)
-        for account, name, place in zip(header.accounts, header.names, places, strict=False)
+        Seat(account or "", printable(name), place, _shared_keyboard(header, seat))
+        for seat, (account, name, place) in enumerate(
+            zip(header.accounts, header.names, places, strict=False)
+        )
     ]
     game = simulation.spec, header, simulation.setup, replay.unranked()
     began = simulation.now_ms > 0 or len(replay.times) > 0
@@ -180,6 +182,11 @@ def _match(replay: Replay, simulation: Simulation, path: Path, played: float) ->
         header.audience is None and any(header.accounts)
     )
     return MatchResult(header.game, played, unrated, listed, seats)
+
+
+def _shared_keyboard(header: Header, seat: int) -> int:
+    """A bit for each other seat at this one's keyboard."""
+    return sum(1 << other for other in set(header.beside(seat)) - {seat})
 
 
 def storable(value: int) -> int:

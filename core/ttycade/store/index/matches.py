@@ -47,7 +47,10 @@ def with_shared_keys(sql: Sql, match: MatchResult) -> MatchResult:
     query = "SELECT key FROM keys WHERE account = ? AND proved"
     keys = [set(sql.execute(query, [seat.account])) for seat in match.seats]
     masks = [sum(1 << n for n, others in enumerate(keys) if own & others) for own in keys]
-    seats = [seat._replace(same_key=mask) for seat, mask in zip(match.seats, masks, strict=True)]
+    seats = [
+        seat._replace(same_key=seat.same_key | mask)
+        for seat, mask in zip(match.seats, masks, strict=True)
+    ]
     return match._replace(seats=seats)
 
 
