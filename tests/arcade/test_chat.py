@@ -64,7 +64,7 @@ async def test_no_name_or_text_passes_for_the_owners_even_without_colour(arcade)
     margin = next(row for row in rows if "Host: real" in row).index("!")
     for word, count, marked in (("fake", 3, False), ("real", 2, True)):
         found = [(y, row.index(word)) for y, row in enumerate(rows) if word in row]
-        marks = [(rows[y][margin] != " ", cells[y][x].reverse) for y, x in found]
+        marks = [(rows[y][margin] not in " •", cells[y][x].reverse) for y, x in found]
         assert marks == [(marked, marked)] * count
 
 

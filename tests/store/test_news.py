@@ -81,8 +81,7 @@ def test_a_beaten_record_is_news_once_and_until_the_owner_removes_it(folder, any
 def test_a_lost_database_invents_no_news(folder, any_date):
     for name, moves in (("Ann", 12), ("Bob", 40), ("Cy", 80)):
         folder.play(name, moves=moves)
-    folder.database.close()
-    folder.paths.database.unlink()
+    folder.lose_database()
     folder.catch_up()
     assert folder.scores.standings(BOARD, None, 1).records == 3
     assert texts(folder, "ann") == []

@@ -1,7 +1,9 @@
 """The commands that work on the store. All are safe while a host is running."""
 
 import os
+import select
 import sys
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from functools import partial
@@ -18,7 +20,7 @@ from ttycade.command_options import decorated
 from ttycade.config.reading import Config, load
 from ttycade.engine import program
 from ttycade.errors import UserError
-from ttycade.graphics.text import padded, printable
+from ttycade.graphics.text import padded, printable, relative_time
 from ttycade.store.backup import is_arcade
 from ttycade.store.gateway import InlineWorkers
 from ttycade.store.paths import Paths
@@ -79,10 +81,19 @@ def print_output(output: Callable[[Store, str | None], AsyncIterator[str | bytes
             account = await store.players.local_account(unix_name())
         async for chunk in output(store, None if _requires_login(paths) else account):
             click.echo(chunk, nl=False)
+            if not chunk and _reader_has_gone():
+                return
 
     if not (exists := is_arcade(paths := Paths.find())):  # before the first game, there are none
         click.echo(printable(f"{program.name()}: {_no_arcade(paths)}"), err=True)
     _run(show, _open(paths, read_only=not (exists and paths.replays.is_dir())))
+
+
+def _reader_has_gone() -> bool:
+    """Or `news --follow` would outlive its pipe, or sshd's client, until there was news."""
+    watch = select.poll()
+    watch.register(1, select.POLLERR | select.POLLHUP)
+    return bool(watch.poll(0))
 
 
 def _requires_login(paths: Paths) -> bool:
@@ -195,6 +206,22 @@ def unsilence(name: str) -> None:
     """Let a player chat again."""
     _change(lambda store: store.admin.set_silenced(name, False))
     _say(f"{name} is no longer silenced")
+
+
+@admin.command()
+def notice_board() -> None:
+    """List the lines on the notice board, with their numbers."""
+    for line in _read(lambda store: store.notice_board.lines()):
+        _say(f"{line.id:5} {relative_time(line.at, time.time()):>12}  {line.name}: {line.text}")
+
+
+@admin.command()
+@click.argument("number", type=int)
+def remove_line(number: int) -> None:
+    """Take a line off the notice board."""
+    line = _change(lambda store: store.notice_board.remove(number))
+    running_host.tell_hosts()
+    _say(f"Removed {line.name}: {line.text}")
 
 
 @admin.command()

@@ -69,6 +69,10 @@ class Sessions:
         self._lobby.announce(text)
         return sum(opened.announce(f"{OWNER_SAYS}{text}") for opened in self.open)
 
+    async def read_notice_board(self) -> None:
+        await self._lobby.chat.read()
+        self._lobby.changed()
+
     async def _run(self, opened: OpenSession) -> None:
         store, channel, who = self._store, opened.channel, opened.account
         command, parameters = parse(channel.command)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ttycade.arcade.user import User
 
 with lazy.imports():  # an entry names its function in a lambda, so that only its own is loaded
-    from ttycade.remote import drawing, printing
+    from ttycade.remote import drawing, news, printing
 
 MAX_COMMAND = 4096  # characters
 Screens = Callable[["User"], Awaitable[object]]
@@ -94,6 +94,16 @@ COMMANDS: tuple[Prints | Draws, ...] = (
         "Print the leaderboards, with their averages.",
         [score_options],
         lambda: printing.scores,
+    ),
+    Prints(
+        "news",
+        "[--json] [--follow]",
+        "Print the news that you may see, oldest first.",
+        [
+            click.option("--json", "as_json", is_flag=True, help="Print an object on each line."),
+            click.option("--follow", is_flag=True, help="Go on printing news as it comes."),
+        ],
+        lambda: news.report,
     ),
     Prints(
         "replay",

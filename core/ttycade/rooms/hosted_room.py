@@ -41,6 +41,8 @@ class HostedRoom(Room):
         self.away: dict[int, Absence] = {}
         """By member id. They are still among `members`."""
         self.chat = new_chat()
+        self.news_key: str | None = None
+        """Of the news that somebody waits here, once that has been posted."""
         self.game: LiveGame | None = None
         self.unfinished: Header | None = None
         """A saved match to go on with first. It takes every account that played in it."""

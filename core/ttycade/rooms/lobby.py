@@ -10,6 +10,7 @@ import contextlib
 import contextvars
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 
 import trio
@@ -19,7 +20,7 @@ from ttycade.errors import UserError
 from ttycade.limiter import CountLimit
 from ttycade.match.messages import Disconnect, Pause, Resume
 from ttycade.replay.records import EVERYBODY
-from ttycade.rooms.chat import RATE_SECONDS, Line, as_one_line, new_chat
+from ttycade.rooms.chat import RATE_SECONDS, Line, LobbyChat, as_one_line, checked_line
 from ttycade.rooms.hosted_match import running_match
 from ttycade.rooms.hosted_room import KEPT_SECONDS, Absence, HostedRoom
 from ttycade.rooms.live_game import LiveGame
@@ -34,6 +35,7 @@ from ttycade.rooms.members import (
     new_ticket,
 )
 from ttycade.runtime.background import Background
+from ttycade.store.news import waiting_key
 from ttycade.store.store import Store
 
 
@@ -51,7 +53,7 @@ class Lobby:
         self.members: dict[int, Member] = {}
         self.rooms: list[HostedRoom] = []
         self.invitations: list[Invitation] = []
-        self.chat = new_chat()
+        self.chat = LobbyChat(store.notice_board)
         self._store, self._background, self._limits = store, background, store.limits
         self._room_of: dict[int, HostedRoom] = {}
         self._ids, self._browsing = count(1), set[int]()
@@ -248,25 +250,31 @@ class Lobby:
 
     def say(self, member: Member, room: HostedRoom | None, text: str) -> None:
         """To a room, or else to the lobby."""
-        if not self._limits["chat"]:
-            raise UserError("chat is turned off on this host")
-        if len(text) > (most := self._limits["chat_length"]):
-            raise UserError(f"a line has at most {most} characters")
-        if not (text := as_one_line(text)):
+        within_rate = partial(self._chat_rate.allows, member.who, trio.current_time())
+        if not (text := checked_line(text, self._limits, within_rate)):
             return
-        most = self._limits["chat_lines"]
-        if not self._chat_rate.allows(member.who, trio.current_time(), most):
-            raise UserError(f"not sent: the limit is {most} lines in {RATE_SECONDS} s")
-        (room.chat if room else self.chat).append(Line(member.who, member.name, text))
+        if room:
+            room.chat.append(Line(member.who, member.name, text))
+        else:
+            line = self.chat.add(member.who, member.name, text)
+            if member.account:
+                self._background.start(self._store_line, line)
         for listener in room.present if room else self._browsing:
             self.members[listener].post(Said())
 
     def announce(self, text: str) -> None:
         """A line from the host's owner, in every chat."""
-        for chat in (self.chat, *(room.chat for room in self.rooms)):
-            chat.append(Line(None, "Host", as_one_line(text)))
+        self.chat.add(None, "Host", text := as_one_line(text))
+        for room in self.rooms:
+            room.chat.append(Line(None, "Host", text))
         for member in self.members.values():
             member.post(Said())
+
+    def waiting_in(self, room: HostedRoom) -> Member | None:
+        """Whoever sits alone in an open room, and needs somebody to play with."""
+        alone = len(room.people) == 1 and not room.has_enough_players and not room.playing
+        number = room.people[0].member if alone and not room.by_invitation else None
+        return self.members[number] if number and number in room.present else None
 
     def pause_for_shutdown(self) -> None:
         """So that no player is charged with the interruption."""
@@ -288,6 +296,7 @@ class Lobby:
                 self.rooms.remove(room)
             room.note_time(trio.current_time())
             self.tell(room, Changed())
+            self._post_waiting(room)
         for member in self._browsing:
             self.members[member].post(Changed())
 
@@ -300,6 +309,21 @@ class Lobby:
             for room in (None, *self.rooms):
                 if room is None or accounts & {entrant.account for entrant in room.people}:
                     self.changed(room)
+
+    async def _store_line(self, line: Line) -> None:
+        await self.chat.store(line)
+        self.changed()  # home screens count the unread lines
+
+    def _post_waiting(self, room: HostedRoom) -> None:
+        """Once for each room, and taken back if the room is made private."""
+        news = self._store.news
+        if room.by_invitation and room.news_key:
+            self._background.start(news.withdraw, room.news_key)
+            room.news_key = None
+        elif not room.news_key and (waiter := self.waiting_in(room)) and waiter.account:
+            room.news_key = key = waiting_key(waiter.account)
+            game = room.setup.title
+            self._background.start(news.post_waiting, key, waiter.account, game, room.name)
 
     async def _play(self, room: HostedRoom) -> None:
         """A match belongs to no session, so it outlives any of their connections."""

@@ -104,6 +104,11 @@ def visible(sql: Sql, account: str | None, after: int = 0) -> list[Event]:
     return events
 
 
+def waiting_key(account: str) -> str:
+    """The same for ten minutes, so that nobody can fill the news by opening rooms."""
+    return f"waiting {account} {time.time() // 600:.0f}"
+
+
 class News:
     """`Store.news`. It is no `Subject`, because the index posts news and so cannot be needed."""
 
@@ -112,3 +117,17 @@ class News:
 
     async def visible(self, account: str | None, after: int = 0) -> list[Event]:
         return await self._gateway.read(visible, account, after)
+
+    async def withdraw(self, key: str) -> None:
+        await self._gateway.write(withdraw, key)
+
+    async def post_waiting(self, key: str, account: str, game: str, room: str) -> None:
+        """Not for a silenced player, since a room's name is their own text."""
+
+        def change(sql: Sql) -> None:
+            query = "SELECT name FROM players WHERE account = ? AND NOT silenced"
+            for name in sql.column(query, account):
+                text = f"{name} is waiting to play {game} in the room {room}"
+                post(sql, key, "waiting", text, accounts=[account], target=Target("room", room))
+
+        await self._gateway.write(change)

@@ -200,6 +200,11 @@ class Players(Subject):
         return set(sql.column("SELECT account FROM players WHERE silenced"))
 
     @reads
+    def has_company(self, sql: Sql, account: str | None) -> bool:
+        """Whether any other player uses this data folder."""
+        return bool(sql.row("SELECT 1 FROM players WHERE account != ?", account or ""))
+
+    @reads
     def blocked(self, sql: Sql, account: str) -> set[str]:
         """The accounts whose chat and challenges this player does not want."""
         return set(sql.column("SELECT other FROM blocks WHERE account = ?", account))

@@ -14,6 +14,7 @@ from ttycade.store.games import Games
 from ttycade.store.gateway import Gateway
 from ttycade.store.index.indexer import Indexer
 from ttycade.store.news import News
+from ttycade.store.notice_board import NoticeBoard
 from ttycade.store.paths import Paths
 from ttycade.store.players import Players
 from ttycade.store.records import StoreStatus
@@ -38,6 +39,7 @@ class Store:
         self.games = Games(*shared)
         self.scores = Scores(*shared)
         self.news = News(gateway)
+        self.notice_board = NoticeBoard(*shared)
         self.admin = Admin(self.players)
 
     @property

@@ -109,13 +109,13 @@ class Choices:
         self.index = max(0, min(index, len(self.items) - 1))
         return None
 
-    def draw(self, canvas: Canvas, theme: Theme) -> None:
+    def draw(self, canvas: Canvas, theme: Theme, *, marked: bool = True) -> None:
         shown = rows_shown(self.index, len(self.items), canvas.height)
         for y, at in enumerate(shown):
             item = self.items[at]
             value = shortened(self._value(item), max(0, canvas.width - width(item.label) - 5))
             label = padded(item.label, canvas.width - width(value) - 3)
-            draw_row(canvas, y, label + value, at == self.index, theme)
+            draw_row(canvas, y, label + value, marked and at == self.index, theme)
             mark_clickable(canvas.region(0, y, canvas.width, 1), RowTarget(at))
             if item.adjustable:
                 mark_clickable(canvas.region(width(label) + 1, y, 3, 1), RowTarget(at, -1))

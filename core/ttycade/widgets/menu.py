@@ -6,6 +6,7 @@ from typing import Any
 from ttycade.graphics import dot_matrix
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import shortened
+from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import Hints
 from ttycade.runtime.scene import Frame
 from ttycade.terminal.keys import Key
@@ -35,10 +36,15 @@ class Menu(ChoiceScene):
             self._title.skip()
         super().press(key)
 
+    def hints(self) -> Hints:
+        action = ("change", "← →") if self.choices.selected.adjustable else ("choose", "Enter")
+        return ("move", "↑ ↓"), action, self._back
+
+    def about(self) -> str:
+        return self.choices.selected.about
+
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        theme, selected = frame.theme, self.choices.selected
-        action = ("change", "← →") if selected.adjustable else ("choose", "Enter")
-        hints = (("move", "↑ ↓"), action, self._back)
+        theme, hints = frame.theme, self.hints()
         title, top = self._title, 1
         tall = canvas.height >= BANNER_ROWS + len(self.choices.items)
         if isinstance(title, Banner) and tall and title.fits(min(canvas.width - 2, PAGE_WIDTH)):
@@ -47,13 +53,16 @@ class Menu(ChoiceScene):
         else:
             title = title.text if isinstance(title, Banner) else title
             body = page(canvas, title, hints, theme, clickable=True)
-        about = wrapped([selected.about], body.width)
+        about = wrapped([self.about()], body.width)
         about[1:] = [shortened(" ".join(about[1:]), body.width)]
         for y, line in enumerate(about, body.height - 2):
             body.text(body.width // 2, y, line, theme.muted, "centre")
         rows = body.height - top - 3
         if rows < len(self.choices.items):  # the blank rows give way
             top, rows = top - 1, rows + 2
+        self.draw_list(body, top, rows, theme)
+
+    def draw_list(self, body: Canvas, top: int, rows: int, theme: Theme) -> None:
         spare, each = body.width - LIST_COLUMNS, ASIDE_COLUMNS + 4
         aside = self._aside if spare >= len(self._aside) * each else {}
         x = (spare - len(aside) * each) // 2

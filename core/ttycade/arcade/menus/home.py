@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator
 from ttycade import ranking
 from ttycade.arcade.editors import settings
 from ttycade.arcade.menus import account, demo, game_menu, replays, score_index, statistics, welcome
+from ttycade.arcade.menus.home_news import HomeNews
+from ttycade.arcade.menus.home_screen import HomeScreen
 from ttycade.arcade.online import invitations, lobby
 from ttycade.arcade.online.online_user import OnlineUser
 from ttycade.arcade.online.room import stay_in_room
@@ -22,7 +24,6 @@ from ttycade.runtime.replay_jobs import from_end
 from ttycade.widgets.banner import Banner
 from ttycade.widgets.choices import Item, Pick
 from ttycade.widgets.dialog import confirm, explained, tell
-from ttycade.widgets.menu import Menu
 from ttycade.widgets.page import sentence
 
 IDLE_SECONDS = 30
@@ -57,6 +58,7 @@ async def show(user: User, room: str | None = None, resume: str | None = None) -
             await store.catch_up(at_most=20)
     banner = Banner(program.name(), animated=user.preferences.animated)
     choice: object = None
+    news = HomeNews(user)
 
     async def show_demo_when_idle() -> None:
         if demos < DEMOS and not store.hosted:
@@ -78,8 +80,10 @@ async def show(user: User, room: str | None = None, resume: str | None = None) -
         items = await _items(user)
         if choice is None and not isinstance(items[0].id, Continue):
             choice = next((s for s in catalog.games() if s.id == user.notes.get("game")), None)
-        menu = Menu(banner, items, choice, back=("quit", "Q"))
-        picked = (await user.show(menu, show_demo_when_idle)).id
+        if news.account != user.account:
+            news = HomeNews(user)
+        menu = HomeScreen(banner, items, choice, news)
+        picked = (await user.show(menu, show_demo_when_idle, news.keep_up)).id
         choice = "quit" if picked is None else menu.choices.selected.id
         if picked == "quit":
             return

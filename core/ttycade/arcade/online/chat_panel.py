@@ -8,26 +8,23 @@ from typing import Any, Literal
 
 import trio
 
+from ttycade.arcade.online.chat_lines import MARGIN, Row, Shown, as_shown, draw_row, rows_of
 from ttycade.engine.keymaps import ARROWS
 from ttycade.graphics.canvas import Canvas
-from ttycade.graphics.text import width
-from ttycade.graphics.theme import COLOURS, Theme
+from ttycade.graphics.theme import Theme
 from ttycade.rooms.chat import Line
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.runtime.session import Session
 from ttycade.terminal.keys import Key, Paste
 from ttycade.widgets.choices import ROW_STEPS
 from ttycade.widgets.line_editor import LineEditor
-from ttycade.widgets.page import PAGE_HEIGHT, PAGE_WIDTH, wrapped
+from ttycade.widgets.page import PAGE_HEIGHT, PAGE_WIDTH
 
 Beneath = Literal["page", "watching", "playing"]
 PAGE_ROWS, TYPING_ROWS, GAME_ROWS = 7, 4, 3
 FULL_HEIGHT = 24  # up to here a game gets every row
 REST_SECONDS = 3.0  # without a key, after which a game takes the keys from an open line
 MAX_UNSENT = 4000  # characters of refused lines
-# The owner's rows are reversed, and marked in a margin that no name or text can reach.
-OWNER_MARK, MARGIN = "!", 2
-NAME_COLOURS = [colour for colour in COLOURS if colour not in ("cyan", "grey")]
 
 
 class ChatPanel:
@@ -41,6 +38,7 @@ class ChatPanel:
         send: Callable[[str], None],
     ) -> None:
         self._session, self._limits, self._lines, self._send = session, limits, lines, send
+        self.is_unread: Callable[[Line], bool] = lambda line: False
         self._beneath: Beneath = "page"
         self._editor = LineEditor(limits["chat_length"])
         self._open, self._last_key_at = False, 0.0
@@ -109,7 +107,8 @@ class ChatPanel:
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         area = canvas.centred(min(canvas.width - 2, PAGE_WIDTH), canvas.height)
-        newest = tuple(islice(reversed(self._scrolled or self._lines()), area.height))
+        lines = islice(reversed(self._scrolled or self._lines()), area.height)
+        newest = tuple(as_shown(line, self.is_unread(line)) for line in lines)
         typing, hint = self.edits_text, self._beneath != "playing"
         area.stamp(0, 0, area.width, area.height, _draw, newest, typing, hint, frame.theme)
         if typing:
@@ -143,24 +142,18 @@ class ChatPanel:
         self._scrolled = lines[:end] if end < len(lines) else ()
 
 
-def _draw(canvas: Canvas, newest: tuple[Line, ...], typing: bool, hint: bool, theme: Theme) -> None:
+def _draw(
+    canvas: Canvas, newest: tuple[Shown, ...], typing: bool, hint: bool, theme: Theme
+) -> None:
     top = int(canvas.height > GAME_ROWS)
     if top:
         canvas.text(0, 0, "─" * canvas.width, theme.border)
     if hint and (top or (not newest and not typing)):
         keys = "Enter send  ↑ ↓ scroll  Esc cancel" if typing else "Tab chat"
         canvas.text(canvas.width - 2, 0, f" {keys} ", theme.muted, "right")
-    rows: list[tuple[Line, int, str]] = []
-    for line in newest:
-        parts = wrapped([line.text], canvas.width - MARGIN - width(line.name) - 2)
+    rows: list[Row] = []
+    for each in newest:
         spare = canvas.height - top - typing - len(rows)
-        rows[:0] = [(line, number, part) for number, part in enumerate(parts[:spare])]
-    for y, (line, number, part) in enumerate(rows, top):
-        label, text_style = f"{line.name}:" if number == 0 else "", theme.text
-        if line.who is None:
-            name_style = text_style = theme.accent._replace(reverse=True)
-            canvas.text(0, y, OWNER_MARK.ljust(canvas.width), text_style)
-        else:
-            name_style = theme.ink(NAME_COLOURS[sum(map(ord, line.name)) % len(NAME_COLOURS)])
-        canvas.text(MARGIN, y, label, name_style)
-        canvas.text(MARGIN + width(line.name) + 2, y, part, text_style)
+        rows[:0] = rows_of(each, canvas.width)[:spare]
+    for y, row in enumerate(rows, top):
+        draw_row(canvas, y, row, theme)

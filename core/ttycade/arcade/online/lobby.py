@@ -6,7 +6,7 @@ import trio
 
 from ttycade.arcade.editors.last_choices import room_setup
 from ttycade.arcade.editors.setup import edit_setup
-from ttycade.arcade.online import invitations
+from ttycade.arcade.online import invitations, notice_board
 from ttycade.arcade.online.online_user import OnlineUser
 from ttycade.arcade.online.room import stay_in_room
 from ttycade.arcade.playing.starts import Start
@@ -39,6 +39,8 @@ async def show(user: OnlineUser) -> Start | None:
     """Returns a game to play alone, if they took one over in a room."""
     lobby, member = user.lobby, user.member
     selected: Row | None = next(iter(lobby.invitations_for(member)), None)
+    user.chat.is_unread = notice_board.is_unread(user)
+    await lobby.chat.read()
     while True:
         rooms = [room for room in lobby.rooms if lobby.may_enter(member, room)]
         others = [other for other in lobby.members.values() if other is not member]
@@ -54,7 +56,10 @@ async def show(user: OnlineUser) -> Start | None:
             index=rows.index(selected) if selected and selected in rows else 0,
         )
         with lobby.browsing(member), user.chat.beneath("page"):
-            command = await user.show(scene, partial(_refresh, scene, user.next_change))
+            try:
+                command = await user.show(scene, partial(_refresh, scene, user.next_change))
+            finally:
+                notice_board.mark_read(user, lobby.chat.lines)
         selected = scene.selected
         if command == "back":
             return None

@@ -16,7 +16,7 @@ from ttycade.gameplay.link_quality import SILENT_SECONDS
 from ttycade.gameplay.watching import watch_match
 from ttycade.join.on_host.client import JoinedClient
 from ttycade.join.on_host.relay import relay
-from ttycade.rooms.chat import Line
+from ttycade.rooms.chat import Line, require_unsilenced
 from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.lobby import Lobby
@@ -213,7 +213,7 @@ class OnlineUser(User):
         self.lobby.changed()
 
     def _lines(self) -> list[Line]:
-        chat = room.chat if (room := self.room) else self.lobby.chat
+        chat = room.chat if (room := self.room) else self.lobby.chat.lines
         return [line for line in chat if line.who not in self.member.blocked]
 
     def _queue_line(self, text: str) -> None:
@@ -226,8 +226,7 @@ class OnlineUser(User):
         async for text in self._unsent:
             room = self.room
             try:
-                if self.account and self.account in await self.store.players.silenced():
-                    raise UserError("the host has silenced you, so that was not sent")
+                await require_unsilenced(self.store.players, self.account)
                 self.lobby.say(self.member, room, text)
             except UserError as error:
                 self.session.announce(sentence(error), 4)

@@ -52,6 +52,7 @@ class Answers:
             case {"command": "status"}:
                 return await self._status()
             case {"command": "check"}:
+                await self._sessions.read_notice_board()
                 return await _ended(await self._upkeep.dismiss_unwelcome())
             case {"command": "kick", "who": str(who), "reason": str(reason)}:
                 kicked = [opened for opened in sessions if opened.matches(who)]

@@ -1,0 +1,197 @@
+"""The home screen's news: what waits for a player, what has happened, and who is here."""
+
+import contextlib
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+
+import trio
+
+from ttycade.arcade.menus import scores
+from ttycade.arcade.online import invitations, lobby, notice_board
+from ttycade.arcade.online.online_user import OnlineUser
+from ttycade.arcade.online.room import stay_in_room
+from ttycade.arcade.playing.starts import Start
+from ttycade.arcade.playing.watching import watch_stored
+from ttycade.arcade.user import User
+from ttycade.errors import UserError
+from ttycade.graphics.canvas import Canvas
+from ttycade.graphics.text import listed, relative_time
+from ttycade.rooms.hosted_room import HostedRoom
+from ttycade.rooms.lobby import Invitation
+from ttycade.runtime.scene import Frame, Scene
+from ttycade.store.news import Event, Target, with_name
+from ttycade.terminal.keys import Key, Mouse
+from ttycade.widgets.choices import WHEEL_STEPS, Pick, move_of
+from ttycade.widgets.feed import Feed, FeedLine, Section
+from ttycade.widgets.page import page, sentence
+
+Screen = Callable[[User], Awaitable[Start | None]]
+SEEN_NOTE = "news seen"
+OLD_EVENTS, MOST_EVENTS = 3, 100  # beside the menu when nothing is new; on the whole screen
+NAMES_SHOWN = 3
+MEMBERS_A_SECOND = 10  # on a crowded host each home screen is brought up to date less often
+
+
+class HomeNews:
+    """For one player's visit. What was new when they came stays so until they open it."""
+
+    def __init__(self, user: User) -> None:
+        self._user, self.account, self.feed = user, user.account, Feed()
+        self.wanted = user.store.hosted
+        """Somebody who has a data folder to themselves gets no news."""
+        self.accept: Screen | None = None
+        """Takes up the first challenge that waits."""
+        noted = user.notes.get(SEEN_NOTE, "")
+        self._seen = int(noted) if noted.isdecimal() else None
+        self._newest: int | None = None
+        self._opened: set[int] = set()
+        self._all: list[Section] = []
+
+    async def keep_up(self) -> None:
+        """Runs beside the home screen, which is therefore drawn first."""
+        if not isinstance(user := self._user, OnlineUser):
+            await self._read()
+            return
+        while True:
+            with user.lobby.browsing(user.member):
+                changed = user.next_change
+                await self._read()
+                await changed.wait()
+            await trio.sleep(max(1, len(user.lobby.members) / MEMBERS_A_SECOND))
+
+    def mark_seen(self) -> None:
+        if self.wanted and self._newest is not None:
+            self._user.remember(SEEN_NOTE, str(self._newest))
+
+    async def show(self, user: User) -> Start | None:
+        """All of it, on a screen of its own."""
+        feed = Feed()
+        while True:
+            await self._read()
+            self.mark_seen()
+            feed.fill(self._all)
+            feed.selected = feed.selected or next(iter(feed.lines), None)
+            screen: Screen | None = (await user.show(NewsScreen(feed))).id
+            if not screen:
+                return None
+            if start := await screen(user):
+                return start
+
+    async def _read(self) -> None:
+        user, store, now = self._user, self._user.store, time.time()
+        events, board = list[Event](), list[FeedLine]()
+        with contextlib.suppress(UserError):  # the menu goes on without a database
+            self.wanted = self.wanted or await store.players.has_company(user.account)
+            if not self.wanted:
+                return
+            events = await store.news.visible(user.account)
+            self._newest = max((event.id for event in events), default=0)
+            self._seen = self._newest if self._seen is None else self._seen
+            board = await _board_lines(user, now)
+        invited, present = [], []
+        if isinstance(user, OnlineUser):
+            invited, present = list(_invitation_lines(user)), list(_lobby_lines(user))
+        lines = [(event, self._event_line(event, now)) for event in _worth_showing(events)]
+        lines.sort(key=lambda pair: (not pair[1].new, not (pair[1].new and pair[0].personal)))
+        past = [line for _, line in lines[:MOST_EVENTS]]
+        new = [line for line in past if line.new]
+        waiting, here = Section("For you", invited), Section("Here now", [*present, *board])
+        since = Section("Since you were here", new)
+        self.accept = invited[0].id if invited else None
+        self._all = [waiting, here, since, Section("Earlier", past[len(new) :])]
+        self.feed.fill([waiting, since if new else Section("Lately", past[:OLD_EVENTS]), here])
+        user.session.redraw_in_turn()
+
+    def _event_line(self, event: Event, now: float) -> FeedLine:
+        text, account = event.text, self.account
+        theirs = event.kind in ("record", "match") and account in event.accounts
+        if event.kind == "record" and account in event.accounts[1:]:
+            text, theirs = with_name(text, f"{event.names[1]}'s", "your"), False
+        new = event.id > (self._seen or 0) and event.id not in self._opened and not theirs
+        return FeedLine(partial(self._open, event), text, relative_time(event.at, now), new)
+
+    async def _open(self, event: Event, user: User) -> Start | None:
+        self._opened.add(event.id)
+        match event.target:
+            case Target("leaderboard", key):
+                every = await user.store.scores.leaderboards()
+                for board in (each for each in every if each.key == key):
+                    return await scores.show(user, board)
+            case Target("replay", replay):
+                return await watch_stored(user, replay)
+        return None
+
+
+class NewsScreen(Scene[Pick]):
+    def __init__(self, feed: Feed) -> None:
+        super().__init__()
+        self._feed = feed
+
+    def press(self, key: Key) -> None:
+        if pick := Pick(None) if move_of(key) in ("back", "left") else self._feed.press(key):
+            self.finish(pick)
+
+    def click(self, mouse: Mouse, drawn: Canvas) -> None:
+        if mouse.button in WHEEL_STEPS:
+            self.press(Key(mouse.button.removeprefix("wheel_")))
+        elif pick := self._feed.click(mouse, drawn):
+            self.finish(pick)
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        hints = (("move", "↑ ↓"), ("open", "Enter"), ("back", "Esc"))
+        body = page(canvas, "News", hints, frame.theme, clickable=True)
+        self._feed.draw(body.region(0, 0, body.width, body.height - 1), frame.theme)
+
+
+def _worth_showing(events: list[Event]) -> list[Event]:
+    """Newest first. A leaderboard's record is told once, and who waits is taken from the lobby."""
+    latest: dict[object, Event] = {}
+    for event in reversed(events):
+        if event.kind != "waiting":
+            subject = (event.target, event.personal) if event.kind == "record" else event.id
+            latest.setdefault(subject, event)
+    return list(latest.values())
+
+
+async def _board_lines(user: User, now: float) -> list[FeedLine]:
+    if not user.store.limits["chat"]:
+        return []
+    lines = await notice_board.lines(user)
+    if not lines:
+        return [FeedLine(notice_board.show, "Notice board: leave a message")]
+    unread, last = sum(map(notice_board.is_unread(user), lines)), lines[-1]
+    text = f"Notice board: {unread} unread" if unread else "Notice board"
+    about = f"{last.name}: {last.text}"
+    return [FeedLine(notice_board.show, text, relative_time(last.at, now), unread > 0, about)]
+
+
+def _invitation_lines(user: OnlineUser) -> Iterator[FeedLine]:
+    for invitation in user.lobby.invitations_for(user.member):
+        text = f"{user.lobby.members[invitation.by].name} {invitations.offer_text(invitation)}"
+        yield FeedLine(partial(_answer, invitation), text, "now", new=True)
+
+
+def _lobby_lines(user: OnlineUser) -> Iterator[FeedLine]:
+    own, blocked = user.member.who, user.member.blocked
+    for room in user.lobby.rooms:
+        if (waiter := user.lobby.waiting_in(room)) and waiter.who not in {own, *blocked}:
+            text = f"{waiter.name} is waiting to play {room.setup.title}"
+            about = sentence(f"enter the room {room.name}")
+            yield FeedLine(partial(_enter, room), text, new=True, about=about)
+    others = (each for each in user.lobby.members.values() if each.who not in {own, *blocked})
+    names = list(dict.fromkeys(each.name for each in others))
+    if len(names) > NAMES_SHOWN + 1:
+        names[NAMES_SHOWN:] = [f"{len(names) - NAMES_SHOWN} others"]
+    text = f"{listed(names) or 'Nobody else'} {'are' if len(names) > 1 else 'is'} on"
+    yield FeedLine(lobby.show, text, about="Open a room, watch a game, or chat")
+
+
+async def _answer(invitation: Invitation, user: OnlineUser) -> Start | None:
+    await invitations.answer(user, invitation)
+    return await stay_in_room(user)
+
+
+async def _enter(room: HostedRoom, user: OnlineUser) -> Start | None:
+    user.enter_room(room)
+    return await stay_in_room(user)
