@@ -18,7 +18,7 @@ from ttycade.engine.options import Option, OptionError, Setup
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulate import simulate
 from ttycade.engine.simulation import Simulation
-from ttycade.engine.spec import GameSpec, Mode, Plan, Ranking
+from ttycade.engine.spec import Choice, GameSpec, Mode, Plan, Ranking, Review
 from ttycade.engine.tune import Tune
 from ttycade.engine.versus import Board, SideBySide
 from ttycade.errors import UserError, quoted, with_games_own_errors
@@ -35,6 +35,7 @@ __all__ = [
     "AutoRepeat",
     "Board",
     "Canvas",
+    "Choice",
     "Edge",
     "Facts",
     "Game",
@@ -48,6 +49,7 @@ __all__ = [
     "Outcome",
     "Plan",
     "Ranking",
+    "Review",
     "Run",
     "Setup",
     "SideBySide",

@@ -219,7 +219,9 @@ async def test_clicks_on_a_grid_are_recorded_as_cells(arcade, autojump_clock):
 
 
 async def test_typed_text_is_one_input_and_its_letters_are_no_commands(arcade, autojump_clock):
-    async def compute(function, *arguments, who=None):  # a game from a file has no plain pickle
+    async def compute(
+        function, *arguments, who=None, pool=None
+    ):  # a game from a file has no plain pickle
         return function(*arguments)
 
     arcade.workers.compute = compute

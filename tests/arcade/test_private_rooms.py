@@ -129,7 +129,9 @@ async def test_a_private_match_that_is_taken_over_stays_private(arcade):
 
 @hosted
 async def test_no_watcher_sees_a_players_secret(arcade):
-    async def compute(function, *arguments, who=None):  # a game from a file has no plain pickle
+    async def compute(
+        function, *arguments, who=None, pool=None
+    ):  # a game from a file has no plain pickle
         return function(*arguments)
 
     arcade.workers.compute = compute

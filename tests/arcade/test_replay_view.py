@@ -47,3 +47,11 @@ def test_the_timeline_does_not_shrink_a_field():
 @pytest.mark.parametrize("game", ["tetris", "snake", "2048"])
 def test_six_seats_show_in_a_default_window(game):
     assert len(fields_of(drawn(view_of(game, players=6, until_ms=500)))) == 6
+
+
+@pytest.mark.parametrize("size", [(80, 24), (46, 19)])
+def test_advice_is_shown_whole(size):
+    keys = ["cw"] * 3 + ["left"] * 6 + ["hard"]
+    view = view_of("tetris", [(100, 0, key) for key in keys], queue="J", until_ms=500)
+    view.timeline.seek(200)
+    assert "Finesse: try ccw, wall left" in "\n".join(drawn(view, size).lines())

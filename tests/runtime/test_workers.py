@@ -79,6 +79,19 @@ async def test_long_jobs_never_keep_anothers_short_job_waiting(workers):
         nursery.cancel_scope.cancel()
 
 
+@pytest.mark.parametrize("pool", ["bots", "reviews"])
+async def test_bots_and_reviews_keep_no_result_waiting_and_give_way_to_it(workers, pool):
+    prompt = await workers.compute(os.nice, 0)
+    assert await workers.compute(os.nice, 0, pool=pool) > prompt or prompt == 19
+    async with trio.open_nursery() as nursery:
+        for who in ["ann"] * 5 + list(range(20)):
+            nursery.start_soon(partial(workers.compute, signal.pause, who=who, pool=pool))
+        await trio.testing.wait_all_tasks_blocked()
+        with trio.fail_after(15):
+            assert await workers.compute(operator.add, 1, 2, who="ann") == 3
+        nursery.cancel_scope.cancel()
+
+
 async def test_one_players_queue_is_bounded(workers):
     async with trio.open_nursery() as nursery:
         for _ in range(JOBS_FOR_ONE + WAITING_FOR_ONE):
@@ -101,7 +114,7 @@ async def test_a_queue_of_short_jobs_starts_no_spare_process(workers, autojump_c
 
     async def short_job():
         nonlocal running, most
-        async with workers._turn():
+        async with workers._pools["prompt"].turn():
             running += 1
             most = max(most, running)
             await trio.sleep(0.15)

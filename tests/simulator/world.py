@@ -43,7 +43,7 @@ class SlowWorkers(Workers):
         finally:
             await trio.sleep(self._world.chance.choice(LATENCIES))
 
-    async def compute(self, function, *arguments, who=None):
+    async def compute(self, function, *arguments, who=None, pool=None):
         chance = self._world.chance
         function, arguments = copied((function, arguments))
         await trio.sleep(chance.choice(LATENCIES))

@@ -35,7 +35,7 @@ class InlineWorkers(Workers):
         finally:
             await trio.lowlevel.checkpoint()
 
-    async def compute(self, function, *arguments, who=None):
+    async def compute(self, function, *arguments, who=None, pool=None):
         await trio.lowlevel.checkpoint()
         function, arguments = copied((function, arguments))
         return copied(function(*arguments))

@@ -15,6 +15,7 @@ from ttycade.rooms.room import Entrant, Room
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session, Task
 from ttycade.runtime.waking import Wakeup
+from ttycade.runtime.workers import PoolName
 from ttycade.store.records import Player
 from ttycade.store.store import Store
 from ttycade.widgets.page import sentence
@@ -89,10 +90,12 @@ class User:
     async def show(self, scene: Scene[T], *beside: Task) -> T:
         return await self.session.show(scene, *beside)
 
-    async def compute(self, function: Callable[..., T], *arguments: Any) -> T:
+    async def compute(
+        self, function: Callable[..., T], *arguments: Any, pool: PoolName = "prompt"
+    ) -> T:
         """Call it in a worker process, out of this person's share of the workers."""
         who = self.account or self.address
-        return await self.store.workers.compute(function, *arguments, who=who)
+        return await self.store.workers.compute(function, *arguments, who=who, pool=pool)
 
     async def become(self, player: Player | None) -> None:
         await self._save_settings()

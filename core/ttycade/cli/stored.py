@@ -96,6 +96,17 @@ def _reader_has_gone() -> bool:
     return bool(watch.poll(0))
 
 
+def require_viewable(file: Path) -> None:
+    """Raises UserError if it is a copy of a game here whose future must be unknown."""
+
+    async def check(store: Store) -> None:
+        account = await store.players.local_account(unix_name())
+        await store.games.require_viewable_file(file, None if _requires_login(paths) else account)
+
+    if is_arcade(paths := Paths.find()):
+        _read(check)
+
+
 def _requires_login(paths: Paths) -> bool:
     """Then a Unix user is not yet a player. With settings that cannot be read, it may be so."""
     try:

@@ -1,6 +1,6 @@
 """What a game tells the engine about itself."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
@@ -64,6 +64,33 @@ class Mode:
     ticked: str | None = None
 
 
+@dataclass(frozen=True)
+class Choice:
+    """One thing that a player could have done. A higher value is better.
+
+    `text` says it in a few words, and `pane` is drawn to show it.
+    """
+
+    value: int
+    text: str
+    pane: object
+    played: bool = False
+
+
+@dataclass(frozen=True)
+class Review:
+    """How to find a player's mistakes in a replay.
+
+    `turn(game, seat)` changes when that seat has carried out a decision. Then
+    `choices(before, after, seat)` rates what it could have done. A choice that is `least_loss` or
+    more below the best is a mistake.
+    """
+
+    turn: Callable[[Any, int], object]
+    choices: Callable[[Any, Any, int], Iterable[Choice]]
+    least_loss: int = 1
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GameSpec:
     """A game file's `SPEC`, or what a `ttycade.games` entry point names. See docs/api.md."""
@@ -89,6 +116,7 @@ class GameSpec:
     unused_actions: Callable[[Setup], Collection[str]] = lambda setup: ()
     hidden_information: bool = False
     fault: Callable[[Any], Moment | None] | None = None
+    review: Review | None = None
     irreversible: Callable[[Any], object] | None = None
     bot_speed: str = ""
     music: Tune | None = None

@@ -12,7 +12,7 @@ from ttycade.match.match import Match
 from ttycade.match.messages import Accepted, Act, Close, Command, Event, Show, Start, Tick
 from ttycade.replay.codec import encode_header
 from ttycade.runtime.waking import Alarm
-from ttycade.runtime.workers import Workers
+from ttycade.runtime.workers import PoolName, Workers
 
 
 class Ticker:
@@ -88,7 +88,7 @@ class Ticker:
             while self.match.live:
                 await events.receive()
 
-    async def plan(self, seat: int, level: str) -> list[Step]:
+    async def plan(self, seat: int, level: str, pool: PoolName = "prompt") -> list[Step]:
         """What a bot would do now. It thinks in another process, so it never delays a frame."""
         simulation, who = self.match.present(), self.match.header.accounts[0] or self
         return await self._workers.compute(
@@ -99,6 +99,7 @@ class Ticker:
             seat,
             level,
             who=who,
+            pool=pool,
         )
 
     async def replay_so_far(self) -> bytes | None:
@@ -123,7 +124,7 @@ class Ticker:
         with self.following() as events:
             while match.live:
                 at_ms = match.now_ms
-                for wait_ms, action, *value in await self.plan(seat, level):
+                for wait_ms, action, *value in await self.plan(seat, level, "bots"):
                     at_ms += wait_ms
                     while not self._has_reached(at_ms):
                         with trio.move_on_at(match.clock.time_of(at_ms)):

@@ -23,6 +23,8 @@ from ttycade.runtime import worker_games
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 Lane = Literal["database", "reading", "disk", "hashing", "answers"]
+PoolName = Literal["prompt", "reviews", "bots"]
+"""Each has its own processes and queue, and gives way on the processor to those before it."""
 MAX_PROCESSES = 4  # usually, and at rest
 SPARE_PROCESSES = 8
 PATIENCE_SECONDS = 0.2  # for one of the usual processes
@@ -36,11 +38,11 @@ _WORKER = "from ttycade.runtime.worker_main import serve; serve({})"
 class Workers:
     def __init__(self) -> None:
         self._threads: dict[Lane, ThreadPoolExecutor] = {}
-        self._idle: list[_Process] = []
-        self._usual = trio.Semaphore(MAX_PROCESSES)
-        self._all_processes = trio.Semaphore(MAX_PROCESSES + SPARE_PROCESSES)
-        self._waits: set[trio.CancelScope] = set()
-        self._shares = WeakValueDictionary[Hashable, trio.Semaphore]()
+        self._pools: dict[PoolName, _Pool] = {
+            "prompt": _Pool(NICENESS, MAX_PROCESSES, SPARE_PROCESSES, for_one=JOBS_FOR_ONE),
+            "reviews": _Pool(NICENESS + 3, usual=2, spare=0, for_one=1),
+            "bots": _Pool(NICENESS + 5, usual=3, spare=0, for_one=JOBS_FOR_ONE),
+        }
 
     async def wait_for(self, lane: Lane, call: Callable[[*Args], T], *arguments: *Args) -> T:
         """Make a blocking call on that lane's one thread. If cancelled, the call still finishes."""
@@ -58,40 +60,72 @@ class Workers:
         return future.result()
 
     async def compute(
-        self, function: Callable[[*Args], T], *arguments: *Args, who: Hashable = None
+        self,
+        function: Callable[[*Args], T],
+        *arguments: *Args,
+        who: Hashable = None,
+        pool: PoolName = "prompt",
     ) -> T:
         """Call a module's function in another process. If cancelled, that process is ended.
 
         `who` is the player that it is for, who has a bounded share. None is the arcade itself.
         """
         job, games = worker_games.dumps((catalog.selection(), program.name(), function, arguments))
-        async with self._share_of(who), self._turn():
-            process = self._take_process()
+        processes = self._pools[pool]
+        async with processes.share_of(who), processes.turn():
+            process = processes.take_process()
             try:
                 succeeded, answer = await self._ask(process, job, games)
             except BaseException:
                 process.close()
                 raise
-            self._put_back(process)
+            processes.put_back(process)
         if not succeeded:
             raise answer
         process.games |= games
         result: T = answer
         return result
 
+    async def _ask(self, process: "_Process", job: bytes, games: set[int]) -> Any:
+        try:
+            size = await process.send(job, games)
+            if size <= LARGE_ANSWER_BYTES:
+                return pickle.loads(await process.receive(size))
+            return await self.wait_for("answers", _load_from, process.blocking_socket())
+        except (trio.BrokenResourceError, ConnectionError, EOFError, pickle.UnpicklingError):
+            raise UserError("a worker process was ended from outside: try again") from None
+
+    def close(self) -> None:
+        for pool in self._pools.values():
+            pool.close()
+        for lane, thread in self._threads.items():
+            thread.shutdown(cancel_futures=lane != "database")
+
+
+class _Pool:
+    """Processes of one niceness, and the queue for them."""
+
+    def __init__(self, niceness: int, usual: int, spare: int, for_one: int) -> None:
+        self._niceness, self._most_idle, self._for_one = niceness, usual, for_one
+        self._idle: list[_Process] = []
+        self._usual = trio.Semaphore(usual)
+        self._all_processes = trio.Semaphore(usual + spare)
+        self._waits: set[trio.CancelScope] = set()
+        self._shares = WeakValueDictionary[Hashable, trio.Semaphore]()
+
     @contextlib.asynccontextmanager
-    async def _share_of(self, who: Hashable) -> AsyncIterator[None]:
+    async def share_of(self, who: Hashable) -> AsyncIterator[None]:
         if who is None:
             yield
             return
-        share = self._shares.setdefault(who, trio.Semaphore(JOBS_FOR_ONE))
+        share = self._shares.setdefault(who, trio.Semaphore(self._for_one))
         if share.statistics().tasks_waiting >= WAITING_FOR_ONE:
             raise UserError("too much of your work is waiting: try again in a moment")
         async with share:
             yield
 
     @contextlib.asynccontextmanager
-    async def _turn(self) -> AsyncIterator[None]:
+    async def turn(self) -> AsyncIterator[None]:
         """If no job ends for a while, those in progress are long, and this one gets a spare.
 
         A queue of short jobs gets none: starting a process would cost more than all of them.
@@ -111,33 +145,22 @@ class Workers:
                 if not wait.cancelled_caught:
                     self._usual.release()
 
-    async def _ask(self, process: "_Process", job: bytes, games: set[int]) -> Any:
-        try:
-            size = await process.send(job, games)
-            if size <= LARGE_ANSWER_BYTES:
-                return pickle.loads(await process.receive(size))
-            return await self.wait_for("answers", _load_from, process.blocking_socket())
-        except (trio.BrokenResourceError, ConnectionError, EOFError, pickle.UnpicklingError):
-            raise UserError("a worker process was ended from outside: try again") from None
-
-    def _put_back(self, process: "_Process") -> None:
-        if len(self._idle) < MAX_PROCESSES:
+    def put_back(self, process: "_Process") -> None:
+        if len(self._idle) < self._most_idle:
             self._idle.append(process)
         else:
             process.close()
 
-    def _take_process(self) -> "_Process":
+    def take_process(self) -> "_Process":
         while self._idle:
             if (process := self._idle.pop()).alive:
                 return process
             process.close()
-        return _Process()
+        return _Process(self._niceness)
 
     def close(self) -> None:
         for process in self._idle:
             process.close()
-        for lane, thread in self._threads.items():
-            thread.shutdown(cancel_futures=lane != "database")
 
 
 def _load_from(connection: socket.socket) -> Any:
@@ -149,7 +172,7 @@ def _load_from(connection: socket.socket) -> Any:
 class _Process:
     """It exits when its socket closes, so it cannot outlive this process for long."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
         ours, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
@@ -162,7 +185,7 @@ class _Process:
                 process_group=0,  # in a session of its own, Linux would ignore its niceness
             )
         with contextlib.suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, self._process.pid, os.nice(0) + NICENESS)
+            os.setpriority(os.PRIO_PROCESS, self._process.pid, os.nice(0) + niceness)
         self.games: set[int] = set()
         self._stream = trio.SocketStream(trio.socket.from_stdlib_socket(ours))
 

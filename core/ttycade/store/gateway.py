@@ -24,7 +24,7 @@ class InlineWorkers(Workers):
         return call(*arguments)
 
     async def compute(
-        self, function: Callable[[*Args], T], *arguments: *Args, who: object = None
+        self, function: Callable[[*Args], T], *arguments: *Args, who: object = None, pool: str = ""
     ) -> T:
         return function(*arguments)
 

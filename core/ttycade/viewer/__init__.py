@@ -1,1 +1,1 @@
-"""A replay on a screen: the viewer, and the picture that it shows and that is exported."""
+"""A replay on a screen: the viewer, the picture that it shows and exports, and the review."""

@@ -9,15 +9,19 @@ from ttycade.config.settings import Settings
 from ttycade.engine.layout import size_needed
 from ttycade.gameplay.drawing import base_view, draw_simulation
 from ttycade.gameplay.figures import draw_table, table_of
+from ttycade.graphics import text as texts
 from ttycade.graphics.canvas import Canvas, Hit, mark_clickable
 from ttycade.graphics.text import duration, padded
 from ttycade.graphics.theme import Theme, theme_for
 from ttycade.replay.timeline import Timeline
+from ttycade.widgets.page import wrapped
 
 CONTROLS = (
     ("pause", "Space"),
     ("seek", "← →"),
     ("speed", "↑ ↓"),
+    ("review", "M"),
+    ("help", "?"),
     ("step", ", ."),
     ("marks", "[ ]"),
     ("faults", "B N"),
@@ -45,7 +49,8 @@ class _Measures(NamedTuple):
 class ReplayView:
     def __init__(self, timeline: Timeline, settings: Settings) -> None:
         self.timeline = timeline
-        controls = tuple(row for row in CONTROLS if timeline.faults or row[0] != "faults")
+        has = {"faults": timeline.faults, "review": timeline.spec.review}
+        controls = tuple(row for row in CONTROLS if has.get(row[0], True))
         self.base = base_view(settings, timeline.replay.header.names, [controls])
         self.size = size_needed(timeline.spec, timeline.simulation.game)
         self._clock_marks = timeline.replay.clock_marks()
@@ -88,7 +93,7 @@ class ReplayView:
         if not (spare or touched or again_ms is None):
             return again_ms
         state = "End" if self.timeline.at_end else "Paused" if speed is None else f"{speed:g}x"
-        self._draw_bar(canvas.region(0, canvas.height - 1, canvas.width, 1), state, theme)
+        self._draw_bar(canvas, state, theme)
         now_ms = self.timeline.now_ms
         fading = [item.ms + KEY_SHOWN_MS for item in self.timeline.recent_inputs(1)]
         return again_ms and min(
@@ -121,8 +126,9 @@ class ReplayView:
         draw_table(canvas.region(left, (canvas.height - rows) // 2, columns, rows), table, theme)
         return again_ms
 
-    def _draw_bar(self, row: Canvas, state: str, theme: Theme) -> None:
-        timeline = self.timeline
+    def _draw_bar(self, canvas: Canvas, state: str, theme: Theme) -> None:
+        """News that does not fit beside the timeline goes above it."""
+        timeline, row = self.timeline, canvas.region(0, canvas.height - 1, canvas.width, 1)
         row.fill(0, 0, row.width, 1)
         row.text(1, 0, state, theme.accent)
         end = duration(timeline.end_ms)
@@ -130,9 +136,14 @@ class ReplayView:
         row.text(1 + STATE_COLUMNS, 0, times, theme.text)
         left = STATE_COLUMNS + len(times) + 2
         length = row.width - left - 1
-        if length - KEYS_COLUMNS >= LEAST_BAR_COLUMNS:
+        has_caption, news = length - KEYS_COLUMNS >= LEAST_BAR_COLUMNS, self._news()
+        if news and not (has_caption and texts.width(news) <= KEYS_COLUMNS):
+            lines, news = wrapped([news], canvas.width - 2), ""
+            for y, line in enumerate(lines, canvas.height - 1 - len(lines)):
+                canvas.text(canvas.width, y, f" {line} ", theme.text, "right")
+        if has_caption:
             length -= KEYS_COLUMNS + 1
-            row.text(left + length + 1, 0, padded(self._caption(), KEYS_COLUMNS), theme.text)
+            row.text(left + length + 1, 0, padded(news or self._keys(), KEYS_COLUMNS), theme.text)
         if length < 2:
             return
         at = self._column(timeline.now_ms, length)
@@ -152,22 +163,27 @@ class ReplayView:
     def _column(self, ms: int, length: int) -> int:
         return ms * (length - 1) // max(1, self.timeline.end_ms)
 
-    def _caption(self) -> str:
-        """The result, a fault or highlight just passed, or the keys being pressed."""
+    def _news(self) -> str:
+        """The result, or a fault or highlight just passed."""
         timeline, now_ms = self.timeline, self.timeline.now_ms
-        names, outcome = timeline.replay.header.names, timeline.simulation.outcome
+        outcome, news = timeline.simulation.outcome, []
         if timeline.at_end and outcome and outcome.winner is not None:
-            return f"{names[outcome.winner]} wins"
+            return f"{timeline.replay.header.names[outcome.winner]} wins"
+        passed = bisect_right(timeline.faults, now_ms, key=lambda fault: fault.at_ms)
+        if passed and now_ms - timeline.faults[passed - 1].at_ms < HIGHLIGHT_SHOWN_MS:
+            news.append(f"× {timeline.faults[passed - 1].label}")
+        moment = timeline.simulation.game.moment()
+        if moment and moment.kind == "highlight" and now_ms - moment.at_ms < HIGHLIGHT_SHOWN_MS:
+            news.append(moment.label)
+        return " ".join(news)
+
+    def _keys(self) -> str:
+        """Those that are being pressed."""
+        timeline, now_ms = self.timeline, self.timeline.now_ms
+        names = timeline.replay.header.names
         latest = {(item.seat, item.action): item for item in timeline.recent_inputs(16)}
-        pressed = [
+        return " ".join(
             f"{item.seat + 1}:{item.action}" if len(names) > 1 else item.action
             for item in sorted(latest.values(), reverse=True)
             if item.edge == "press" or (item.edge == "tap" and now_ms - item.ms < KEY_SHOWN_MS)
-        ]
-        moment = timeline.simulation.game.moment()
-        if moment and moment.kind == "highlight" and now_ms - moment.at_ms < HIGHLIGHT_SHOWN_MS:
-            pressed.insert(0, moment.label)
-        passed = bisect_right(timeline.faults, now_ms, key=lambda fault: fault.at_ms)
-        if passed and now_ms - timeline.faults[passed - 1].at_ms < HIGHLIGHT_SHOWN_MS:
-            pressed.insert(0, f"× {timeline.faults[passed - 1].label}")
-        return " ".join(pressed)
+        )

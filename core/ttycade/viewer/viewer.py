@@ -1,5 +1,8 @@
 """Watching a replay. What is shown is a function of the time, so there is no ticker."""
 
+from collections.abc import Awaitable, Callable
+from typing import Literal
+
 import trio
 
 from ttycade.config.settings import Settings
@@ -11,6 +14,7 @@ from ttycade.replay.timeline import Survey, Timeline
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.runtime.session import Session
 from ttycade.terminal.keys import Key, Mouse
+from ttycade.viewer.keys import KeysHelp
 from ttycade.viewer.replay_view import ReplayView
 from ttycade.widgets.choices import WHEEL_STEPS
 
@@ -24,24 +28,37 @@ SEEK_MS = {
     "pagedown": 60_000,
 }
 SPEED_STEPS = {"up": 1, "+": 1, "=": 1, "k": 1, "down": -1, "-": -1, "j": -1}
-PUNCTUATION = {mark: mark for mark in ",.[]"}  # some layouts have these only as second names
+PUNCTUATION = {mark: mark for mark in ",.[]?"}  # some layouts have these only as second names
 WHEEL_MS = 1000
 LEAD_IN_MS = 1000  # a jump to a highlight or a fault lands a little before it
 BAR_SECONDS = 2.5
 FRAME_SECONDS = 1 / 60
 
 
-async def view_replay(session: Session, survey: Survey, settings: Settings) -> Place | None:
-    """Returns the place at which the viewer took over, if they did."""
+async def view_replay(
+    session: Session,
+    survey: Survey,
+    settings: Settings,
+    review: Callable[[], Awaitable[Place | None]],
+) -> Place | None:
+    """Returns the place at which the viewer took over, if they did, here or in the review."""
     timeline = Timeline(survey)
     viewer = Viewer(ReplayView(timeline, settings))
-    while (place := await session.show(viewer)) and timeline.simulation.outcome is not None:
-        session.announce("The game is over here: go back a little first")
-    return place
+    while answer := await session.show(viewer):
+        if answer == "help":
+            await session.show(KeysHelp(timeline))
+        elif answer == "review":
+            if place := await review():
+                return place
+        elif timeline.simulation.outcome is None:
+            return answer
+        else:
+            session.announce("The game is over here: go back a little first")
+    return None
 
 
-class Viewer(Scene[Place | None]):
-    """Finishes with a place to take over from, or with None."""
+class Viewer(Scene[Place | Literal["help", "review"] | None]):
+    """Finishes with a place to take over from, a screen to show meanwhile, or None."""
 
     def __init__(self, view: ReplayView) -> None:
         super().__init__()
@@ -62,6 +79,9 @@ class Viewer(Scene[Place | None]):
         if name in ("q", "escape", "t"):
             self._playing = False
             self.finish(Place(timeline.now_ms, timeline.inputs) if name == "t" else None)
+        elif key.edge != "repeat" and (name == "?" or (name == "m" and timeline.spec.review)):
+            self._playing = False
+            self.finish("help" if name == "?" else "review")
         elif name in ("space", "p") and key.edge != "repeat":
             self._playing = not self._playing or timeline.at_end
             if timeline.at_end:

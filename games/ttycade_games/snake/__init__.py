@@ -1,7 +1,7 @@
 """Snake: its modes, options and keys."""
 
 from ttycade import GameSpec, Mode, Option, Setup, SideBySide
-from ttycade_games.snake import bot, drawing, levels, music, start
+from ttycade_games.snake import bot, drawing, levels, music, review, start
 from ttycade_games.snake.field import STEPS
 from ttycade_games.snake.game import DIFFICULTIES, FULL_SPEED, Shared, Solo, new_pit
 
@@ -67,6 +67,7 @@ SPEC = GameSpec(
     draw=drawing.draw,
     size=drawing.size,
     sizes=drawing.sizes,
+    review=review.REVIEW,
     irreversible=survivors,
     music=music.MUSIC,
     bot=bot.plan,

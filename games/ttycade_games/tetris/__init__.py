@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from ttycade import GameSpec, Mode, Option, Ranking
-from ttycade_games.tetris import bot, drawing, game, keys, layout, music, position
+from ttycade_games.tetris import bot, drawing, game, keys, layout, music, position, review
 from ttycade_games.tetris.puzzles import PUZZLES
 from ttycade_games.tetris.vintage import CLASSIC_LEVELS, LADDER_WEIGHTS
 
@@ -132,6 +132,7 @@ SPEC = GameSpec(
     rules_version=2,
     create=game.create,
     fault=game.latest_fault,
+    review=review.REVIEW,
     irreversible=game.locks,
     draw=drawing.draw,
     size=layout.size,

@@ -53,6 +53,9 @@ class Well(Board):
         self.hold: Piece | None = None
         self.hold_used = False
         self.cleared: Cleared | None = None
+        self.entered_ms = 0
+        self.placed: tuple[Shape, int, int, Spin] | None = None
+        """The last piece to lock: its shape, column, row and spin."""
         self.shape: Shape | None = None
         self.colour = ""
         self.x = self.y = 0
@@ -207,7 +210,7 @@ class Well(Board):
             return
         self.shape, self.colour, (self.x, self.y) = shape, piece.colour, at
         self.resting = not self.stack.fits(shape, self.x, self.y - 1)
-        self._kick, self._lowered = None, False
+        self._kick, self._lowered, self.entered_ms = None, False, now_ms
         self.finesse.begin(shape, self.x)
         self._fall_ms = now_ms + self.gravity_ms()
         if self._soft_ms is not None:
@@ -308,6 +311,7 @@ class Well(Board):
     def _place(self, now_ms: int) -> None:
         assert self.shape
         spin = self.spin()
+        self.placed = self.shape, self.x, self.y, spin
         rows = self.stack.place(self.shape, self.x, self.y, self.colour)
         self.pieces, self.locked_ms = self.pieces + 1, now_ms
         self.lines += len(rows)

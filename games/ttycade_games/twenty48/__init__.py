@@ -1,7 +1,7 @@
 """2048: its modes, options and keys."""
 
 from ttycade import GameSpec, Mode, Option
-from ttycade_games.twenty48 import bot, drawing, layout, music, practice, puzzle
+from ttycade_games.twenty48 import bot, drawing, layout, music, practice, puzzle, review
 
 HELP = """\
 Slide all the tiles up, down, left or right. Two equal tiles that meet merge into one, and its \
@@ -69,4 +69,5 @@ SPEC = GameSpec(
     ),
     timed=False,
     bot=bot.plan,
+    review=review.REVIEW,
 )

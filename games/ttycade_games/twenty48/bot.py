@@ -35,15 +35,20 @@ def plan(
     wait_ms = generator.choice(PACE_MS[level])
     if len(directions) == 1 or (level == "easy" and not generator.below(EASY_SLIPS_ONE_IN)):
         return [(wait_ms, generator.choice(directions))]
-    search, depth = _Search(puzzle), _affordable_depth(cells) if level == "best" else 0
-
-    def worth(direction: str) -> int:
-        return search.expected(bytes(grid.moved(cells, size, direction)[0]), depth)
-
-    return [(wait_ms, max(directions, key=worth))]
+    worths = rate(puzzle, affordable_depth(cells) if level == "best" else 0)
+    return [(wait_ms, max(worths, key=worths.__getitem__))]
 
 
-def _affordable_depth(cells: bytes) -> int:
+def rate(puzzle: Puzzle, depth: int) -> dict[str, int]:
+    """The worth of each open direction, looking past so many new tiles."""
+    search, cells, size = _Search(puzzle), puzzle.cells, puzzle.size
+    return {
+        direction: search.expected(bytes(grid.moved(cells, size, direction)[0]), depth)
+        for direction in grid.open_directions(cells, size)
+    }
+
+
+def affordable_depth(cells: bytes) -> int:
     """A crowded board has fewer futures, and more need of foresight."""
     branches = 6 * (cells.count(0) + 2)  # three moves or so, two values, and room made by merges
     depths = range(MAX_DEPTH + 1)

@@ -10,7 +10,7 @@ from ttycade import ranking
 from ttycade.arcade.editors import last_choices, rows
 from ttycade.arcade.playing import retry
 from ttycade.arcade.playing.starts import Answer, NewGame, OwnBranch, Start, shared_options
-from ttycade.arcade.playing.watching import watch
+from ttycade.arcade.playing.watching import review, watch
 from ttycade.arcade.user import User
 from ttycade.engine.options import Option
 from ttycade.errors import UserError
@@ -65,14 +65,15 @@ async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer
 
     speaker.effect("over")
     once: list[Task] = [partial(_note_if_cut_off, user, match)]
-    while (answer := await user.show(scene, judge, *once)) in ("watch", "retry"):
+    while (answer := await user.show(scene, judge, *once)) in ("watch", "review", "retry"):
         once = []
         async with explained(user.session):
             if answer == "retry" and match.spec.timed:
                 return OwnBranch(path, retry.seconds_back(match.simulation.now_ms), ranking.RETRIED)
             if answer == "retry":
                 return OwnBranch(path, await user.compute(retry.moves_back, path), ranking.RETRIED)
-            if taken_over := await watch(user, path):
+            opened = review(user, path, gameplay.seats) if answer == "review" else watch(user, path)
+            if taken_over := await opened:
                 return OwnBranch(path, taken_over.place, taken_over.reason)
     return _next_challenge(user, match) if answer == "next" else ANSWERS[answer]
 
@@ -88,6 +89,8 @@ def _offers(game: LiveGame, gameplay: Gameplay) -> dict[str, Offer]:
         offers["t"] = Offer("retry", retry.label(match.spec))
     if mode.ticked and len(match.seats) == 1 and gameplay.seats:
         offers["x"] = Offer("next", f"next {mode.ticked}")
+    if match.spec.review:
+        offers["m"] = Offer("review", "review")
     return offers | {"v": Offer("watch", "watch")}
 
 
