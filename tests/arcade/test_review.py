@@ -67,7 +67,7 @@ def test_snake_blames_the_step_into_a_trap_and_not_the_crash():
 
 def test_snake_blames_the_crash_where_one_turn_would_have_done():
     (found,) = mistakes("snake", until_ms=9000)
-    assert found.played.text == "went straight on, and crashed"
+    assert found.played.text == "went on, and crashed"
     assert not found.played.pane.snake.alive and found.better.pane.snake.alive
 
 
@@ -92,7 +92,7 @@ async def test_the_results_open_it_and_t_tries_again_from_the_mistake(arcade, au
     await alice.press("right")
     await results(alice)
     await alice.press("m")
-    await alice.expect("You: moved right.* Better: up was safer")
+    await alice.expect("You: right risked a loss.* Better: up was safer")
     await alice.press("t")
     await countdown()
     assert alice.match.simulation.facts()[0]["board"][0] == [8, 32, 0]

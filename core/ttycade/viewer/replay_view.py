@@ -26,7 +26,6 @@ CONTROLS = (
     ("marks", "[ ]"),
     ("faults", "B N"),
     ("figures", "Tab"),
-    ("jump", "0-9"),
     ("play on", "T"),
     ("quit", "Q"),
 )

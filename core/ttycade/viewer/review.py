@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from ttycade.config.settings import Settings
+from ttycade.engine.resolve import keyboard_seats, mode_named
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import Choice
 from ttycade.errors import blaming
@@ -95,12 +96,19 @@ class _Mistakes(Scene[Place | None]):
         move = move_of(key) or ""
         if key.name == "tab":
             self._swapped = not self._swapped
-        elif key.name == "t":
+        elif key.name == "t" and self._can_try_again():
             self.finish(self._mistakes[self._index].began)
         elif move == "back":
             self.finish(None)
         elif step := (ROW_STEPS | SIDE_STEPS | {"choose": 1}).get(move):
             self._index, self._swapped = (self._index + step) % len(self._mistakes), False
+
+    def _can_try_again(self) -> bool:
+        """Whoever takes over gets the first seat, and the other people's if one keyboard will do."""
+        seat, bots = self._mistakes[self._index].seat, self._header.bots
+        people = [at for at, bot in enumerate(bots) if at == 0 or not bot]
+        at_hand = keyboard_seats(self._spec, mode_named(self._spec, self._header.setup.mode))
+        return seat in (people if len(people) <= at_hand else people[:1])
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         theme, mistake = frame.theme, self._mistakes[self._index]
@@ -115,9 +123,9 @@ class _Mistakes(Scene[Place | None]):
         columns = (canvas.width + GAP) // len(sides) - GAP
         captions = [wrapped([f"{who}: {choice.text}"], columns) for who, choice, _ in sides]
         hints = (
-            (f"mistake {self._index + 1} of {len(self._mistakes)}, {duration(mistake.ms)}", "← →"),
+            (f"{self._index + 1} of {len(self._mistakes)}, at {duration(mistake.ms)}", "← →"),
             *([("swap", "Tab")] if len(sides) == 1 else []),
-            ("try again", "T"),
+            *([("try again", "T")] if self._can_try_again() else []),
             ("back", "Q"),
         )
         below = max(map(len, captions)) + key_line(Canvas(canvas.width, 1), 0, hints, theme)

@@ -11,6 +11,7 @@ from ttycade_games.snake.pit import Snake
 
 AnyGame = Shared | SideBySide[Solo]
 Pane = Shared | Solo
+STEPS_SHOWN = 3  # after the choice: one cell of a large field is hard to see
 
 
 def _of(game: AnyGame, seat: int) -> tuple[Pane, Snake]:
@@ -29,16 +30,35 @@ def _choices(before: AnyGame, after: AnyGame, seat: int) -> list[Choice]:
     if _fate(pane, moved) != Fate.DOOMED:
         return []
     end = "and crashed" if not moved.alive else "into a trap"
-    went = "went straight on" if moved.heading == snake.heading else f"turned {moved.heading}"
-    choices = [Choice(Fate.DOOMED, f"{went}, {end}", pane, played=True)]
+    went = "went on" if moved.heading == snake.heading else f"turned {moved.heading}"
+    others = []
     for way in STEPS:
         if way not in (moved.heading, OPPOSITE[snake.heading]):
             other, saved = _stepped(before, pane, seat, way)
             value = _fate(other, saved)
-            going = "going straight on" if way == snake.heading else f"turning {way}"
+            going = "going on" if way == snake.heading else f"turning {way}"
             words = "was safe" if value == Fate.SAFE else "had a chance"
-            choices.append(Choice(value, f"{going} {words}", other))
-    return choices
+            if value != Fate.DOOMED:
+                others.append(Choice(value, f"{going} {words}", _further_on(other)))
+    return others and [
+        Choice(Fate.DOOMED, f"{went}, {end}", _further_on(pane), played=True),
+        *others,
+    ]
+
+
+def _further_on(pane: Pane) -> Pane:
+    """A snake that is alone takes a few more steps, as well as it can."""
+    for _ in range(STEPS_SHOWN):
+        if not isinstance(pane, Solo) or pane.pit.over:
+            break
+        heading, futures = pane.snake.heading, []
+        for way in dict.fromkeys([heading, *STEPS]):
+            if way != OPPOSITE[heading]:
+                futures.append(future := deepcopy(pane))
+                future.snake.turns = [way]
+                future.pit.step(future.pit.due_ms)
+        pane = max(futures, key=lambda each: (_fate(each, each.snake), each.snake.alive))
+    return pane
 
 
 def _stepped(before: AnyGame, played: Pane, seat: int, way: str) -> tuple[Pane, Snake]:

@@ -81,7 +81,7 @@ def _harm(well: Well, played: Placement, best: Placement) -> str:
         return f"made {played.holes} holes" if played.holes > 1 else "made a hole"
     if best.clear.lines > played.clear.lines:
         return "missed a clear"
-    return "left a worse stack for what came next"
+    return "left a worse stack"
 
 
 def _gain(well: Well, played: Placement, best: Placement) -> str:
@@ -94,8 +94,7 @@ def _gain(well: Well, played: Placement, best: Placement) -> str:
         return f"a T-spin {size} was there"
     if clear.lines > played.clear.lines:
         return f"a {size} was there"
-    held = "" if best.kind == well.shape.kind else "after a hold, "
-    return f"{held}the {best.kind} had a better place"
+    return f"the {best.kind} goes here" + ("" if best.kind == well.shape.kind else ", after a hold")
 
 
 def _shown(well: Well, placement: Placement) -> Well:

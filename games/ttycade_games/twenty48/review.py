@@ -26,7 +26,7 @@ def _choices(before: SideBySide[Puzzle], after: SideBySide[Puzzle], seat: int) -
     return [
         Choice(
             worth,
-            f"moved {way}, and risked a loss" if way == played else f"{way} was safer",
+            f"{way} risked a loss" if way == played else f"{way} was safer",
             _slid(puzzle, way),
             played=way == played,
         )
