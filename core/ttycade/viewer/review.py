@@ -104,7 +104,7 @@ class _Mistakes(Scene[Place | None]):
             self._index, self._swapped = (self._index + step) % len(self._mistakes), False
 
     def _can_try_again(self) -> bool:
-        """Whoever takes over gets the first seat, and the other people's if one keyboard will do."""
+        """A take-over gives the first seat, and the other people's if one keyboard will do."""
         seat, bots = self._mistakes[self._index].seat, self._header.bots
         people = [at for at, bot in enumerate(bots) if at == 0 or not bot]
         at_hand = keyboard_seats(self._spec, mode_named(self._spec, self._header.setup.mode))
