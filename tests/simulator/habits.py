@@ -2,7 +2,9 @@
 
 from tests.support.screens import KEYS
 from ttycade.arcade.editors.settings import KeyCapture
+from ttycade.arcade.menus.home_news import NewsScreen
 from ttycade.arcade.menus.welcome import Welcome
+from ttycade.arcade.online.notice_board import NoticeBoardScreen
 from ttycade.arcade.online.room_screen import RoomScreen
 from ttycade.arcade.playing.ready import Ready
 from ttycade.gameplay.controls import Controls
@@ -34,6 +36,7 @@ SCENE_KEYS = {
     Listing: (*["enter"] * 5, "down", "down", "up", "right", "escape", "escape", *"rrmfopxc"),
     RoomScreen: (*["enter"] * 12, "escape", *"sswimm"),
     Watching: ("escape", "x", "x"),
+    **dict.fromkeys((NewsScreen, NoticeBoardScreen), ("enter", "down", "up", "escape", "escape")),
     Chart: ("escape", "right"),
     KeyCapture: ("escape", "enter", "f2", "up", *"bgpw"),
     **dict.fromkeys((Help, Welcome, type(None)), ("escape",)),

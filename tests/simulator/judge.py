@@ -157,9 +157,10 @@ def time_listed(case):
 def _seconds_run(case, game, visit):
     """At least. By the messages if the client ran the game, and otherwise by the frames."""
     if stretches := [s for s in (visit.tap.stretches if visit.tap else ()) if s.replay == game.id]:
-        return sum(
-            min(s.ran_until(visit.ended), max(s.began, game.ended)) - s.began for s in stretches
-        )
+        end = game.ended
+        if game.ended_by_itself:  # the host finds that out only when it next speaks or hears
+            end = max((t for s in stretches for t in s.spoken if t < end), default=end)
+        return sum(max(0, min(s.ran_until(visit.ended), end) - s.began) for s in stretches)
     frames = [(time, sight) for time, each, sight in case.plays[game] if each is visit]
     return sum(
         later - time

@@ -61,6 +61,11 @@ class ReplayFile:
     def finished(self):
         return len(self._records) > 1 and self._records[-1][1][1] == "end"
 
+    @property
+    def ended_by_itself(self):
+        """By a timer, some time after its last input."""
+        return self.finished and self._records[-1][1][0] > 0
+
     def inputs_by(self, time):
         at = bisect_right(self.growth, (time, math.inf))
         return sum(end <= self.growth[at - 1][1] for end, _, _ in self.inputs) if at else 0

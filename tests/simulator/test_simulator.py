@@ -190,7 +190,7 @@ PLANTED = {
         "seed_sent",
         178,
     ),
-    "a cut-short match is open": ((Games, "is_secret", hide_no_match), "seed_sent", 417),
+    "a cut-short match is open": ((Games, "is_secret", hide_no_match), "seed_sent", 759),
     "an open game is shown": ((ranking, "is_secret", nothing), "future_shown", 964),
     "many draws": ((disclosure, "DRAWS_AHEAD", 20), "draws_sent", 3),
     "every pause rewinds": ((match, "MOST_BEHIND_MS", 5000), "time_listed", 99),
