@@ -96,3 +96,13 @@ def test_a_missing_ssh_is_named(tmp_path):
     with Pty([*TTYCADE, "join", "--ssh", "no-such-ssh", "box"], tmp_path) as terminal:
         assert terminal.wait() == 1
         assert "no-such-ssh cannot be run" in terminal.text()
+
+
+def test_join_plays_its_first_game_with_the_keys_and_handling_of_its_own_machine(host):
+    (home := host.folder / "client").mkdir(exist_ok=True)
+    (home / "config.toml").write_text("[games.tetris]\ndas = 77\nkeys.solo.hard = 'k'")
+    with joined(host, "alice", "play", "tetris") as terminal:
+        press_until(terminal, "k", SCORED)
+        terminal.send("ctrl+c")
+        assert terminal.wait() == 0
+    assert load(*stored(host.home)).header.setup.options["das"] == 77

@@ -185,7 +185,13 @@ def _host_steps(number, seat):
             if isinstance(message, list):
                 waited_ms, before = round((now - before) * 1000), now
                 steps += [waited_ms, "\x1b[D", message] if waited_ms > 200 else [message]
-    return [*steps[:40], ["notice", "hello"], ["effect", "score", "", "snake"], "p"]
+    return [
+        *steps[:40],
+        ["notice", "hello"],
+        ["footer", 80, 2, [[3, 1, "hi", [1, None, True, False]]]],
+        ["effect", "score", "", "snake"],
+        "p",
+    ]
 
 
 TO_HOST = [bytes([n]) + packed(*_client_steps(seats[0])) for n, (*_, seats) in enumerate(MATCHES)]

@@ -14,7 +14,7 @@ from ttycade.match.match import COUNTDOWN_SECONDS
 from ttycade.match.messages import State
 from ttycade.runtime.painter import GIVE_WAY_SECONDS
 
-KITTY_ANSWER = "\x1b[?0u"
+KITTY_ANSWER = "\x1b[?0u\x1b[?31u"
 PRESS, REPEAT, RELEASE = (f"\x1b[1;1:{edge}D" for edge in (1, 2, 3))  # of the left arrow
 
 

@@ -31,7 +31,7 @@ TERMS = (*["xterm-256color"] * 5, "tmux-256color", "linux", "vt100")
 LARGE_SIZES = (100, 30), (132, 43)
 SIZES = (*[(80, 24)] * 8, *LARGE_SIZES, (79, 23), (60, 20), (30, 8), (1, 1))
 WAITS = (*[0] * 6, 0.03, 0.03, 0.25, 0.25, 0.6)
-KITTY_ANSWER = "\x1b[?0u"
+KITTY_ANSWER = "\x1b[?0u\x1b[?31u"
 USUAL_ERRANDS = {"racer": "race", "duellist": "duel", "snoop": "watch", "wanderer": None}
 
 

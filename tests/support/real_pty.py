@@ -12,7 +12,16 @@ import time
 from tests.support.programs import strict
 from tests.support.screens import Emulator, key_bytes
 
-KITTY = {b"\x1b[?u": b"\x1b[?0u"}
+
+def _keyboard_flags(output):
+    """As kitty answers: with the flags that have been pushed and not popped."""
+    stack = [b"0"]
+    for pushed in re.findall(rb"\x1b\[(?:>([0-9]+)|<)u", output):
+        stack = [*stack, pushed] if pushed else stack[:-1] or [b"0"]
+    return b"\x1b[?%bu" % stack[-1]
+
+
+KITTY = {b"\x1b[?u": _keyboard_flags}
 IDENTITY = {b"\x1b[c": b"\x1b[?62c"}
 PATIENCE = 20.0  # only ever used up by a failure, so a slow machine does no harm
 
@@ -25,7 +34,10 @@ def _take_terminal():
 
 
 class Pty:
-    """`replies` maps queries to what this terminal answers. Output is parsed only on demand."""
+    """`replies` maps queries to its answers, or to functions of its output so far.
+
+    Output is parsed only on demand.
+    """
 
     def __init__(self, argv, home, *, env=None, size=(80, 24), replies=None):
         self._master, self.tty = os.openpty()
@@ -87,7 +99,7 @@ class Pty:
         self.output += data
         for query, reply in self.replies.items():
             if query in data:
-                self.send(reply)
+                self.send(reply(bytes(self.output)) if callable(reply) else reply)
         return len(data)
 
     def drain(self, seconds):

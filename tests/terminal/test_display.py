@@ -154,3 +154,12 @@ async def test_the_wait_for_the_last_answer_is_bounded(answer, wait, autojump_cl
     line.display.leave()
     await line.display.discard_input()
     assert trio.current_time() == 10 + wait
+
+
+@pytest.mark.parametrize(("flags", "releases"), [(0, False), (1, False), (31, True)])
+async def test_releases_are_expected_only_once_the_pushed_flags_are_confirmed(flags, releases):
+    line = Line()
+    line.answer(b"\x1b[?0u")
+    assert line.output.endswith(b"\x1b[>31u\x1b[?u") and not line.display.releases
+    line.answer(b"\x1b[?%du" % flags)
+    assert line.display.releases == releases

@@ -1,6 +1,7 @@
 """The arcade in the terminal that the program was started in."""
 
 import contextlib
+import os
 import signal
 import tempfile
 from collections.abc import Awaitable, Callable
@@ -12,7 +13,7 @@ import trio
 from ttycade import lazy
 from ttycade.accounts import account_of, unix_name
 from ttycade.arcade.user import User
-from ttycade.config import reading
+from ttycade.config import brought, reading
 from ttycade.errors import UserError
 from ttycade.gameplay.preferences import local_jukebox
 from ttycade.runtime.local import caught_signals, run_in_terminal
@@ -48,6 +49,7 @@ def run(screens: Screens, paths: Paths, guest_name: str = "") -> tuple[Store, Us
         player = None if must_log_in or guest_name else await _unix_player(session, store)
         with local_jukebox() as jukebox:
             user = User(session, store, jukebox, player, guest_name or "Guest")
+            user.brought = brought.from_environment(os.environ)  # under sshd
             await user.run(player, after_login)
 
     async def main() -> Store:

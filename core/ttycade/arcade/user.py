@@ -47,6 +47,8 @@ class User:
         self.session, self.store = session, store
         self.usual_player, self.guest_name = usual_player, guest_name
         self.preferences = Preferences(session, store.config.settings(None), jukebox, self._to_save)
+        self.brought: Changes = {}
+        """The settings of their own machine, if they have come with `join`."""
         self.player: Player | None = None
         self.notes: dict[str, str] = {}
         """What the menus remember of them, such as their last choices."""
@@ -102,7 +104,7 @@ class User:
         self._mark_seen()  # whoever they were
         self.player, self.notes = player, {}
         self.beside = self.keyboard_room = None
-        self.preferences.use(await self.store.settings.load(self.account))
+        self.preferences.use(await self.store.settings.load(self.account, self.brought))
         self._tell_others()
         if player:
             try:

@@ -95,7 +95,7 @@ def parse_text(text: str) -> Config:
         except UserError as error:
             raise UserError(f"line {_line_of(text, path)}: {error}") from None
     for account in ("", *config.players):
-        if clash := _clash(config.settings(account)):
+        if clash := clash_in(config.settings(account)):
             places, sentence = clash
             own = [("players", account, *place) for place in places]
             path = next(written[place] for place in (*own, *places) if place in written)
@@ -176,12 +176,12 @@ def _take(config: Config, place: SettingPath, value: Any) -> None:
                 value = int(parse(Option(name, "on", SWITCH), value) == "on")
             config.host[name] = int(parse(option, value))
         case ("players", account, *rest) if account and rest:
-            _take_setting(config, config.players.setdefault(account, {}), tuple(rest), value)
+            take_setting(config, config.players.setdefault(account, {}), tuple(rest), value)
         case _:
-            _take_setting(config, config.everyone, place, value)
+            take_setting(config, config.everyone, place, value)
 
 
-def _take_setting(
+def take_setting(
     config: Config, values: dict[SettingPath, SettingValue], place: SettingPath, value: Any
 ) -> None:
     if place[0] != "games" or len(place) < 3:
@@ -214,7 +214,7 @@ def _one_of(known: Mapping[str, T], name: str, what: str, or_table: str = "") ->
     return known[name]
 
 
-def _clash(settings: Settings) -> tuple[list[SettingPath], str] | None:
+def clash_in(settings: Settings) -> tuple[list[SettingPath], str] | None:
     """The settings that give a key two meanings, the last first, and a sentence that says so."""
     bindings = {place: keys for place, keys in settings.values.items() if isinstance(keys, tuple)}
     for game in dict.fromkeys(place[1] for place in bindings):

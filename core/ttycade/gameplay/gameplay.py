@@ -24,7 +24,7 @@ from ttycade.runtime.ticker import Ticker
 from ttycade.runtime.waking import Wakeup
 
 Ending = Literal["over", "restart", "leave"]
-ANSWER_SECONDS = 0.6  # by now a terminal that can report releases has said so
+ANSWER_SECONDS = 1.0  # two slow round trips: by now a terminal that can report releases has said so
 UNTIL_NEXT_FRAME = 0.01  # a notice goes with the first frame after its time
 
 

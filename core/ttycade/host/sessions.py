@@ -11,6 +11,7 @@ import trio
 
 from ttycade.arcade.menus import account
 from ttycade.arcade.online.online_user import OnlineUser
+from ttycade.config import brought
 from ttycade.engine import program
 from ttycade.errors import UserError, leaves
 from ttycade.graphics.text import printable
@@ -105,6 +106,7 @@ class Sessions:
         identity, terminal = opened.identity, RemoteTerminal(opened.channel)
         session = RemoteSession(terminal)
         user = OnlineUser(session, self._store, self._lobby, opened.address, identity.key)
+        user.brought = brought.from_environment(opened.channel.environment)
         terminal.on_limit = session.notify_once
         terminal.resized()
 

@@ -10,6 +10,8 @@ The host draws the menus. It hands a timed game over in stretches, each until a 
     host    Draws and Report, at least every 0.5 s      client  Input, Passed, Heard, Command
     host    Stop                                        client  Stopped
 
+A watcher's keys go to the host as plain bytes even then, because its chat takes them.
+
 Either side may end a stretch first, and the other answers. After a reconnection the host may send
 Recall, which the client answers as the end of the stretch that was cut off.
 
@@ -128,6 +130,16 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Footer:
+    """The rows under the game, such as the chat's, as the host would draw them."""
+
+    width: int
+    height: int
+    texts: tuple[tuple[int, int, str, tuple[int | None, int | None, bool, bool]], ...]
+    """Each with its column, its row and its style."""
+
+
+@dataclass(frozen=True)
 class Music:
     """A game's id, "title", or nothing for silence. The client has the tunes."""
 
@@ -186,6 +198,17 @@ class Stopped:
 
 
 FromHost = (
-    Hello | Ticket | Draws | Replay | Start | Report | Stop | Recall | Notice | Music | Effect
+    Hello
+    | Ticket
+    | Draws
+    | Replay
+    | Start
+    | Report
+    | Stop
+    | Recall
+    | Notice
+    | Footer
+    | Music
+    | Effect
 )
 FromClient = Hello | Input | Passed | Heard | Command | Stopped

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 import trio
 
 from ttycade.config import editing, reading
+from ttycade.config.brought import layered
 from ttycade.config.reading import Config
 from ttycade.config.settings import HOST_OPTIONS, Changes, SettingPath, Settings, SettingValue
 from ttycade.errors import UserError
@@ -27,16 +28,17 @@ class PlayerSettings:
         self._saving = trio.StrictFIFOLock()  # keeps changes in the order that they were made
         self._unsaved: dict[str, dict[SettingPath, SettingValue]] = {}
 
-    async def load(self, account: str | None) -> Settings:
+    async def load(self, account: str | None, brought: Changes | None = None) -> Settings:
+        """What they have `brought` with `join` lies between the defaults here and their own."""
         if not self._gateway.hosted:
             async with self._saving:
                 await self.reload()
-            return self.config.settings(account)
-        settings = self.config.settings(account)
-        if account:
+        own = dict(self.config.players.get(account or "", {}))
+        if self._gateway.hosted and account:
             with contextlib.suppress(UserError):  # play goes on without a database
-                settings = settings.changed(await self._gateway.read(_stored, account))
-        return settings.changed(self._unsaved.get(account or "", {}))
+                own |= await self._gateway.read(_stored, account)
+        own |= self._unsaved.get(account or "", {})
+        return layered(self.config.everyone, brought or {}, own)
 
     async def save(self, account: str, changes: Changes) -> None:
         """It cannot be cancelled, so that quitting straight after a change keeps it."""

@@ -15,7 +15,7 @@ FALLBACK_KIND = "xterm-256color"
 _HIDDEN_VARIABLES = ("NO_COLOR", "COLORTERM", "TERM")
 _SHORTEST_ABSOLUTE_MOVE = 6
 _ONLY_PRINTS = re.compile(r"\x1b\[(%i)?%p1%d(;%p2%d)?[A-Za-z]")  # %i counts from 1
-_ELSE_BY_NUMBER = re.compile(r"\x1b\[%\?%p1%\{8\}%<.*%\{16\}%<.*%e([34]8;5;)%p1%d%;m")
+_TEXT, _BACKGROUND = 30, 40  # SGR's numbers for black
 
 
 class Terminal(blessed.Terminal):
@@ -67,6 +67,8 @@ class Capabilities:
         flag = jinxed.Terminal(terminal.kind).tigetflag
         known = terminal.kind == kind
         colours = terminal.number_of_colors if known else _colours_by_name(kind)
+        if known and not re.search("8[;:]5[;:]", terminal.setaf):  # mlterm's entry claims 256
+            colours = min(colours, 8)
         self.colours = next((n for n in (256, 8) if colours >= n), 0)
         # Guessing this wrongly makes blocks invisible, as under GNU screen's screen.xterm-256color.
         self.erases_in_colour = known and flag("bce") == 1
@@ -87,8 +89,6 @@ class Capabilities:
             for place, number in enumerate(numbers, 1):
                 text = text.replace(f"%p{place}%d", str(number + first))
             return text
-        if numbers and numbers[0] >= 16 and (colour := _ELSE_BY_NUMBER.fullmatch(template)):
-            return f"\x1b[{colour[1]}{numbers[0]}m"  # and 0.5 ms over each of these
         return str(template(*numbers) if numbers and template else template)
 
     def _move(self, x: int, y: int, to_x: int, to_y: int, newline: bool) -> str:
@@ -128,10 +128,17 @@ class Capabilities:
         parts = [
             self.sequence("bold") if new.bold and not old.bold else "",
             self.sequence("rev") if new.reverse and not old.reverse else "",
-            self.sequence("setaf", new.fg) if new.fg is not None and new.fg != old.fg else "",
-            self.sequence("setab", new.bg) if new.bg is not None and new.bg != old.bg else "",
+            _colour(_TEXT, new.fg) if new.fg is not None and new.fg != old.fg else "",
+            _colour(_BACKGROUND, new.bg) if new.bg is not None and new.bg != old.bg else "",
         ]
         return "".join(parts)
+
+
+def _colour(black: int, number: int) -> str:
+    """Every terminal with colours takes these. blessed misreads some of terminfo's templates."""
+    if number >= 16:
+        return f"\x1b[{black + 8};5;{number}m"
+    return f"\x1b[{black + number if number < 8 else black + 60 + number - 8}m"
 
 
 def _joined(sequences: str) -> str:

@@ -21,6 +21,7 @@ LAST_QUESTION, LAST_ANSWER = "\x1b[c", re.compile(rb"\x1b\[\?[0-9;]*c")
 # The kitty protocol, whole: with fewer flags, Enter has no release and letters no repeats.
 PUSH_KEYBOARD, POP_KEYBOARD = "\x1b[>31u", "\x1b[<u"
 RELEASES_OF_ALL_KEYS = 0b1010
+KEYBOARD_ANSWER = re.compile(rb"\x1b\[\?([0-9]{1,3})u")
 
 # "Alternate scroll", in which the wheel sends arrow keys, and the answers to asking about it.
 ASK_WHEEL_ARROWS, WHEEL_ARROWS_ON, WHEEL_ARROWS_OFF = "\x1b[?1007$p", "\x1b[?1007h", "\x1b[?1007l"
@@ -35,6 +36,11 @@ ROUND_TRIPS_KEPT = 9
 LOST_ANSWER_SECONDS = 5.0
 LAST_ANSWER_SECONDS = 1.0
 FIRST_ANSWER_SECONDS = 0.5  # a terminal that has said nothing by then is not waited for
+
+
+def reports_releases(keyboard_flags: int) -> bool:
+    """Some multiplexers take part of the protocol, or none; a press there would never end."""
+    return keyboard_flags & RELEASES_OF_ALL_KEYS == RELEASES_OF_ALL_KEYS
 
 
 class Findings(NamedTuple):
@@ -135,6 +141,8 @@ class Display:
 
     def hear(self, report: Report) -> None:
         """Afterwards `theme` may give another theme."""
+        if report.subject == "keyboard_flags":
+            self.releases = reports_releases(report.value)
         if self._borrowed:
             return
         self._answers = True
@@ -143,10 +151,7 @@ class Display:
                 self.light = bool(light)
             case ("keyboard_flags", _) if not self._pushed:
                 self._send(PUSH_KEYBOARD + ASK_KEYBOARD)
-                self._pushed = self.releases = True
-            case ("keyboard_flags", flags) if flags:
-                # Some multiplexers take only part of the protocol; a press there would never end.
-                self.releases = flags & RELEASES_OF_ALL_KEYS == RELEASES_OF_ALL_KEYS
+                self._pushed = True
             case ("wheel_arrows", state) if self._wheel_arrows is None:
                 self._wheel_arrows = state
                 if state == MODE_ON:

@@ -145,4 +145,7 @@ def _rebind(user: User, spec: GameSpec, layouts: dict[str, Layout]) -> None:
     }
     if found := keymaps.clash(user.settings.changed(changes).layouts(spec)):
         raise UserError(f"{found[1]}: give the other a new key first")
-    user.preferences.change(changes)
+    # The new keys fit those that `join` brought, and may clash without them.
+    in_force = user.settings.values
+    kept = {p: in_force[p] for p in user.brought if p in in_force and p[1:3] == (spec.id, "keys")}
+    user.preferences.change(kept | changes)

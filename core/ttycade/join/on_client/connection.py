@@ -4,6 +4,7 @@ The host is not trusted: it can only name a game that is installed here, and giv
 """
 
 import contextlib
+import dataclasses
 from collections.abc import Callable
 from typing import cast
 
@@ -19,12 +20,14 @@ from ttycade.join.wire import HOST, Message, MessageReader, ProtocolError, frame
 from ttycade.replay.codec import REPLAY_ID, decode
 from ttycade.terminal.connection import Connection
 from ttycade.terminal.display import (
+    KEYBOARD_ANSWER,
     MOUSE_OFF,
     MOUSE_ON,
     PASTE_AND_FOCUS_OFF,
     PASTE_AND_FOCUS_ON,
     POP_KEYBOARD,
     PUSH_KEYBOARD,
+    reports_releases,
 )
 
 MODES = {PUSH_KEYBOARD: POP_KEYBOARD, MOUSE_ON: MOUSE_OFF, PASTE_AND_FOCUS_ON: PASTE_AND_FOCUS_OFF}
@@ -43,7 +46,7 @@ class HostConnection:
         """`cut_off` is the last game of the connection before, whose keys the host may lack."""
         self._terminal, self._host, self._speaker = terminal, host, speaker
         self._reader, self._seed, self._draws = MessageReader(HOST), HiddenSeed(), 0
-        self._knocked = False
+        self._knocked = self._releases = False
         self._tail, self._replay = b"", b""
         self.game = cut_off
         self.greeted = False
@@ -86,9 +89,15 @@ class HostConnection:
 
     async def _pass_keys(self) -> None:
         while data := await self._terminal.receive():
-            if self.game and self.game.has_the_screen:
-                await self.game.terminal.keys.send(data)
-            else:
+            # The host asks about the keyboard twice, and a game can start before either answer.
+            answers = list(KEYBOARD_ANSWER.finditer(data))
+            if answers:
+                self._releases = reports_releases(int(answers[-1][1]))
+            if (game := self.game) and game.has_the_screen:
+                await game.terminal.keys.send(data)
+                if game.start.seats:
+                    data = b"".join(answer[0] for answer in answers)
+            if data:
                 self._host.write(data.replace(b"\0", b"") if self._knocked else data)
                 await self._host.drain()
         self._nursery.cancel_scope.cancel()
@@ -136,9 +145,15 @@ class HostConnection:
                     raise ProtocolError(HOST) from None
             case messages.Notice(text) if game:
                 game.session.announce(text, 3)
+            case messages.Footer() if game:
+                try:
+                    game.footer.show(message)
+                except ValueError:
+                    raise ProtocolError(HOST) from None
+                game.session.redraw()
             case messages.Stop() if game:
                 game.stop()
-            case messages.Report() | messages.Notice() | messages.Stop():
+            case messages.Report() | messages.Notice() | messages.Footer() | messages.Stop():
                 pass  # it crossed our Stopped
             case messages.Recall() if not game:
                 self._answer_recall(message)
@@ -160,6 +175,7 @@ class HostConnection:
 
     def _start(self, start: messages.Start) -> None:
         data, self._replay = self._replay, b""
+        start = dataclasses.replace(start, terminal=(self._releases, *start.terminal[1:]))
         with contextlib.suppress(ValueError, BrokenGameError, OutOfDraws):
             replay = decode(data)
             if start.seed_is_hidden:

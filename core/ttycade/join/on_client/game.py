@@ -22,6 +22,7 @@ from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.theme import THEMES
 from ttycade.graphics.view import View
 from ttycade.join import messages
+from ttycade.join.footer import HostsFooter
 from ttycade.join.on_client.mirror import Mirror
 from ttycade.join.sound import SoundReceiver
 from ttycade.match.input_window import FORFEIT
@@ -108,6 +109,7 @@ class JoinedGame:
         self.mirror = Mirror(header, play(replay, self.spec), start, began)
         self.terminal = SharedTerminal(terminal)
         self.session = Session(self.terminal, Display(self.terminal, Findings(*start.terminal)))
+        self.session.footer = self.footer = HostsFooter(watching=not start.seats)
         self.session.set_look(start.theme, ascii=start.ascii)
         self._view = MatchView(self.mirror, _view_of(start))
         self._alarm, self._playing = Alarm(), trio.CancelScope()

@@ -15,12 +15,15 @@ from collections.abc import AsyncIterator, Sequence
 
 import trio
 
+from ttycade.accounts import account_of, unix_name
+from ttycade.config import brought, reading
 from ttycade.join.on_client.connection import HostConnection
 from ttycade.join.on_client.game import JoinedGame
 from ttycade.join.on_client.ssh_command import SshCommand
 from ttycade.join.sound import SoundReceiver
 from ttycade.runtime.local import ENDING_SIGNALS
 from ttycade.sound.jukebox import Jukebox
+from ttycade.store.paths import Paths
 from ttycade.terminal.local import LocalTerminal, local_profile, open_terminal
 
 SSH_FAILED = 255
@@ -29,6 +32,8 @@ RECONNECT_SECONDS, RETRY_SECONDS = 60, 1.0
 
 def join(ssh: SshCommand, command: Sequence[str]) -> int:
     """Run a command that draws. Returns the exit status."""
+    settings = reading.load(Paths.find().config).settings(account_of(unix_name()))
+    os.environ[brought.VARIABLE] = brought.to_variable(settings)
     return trio.run(_stay_connected, ssh, command)
 
 

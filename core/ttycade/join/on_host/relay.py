@@ -10,6 +10,7 @@ from ttycade.engine.game import Input
 from ttycade.engine.simulation import MAX_GAME_MS
 from ttycade.gameplay.match_view import LiveScreen
 from ttycade.join import messages
+from ttycade.join.footer import NO_FOOTER, footer_of
 from ttycade.join.on_host.client import JoinedClient
 from ttycade.join.on_host.disclosure import DrawsTold, may_run_on_client, without_secrets
 from ttycade.join.wire import CLIENT, Message, ProtocolError
@@ -33,6 +34,7 @@ CHUNK_BYTES, CHUNK_INPUTS = 16 * 1024, 500
 REPORT_SECONDS, LONE_REPORT_SECONDS = 0.1, 0.4  # at least, and at most
 CHECK_SECONDS = 5.0
 HANDOVER_SECONDS = 0.5  # at least, between two: each costs the replay so far
+TYPING_SECONDS = 0.1  # between two looks at whether a player is still typing
 _MOVING = (State.COUNTDOWN, State.RUNNING)
 
 
@@ -45,6 +47,8 @@ async def relay(client: JoinedClient, screen: LiveScreen) -> None:
         await client.idle.wait()
     versions = client.games.get(match.spec.id), match.header.setup.rules_version
     while set(versions) == {match.spec.rules_version} and may_run_on_client(match):
+        while screen.layouts and (footer := client.session.footer) and footer.edits_text:
+            await trio.sleep(TYPING_SECONDS)  # the client would play the rest of their sentence
         with ticker.following() as events:
             while match.state not in _MOVING:
                 await events.receive()
@@ -68,6 +72,7 @@ class Stretch:
         """For each report to a lone client: when it was sent, and the game time in it."""
         self._round_trip = math.inf
         self._received, self._notice, self._checked_at = 0, "", trio.current_time()
+        self._footer = NO_FOOTER
         self._changed, self._drawing = Wakeup(), trio.CancelScope()
         self.declined = False
         """Whether the host must draw the rest of the game."""
@@ -110,7 +115,8 @@ class Stretch:
         self._ticker.send(HandOver(self._seats))
         self._send_draws()
         self._client.send(self._start())
-        self._session.drawn_elsewhere = self._pass_on_notice
+        self._session.drawn_elsewhere = self._pass_on
+        self._session.redraw()
         self._ticker.send(Show(self._session, False))
         while True:
             self._ticker.send(Telling() if self._is_lone else Tick())
@@ -208,10 +214,13 @@ class Stretch:
             self._session.painter.repaint()
             self._ticker.send(Show(self._session, True))
 
-    def _pass_on_notice(self, text: str | None) -> None:
-        if text and text != self._notice:
-            self._client.send(messages.Notice(text[:500]))
-        self._notice = text or ""
+    def _pass_on(self, notice: str | None) -> None:
+        """In place of a frame: what the window has besides the game."""
+        if notice and notice != self._notice:
+            self._client.send(messages.Notice(notice[:500]))
+        if (footer := footer_of(self._session)) != self._footer:
+            self._client.send(footer)
+        self._notice, self._footer = notice or "", footer
 
     def _start(self) -> messages.Start:
         match, session, view = self._match, self._session, self._screen.view
