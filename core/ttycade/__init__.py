@@ -19,6 +19,7 @@ from ttycade.engine.resolve import resolve
 from ttycade.engine.simulate import simulate
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import Choice, GameSpec, Mode, Plan, Ranking, Review
+from ttycade.engine.teams import TEAM
 from ttycade.engine.tune import Tune
 from ttycade.engine.versus import Board, SideBySide
 from ttycade.errors import UserError, quoted, with_games_own_errors
@@ -32,6 +33,7 @@ from ttycade.replay.records import SIMULATED, Header
 from ttycade.replay.run import RecordedGame, Run, checked_path
 
 __all__ = [
+    "TEAM",
     "AutoRepeat",
     "Board",
     "Canvas",

@@ -10,8 +10,15 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
 from ttycade.engine.options import Setup
-from ttycade.engine.resolve import is_handicapped, leaderboard_mode, mode_named, rankings_of
+from ttycade.engine.resolve import (
+    is_handicapped,
+    leaderboard_mode,
+    mode_named,
+    rankings_of,
+    teams_of,
+)
 from ttycade.engine.spec import GameSpec
+from ttycade.engine.teams import sides
 from ttycade.graphics.text import duration
 from ttycade.replay.records import Header, Mark
 
@@ -47,6 +54,9 @@ GOAL_MISSED = "the goal was not reached"
 # Why a match is not rated, besides the reasons above.
 HANDICAP = "it had a handicap"
 NO_RIVAL = "it had only one registered player"
+COOPERATIVE = "its players were all on one side"
+UNEQUAL_TEAMS = "its teams were not equal in size"
+GUEST_IN_TEAMS = "a match of teams needs every player to be registered"
 NOT_BEGUN = "it was forfeited before it began"
 SHARED_KEY = "its players share an SSH key"
 SHARED_KEYBOARD = "its players shared a keyboard"
@@ -201,6 +211,12 @@ def why_unrated(spec: GameSpec, header: Header, setup: Setup, spoilt: str | None
         return spoilt or BOT
     if is_handicapped(spec, setup):
         return HANDICAP
+    if mode_named(spec, setup.mode).cooperative:
+        return COOPERATIVE
+    if len(sizes := set(map(len, sides(teams_of(spec, setup))))) > 1:
+        return UNEQUAL_TEAMS
+    if sizes != {1} and not all(header.accounts):
+        return GUEST_IN_TEAMS
     if len(set(filter(None, header.accounts))) < 2:
         return NO_RIVAL
     keyboards = {header.beside(seat) for seat, account in enumerate(header.accounts) if account}

@@ -179,7 +179,7 @@ def test_an_account_has_one_seat_and_a_keyboard_two():
     ],
 )
 def test_a_one_sided_series(first_to, wins, one_sided):
-    assert Series(first_to, wins).one_sided is one_sided
+    assert Series(first_to, wins).is_one_sided() is one_sided
 
 
 @pytest.mark.parametrize("name", ["", " ", "x" * 21, "名" * 11, "a\x1b[2J", "a\u202eb", "\u200d"])
@@ -210,4 +210,4 @@ def test_nobody_is_lost_doubled_or_kept_waiting_by_a_free_seat(steps, bot, first
         if not room.playing:
             assert sorted(each.member for each in room.people + room.queue) == sorted(room.members)
             assert not room.queue or len(room.people) == room.setup.seats
-            assert room.series.winner is None and len(room.series.wins) == len(room.seats)
+            assert not room.series.winners and len(room.series.wins) == len(room.seats)

@@ -46,7 +46,7 @@ def test_six_seats_are_listed_and_rated_by_place(folder):
     names = ("ann", "bob", None, "di", "ed", "flo")
     match(folder, *names)
     (entry,) = folder.games.page("ed", None, "all", "date", 9)
-    assert (entry.names, entry.winner) == (tuple(name or "Player 2" for name in names), 0)
+    assert (entry.names, entry.winners) == (tuple(name or "Player 2" for name in names), (0,))
     assert [name for name, *_ in table(folder)] == ["ann", "flo", "ed", "di", "bob"]
 
 
@@ -111,7 +111,7 @@ def test_a_match_that_the_owner_removes_is_taken_out_of_the_ratings(folder):
 def test_a_match_with_a_known_seed_counts_for_nothing(folder):
     replay = match(folder, "ann", "bob", unranked=ranking.RETRIED)
     assert table(folder) == [] == folder.scores.head_to_head("ann")
-    assert folder.games.page("ann", None, "all", "date", 9)[0].winner == 0
+    assert folder.games.page("ann", None, "all", "date", 9)[0].winners == (0,)
     assert folder.scores.rating_changes(replay)[0].unrated == ranking.RETRIED
 
 

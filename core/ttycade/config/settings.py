@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ttycade.engine.keymaps import SIDES, Layout, default_layouts
-from ttycade.engine.options import Option
+from ttycade.engine.options import Option, Value
 from ttycade.engine.spec import GameSpec
 from ttycade.graphics.theme import THEMES
 
@@ -50,7 +50,7 @@ HOST_OPTIONS = {
 }
 
 # Actions that got their default keys after a release. A file may have those keys in use already.
-LATER_ACTIONS = {"tetris": ("floor", "undo")}
+LATER_ACTIONS = {"tetris": ("floor", "undo", "flip")}
 
 SettingPath = tuple[str, ...]
 """Such as ("theme",), ("games", "tetris", "das") or ("games", "tetris", "keys", "solo", "hard")."""
@@ -69,8 +69,9 @@ class Settings(NamedTuple):
     def on(self, name: str) -> bool:
         return self.get(name) == "on"
 
-    def personal(self, spec: GameSpec, option: Option) -> int:
-        return int(str(self.values.get(("games", spec.id, option.name), option.default)))
+    def personal(self, spec: GameSpec, option: Option) -> Value:
+        text = str(self.values.get(("games", spec.id, option.name), option.default))
+        return int(text) if isinstance(option.accepts, range) else text
 
     def handling(self, spec: GameSpec) -> dict[str, int]:
         """Their own values of the game's personal options."""

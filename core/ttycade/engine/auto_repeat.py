@@ -29,6 +29,11 @@ class AutoRepeat:
             self.due_ms = now_ms + self._delay_ms if self._held else None
             self.charged = None
 
+    def charge(self, now_ms: int) -> None:
+        """Skip the delay of the action that has just been pressed."""
+        if self._held:
+            self.due_ms = now_ms + self._interval_ms
+
     def fire(self, now_ms: int) -> str | None:
         """The action to repeat, if one is due."""
         if self.due_ms is None or self.due_ms > now_ms:

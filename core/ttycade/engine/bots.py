@@ -87,8 +87,12 @@ def steps(simulation: Simulation, seat: int, level: str) -> Iterator[Input | int
 
 
 def steps_of_all(simulation: Simulation, levels: Mapping[int, str]) -> Iterator[Input | int]:
-    """The steps of the bots in these seats, in the order of time."""
-    each = (steps(simulation, seat, level) for seat, level in levels.items())
+    """The steps of the bots in these seats, in the order of time.
+
+    The seed decides who goes first within one millisecond, so that no seat is favoured.
+    """
+    seats = Generator(simulation.setup.seed, "order of bots").shuffled(list(levels))
+    each = (steps(simulation, seat, levels[seat]) for seat in seats)
     return iter(merge(*each, key=lambda step: step if isinstance(step, int) else step.ms))
 
 

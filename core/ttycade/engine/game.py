@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
+from ttycade.engine.teams import Teams, side_of, sides
+
 Edge = Literal["tap", "press", "release"]
 EDGES: tuple[Edge, ...] = ("tap", "press", "release")
 
@@ -30,7 +32,7 @@ class Input(NamedTuple):
 
 @dataclass(frozen=True)
 class Outcome:
-    """How a game ended. `winner` is a seat, or None for a draw or a solo game.
+    """How a game ended. `winner` is a seat, or None if no one seat has won.
 
     `places` goes by seat, from 1, and equals share one.
     """
@@ -42,9 +44,16 @@ class Outcome:
         object.__setattr__(self, "places", tuple(self.places))  # a game may give a list
 
     @classmethod
-    def from_scores(cls, scores: Sequence[Any]) -> Self:
-        """The outcome in which higher is better. A score may be anything that compares."""
-        places = [1 + sum(other > score for other in scores) for score in scores]
+    def from_scores(cls, scores: Sequence[Any], teams: Teams = ()) -> Self:
+        """The outcome in which higher is better. A score may be anything that compares.
+
+        A team has the best score of its members, and they share its place.
+        """
+        seats = range(len(scores))
+        best = {side: max(scores[seat] for seat in side) for side in sides(teams, seats)}
+        places = [
+            1 + sum(other > best[side_of(teams, seat)] for other in best.values()) for seat in seats
+        ]
         alone_in_first = len(places) > 1 and places.count(1) == 1
         return cls(places.index(1) if alone_in_first else None, places)
 

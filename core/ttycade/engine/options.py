@@ -26,10 +26,11 @@ class Option:
 
     `accepts` is a range of integers, a tuple of words, or a description of text that the game
     parses itself. Leaving the default makes a game unranked, unless the option is `ranked`.
-    A `personal` option is an integer that each seat has its own value of, and is always ranked.
+    A `personal` option is one that each seat has its own value of, and is always ranked.
     If it is `for_held_keys`, it has no effect in a terminal that does not report key releases.
-    A `handicap` option may differ between the seats of a match. Each value in `leaderboards` is
-    ranked on a leaderboard of its own, and `menu` has the values that the menus offer.
+    A `handicap` option may differ between the seats of a match, which is then not rated. One that
+    is `by_seat` may differ without that. Each value in `leaderboards` is ranked on a leaderboard
+    of its own, and `menu` has the values that the menus offer.
     """
 
     name: str
@@ -42,6 +43,7 @@ class Option:
     personal: bool = False
     for_held_keys: bool = False
     handicap: bool = False
+    by_seat: bool = False
     leaderboards: Sequence[Value] = field(default=(), hash=False)
     menu: Sequence[Value] = field(default=(), hash=False)
 
@@ -70,10 +72,12 @@ def parse(option: Option, given: object, players: int = 1) -> Value:
         raise refusal(option, given)
     if isinstance(option.accepts, str):
         return text
-    parts = text.split(",") if option.personal or option.handicap else [text]
+    parts = text.split(",") if option.personal or option.handicap or option.by_seat else [text]
     values = [_one_value(option.accepts, part.strip()) for part in parts]
-    if values[0] is None or None in values or len(values) not in (1, players):
+    if values[0] is None or None in values:
         raise refusal(option, given)
+    if len(values) not in (1, players):
+        raise refusal(option, given, f"that is {len(values)} values, and players is {players}")
     return values[0] if len(set(values)) == 1 else ",".join(map(str, values))
 
 
@@ -97,7 +101,7 @@ class Setup(NamedTuple):
         return self.text("mode")
 
     def text(self, name: str, seat: int | None = None) -> str:
-        """With a seat: that seat's own value of a personal or handicap option."""
+        """With a seat: that seat's own value of an option that may differ by seat."""
         if seat is None:
             return str(self.options[name])
         values = self.text(name).split(",")

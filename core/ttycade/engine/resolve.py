@@ -6,6 +6,7 @@ from dataclasses import replace
 from ttycade.engine.options import Option, Setup, Value, default_for, parse
 from ttycade.engine.seeds import checked_seed
 from ttycade.engine.spec import MAX_SEATS, GameSpec, Mode, Ranking
+from ttycade.engine.teams import TEAM
 from ttycade.errors import UserError, quoted
 
 
@@ -64,6 +65,13 @@ def resolve(spec: GameSpec, seed: object = 0, players: object = 1, options: obje
 def is_handicapped(spec: GameSpec, setup: Setup) -> bool:
     options = mode_named(spec, setup.mode).options
     return any(option.handicap and "," in setup.text(option.name) for option in options)
+
+
+def teams_of(spec: GameSpec, setup: Setup) -> tuple[int, ...]:
+    mode, seats = mode_named(spec, setup.mode), range(setup.players)
+    if TEAM in mode.options and TEAM.name in setup.options:  # an old header may lack it
+        return tuple(setup.number(TEAM.name, seat) for seat in seats)
+    return (int(mode.cooperative),) * setup.players
 
 
 def rankings_of(mode: Mode) -> list[Ranking]:

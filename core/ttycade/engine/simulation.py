@@ -14,8 +14,10 @@ from typing import Any
 from ttycade.engine import seeds
 from ttycade.engine.game import Edge, Facts, Game, InputValue, Outcome
 from ttycade.engine.options import OptionError, Setup, refusal
-from ttycade.engine.resolve import mode_named
+from ttycade.engine.resolve import mode_named, teams_of
 from ttycade.engine.spec import GameSpec
+from ttycade.engine.teams import TEAM, side_of, sides, winners_by
+from ttycade.engine.versus import SideBySide
 from ttycade.errors import BrokenGameError, blamed, blaming
 
 MAX_GAME_MS = 24 * 60 * 60 * 1000
@@ -105,6 +107,41 @@ class Simulation:
         if self.outcome is None:
             self.outcome = Outcome(winner)
 
+    def stop_and_place(self) -> None:
+        """End the game as it stands. Those still in come first: by teammates in, then by score."""
+        if self.outcome is not None:
+            return
+        seats, teams, rest = range(self.setup.players), self.teams, self.copy()
+        still_in = {seat for seat in seats if not self.is_out(seat)}
+        for seat in sorted(still_in):  # so that the game itself places those who are out
+            rest.forfeit(seat)
+        rest.stop()
+        merits = [
+            (len(still_in.intersection(side_of(teams, seat))), facts["score"])
+            if seat in still_in
+            else (0, -place)
+            for seat, facts, place in zip(seats, self.facts(), rest.places() or (), strict=True)
+        ]
+        self.outcome = Outcome() if self.cooperative else Outcome.from_scores(merits, teams)
+
+    def is_out(self, seat: int) -> bool:
+        """Whether a seat can do no more, though the others may play on."""
+        if seat in self.forfeited:
+            return True
+        if self.spec.is_out:
+            with blaming(self.spec.id):
+                return self.spec.is_out(self.game, seat)
+        boards = self.game.boards if isinstance(self.game, SideBySide) else ()
+        return len(boards) == self.setup.players and bool(boards[seat].over)
+
+    @property
+    def teams(self) -> tuple[int, ...]:
+        return teams_of(self.spec, self.setup)
+
+    @property
+    def cooperative(self) -> bool:
+        return mode_named(self.spec, self.setup.mode).cooperative
+
     def forfeit(self, seat: int) -> None:
         """A player has left. The rest play on, until only one of them is there to win."""
         if self.outcome is not None or seat in self.forfeited:
@@ -116,15 +153,23 @@ class Simulation:
                 self._settle()
         present = [seat for seat in range(self.setup.players) if seat not in self.forfeited]
         if len(present) <= 1:
-            self.stop(*present)
+            self.stop(*() if self.cooperative else present)
 
     def places(self) -> Sequence[int] | None:
         """By seat, from 1. If the game gives none: the winner, the rest, then those who left."""
         if self.outcome is None:
             return None
+        if self.cooperative and not self.outcome.places and self.outcome.winner is None:
+            return (2,) * self.setup.players  # the game has beaten them
         left = {seat: order - len(self.forfeited) for order, seat in enumerate(self.forfeited)}
         merits = [left.get(seat, seat == self.outcome.winner) for seat in range(self.setup.players)]
-        return self.outcome.places or Outcome.from_scores(merits).places
+        return self.outcome.places or Outcome.from_scores(merits, self.teams).places
+
+    def winners(self) -> tuple[int, ...]:
+        """The seat that has won, or all of the team that has."""
+        if any(self.teams):
+            return winners_by(self.places() or (), self.teams)
+        return () if self.outcome is None or self.outcome.winner is None else (self.outcome.winner,)
 
     def irreversible(self) -> object:
         """Changes when something happens that must never be shown and then taken back."""
@@ -171,11 +216,16 @@ class Simulation:
         if self.setup.players > 2:
             places = self.places()
             result["places"] = places and list(places)
+        if any(self.teams):
+            result["winners"] = list(self.winners())
         return result
 
 
 def _create(spec: GameSpec, setup: Setup) -> Game:
     try:
+        teams = teams_of(spec, setup)
+        if any(teams) and len(sides(teams)) < 2 and not mode_named(spec, setup.mode).cooperative:
+            raise OptionError(TEAM.name, "that team would have nobody to play against")
         return spec.create(setup)
     except OptionError as error:
         options = {option.name: option for option in mode_named(spec, setup.mode).options}

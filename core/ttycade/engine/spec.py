@@ -48,7 +48,7 @@ class Mode:
     "time" for the fastest win. `progress` is the fact by which a ghost is ahead or behind. `keys`
     replaces the game's solo keys. `separate_screens` keeps two people from sharing a keyboard.
     `against_clock` limits the pauses of a ranked game. `ticked` names an option whose values the
-    menu ticks once the player has won with them.
+    menu ticks once the player has won with them. In a `cooperative` mode all are one team.
     """
 
     name: str
@@ -62,6 +62,7 @@ class Mode:
     separate_screens: bool = False
     against_clock: bool = False
     ticked: str | None = None
+    cooperative: bool = False
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,8 @@ class GameSpec:
     fault: Callable[[Any], Moment | None] | None = None
     review: Review | None = None
     irreversible: Callable[[Any], object] | None = None
+    is_out: Callable[[Any, int], bool] | None = None
+    charge_ms: Callable[[Setup, int, str], int | None] = lambda setup, seat, action: None
     bot_speed: str = ""
     music: Tune | None = None
     sounds: Mapping[str, Tune | None] = field(default_factory=dict)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
 from ttycade.engine.game import Edge, Facts, Game, Moment, Outcome, Rules
+from ttycade.engine.teams import Teams, sides, winners_by
 
 
 class Board(Rules):
@@ -31,15 +32,17 @@ class SideBySide(Game, Generic[B]):
     """A board for each seat. Alone, the game ends when the board is over.
 
     With more, the first to have won wins. Failing that the last one standing does, or, `by_score`,
-    the highest score does, once all the others are over and it is ahead or over too.
+    the highest score does, once all the others are over and it is ahead or over too. With
+    `teams`, a team does as well as its best board.
     """
 
-    def __init__(self, boards: Iterable[B], *, by_score: bool = False) -> None:
+    def __init__(self, boards: Iterable[B], *, by_score: bool = False, teams: Teams = ()) -> None:
         self.boards = list(boards)
         self._by_score = by_score
         self.__now_ms = 0  # two underscores, as a subclass may well have a _now_ms of its own
         self.__over_ms: dict[int, int] = {}
         self.__forfeits: list[int] = []
+        self.__teams = tuple(teams) if any(teams) else ()
 
     def apply(self, now_ms: int, seat: int, action: str, edge: Edge, *value: Any) -> None:
         if len(self.boards) > 2:
@@ -74,10 +77,12 @@ class SideBySide(Game, Generic[B]):
             return Outcome() if self.boards[0].over else None
         standing = [seat for seat, board in enumerate(self.boards) if not board.over]
         won = any(board.won for board in self.boards)
-        if len(standing) > 1 and not won:
+        if len(sides(self.__teams, standing) if self.__teams else standing) > 1 and not won:
             return None
-        outcome = Outcome.from_scores([self.__merit(seat) for seat in range(len(self.boards))])
-        return outcome if won or standing in ([], [outcome.winner]) else None
+        merits = [self.__merit(seat) for seat in range(len(self.boards))]
+        outcome = Outcome.from_scores(merits, self.__teams)
+        is_decided = won or not standing or standing[0] in winners_by(outcome.places, self.__teams)
+        return outcome if is_decided else None
 
     def facts(self) -> list[Facts]:
         return [board.facts() for board in self.boards]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ttycade.engine.game import Outcome
 from ttycade.engine.resolve import mode_named, rankings_of
 from ttycade.engine.simulation import Simulation
 from ttycade.errors import blaming
@@ -59,13 +60,16 @@ def table_of(simulation: Simulation, names: Sequence[str], best: Mapping[str, st
         if any(row[2] for row in rows):
             return Table((("", "", "vs best"),), rows)
         return Table((), tuple(figures.items()))
-    places = None if was_cut_short(simulation) else simulation.places()
-    order = sorted(seats, key=lambda seat: places[seat] if places else seat)
+    places = None if was_cut_short(simulation) or simulation.cooperative else simulation.places()
+    teams = simulation.teams
+    order = sorted(seats, key=lambda seat: (places[seat] if places else 0, teams[seat]))
     columns = [_figures(simulation, seat) for seat in order]
     labels = dict.fromkeys(label for column in columns for label in column)
     rows_by_seat = tuple((label, *(each.get(label, "") for each in columns)) for label in labels)
     time = f"Time {duration(simulation.now_ms, precise=True)}"
     headings: list[Row] = [("", *(shortened(names[seat], NAME_COLUMNS) for seat in order))]
+    if any(teams) and not simulation.cooperative:
+        headings.append(("", *(f"Team {teams[seat]}" if teams[seat] else "" for seat in order)))
     if places:
         headings.append(("", *(PLACES[places[seat] - 1] for seat in order)))
     headings[-1] = time, *headings[-1][1:]
@@ -74,8 +78,7 @@ def table_of(simulation: Simulation, names: Sequence[str], best: Mapping[str, st
 
 def was_cut_short(simulation: Simulation) -> bool:
     """Whether it was ended from outside its rules with no winner, which is not a draw."""
-    outcome = simulation.outcome
-    return outcome is not None and outcome.winner is None and simulation.game.outcome() is None
+    return simulation.outcome == Outcome() and simulation.game.outcome() is None
 
 
 def draw_table(canvas: Canvas, table: Table, theme: Theme) -> None:

@@ -55,6 +55,9 @@ class MatchView:
             frame.redraw_at(clock.time_of(again_ms))
         if now_ms is None and match.state is not State.OVER:
             self._cover_fields(canvas, frame)
+        if match.state is State.FINISHING:
+            words, style = "  The bots are finishing  ", frame.theme.fill("cyan")
+            canvas.text(canvas.width // 2, canvas.height // 2, words, style, "centre")
         if self._round_trip_ms >= ROUND_TRIP_SHOWN_MS and match.state is not State.OVER:
             text = f" {round(self._round_trip_ms, -1)} ms"
             row = 0 if self._ghost else canvas.height - 1

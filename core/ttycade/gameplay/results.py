@@ -17,6 +17,7 @@ from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import COLOURS, Theme
 from ttycade.graphics.view import Hints
 from ttycade.match.match import Match
+from ttycade.replay.describing import who_wins
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key, Mouse
 from ttycade.widgets.choices import ROW_STEPS, SIDE_STEPS, WHEEL_STEPS, move_of
@@ -145,10 +146,14 @@ def _headline(match: Match, seats: Sequence[int]) -> tuple[str, str]:
         if not simulation.game.facts()[0].get("won"):
             return "Game over", "lost"
         return "You win!" if seats else f"{names[0]} wins", "won"
-    if (winner := simulation.outcome.winner) is None:
+    if not (winners := simulation.winners()):
+        if simulation.cooperative and not was_cut_short(simulation):
+            return "Game over", "lost"
         return "Ended early" if was_cut_short(simulation) else "A draw", "drawn"
-    how = " by forfeit" if len(simulation.forfeited) == len(names) - 1 else ""
-    return f"{names[winner]} wins{how}!", "won" if winner in seats or not seats else "lost"
+    losers = set(range(len(names))) - set(winners)
+    how = " by forfeit" if losers and losers <= set(simulation.forfeited) else ""
+    picture = "won" if set(winners) & set(seats) or not seats else "lost"
+    return f"{who_wins(simulation, names)}{how}!", picture
 
 
 def _draw_confetti(canvas: Canvas, frame: int, theme: Theme) -> None:

@@ -144,4 +144,6 @@ def _fields(simulation: Simulation, view: View, size: Size) -> Iterator[Field]:
         with blaming(spec.id):
             spec.draw(pane, canvas, view)
         sheet, name = canvas.sheet, view.names[view.seat] if named else ""
+        if name and not simulation.cooperative and (team := simulation.teams[view.seat]):
+            name = f"T{team} {name}"
         yield from (Field(name, sheet.layers, edges) for edges in sheet.fields)

@@ -8,6 +8,7 @@ from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.view import View
 from ttycade.match.messages import State
 from ttycade.match.shown import ShownMatch
+from ttycade.replay.describing import who_wins
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.runtime.session import Session
 from ttycade.runtime.ticker import Ticker
@@ -56,7 +57,6 @@ class Watching(Scene[None]):
 
     def _caption(self) -> str | None:
         match = self._match
-        if outcome := match.simulation.outcome:
-            winner = outcome.winner
-            return "Game over" if winner is None else f"{match.header.names[winner]} wins"
+        if match.simulation.outcome:
+            return who_wins(match.simulation, match.header.names) or "Game over"
         return {State.CLOSED: "The player has left", State.PAUSED: "Paused"}.get(match.state)

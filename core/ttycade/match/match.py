@@ -7,7 +7,8 @@
     RUNNING    -> PAUSING    when a seat has paused, or is disconnected, and the policy allows it.
     PAUSING    -> PAUSED     when no key from before the stop can still arrive.
     PAUSED     -> COUNTDOWN  when no seat has paused or is disconnected.
-    any        -> OVER       by the game's rules, on Stop, or on a forfeit.
+    any        -> FINISHING  when every person is out, and bots are left. They play with no clock.
+    any        -> OVER       by the game's rules, on Stop or Finish, or on a forfeit.
     any        -> CLOSED     on Close, unless it is OVER. Nothing leaves these last two.
 
 Over a slow link a pause stops the game at the instant that its player saw, which is in the past. A
@@ -61,7 +62,11 @@ class Match:
         """`marks` and `held` are what a continued replay has so far."""
         self.recorder, self.simulation, self.policy = recorder, recorder.simulation, policy
         self.header, self.spec = recorder.header, recorder.simulation.spec
-        self.state, self.history, self.held = State.READY, History.of(marks), HeldKeys(held)
+        self.state, self.history, self.held = (
+            State.READY,
+            History.of(marks),
+            HeldKeys(self.simulation, held),
+        )
         self.stakes = self._stakes()
         self.remote = policy.grace_seconds < math.inf
         """Whether its players are at screens of their own."""
@@ -78,6 +83,8 @@ class Match:
         """Whether the player ended it, and not the rules."""
         self.now_ms = self.due_ms = self.simulation.now_ms
         """The present, as of the last command; and when it next changes by itself."""
+        self.people_out_ms: int | None = None
+        """When the last person went out, if bots finished the game."""
         self.lone_client: LoneClient | None = None
         self._time_of_day, self._every_seat = time_of_day, range(len(self.seats))
         self._events: list[Event] = []
@@ -87,6 +94,8 @@ class Match:
         """Where the game stops for this pause, and where the host's clock was as it began."""
         self._awaited_until = math.inf
         self._moment = self.simulation.game.moment()
+        people = [seat for seat, bot in enumerate(self.header.bots) if not bot]
+        self._people_among_bots = people if any(self.header.bots) else []
         alone = self.header.bots == (None,)
         self._milestone_ahead = alone and not self.simulation.game.milestone()
 
@@ -114,7 +123,7 @@ class Match:
         """When it next needs a Tick."""
         if self.state is State.RUNNING and self.policy.pause_seconds:
             return self.clock.time_of(self.due_ms)
-        if not self.live:
+        if not self.live or self.state is State.FINISHING:
             return math.inf
         if self.lone_client and self.state is State.PAUSING:
             return self._awaited_until
@@ -143,13 +152,15 @@ class Match:
     def update(self, command: Command, now: float) -> None:
         """Let time pass until `now`, in seconds, and then obey."""
         try:
-            self._note_ended_boards(now)
+            self._catch_up(now)
             if self._events or not isinstance(command, messages.Act):  # a key settles it anyway
                 self._settle(now)
         finally:  # a game that crashes as it catches up must still be saved
             if isinstance(command, messages.Close) and self.live:
                 self._close(command.why)
-        if self.live and not isinstance(command, messages.Tick):
+        if self.state is State.FINISHING:
+            self._play_out(command)
+        elif self.live and not isinstance(command, messages.Tick):
             self._obey(command, now)
             self._settle(now)
         self._look_ahead()
@@ -166,9 +177,9 @@ class Match:
     def _stakes(self) -> ranking.Stakes:
         return ranking.stakes(self.spec, self.header, self.simulation.setup, self.history.unranked)
 
-    def _note_ended_boards(self, now: float) -> None:
+    def _catch_up(self, now: float) -> None:
         limited = self.state is not State.RUNNING or not self.policy.pause_seconds
-        if self.remote and self.live and limited:
+        if self.remote and self.live and limited and self.state is not State.FINISHING:
             self._enforce_limits(now)
         if self.state is State.COUNTDOWN and now >= self.clock.starts_at:
             self._enter(State.RUNNING)
@@ -243,7 +254,7 @@ class Match:
 
     def _settle(self, now: float) -> None:
         """Record what is certain, and go to the state that the game and the seats call for."""
-        if not self.live:
+        if not self.live or self.state is State.FINISHING:
             return
         self.window.confirm(min(self.window.floors))
         game = self.simulation.game
@@ -252,6 +263,11 @@ class Match:
             self._events.append(messages.Sounded(moment))
         if self.simulation.outcome is not None:
             self._end(State.OVER)
+            return
+        if self._people_among_bots and all(map(self.simulation.is_out, self._people_among_bots)):
+            self.people_out_ms = self.simulation.now_ms
+            self.window.confirm(max(self.window.floors))
+            self._end(State.FINISHING if self.simulation.outcome is None else State.OVER)
             return
         if self._milestone_ahead and game.milestone():
             self._milestone_ahead = False
@@ -267,10 +283,26 @@ class Match:
         if self.state is State.PAUSED and not waiting:
             self._start_clock(now, COUNTDOWN_SECONDS if self.spec.timed else 0.0)
 
+    def _play_out(self, command: Command) -> None:
+        """The people have no more say, so any other command is dropped."""
+        if not isinstance(command, messages.PlayOut | messages.Finish):
+            return
+        if is_last := isinstance(command, messages.Finish):  # or it would be dated in the future
+            self.recorder.mark("resume", self._time_of_day().isoformat())
+        for step in command.steps:
+            if isinstance(step, Input):
+                self.recorder.apply(*step)
+            else:
+                self.recorder.advance(step)
+        if is_last:
+            self.recorder.stop_and_place()
+        if self.simulation.outcome is not None:
+            self._end(State.OVER)
+
     def _look_ahead(self) -> None:
         """Bring the prediction up to the present, and work out when to wake next."""
         forecast, window = self._forecast, self.window
-        if self._screens and self.live:
+        if self._screens and self.live and self.state is not State.FINISHING:
             forecast.update(window.waiting, self.now_ms, window.floors)
         else:
             forecast.drop()
@@ -320,7 +352,7 @@ class Match:
         if client:
             client.keys += 1
         if self.state is State.COUNTDOWN:
-            self.held.note_early(act)
+            self.held.note_early(act, self.clock.starts_at - now)
         elif self.state in (State.RUNNING, State.PAUSING):
             arrived_ms = self._latest_stamp_ms if client else self.clock.ms_at(now)
             ms = arrived_ms - seat.delay_ms if act.ms is None else min(act.ms, arrived_ms)

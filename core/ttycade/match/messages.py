@@ -17,6 +17,7 @@ class State(Enum):
     RUNNING = "running"
     PAUSING = "pausing"
     PAUSED = "paused"
+    FINISHING = "finishing"
     OVER = "over"
     CLOSED = "closed"
 
@@ -130,6 +131,20 @@ class Stop:
 
 
 @dataclass(frozen=True)
+class PlayOut:
+    """Some of what the bots do once every person is out: inputs, and times that they wait for."""
+
+    steps: Sequence[Input | int]
+
+
+@dataclass(frozen=True)
+class Finish:
+    """The bots' last steps. If those do not end the game, the seats are placed as they stand."""
+
+    steps: Sequence[Input | int]
+
+
+@dataclass(frozen=True)
 class Unrank:
     """The game no longer counts. The reason goes into the replay."""
 
@@ -146,6 +161,7 @@ class Close:
 Command = (
     (Start | Tick | Act | Show | Stop | Unrank | Close)
     | (Pause | Resume | Disconnect | Reconnect | Forfeit)
+    | (PlayOut | Finish)
     | (SetDelay | HandOver | TakeBack | Passed | Telling)
 )
 

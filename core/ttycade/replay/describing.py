@@ -1,8 +1,10 @@
 """What `inspect` says about a replay."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ttycade.engine.simulation import Simulation
+from ttycade.engine.teams import side_name
 from ttycade.graphics.text import duration, printable
 from ttycade.replay.records import Replay
 
@@ -17,6 +19,14 @@ def as_json(replay: Replay, simulation: Simulation) -> dict[str, Any]:
     }
 
 
+def who_wins(simulation: Simulation, names: Sequence[str]) -> str | None:
+    if not (winners := simulation.winners()):
+        return None
+    if simulation.cooperative:
+        return f"{' and '.join(names[seat] for seat in winners)} win{'s' * (len(winners) == 1)}"
+    return f"{side_name(simulation.teams, names, winners[0])} wins"
+
+
 def _places(names: tuple[str, ...], simulation: Simulation) -> str | None:
     if len(names) <= 2 or not (places := simulation.places()):
         return None
@@ -24,7 +34,7 @@ def _places(names: tuple[str, ...], simulation: Simulation) -> str | None:
 
 
 def as_lines(replay: Replay, simulation: Simulation, unranked: str | None = None) -> list[str]:
-    header, outcome, setup = replay.header, simulation.outcome, simulation.setup
+    header, setup = replay.header, simulation.setup
     scores = zip(header.names, simulation.game.facts(), strict=True)
     rows = {
         "Game": f"{header.game}, rules version {setup.rules_version}",
@@ -36,9 +46,7 @@ def as_lines(replay: Replay, simulation: Simulation, unranked: str | None = None
         "Status": replay.status,
         "Length": f"{duration(simulation.now_ms, precise=True)}, {len(replay.times)} inputs",
         "Score": ", ".join(f"{name} {facts['score']}" for name, facts in scores),
-        "Winner": None
-        if outcome is None or outcome.winner is None
-        else header.names[outcome.winner],
+        "Winner": ", ".join(header.names[seat] for seat in simulation.winners()) or None,
         "Places": _places(header.names, simulation),
         "Unranked": replay.unranked() or unranked,
         "Hash": simulation.hash(),

@@ -14,7 +14,7 @@ from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import duration
 from ttycade.replay import desync
 from ttycade.replay.codec import decode, too_large
-from ttycade.replay.records import MAX_FILE_BYTES, Header, Mark, Replay, ReplayError
+from ttycade.replay.records import MAX_FILE_BYTES, PLACED, Header, Mark, Replay, ReplayError
 
 PROGRESS_EVERY_MS = 60_000  # of game time
 
@@ -111,6 +111,8 @@ def apply_mark(simulation: Simulation, mark: Mark, replay: Replay | None = None)
     holds, cause = simulation.now_ms == mark.ms, None
     if not holds:
         cause = f"it had ended at {duration(simulation.now_ms, precise=True)}"
+    elif mark.name == "stop" and mark.text == PLACED:
+        simulation.stop_and_place()
     elif mark.name == "stop":
         simulation.stop()
     elif mark.name == "forfeit":

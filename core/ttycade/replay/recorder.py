@@ -14,7 +14,7 @@ from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 from ttycade.replay import codec, desync
 from ttycade.replay.playback import check_text, end_text
-from ttycade.replay.records import MAX_FILE_BYTES, Header, Mark, Replay
+from ttycade.replay.records import MAX_FILE_BYTES, PLACED, Header, Mark, Replay
 
 CHECK_EVERY_MS = 5000
 CLOSING_BYTES = 1024  # kept free under the file limit for the last records
@@ -88,6 +88,11 @@ class Recorder:
     def stop(self) -> None:
         self.mark("stop")
         self.simulation.stop()
+        self._follow_up()
+
+    def stop_and_place(self) -> None:
+        self.mark("stop", PLACED)
+        self.simulation.stop_and_place()
         self._follow_up()
 
     def forfeit(self, seat: int) -> None:

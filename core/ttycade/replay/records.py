@@ -17,6 +17,7 @@ FORMAT = "ttycade-replay"
 VERSION = 3  # the newest that can be read
 EVERYBODY = "everybody"
 MAX_FILE_BYTES = 64 * 1024 * 1024
+PLACED = "placed"  # the text of a stop mark that places the seats as they stand
 SIMULATED = "it was simulated"  # why a game that a program played is unranked
 Status = Literal["finished", "unfinished", "torn"]
 

@@ -14,7 +14,15 @@ from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError, quoted, with_games_own_errors
 from ttycade.replay.playback import opening, play
 from ttycade.replay.recorder import Recorder, save
-from ttycade.replay.records import SIMULATED, Header, Replay, local_time, new_id, takes_values
+from ttycade.replay.records import (
+    PLACED,
+    SIMULATED,
+    Header,
+    Replay,
+    local_time,
+    new_id,
+    takes_values,
+)
 
 
 class Run:
@@ -117,6 +125,8 @@ class RecordedGame:
             recorder.advance(record.ms)
             if isinstance(record, Input):
                 recorder.apply(*record)
+            elif record.name == "stop" and record.text == PLACED:
+                recorder.stop_and_place()
             elif record.name == "stop":
                 recorder.stop()
             elif record.name == "forfeit":

@@ -3,10 +3,7 @@
 import contextlib
 from collections.abc import AsyncIterator
 
-import trio
-
-from ttycade.match.messages import Forfeit
-from ttycade.match.pause_policy import GRACE_SECONDS, in_a_room
+from ttycade.match.pause_policy import in_a_room
 from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.live_game import LiveGame, new_header
 from ttycade.rooms.room import Entrant
@@ -21,11 +18,8 @@ async def running_match(store: Store, room: HostedRoom) -> AsyncIterator[LiveGam
     with contextlib.closing(recording):
         game = LiveGame(recording, in_a_room(recording.recorder.header), store.workers)
         game.entrants, game.series = entrants, None if room.unfinished else room.match_series
-        async with game.ticker.running(), trio.open_nursery() as nursery:
-            if any(entrant.bot for entrant in entrants):
-                nursery.start_soon(_end_when_deserted, room, game)
+        async with game.ticker.running():
             yield game
-            nursery.cancel_scope.cancel()
 
 
 async def _begin(store: Store, room: HostedRoom) -> tuple[Recording, list[Entrant]]:
@@ -39,14 +33,3 @@ async def _begin(store: Store, room: HostedRoom) -> tuple[Recording, list[Entran
     setup, entrants = room.setup, list(room.taken.values())
     header = new_header(setup.spec, setup.options_for(list(room.taken)), entrants, seed=None)
     return await store.games.start(setup.spec, header._replace(audience=room.audience)), entrants
-
-
-async def _end_when_deserted(room: HostedRoom, game: LiveGame) -> None:
-    """Bots might play on for ever, with nobody there to see it."""
-    was_empty = False
-    while True:
-        await trio.sleep(GRACE_SECONDS)
-        if was_empty and not room.present:
-            for seat in range(len(game.entrants)):
-                game.ticker.send(Forfeit(seat))
-        was_empty = not room.present

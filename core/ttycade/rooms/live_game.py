@@ -50,7 +50,7 @@ class LiveGame:
     def series_after(self) -> Series | None:
         outcome = self.match.simulation.outcome
         if self.series and self.counts and outcome is not None:
-            return self.series.after(outcome.winner)
+            return self.series.after(self.match.simulation.winners())
         return self.series
 
     def seats_left_to(self, entrants: Sequence[Entrant]) -> list[int]:

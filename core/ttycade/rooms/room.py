@@ -4,6 +4,7 @@
 - Entrants take the free seats in the order of asking. The rest queue. Bots give way to people.
 - A match can start when the seats suit the mode, and everybody in them is ready.
 - Being ready is agreeing to the set-up as it was shown, so a change makes nobody ready.
+- A team belongs to its seats, and keeps its wins while one of them stays taken.
 - Nobody changes seats during a match. Those who leave lose their seats when it ends.
 - When a series has a winner, or after each win of an endless one, the losers give their seats to
   those in the queue, from the last place up.
@@ -17,7 +18,9 @@ from typing import NamedTuple
 from ttycade.accounts import account_of
 from ttycade.config.settings import Settings
 from ttycade.engine.bots import name_in_seat
+from ttycade.engine.options import Value
 from ttycade.engine.resolve import keyboard_seats
+from ttycade.engine.teams import side_of, sides, winners_by
 from ttycade.errors import UserError
 from ttycade.graphics.text import printable, width, without_shaping
 from ttycade.rooms.room_setup import RoomSetup
@@ -45,7 +48,7 @@ class Entrant:
     account: str | None = None
     member: int | None = None
     bot: str | None = None
-    personal: Mapping[str, int] = field(default_factory=dict)
+    personal: Mapping[str, Value] = field(default_factory=dict)
     """Their own values of the game's personal options."""
     is_second: bool = False
     """They play at somebody else's keyboard."""
@@ -96,7 +99,8 @@ class Room:
 
     @property
     def has_enough_players(self) -> bool:
-        return bool(self.people) and len(self.taken) in self.setup.sizes
+        has_rivals = len(sides(self.setup.teams, self.taken)) > 1 or self.setup.mode.cooperative
+        return bool(self.people) and len(self.taken) in self.setup.sizes and has_rivals
 
     @property
     def can_start(self) -> bool:
@@ -157,14 +161,14 @@ class Room:
         return counts
 
     def change(self, setup: RoomSetup) -> None:
-        """Another game, mode, length or number of seats begins a new series."""
+        """Another game, mode, length, number of seats or line-up of teams begins a new series."""
         if self.playing:
             raise UserError("a game has begun: change the set-up after it")
         old, self.setup = self.setup, setup
         if setup == old:
             return
         self._withdraw_agreement()
-        if (setup.title, setup.seats, setup.first_to) != (old.title, old.seats, old.first_to):
+        if (setup.title, setup.teams, setup.first_to) != (old.title, old.teams, old.first_to):
             self.series = Series.new(setup.first_to, setup.seats)
         if setup.bot != old.bot:
             self.seats = [entrant if entrant in self.people else None for entrant in self.seats]
@@ -204,35 +208,44 @@ class Room:
 
     def _score(self, places: Mapping[int, int]) -> list[int]:
         """Returns the seats that those in the queue may have, the last place first."""
-        first = [seat for seat, place in places.items() if place == 1]
-        winner = first[0] if len(first) == 1 else None
-        series = self.series = self.series.after(winner)
+        teams = self.setup.teams
+        first = winners_by([places.get(seat) for seat in range(len(self.seats))], teams)
+        winners = side_of(teams, first[0]) if first else ()  # with the team's empty seats
+        series = self.series = self.series.after(winners)
         for seat, entrant in self.taken.items():
             old = self.standings.pop(entrant.name, Totals())
             self.standings[entrant.name] = Totals(
-                old.series + (seat == series.winner), old.wins + (seat == winner), old.played + 1
+                old.series + (seat in series.winners), old.wins + (seat in winners), old.played + 1
             )
         self.standings = dict(list(self.standings.items())[-MAX_STANDINGS:])
-        if series.winner is not None:
+        if series.winners:
             self.series = Series.new(series.first_to, len(self.seats))
-        elif series.first_to or winner is None:
+        elif series.first_to or not winners:
             return []
-        return sorted((seat for seat in places if seat != winner), key=lambda seat: -places[seat])
+        return sorted(
+            (seat for seat in places if seat not in winners), key=lambda seat: -places[seat]
+        )
 
     def _vacate(self, seat: int) -> None:
         entrant, self.seats[seat] = self.seats[seat], None
         self.ready -= {entrant}
-        self.series = self.series.without(seat)
+        self._drop_wins(seat)
         if len(self.taken) < 2 and self.series.first_to:  # a newcomer does not start behind
             self.series = Series.new(self.series.first_to, len(self.seats))
         if self.setup.handicap_text(seat):
             self.setup = self.setup.without_handicaps(seat)
             self._withdraw_agreement()
 
+    def _drop_wins(self, seat: int) -> None:
+        side = side_of(self.setup.teams, seat)
+        if not any(self.seats[other] for other in side if other != seat):
+            self.series = self.series.without(side)
+
     def _fill_seats(self) -> None:
         while self.queue and not self.playing and len(self.people) < len(self.seats):
             seat = next(at for at, entrant in enumerate(self.seats) if entrant not in self.people)
-            self.seats[seat], self.series = self.queue.pop(0), self.series.without(seat)
+            self.seats[seat] = self.queue.pop(0)
+            self._drop_wins(seat)
         if (level := self.setup.bot) and not self.playing:
             count = len(self.seats)
             self.seats = [e or bot_entrant(level, at, count) for at, e in enumerate(self.seats)]

@@ -8,6 +8,7 @@ from ttycade.engine.bots import name_of
 from ttycade.engine.options import Option, Setup, default_for
 from ttycade.engine.resolve import mode_named, player_counts, resolve
 from ttycade.engine.spec import GameSpec, Mode
+from ttycade.engine.teams import TEAM, Teams, line_up_text
 from ttycade.rooms.series import USUAL_LENGTH, length_text
 
 
@@ -19,7 +20,7 @@ def match_sizes(spec: GameSpec, mode: Mode) -> list[int]:
 class RoomSetup(NamedTuple):
     game: str
     options: Mapping[str, str]
-    """Those that were chosen, with "mode". They are the same for every seat."""
+    """Those that were chosen, with "mode". All but the teams are the same for every seat."""
     seats: int = 2
     first_to: int = USUAL_LENGTH
     bot: str | None = None
@@ -58,6 +59,18 @@ class RoomSetup(NamedTuple):
         return f"{self.spec.title} {self.mode.name}"
 
     @property
+    def teams(self) -> tuple[int, ...]:
+        if TEAM not in self.mode.options:
+            return (int(self.mode.cooperative),) * self.seats
+        numbers = self.value(TEAM.name).split(",")
+        return tuple(int(numbers[seat % len(numbers)]) for seat in range(self.seats))
+
+    def with_teams(self, teams: Teams) -> "RoomSetup":
+        options = {name: value for name, value in self.options.items() if name != TEAM.name}
+        chosen = {TEAM.name: ",".join(map(str, teams))} if any(teams) else {}
+        return self._replace(options=options | chosen) if TEAM in self.mode.options else self
+
+    @property
     def handicap_options(self) -> list[Option]:
         return [option for option in self.mode.options if option.handicap and option.menu]
 
@@ -80,7 +93,10 @@ class RoomSetup(NamedTuple):
         """The options of a match between those in these seats."""
         names = sorted({name for _, name in self.handicaps})
         by_seat = {name: ",".join(self.value(name, seat) for seat in seats) for name in names}
-        return {**self.options, **by_seat}
+        return {**self.with_teams([self.teams[seat] for seat in seats]).options, **by_seat}
+
+    def team_text(self, seat: int) -> str:
+        return f"Team {self.teams[seat]}" if self.teams[seat] and not self.mode.cooperative else ""
 
     def handicap_text(self, seat: int) -> str:
         own = sorted(self.handicaps.items())
@@ -92,7 +108,9 @@ class RoomSetup(NamedTuple):
         words = [
             f"{option.name} {values[option.name]}"
             for option in self.mode.options
-            if not option.personal and values[option.name] != ""
+            if not option.personal and values[option.name] != "" and option != TEAM
         ]
+        if any(self.teams) and not self.mode.cooperative:
+            words.insert(0, f"seats {line_up_text(self.teams)}")
         words += [f"{name_of(self.bot).lower()} in free seats"] if self.bot else []
         return ", ".join([length_text(self.first_to), *words])

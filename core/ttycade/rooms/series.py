@@ -1,6 +1,9 @@
 """Several matches between the same seats, until one has won enough of them."""
 
+from collections.abc import Container
 from typing import NamedTuple
+
+from ttycade.engine.teams import Teams, sides
 
 ENDLESS = 0
 LENGTHS = (1, 2, 3, 5, ENDLESS)
@@ -15,27 +18,27 @@ def length_text(first_to: int) -> str:
 class Series(NamedTuple):
     first_to: int
     wins: tuple[int, ...]
-    """By seat."""
+    """By seat. Each seat of a team has the team's wins."""
 
     @classmethod
     def new(cls, first_to: int, seats: int) -> "Series":
         return cls(first_to, (0,) * seats)
 
     @property
-    def winner(self) -> int | None:
-        best = max(self.wins)
-        return self.wins.index(best) if self.first_to and best >= self.first_to else None
+    def winners(self) -> tuple[int, ...]:
+        """One seat, or those of one team."""
+        return tuple(seat for seat, count in enumerate(self.wins) if count >= self.first_to > 0)
 
-    @property
-    def one_sided(self) -> bool:
-        """Whether one seat has run away with it, so that a handicap is worth offering."""
-        second, best = sorted(self.wins)[-2:]
-        return best >= max(2, self.first_to or ONE_SIDED_WINS) and second * 3 < best
+    def is_one_sided(self, teams: Teams = ()) -> bool:
+        """Whether one side has run away with it, so that a handicap is worth offering."""
+        *others, best = sorted(self.wins[side[0]] for side in sides(teams, range(len(self.wins))))
+        enough = best >= max(2, self.first_to or ONE_SIDED_WINS)
+        return enough and max(others, default=best) * 3 < best
 
-    def after(self, winner: int | None) -> "Series":
+    def after(self, winners: Container[int]) -> "Series":
         """A draw scores for nobody."""
-        return self._replace(wins=tuple(n + (seat == winner) for seat, n in enumerate(self.wins)))
+        return self._replace(wins=tuple(n + (seat in winners) for seat, n in enumerate(self.wins)))
 
-    def without(self, seat: int) -> "Series":
+    def without(self, side: Container[int]) -> "Series":
         """Wins leave with whoever made them."""
-        return self._replace(wins=tuple(0 if at == seat else n for at, n in enumerate(self.wins)))
+        return self._replace(wins=tuple(0 if at in side else n for at, n in enumerate(self.wins)))

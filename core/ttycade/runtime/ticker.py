@@ -9,10 +9,25 @@ import trio
 
 from ttycade.engine.bots import Step, think_from
 from ttycade.match.match import Match
-from ttycade.match.messages import Accepted, Act, Close, Command, Event, Show, Start, Tick
+from ttycade.match.messages import (
+    Accepted,
+    Act,
+    Close,
+    Command,
+    Event,
+    Finish,
+    PlayOut,
+    Show,
+    Start,
+    State,
+    Tick,
+)
 from ttycade.replay.codec import encode_header
+from ttycade.runtime.playing_out import remaining_steps
 from ttycade.runtime.waking import Alarm
 from ttycade.runtime.workers import PoolName, Workers
+
+STEPS_AT_ONCE = 20  # of bots that finish a match; other tasks have a turn in between
 
 
 class Ticker:
@@ -74,6 +89,8 @@ class Ticker:
                 for seat, level in enumerate(self.match.header.bots):
                     if level:
                         nursery.start_soon(self._play_bot, seat, level)
+                if any(self.match.header.bots):
+                    nursery.start_soon(self._finish_for_bots)
                 self.send(Start())
                 yield
                 nursery.cancel_scope.cancel()
@@ -122,7 +139,7 @@ class Ticker:
     async def _play_bot(self, seat: int, level: str) -> None:
         match = self.match
         with self.following() as events:
-            while match.live:
+            while match.live and match.people_out_ms is None and not match.simulation.is_out(seat):
                 at_ms = match.now_ms
                 for wait_ms, action, *value in await self.plan(seat, level, "bots"):
                     at_ms += wait_ms
@@ -130,6 +147,20 @@ class Ticker:
                         with trio.move_on_at(match.clock.time_of(at_ms)):
                             await events.receive()  # a pause moves that time
                     self.send(Tick() if action is None else Act(seat, action, "tap", *value))
+
+    async def _finish_for_bots(self) -> None:
+        match, simulation = self.match, self.match.simulation
+        with self.following() as events:
+            while match.state is not State.FINISHING:
+                await events.receive()
+        bots = enumerate(match.header.bots)
+        levels = {seat: level for seat, level in bots if level and not simulation.is_out(seat)}
+        game = simulation.spec, simulation.setup, simulation.snapshot()
+        steps = await self._workers.compute(remaining_steps, *game, levels, who=self)
+        for at in range(0, len(steps) - 1, STEPS_AT_ONCE):
+            self.send(PlayOut(steps[at : min(at + STEPS_AT_ONCE, len(steps) - 1)]))
+            await trio.lowlevel.checkpoint()
+        self.send(Finish(steps[-1:]))
 
     def _has_reached(self, ms: int) -> bool:
         return trio.current_time() >= self.match.clock.time_of(ms)

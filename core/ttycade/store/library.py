@@ -5,6 +5,7 @@ import json
 import time
 from collections.abc import Collection
 
+from ttycade.engine.teams import winners_by
 from ttycade.errors import UserError
 from ttycade.store import access
 from ttycade.store.database import Sql
@@ -151,9 +152,8 @@ def evict(sql: Sql, account: str, quota_bytes: int) -> bool:
 
 
 def _with_seats(sql: Sql, entry: Entry) -> Entry:
-    query = """SELECT coalesce(players.name, seats.name), place
+    query = """SELECT coalesce(players.name, seats.name), place, team
         FROM seats LEFT JOIN players USING (account) WHERE replay = ? ORDER BY seat"""
     seats = sql.rows(query, entry.replay)
-    first = [number for number, (_, place) in enumerate(seats) if place == 1]
-    names = tuple(name for name, _ in seats)
-    return entry._replace(names=names, winner=first[0] if len(first) == 1 else None)
+    names, places, teams = zip(*seats, strict=True) if seats else ((), (), ())
+    return entry._replace(names=names, winners=winners_by(places, teams))

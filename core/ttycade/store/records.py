@@ -102,8 +102,8 @@ class Entry(NamedTuple):
     bytes: int
     kept: bool = False
     names: tuple[str, ...] = ()
-    """Of a match: the players, by seat. This and `winner` are filled in only by `page`."""
-    winner: int | None = None
+    """Of a match: the players, by seat. This and `winners` are filled in only by `page`."""
+    winners: tuple[int, ...] = ()
 
     @property
     def row(self) -> tuple[object, ...]:

@@ -31,6 +31,7 @@ class Seat(NamedTuple):
     same_key: int = 0
     """A bit for each seat that one person could have played as well as this one: it was at the
     same keyboard, or its account had proved one of this account's SSH keys."""
+    team: int = 0
 
 
 class MatchResult(NamedTuple):

@@ -120,6 +120,7 @@ MIGRATIONS: tuple[str, ...] = (
     ALTER TABLE seats ADD unrated TEXT;
     ALTER TABLE seats ADD head_to_head INTEGER NOT NULL DEFAULT 1;
     ALTER TABLE seats ADD same_key INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE seats ADD team INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE seats ADD mu REAL;
     ALTER TABLE seats ADD sigma REAL;
     ALTER TABLE seats ADD matches INTEGER;

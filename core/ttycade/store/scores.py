@@ -105,6 +105,7 @@ class Scores(Subject):
                 LEFT JOIN players ON players.account = other.account
             WHERE own.account = :account AND other.account != :account
                 AND own.place NOTNULL AND own.head_to_head
+                AND (own.team = 0 OR own.team != other.team)
             GROUP BY own.game, other.account, CASE other.account WHEN '' THEN other.name END
             ORDER BY count(*) DESC, 1, 2"""
         await self._indexer.settled(account)

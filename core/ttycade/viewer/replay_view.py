@@ -13,6 +13,7 @@ from ttycade.graphics import text as texts
 from ttycade.graphics.canvas import Canvas, Hit, mark_clickable
 from ttycade.graphics.text import duration, padded
 from ttycade.graphics.theme import Theme, theme_for
+from ttycade.replay.describing import who_wins
 from ttycade.replay.timeline import Timeline
 from ttycade.widgets.page import wrapped
 
@@ -165,9 +166,9 @@ class ReplayView:
     def _news(self) -> str:
         """The result, or a fault or highlight just passed."""
         timeline, now_ms = self.timeline, self.timeline.now_ms
-        outcome, news = timeline.simulation.outcome, []
-        if timeline.at_end and outcome and outcome.winner is not None:
-            return f"{timeline.replay.header.names[outcome.winner]} wins"
+        if timeline.at_end and (won := who_wins(timeline.simulation, timeline.replay.header.names)):
+            return won
+        news = []
         passed = bisect_right(timeline.faults, now_ms, key=lambda fault: fault.at_ms)
         if passed and now_ms - timeline.faults[passed - 1].at_ms < HIGHLIGHT_SHOWN_MS:
             news.append(f"× {timeline.faults[passed - 1].label}")

@@ -1,6 +1,6 @@
 """Snake: its modes, options and keys."""
 
-from ttycade import GameSpec, Mode, Option, Setup, SideBySide
+from ttycade import TEAM, GameSpec, Mode, Option, Setup, SideBySide
 from ttycade_games.snake import bot, drawing, levels, music, review, start
 from ttycade_games.snake.field import STEPS
 from ttycade_games.snake.game import DIFFICULTIES, FULL_SPEED, Shared, Solo, new_pit
@@ -21,7 +21,9 @@ DIFFICULTY = Option(
 WRAP = Option(
     "wrap", "off", ("off", "on"), "join opposite edges", leaderboards=("on",), menu=("off", "on")
 )
-BOOST = Option("boost", "on", ("on", "off"), "the current direction hurries; ignored in a duel")
+BOOST = Option(
+    "boost", "on", ("on", "off"), "pressing the way you are going hurries", personal=True
+)
 SPEED = Option(
     "speed",
     FULL_SPEED,
@@ -49,7 +51,7 @@ def create(setup: Setup) -> Shared | SideBySide[Solo]:
     if setup.mode == "levels":
         return SideBySide([levels.Levels(setup)])
     title = setup.text("difficulty").capitalize()
-    boards = [Solo(setup, new_pit(setup, 1, seat), title) for seat in range(setup.players)]
+    boards = [Solo(setup, new_pit(setup, 1, seat), title, seat) for seat in range(setup.players)]
     return SideBySide(boards, by_score=True)
 
 
@@ -57,6 +59,10 @@ def survivors(game: Shared | SideBySide[Solo]) -> list[bool]:
     """A death that has been shown is never taken back."""
     snakes = game.pit.snakes if isinstance(game, Shared) else [one.snake for one in game.boards]
     return [snake.alive for snake in snakes]
+
+
+def is_out(game: Shared | SideBySide[Solo], seat: int) -> bool:
+    return not game.pit.snakes[seat].alive if isinstance(game, Shared) else game.boards[seat].over
 
 
 SPEC = GameSpec(
@@ -69,6 +75,7 @@ SPEC = GameSpec(
     sizes=drawing.sizes,
     review=review.REVIEW,
     irreversible=survivors,
+    is_out=is_out,
     music=music.MUSIC,
     bot=bot.plan,
     actions=dict.fromkeys(STEPS, "move"),
@@ -97,9 +104,11 @@ SPEC = GameSpec(
         Mode(
             "arena",
             "Up to six snakes in one field; the last alive wins",
-            (_size("32x22"), DIFFICULTY, WRAP),
+            (_size("32x22"), DIFFICULTY, WRAP, SPEED, TEAM),
             players=range(2, 7),
         ),
-        Mode("duel", "Two snakes in one field", (_size("32x22"), *RACE_AND_DUEL), players=(2,)),
+        Mode(
+            "duel", "Two snakes in one field", (_size("32x22"), *RACE_AND_DUEL, SPEED), players=(2,)
+        ),
     ),
 )

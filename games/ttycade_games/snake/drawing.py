@@ -90,7 +90,9 @@ def _margins(
 def _look(pit: Pit, view: View) -> sprites.Look:
     if not isinstance(pit, ArenaPit):
         return sprites.Look()
-    return sprites.Look(True, "".join([BODIES[seat] for seat in view.viewers]))
+    teams = tuple([snake.team for snake in pit.snakes])
+    own = "".join([BODIES[seat] for seat in view.viewers])
+    return sprites.Look(True, own, teams if any(teams) else ())
 
 
 def _draw_pit(pane: Pane, grid: Grid, look: sprites.Look, view: View) -> None:

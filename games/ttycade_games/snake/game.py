@@ -24,16 +24,23 @@ DIFFICULTIES = {
 }
 
 
+def _step_ms(setup: Setup, seat: int) -> int:
+    usual_ms = DIFFICULTIES[setup.text("difficulty")].step_ms
+    return usual_ms * FULL_SPEED // setup.number("speed", seat)
+
+
 def new_pit(setup: Setup, snakes: int, seat: int = 0) -> Pit:
     """The pit that the options describe, at this seat's speed."""
     step_ms, points, walled = DIFFICULTIES[setup.text("difficulty")]
     if setup.mode == "solo":
-        step_ms = step_ms * FULL_SPEED // setup.number("speed", seat)
+        step_ms = _step_ms(setup, seat)
     field, random = start.empty_field(setup), Generator(setup.seed, "food")
     pit: Pit
     if setup.mode == "arena":
         pit = ArenaPit(field, start.arena_bodies(field, snakes), step_ms, points, random)
         foods, clear_ahead = snakes, field.width
+        for number, snake in enumerate(pit.snakes):
+            snake.team = setup.number("team", number)
     else:
         pit = Pit(field, start.bodies(setup, field, snakes), step_ms, points, random)
         foods, clear_ahead = 1, CLEAR_AHEAD
@@ -51,9 +58,9 @@ def new_pit(setup: Setup, snakes: int, seat: int = 0) -> Pit:
 class Solo(Board):
     """One player's own pit, alone or in a race."""
 
-    def __init__(self, setup: Setup, pit: Pit, title: str) -> None:
+    def __init__(self, setup: Setup, pit: Pit, title: str, seat: int = 0) -> None:
         self.pit, self.title, self.players = pit, title, setup.players
-        self._boost = setup.text("boost") == "on"
+        self._boost = setup.text("boost", seat) == "on"
         self._held = AutoRepeat(HOLD_MS, HURRIED_MS)
         self._hurried_ms = -HURRIED_MS  # the latest hurried step, which may be still to come
         self._keep_up()
@@ -106,6 +113,8 @@ class Shared(Game):
     def __init__(self, setup: Setup) -> None:
         self.pit = new_pit(setup, setup.players)
         self.title = f"{setup.text('difficulty').capitalize()} {setup.mode}"
+        self._steps_ms = [_step_ms(setup, seat) for seat in range(setup.players)]
+        self.pit.due_ms = min(self._steps_ms)
 
     def apply(self, now_ms: int, seat: int, action: str, edge: Edge) -> None:
         if edge != "release":
@@ -119,7 +128,9 @@ class Shared(Game):
         return self.pit.due_ms
 
     def fire(self, now_ms: int) -> None:
-        self.pit.step(now_ms)
+        paces = zip(self.pit.snakes, self._steps_ms, strict=True)
+        self.pit.step(now_ms, [snake for snake, step_ms in paces if now_ms % step_ms == 0])
+        self.pit.due_ms = now_ms + min(each - now_ms % each for each in self._steps_ms)
 
     def facts(self) -> list[Facts]:
         return [self.pit.facts(snake) for snake in self.pit.snakes]
@@ -127,7 +138,9 @@ class Shared(Game):
     def outcome(self) -> Outcome | None:
         if not self.pit.over:
             return None
-        return Outcome.from_scores([(s.alive, s.died_ms, s.won) for s in self.pit.snakes])
+        snakes = self.pit.snakes
+        merits = [(snake.alive, snake.died_ms, snake.won) for snake in snakes]
+        return Outcome.from_scores(merits, [snake.team for snake in snakes])
 
     def moment(self) -> Moment | None:
         return self.pit.moment

@@ -21,7 +21,7 @@ class Snake:
         assert heading
         self.body, self.mark, self.heading = deque(body), mark, heading
         self.turns: list[str] = []
-        self.score = self.meals = 0
+        self.score = self.meals = self.team = 0
         self.gain = self.gain_ms = 0  # the latest points, and when they came
         self.alive, self.won, self.died_ms = True, False, 0
         self._laid = 0
@@ -86,11 +86,12 @@ class Pit:
             if cell := self.field.random_free(self._random, taken, from_right=from_right):
                 self.foods.append(cell)
 
-    def step(self, now_ms: int) -> None:
+    def step(self, now_ms: int, due: list[Snake] | None = None) -> None:
+        """Where speeds differ, `due` has the snakes that move now."""
         self.due_ms = now_ms + self.step_ms
         field, foods = self.field, self.foods
         moves, leaving = [], []
-        for snake in self.snakes:
+        for snake in self.snakes if due is None else due:
             if snake.alive:
                 if snake.turns:
                     snake.heading = snake.turns.pop(0)
@@ -157,11 +158,11 @@ class Pit:
 
 
 class ArenaPit(Pit):
-    """It has a food for each living snake. The dead vanish, and play goes on while two live."""
+    """It has a food for each living snake. The dead vanish, and two rivals play on."""
 
     @property
     def over(self) -> bool:
-        return self._living() < 2
+        return len({snake.team or snake.mark for snake in self.snakes if snake.alive}) < 2
 
     def kill(self, now_ms: int, snake: Snake) -> None:
         super().kill(now_ms, snake)

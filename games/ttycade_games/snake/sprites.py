@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ttycade import Style, Theme
+from ttycade_games import team_colours
 from ttycade_games.snake.field import BODIES, FREE, WALL
 
 Sprite = tuple[str, Style]
@@ -16,6 +17,7 @@ EYES = {  # by the cell's width
     6: {"up": "•  •\n\n", "left": "•   \n\n•   ", "down": "\n\n•  •", "right": "   •\n\n   •"},
 }
 ARROWHEADS = {"up": "/\\", "left": "<:", "down": "\\/", "right": ":>"}
+TEAMMATES = " .:-="
 BLACK, WHITE = 16, 231
 CUBE_START, CUBE_STRIDES = 16, (36, 6, 1)  # the palette's cube of red, green and blue
 
@@ -25,11 +27,31 @@ class Look:
     """The look of a field's marks, for a `Grid`.
 
     In an arena, snakes without colour are written in their seats' numbers, and those that are
-    played at this screen (`own`, by mark) stand out: solid, or striped in white or black.
+    played at this screen (`own`, by mark) stand out: solid, or striped in white or black. With `teams`,
+    a snake has its team's colour and number, and teammates differ in what follows the number.
     """
 
     arena: bool = False
     own: str = ""
+    teams: tuple[int, ...] = ()
+
+    def team(self, mark: str) -> int:
+        return self.teams[BODIES.index(mark)] if self.teams else 0
+
+    def colour(self, mark: str) -> str:
+        if not self.teams:
+            return COLOURS[mark]
+        if team := self.team(mark):
+            return team_colours.colour(team)
+        unused = [c for team, c in enumerate(team_colours.COLOURS, 1) if team not in self.teams]
+        return unused[self.teams[: BODIES.index(mark)].count(0)]
+
+    def pair(self, mark: str, cell: int) -> str:
+        """The two characters that an arena's snake is written in."""
+        seat, team = BODIES.index(mark), self.team(mark)
+        if not team:
+            return 2 * (mark if self.teams else str(seat + 1))
+        return f"{team}{team if cell == 1 else TEAMMATES[self.teams[:seat].count(team)]}"
 
     def __call__(self, mark: str, theme: Theme, cell: int) -> Sprite | None:
         if mark == FREE:
@@ -40,15 +62,17 @@ class Look:
 @cache
 def body(look: Look, mark: str, theme: Theme, cell: int) -> Sprite:
     is_stripe, mark = mark.isupper(), mark.lower()
-    fill, is_own = theme.fill(COLOURS[mark]), mark in look.own
+    fill, is_own = theme.fill(look.colour(mark)), mark in look.own
     if not theme.colours:
         if look.arena:
-            return _tiled(2 * str(BODIES.index(mark) + 1), cell), fill if is_own else theme.text
+            return _tiled(look.pair(mark, cell), cell), fill if is_own else theme.text
         is_first = mark == BODIES[0]
         return (_tiled("[]", cell), fill) if is_first else (_tiled("()", cell), theme.strong)
+    if look.team(mark) and cell > 1 and not (is_own and is_stripe):
+        return _tiled(look.pair(mark, cell), cell), fill
     if theme.colours < 256:
         if cell == 1 and look.own and not is_own:
-            return str(BODIES.index(mark) + 1), theme.ink(COLOURS[mark])
+            return look.pair(mark, cell)[0], theme.ink(look.colour(mark))
         return _tiled("[]", cell) if is_own else "", fill
     if is_own:
         return "", _standing_out(theme) if is_stripe else fill
@@ -64,7 +88,7 @@ def wall(theme: Theme, cell: int) -> Sprite:
 
 @cache
 def head(look: Look, mark: str, heading: str, theme: Theme, cell: int) -> Sprite:
-    fill = theme.fill(COLOURS[mark])
+    fill = theme.fill(look.colour(mark))
     if cell == 1 and not _has_pixels(theme):
         return body(look, mark, theme, cell)  # a letter would not say which half it is in
     if theme.colours >= 256:

@@ -63,7 +63,8 @@ def usual_body(field: Field) -> list[Cell]:
 def _body(setup: Setup, option: str, field: Field) -> list[Cell]:
     if not setup.text(option):
         return []
-    cells = [_cell(part, option, field) for part in setup.text(option).split("/")]
+    parts = re.split(r"[/;]|(?<=[0-9])\s+(?=[0-9])", setup.text(option))
+    cells = [_cell(part, option, field) for part in parts]
     if len(cells) < 2:
         raise OptionError(option, "one cell gives no heading")
     if len(set(cells)) < len(cells):
@@ -77,7 +78,8 @@ def _body(setup: Setup, option: str, field: Field) -> list[Cell]:
 def _cell(text: str, option: str, field: Field) -> Cell:
     match = re.fullmatch(r" *(-?[0-9]{1,9}) *, *(-?[0-9]{1,9}) *", text)
     if not match:
-        raise OptionError(option, "a cell is X,Y")
+        bad = re.search(r"[^-0-9, ]", text)
+        raise OptionError(option, f"{bad[0]!r} is not a digit" if bad else "a cell is X,Y")
     x, y = int(match[1]), int(match[2])
     if not field.holds((x, y)):
         raise OptionError(option, f"{x},{y} is off the {field.width}x{field.height} field")

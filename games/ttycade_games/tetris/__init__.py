@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from ttycade import GameSpec, Mode, Option, Ranking
+from ttycade import TEAM, GameSpec, Mode, Option, Ranking
 from ttycade_games.tetris import bot, drawing, game, keys, layout, music, position, review
 from ttycade_games.tetris.puzzles import PUZZLES
 from ttycade_games.tetris.vintage import CLASSIC_LEVELS, LADDER_WEIGHTS
@@ -62,15 +62,20 @@ def _difficulty(levels: dict[str, int]) -> Option:
     return Option("difficulty", next(iter(levels)), tuple(levels), "how fast pieces fall")
 
 
-START_LEVEL = replace(_listed("level", range(1, 16), "the level to start at"), ranked=True)
+START_LEVEL = replace(
+    _listed("level", range(1, 16), "the level to start at"), ranked=True, handicap=True
+)
 MARATHON_GOAL = Option("goal", 150, GOALS, ABOUT_GOAL, versus_default=0, menu=(150, 0))
-SPRINT_GOAL = Option("goal", 40, GOALS, ABOUT_GOAL, leaderboards=(20, 100), menu=(20, 40, 100))
+SPRINT_GOAL = Option(
+    "goal", 40, GOALS, ABOUT_GOAL, leaderboards=(20, 100), handicap=True, menu=(20, 40, 100)
+)
 DIG_GOAL = Option(
     "goal",
     10,
     range(1, 1001),
     "rows of garbage to clear",
     leaderboards=(18, 100),
+    handicap=True,
     menu=(10, 18, 100),
 )
 PRACTICE_LEVEL = _listed("level", range(16), "how fast pieces fall; 0 for not at all")
@@ -85,7 +90,7 @@ MODES = (
     _for_up_to_six(
         "marathon",
         "150 lines, ever faster. Against others, a battle",
-        (START_LEVEL, MARATHON_GOAL, *SHARED, ATTACK),
+        (START_LEVEL, MARATHON_GOAL, *SHARED, ATTACK, TEAM),
     ),
     _fastest_wins(
         "sprint", "20, 40 or 100 lines against the clock", (SPRINT_GOAL, *SHARED), progress="lines"
@@ -97,13 +102,13 @@ MODES = (
     _for_up_to_six(
         "classic",
         "A 12×24 well, random pieces, no hold",
-        (_difficulty(CLASSIC_LEVELS), *SHARED, ATTACK),
+        (_difficulty(CLASSIC_LEVELS), *SHARED, ATTACK, TEAM),
         keys=keys.CLASSIC_KEYS,
     ),
     _for_up_to_six(
         "ladder",
         "Each line of a clear pays more than the last",
-        (_difficulty(LADDER_WEIGHTS), *SHARED, ATTACK),
+        (_difficulty(LADDER_WEIGHTS), *SHARED, ATTACK, TEAM),
         keys=keys.LADDER_KEYS,
     ),
     _for_up_to_six("master", "200 lines, and pieces fall at once", SHARED),
@@ -134,6 +139,7 @@ SPEC = GameSpec(
     fault=game.latest_fault,
     review=review.REVIEW,
     irreversible=game.locks,
+    charge_ms=game.charge_ms,
     draw=drawing.draw,
     size=layout.size,
     sizes=layout.sizes,

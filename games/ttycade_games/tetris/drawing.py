@@ -4,6 +4,7 @@ from collections.abc import Callable
 from textwrap import wrap
 
 from ttycade import Canvas, Grid, Style, Theme, View
+from ttycade_games import team_colours
 from ttycade_games.tetris import panels, sprites
 from ttycade_games.tetris.layout import Layout, arrange, outline_of
 from ttycade_games.tetris.pieces import Shape
@@ -34,7 +35,7 @@ def draw(well: Well, canvas: Canvas, view: View) -> None:
     x, y, width, height = layout.field
     name = "" if layout.figures else view.names[view.seat]
     frame = x - 1, y - layout.lid, width + 2, layout.lid + height + layout.floor
-    canvas.stamp(*frame, _draw_walls, layout, well.height, name, theme)
+    canvas.stamp(*frame, _draw_walls, layout, well.height, name, well.team, theme)
     if layout.figures:
         panels.draw(well, canvas, layout, view)
     if meter := (min(well.garbage.rows, well.height) * layout.cell + 1) // 2:
@@ -59,6 +60,8 @@ def draw(well: Well, canvas: Canvas, view: View) -> None:
             field.stamp(*box, sprites.draw_piece, shape.kind, shape.facing, sprite, cell, theme)
     if name and not layout.floor:
         field.text(0, 0, name, theme.text)
+    if well.team and not layout.floor:
+        field.text(width, 0, f"T{well.team}", team_colours.badge(well.team, theme), "right")
 
 
 def _falling_pieces(well: Well, layout: Layout, view: View) -> tuple[Placed, ...]:
@@ -90,20 +93,30 @@ def _draw_stack(
             grid.put(x + dx, rows - 1 - y - dy, *sprite)
 
 
-def _draw_walls(canvas: Canvas, layout: Layout, rows: int, name: str, theme: Theme) -> None:
+def _draw_walls(
+    canvas: Canvas, layout: Layout, rows: int, name: str, team: int, theme: Theme
+) -> None:
+    border = theme.ink(team_colours.colour(team)) if team else theme.border
     inside, height = canvas.width - 2, rows * layout.cell // 2
     top = canvas.height - layout.floor - height
     for y in range(top, top + height):
-        canvas.text(0, y, "│", theme.border)
-        canvas.text(inside + 1, y, "│", theme.border)
+        canvas.text(0, y, "│", border)
+        canvas.text(inside + 1, y, "│", border)
     if layout.cell > 1:
         sprites.draw_dots(canvas.region(1, top, inside, height), layout.cell, theme)
     if layout.lid:
-        canvas.text(0, 0, f"┌{'─' * inside}┐", theme.border)
+        canvas.text(0, 0, f"┌{'─' * inside}┐", border)
     if layout.floor:
-        canvas.text(0, canvas.height - 1, f"└{'─' * inside}┘", theme.border)
+        canvas.text(0, canvas.height - 1, f"└{'─' * inside}┘", border)
         plate = canvas.region(0, canvas.height - 1, canvas.width, 1)
-        plate.text(canvas.width // 2, 0, name, theme.text, "centre")
+        badge = (f" Team {team} " if inside >= len(name) + 9 else f"T{team}") if team else ""
+        name = f" {name}" if badge and name else name
+        left = max(0, canvas.width // 2 - len(badge + name) // 2)
+        if team:
+            plate.text(left, 0, badge, team_colours.badge(team, theme))
+            plate.text(left + len(badge), 0, name, theme.text)
+        else:
+            plate.text(canvas.width // 2, 0, name, theme.text, "centre")
 
 
 def _draw_news(well: Well, field: Canvas, cell: int, view: View) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ttycade import Edge, Moment, Setup, SideBySide
 from ttycade_games.tetris import modes, training, vintage
+from ttycade_games.tetris.pieces import SIDEWAYS
 from ttycade_games.tetris.well import Well
 
 WELLS: dict[str, Callable[[Setup, int], Well]] = {
@@ -26,7 +27,7 @@ class Battle(SideBySide[Well]):
     """Each of a player's attacks goes to the next living opponent in turn."""
 
     def __init__(self, wells: Sequence[Well], percents: Sequence[int]) -> None:
-        super().__init__(wells)
+        super().__init__(wells, teams=[well.team for well in wells])
         self._percents = percents
         self._hundredths = [0] * len(wells)  # of a row, left over from a handicap
         self._targets = list(range(len(wells)))  # whom each seat attacked last
@@ -50,9 +51,9 @@ class Battle(SideBySide[Well]):
                     self._next_target(seat).garbage.receive(now_ms, rows)
 
     def _next_target(self, seat: int) -> Well:
-        count = len(self.boards)
+        count, team = len(self.boards), self.boards[seat].team
         in_turn = [(self._targets[seat] + step) % count for step in range(1, count + 1)]
-        opponents = [other for other in in_turn if other != seat]
+        opponents = [at for at in in_turn if (self.boards[at].team != team if team else at != seat)]
         self._targets[seat] = min(opponents, key=lambda other: self.boards[other].over)
         return self.boards[self._targets[seat]]
 
@@ -60,6 +61,10 @@ class Battle(SideBySide[Well]):
 def unused_actions(setup: Setup) -> tuple[str, ...]:
     unused = {"practice": (), "puzzle": ("hold",), "classic": NO_HOLD, "ladder": NO_HOLD}
     return unused.get(setup.mode, ("undo",))
+
+
+def charge_ms(setup: Setup, seat: int, action: str) -> int | None:
+    return setup.number("das", seat) if action in SIDEWAYS and setup.rules_version > 1 else None
 
 
 def latest_fault(game: SideBySide[Well]) -> Moment | None:

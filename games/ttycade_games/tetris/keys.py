@@ -43,10 +43,19 @@ LEFT_PLAYER = {
     "soft": "s",
     "cw": "w",
     "ccw": "q",
+    "flip": "f",
     "hard": "space",
     "hold": "e",
     "wall_left": "z",
     "wall_right": "c",
     "floor": "x",
 }
-RIGHT_PLAYER = {**ARROWS, "ccw": "/", "hard": "enter", "hold": "m", **WALLS, "floor": "n"}
+RIGHT_PLAYER = {
+    **ARROWS,
+    "ccw": "/",
+    "flip": "l",
+    "hard": "enter",
+    "hold": "m",
+    **WALLS,
+    "floor": "n",
+}

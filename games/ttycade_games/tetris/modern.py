@@ -24,8 +24,8 @@ class ModernWell(Well):
 
     def __init__(self, setup: Setup, seat: int) -> None:
         super().__init__(setup, seat, WIDTH, HEIGHT)
-        self.level = max(1, int(setup.options.get("level", 1)))
-        self.goal = int(setup.options.get("goal", 0))
+        self.level = max(1, setup.number("level", seat)) if "level" in setup.options else 1
+        self.goal = setup.number("goal", seat) if "goal" in setup.options else 0
         self.lock_delay_ms = LOCK_DELAY_MS
         self._lock_ms = self._resets = self._lowest = 0
 

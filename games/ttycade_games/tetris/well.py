@@ -36,6 +36,7 @@ class Well(Board):
 
     def __init__(self, setup: Setup, seat: int, width: int, height: int) -> None:
         self.mode, self.height, self.opponents = setup.mode, height, setup.players - 1
+        self.team = setup.number("team", seat) if "team" in setup.options else 0
         self.stack = Stack(width)
         self.garbage = Garbage(setup.seed, width)
         self.finesse = Finesse(width)
@@ -70,6 +71,7 @@ class Well(Board):
         for _ in range(self.starting_garbage):
             self.stack.push_garbage(holes.next())
         self._repeat = AutoRepeat(setup.number("das", seat), setup.number("arr", seat))
+        self._last_input: tuple[int, str, Edge] | None = None
         self._instant_repeat = setup.number("arr", seat) == 0
         self._soft_factor = setup.number("sdf", seat)
         self._soft_ms: int | None = None
@@ -121,6 +123,11 @@ class Well(Board):
             self._enter(0, piece)
 
     def apply(self, now_ms: int, action: str, edge: Edge) -> None:
+        last, self._last_input = self._last_input, (now_ms, action, edge)
+        pressed_twice = edge == "press" and last == self._last_input
+        if pressed_twice and action in SIDEWAYS and self._rules_version > 1:
+            self._repeat.charge(now_ms)  # it was held through the countdown
+            return
         if edge != "release":
             self.finesse.press(action)
         if action in SIDEWAYS:

@@ -1,5 +1,7 @@
 """2048: its modes, options and keys."""
 
+from dataclasses import replace
+
 from ttycade import GameSpec, Mode, Option
 from ttycade_games.twenty48 import bot, drawing, layout, music, practice, puzzle, review
 
@@ -33,6 +35,15 @@ OPTIONS = (
     Option("undo", "off", ("off", "on"), "take moves back; ignored in a race", menu=("off", "on")),
     practice.BOARD,
 )
+HEAD_START = Option(
+    "head_start",
+    0,
+    range(100_001),
+    "points to start with",
+    handicap=True,
+    menu=(0, 500, 1000, 2000, 5000, 10_000),
+)
+ENDLESS_OPTIONS = (*(replace(o, menu=()) if o.name == "goal" else o for o in OPTIONS), HEAD_START)
 MODES = {
     "standard": "Make 2048, then play on if you like",
     "classic": "Half the new tiles are 4s, and 2048 ends the game",
@@ -64,7 +75,13 @@ SPEC = GameSpec(
         {"left": "left", "up": "up", "down": "down", "right": "right"},
     ),
     modes=tuple(
-        Mode(name, MODES[name], OPTIONS, players=range(1, 7), rankings=("score", "moves"))
+        Mode(
+            name,
+            MODES[name],
+            ENDLESS_OPTIONS if name == "endless" else OPTIONS,
+            players=range(1, 7),
+            rankings=("score", "moves"),
+        )
         for name in MODES
     ),
     timed=False,

@@ -1,5 +1,7 @@
 """The option that starts a game from a given position."""
 
+import re
+
 from ttycade import Option, OptionError
 
 SIZES = range(3, 9)
@@ -15,15 +17,15 @@ BOARD = Option(
 
 
 def board_cells(text: str) -> bytes:
-    rows = [[word.strip() for word in row.split(",")] for row in text.split("/")]
+    rows = [re.split(r"\s*,\s*|\s+", row.strip()) for row in re.split("[/;]", text)]
     if len(rows) not in SIZES:
         raise OptionError("board", "it has the wrong number of rows")
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows):
             raise OptionError("board", f"row {number} is not {len(rows)} wide")
-        if set(row) - _RANKS.keys():
+        if bad := [word for word in row if word not in _RANKS]:
             tiles = f"0 or a power of two from 2 to {1 << MAX_RANK}"
-            raise OptionError("board", f"row {number} has a tile that is not {tiles}")
+            raise OptionError("board", f"row {number} has {bad[0][:12]!r}, which is not {tiles}")
     cells = bytes(_RANKS[word] for row in rows for word in row)
     if not any(cells):
         raise OptionError("board", "it has no tile to move")

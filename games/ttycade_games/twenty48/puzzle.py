@@ -36,6 +36,7 @@ class Puzzle(Board):
         self.can_undo = not unused_actions(setup)
         self.four_one_in = FOUR_ONE_IN[self.mode]
         self.moves = 0
+        self.score = setup.number("head_start", seat) if self.mode == "endless" else 0
         self.spawned: int | None = None
         self.last_move: Move | None = None
         self._generator = Generator(setup.seed, "tiles")

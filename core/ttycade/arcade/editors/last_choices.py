@@ -26,7 +26,8 @@ def keyboard_setup(user: User, spec: GameSpec) -> RoomSetup:
     setup = RoomSetup(spec.id, {"mode": spec.modes[0].name})
     setup = _as_noted(user, setup, [rows.mode_row(setup, spec.modes)])
     setup = rows.with_people(setup, min(rows.keyboard_line_ups(setup), default=1))
-    for name in ("players", "bots", "bot level", "bot speed", "series"):  # each limits the next
+    # Each limits the next.
+    for name in ("players", "bots", "teams", "bot level", "bot speed", "series"):
         setup = _as_noted(user, setup, [r for r in rows.keyboard_seat_rows(setup) if r.id == name])
     return _as_noted(user, setup, rows.option_rows(setup))
 

@@ -9,11 +9,13 @@ from ttycade.engine import bots, catalog
 from ttycade.engine.options import Option, default_for
 from ttycade.engine.resolve import keyboard_seats, player_counts
 from ttycade.engine.spec import BOT_LEVELS, GameSpec, Mode
+from ttycade.engine.teams import TEAM, Teams, line_up_text
 from ttycade.rooms.room_setup import RoomSetup, match_sizes
 from ttycade.rooms.series import LENGTHS, length_text
 from ttycade.widgets.choices import Item, Pick, cycled
 
 NUMBERS = ("none", "one", "two", "three", "four", "five")
+OTHER_LINE_UPS = {4: ((1, 2, 1, 2), (1, 2, 2, 1)), 6: ((1, 2, 1, 2, 1, 2), (1, 1, 2, 2, 3, 3))}
 BOT_SPEEDS = (None, 0.3, 0.5, *(quarters / 4 for quarters in range(3, 13)), 4, 5)
 
 
@@ -55,10 +57,11 @@ def series_row(setup: RoomSetup, about: str = "A draw scores for nobody") -> Row
 
 
 def option_rows(setup: RoomSetup) -> Iterator[Row]:
-    """Handicaps have their own screen, but one with a default for each case also matters alone."""
+    """Handicaps have their own screen, but some of them also matter to one player alone."""
     for option in setup.mode.options:
         values = menu_values(option)
-        if values and (not option.handicap or option.versus_default is not None):
+        matters_alone = option.versus_default is not None or option.ranked or option.leaderboards
+        if values and (matters_alone or not option.handicap):
             default = str(default_for(option, setup.seats))
             values = values if default in values else [default, *values]
             change = partial(_with_option, option=option)
@@ -73,11 +76,23 @@ def handicap_rows(setup: RoomSetup, seat: int, name: str) -> Iterator[Row]:
         yield Row((seat, option), label, about, menu_values(option), value, change)
 
 
+def team_rows(setup: RoomSetup) -> Iterator[Row]:
+    if TEAM not in setup.mode.options or (seats := setup.seats) < 3:
+        return
+    splits = sorted(range(1, seats), key=lambda first: (abs(seats - 2 * first), -first))
+    line_ups = [(0,) * seats, *((1,) * first + (2,) * (seats - first) for first in splits)]
+    line_ups[2:2] = OTHER_LINE_UPS.get(seats, ())
+    values = list(dict.fromkeys([*line_ups, setup.teams]))
+    about = "By seat. People take the first seats"
+    yield Row("teams", "Teams", about, values, setup.teams, RoomSetup.with_teams, _teams_text)
+
+
 def room_seat_rows(setup: RoomSetup) -> Iterator[Row]:
     """How many seats a room on a host has, and what becomes of the free ones."""
     yield Row(
         "seats", "Seats", "More people than that queue", setup.sizes, setup.seats, _with_seats
     )
+    yield from team_rows(setup)
     if setup.spec.bot:
         about, levels = "A bot gives its seat to a person", (None, *BOT_LEVELS)
         yield Row("bot", "Free seats", about, levels, _level(setup), _with_bot, _free_seats_text)
@@ -94,6 +109,7 @@ def keyboard_seat_rows(setup: RoomSetup) -> Iterator[Row]:
     if any(numbers := line_ups.get(people, [])):
         about = "Bots take further seats"
         yield Row("bots", "Bots", about, numbers, setup.seats - people, _with_bots, words)
+    yield from team_rows(setup)
     if level := _level(setup):
         yield Row("bot level", "Bot level", "How well the bots play", BOT_LEVELS, level, _with_bot)
     yield from _speed_rows(setup, f"In {spec.bot_speed}. The usual speed goes by the level")
@@ -142,7 +158,9 @@ def with_people(setup: RoomSetup, people: int) -> RoomSetup:
 
 
 def _with_bots(setup: RoomSetup, count: int) -> RoomSetup:
-    return setup._replace(seats=setup.people + count, bot=bots.FILLING_LEVEL if count else None)
+    return _with_bot(
+        _with_seats(setup, setup.people + count), bots.FILLING_LEVEL if count else None
+    )
 
 
 def _with_bot(setup: RoomSetup, level: str | None) -> RoomSetup:
@@ -163,7 +181,7 @@ def _with_handicap(setup: RoomSetup, value: str, seat: int, option: Option) -> R
 
 def _with_seats(setup: RoomSetup, seats: int) -> RoomSetup:
     kept = {key: value for key, value in setup.handicaps.items() if key[0] < seats}
-    return setup._replace(seats=seats, handicaps=kept)
+    return setup.with_teams(())._replace(seats=seats, handicaps=kept)
 
 
 def _with_game(setup: RoomSetup, spec: GameSpec) -> RoomSetup:
@@ -197,6 +215,10 @@ def _level(setup: RoomSetup) -> str | None:
 
 def _words(option: Option) -> tuple[str, str]:
     return option.name.replace("_", " ").capitalize(), option.about[:1].upper() + option.about[1:]
+
+
+def _teams_text(teams: Teams) -> str:
+    return line_up_text(teams) if any(teams) else "none"
 
 
 def _speed_text(speed: float | None) -> str:

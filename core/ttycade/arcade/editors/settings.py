@@ -4,7 +4,7 @@ from ttycade.arcade.user import User
 from ttycade.config.settings import PLAYER_OPTIONS, SettingPath, SettingValue, personal_options
 from ttycade.engine import catalog, keymaps
 from ttycade.engine.keymaps import Layout
-from ttycade.engine.options import Option
+from ttycade.engine.options import Option, Value
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 from ttycade.graphics.canvas import Canvas
@@ -95,7 +95,8 @@ async def _edit_game(user: User, spec: GameSpec) -> None:
         for name, option in personal_options(spec).items():
             about = NO_RELEASES if option.for_held_keys and not releases else option.about
             value = user.settings.personal(spec, option)
-            items.append(Item(option, name.upper(), str(value), about, adjustable=True))
+            label = name.upper() if len(name) <= 3 else name.capitalize()
+            items.append(Item(option, label, str(value), about, adjustable=True))
         pick = await user.show(Menu(f"{spec.title} settings", items, pick.id))
         if pick.id is None:
             return
@@ -106,11 +107,12 @@ async def _edit_game(user: User, spec: GameSpec) -> None:
             await _edit_keys(user, spec, pick.id)
 
 
-def _stepped(option: Option, value: int, step: int) -> int:
+def _stepped(option: Option, value: Value, step: int) -> Value:
     """Small numbers move by one, and larger ones to the next five; the default is never skipped."""
-    assert isinstance(option.accepts, range)
+    if not isinstance(option.accepts, range):
+        return cycled(tuple(option.accepts), str(value), step)
     stops = [n for n in option.accepts if n <= 10 or n % 5 == 0 or n in (value, option.default)]
-    return stops[max(0, min(stops.index(value) + step, len(stops) - 1))]
+    return stops[max(0, min(stops.index(int(value)) + step, len(stops) - 1))]
 
 
 async def _edit_keys(user: User, spec: GameSpec, name: str) -> None:

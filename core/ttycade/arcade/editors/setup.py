@@ -44,7 +44,7 @@ async def edit_handicaps(user: User, setup: RoomSetup, names: Sequence[str]) -> 
     pick, done = Pick("series"), Item(None, "Done", about="A match with handicaps is not rated")
     title = "Series and handicaps" if setup.handicap_options else "Series"
     while True:
-        shown = [rows.series_row(setup)]
+        shown = [rows.series_row(setup), *rows.team_rows(setup)]
         for seat in range(setup.seats):
             name = shortened(names[seat] if seat < len(names) else f"Seat {seat + 1}", 14)
             shown += rows.handicap_rows(setup, seat, name)

@@ -127,7 +127,8 @@ def _cells(entry: Entry) -> tuple[str, ...]:
 def _result(entry: Entry) -> str:
     if len(entry.names) < 2:
         return f"{entry.score} in {duration(entry.ms)}"
-    if entry.winner is None:
+    if not entry.winners:
         return f"{'draw: ' if entry.status == 'finished' else ''}{' v '.join(entry.names)}"
-    others = [name for seat, name in enumerate(entry.names) if seat != entry.winner]
-    return f"{entry.names[entry.winner]} beat {', '.join(others)}"
+    others = [name for seat, name in enumerate(entry.names) if seat not in entry.winners]
+    winners = " and ".join(entry.names[seat] for seat in entry.winners)
+    return f"{winners} beat {', '.join(others)}" if others else f"{winners} won"

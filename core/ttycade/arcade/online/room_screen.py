@@ -119,11 +119,14 @@ class RoomScreen(Scene[str]):
         for seat, entrant in enumerate(room.seats):
             y = seat + 1
             canvas.text(0, y, str(y), theme.muted)
+            if team := room.setup.team_text(seat):
+                canvas.text(21, y, team, theme.muted, "right")
             if entrant is None:
                 canvas.text(3, y, "free", theme.muted)
                 continue
             own = entrant.member == self.member.id
-            canvas.text(3, y, entrant.name, theme.accent if own else theme.text)
+            name = shortened(entrant.name, 11) if team else entrant.name
+            canvas.text(3, y, name, theme.accent if own else theme.text)
             canvas.text(22, y, wins_text(room.series, seat), theme.ink("yellow"))
             totals = room.standings.get(entrant.name, Totals())
             draw_figures(y, str(totals.wins), str(totals.played), self._rating(entrant))

@@ -101,7 +101,8 @@ class Ready(Scene[Literal["ready", "setup", "sign in", "sign out", "back"]]):
             )
         canvas = canvas.region(0, 1, canvas.width, canvas.height - 1)
         canvas.text(middle, 1, wins_text(room.series, seat), theme.ink("yellow"), "centre")
-        handicap = shortened(room.setup.handicap_text(seat), canvas.width)
+        terms = room.setup.team_text(seat), room.setup.handicap_text(seat)
+        handicap = shortened(", ".join(filter(None, terms)), canvas.width)
         canvas.text(middle, 2, handicap, theme.muted, "centre")
         if seat in self._pressed:
             canvas.text(middle, 3, "      Ready      ", theme.fill("green"), "centre")

@@ -13,6 +13,7 @@ from ttycade.arcade.playing.starts import Answer, NewGame, OwnBranch, Start, sha
 from ttycade.arcade.playing.watching import review, watch
 from ttycade.arcade.user import User
 from ttycade.engine.options import Option
+from ttycade.engine.teams import Teams, side_name, sides
 from ttycade.errors import UserError
 from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.results import Offer, Results, Verdict
@@ -66,12 +67,13 @@ async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer
     speaker.effect("over")
     once: list[Task] = [partial(_note_if_cut_off, user, match)]
     while (answer := await user.show(scene, judge, *once)) in ("watch", "review", "retry"):
-        once = []
+        once, ended_ms = [], match.people_out_ms or match.simulation.now_ms
         async with explained(user.session):
             if answer == "retry" and match.spec.timed:
-                return OwnBranch(path, retry.seconds_back(match.simulation.now_ms), ranking.RETRIED)
+                return OwnBranch(path, retry.seconds_back(ended_ms), ranking.RETRIED)
             if answer == "retry":
-                return OwnBranch(path, await user.compute(retry.moves_back, path), ranking.RETRIED)
+                place = await user.compute(retry.moves_back, path, ended_ms)
+                return OwnBranch(path, place, ranking.RETRIED)
             opened = review(user, path, gameplay.seats) if answer == "review" else watch(user, path)
             if taken_over := await opened:
                 return OwnBranch(path, taken_over.place, taken_over.reason)
@@ -81,7 +83,8 @@ async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer
 def _offers(game: LiveGame, gameplay: Gameplay) -> dict[str, Offer]:
     """By key."""
     match, mode, series, offers = game.match, game.mode, game.series_after(), {}
-    if series and series.one_sided and any(option.handicap for option in mode.options):
+    is_one_sided = series and series.is_one_sided(match.simulation.teams)
+    if is_one_sided and any(option.handicap for option in mode.options):
         offers["h"] = Offer("handicaps", "handicaps")
     if (
         match.simulation.now_ms if match.spec.timed else match.recorder.inputs
@@ -128,23 +131,29 @@ async def _note_if_cut_off(user: User, match: Match) -> None:
             await note("")
 
 
-def standing_text(series: Series, names: Sequence[str]) -> str:
-    wins = series.wins
+def standing_text(series: Series, names: Sequence[str], teams: Teams = ()) -> str:
+    firsts = [side[0] for side in sides(teams, range(len(names)))]
+    wins, called = (
+        [series.wins[at] for at in firsts],
+        [side_name(teams, names, at) for at in firsts],
+    )
+    if len(wins) == 1:
+        return f"Wins together: {wins[0]}."
     if len(wins) == 2:
-        score = f"{names[0]} {wins[0]} - {wins[1]} {names[1]}."
-    else:
-        leaders = sorted(zip(wins, names, strict=True), key=lambda pair: -pair[0])
+        score = f"{called[0]} {wins[0]} - {wins[1]} {called[1]}."
+    if len(wins) > 2 or any(teams):  # "Team 1 2 - 0" would be hard to read
+        leaders = sorted(zip(wins, called, strict=True), key=lambda pair: -pair[0])
         score = f"Wins: {', '.join(f'{name} ({count})' for count, name in leaders if count)}."
-    if series.winner is not None:
-        return f"{names[series.winner]} wins the series! {score}"
+    if series.winners:
+        return f"{side_name(teams, names, series.winners[0])} wins the series! {score}"
     return f"{score} First to {series.first_to}." if series.first_to else score
 
 
 def _series(gameplay: Gameplay, series: Series | None) -> Verdict:
-    header = gameplay.match.header
-    parts = [standing_text(series, header.names)] if series and any(series.wins) else []
+    header, teams = gameplay.match.header, gameplay.match.simulation.teams
+    parts = [standing_text(series, header.names, teams)] if series and any(series.wins) else []
     parts += [f"Unranked: {ranking.BOT}."] if any(header.bots) else []
-    return Verdict(" ".join(parts), series is not None and series.winner in gameplay.seats)
+    return Verdict(" ".join(parts), bool(series and set(series.winners) & set(gameplay.seats)))
 
 
 async def _rating_text(store: Store, gameplay: Gameplay) -> str:

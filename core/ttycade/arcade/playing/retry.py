@@ -20,10 +20,10 @@ def seconds_back(end_ms: int) -> Place:
     return Place(ms) if ms >= 0 else Place(0, inputs=0)
 
 
-def moves_back(path: Path) -> Place:
+def moves_back(path: Path, end_ms: int) -> Place:
     """An input that changed nothing, such as a push against a wall, is not a move."""
     timeline = Timeline(survey_file(path))
-    timeline.seek(timeline.end_ms)
+    timeline.seek(end_ms)
     facts, moves = timeline.simulation.facts(), 0
     for _ in range(min(MOST_INPUTS_BACK, timeline.inputs)):
         timeline.step(-1)

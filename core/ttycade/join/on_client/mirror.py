@@ -33,7 +33,7 @@ class Mirror:
 
     def __init__(self, header: Header, simulation: Simulation, start: Start, now: float) -> None:
         self.header, self.simulation, self.spec = header, simulation, simulation.spec
-        self.state, self.held = State.COUNTDOWN, HeldKeys()
+        self.state, self.held = State.COUNTDOWN, HeldKeys(simulation)
         self.started = datetime.fromisoformat(start.started)
         self.now_ms = self.due_ms = self._host_ms = max(start.now_ms, simulation.now_ms)
         self.clock = GameClock()
@@ -89,7 +89,7 @@ class Mirror:
         for seat in self._own:
             self._floors[seat] = max(self._floors[seat], self.now_ms)
         if act and self.state is State.COUNTDOWN:
-            self.held.note_early(act)
+            self.held.note_early(act, self.clock.starts_at - now)
         elif act and self.state is State.RUNNING:
             inputs.append(Input(self._floors[act.seat], act.seat, act.action, act.edge))
         inputs = list(filter(self.held.admits, inputs))

@@ -169,7 +169,13 @@ def _match(replay: Replay, simulation: Simulation, path: Path, played: float) ->
         by_winner = [1 if outcome.winner in (seat, None) else 2 for seat in range(len(places))]
         places = simulation.places() or by_winner
     seats = [
-        Seat(account or "", printable(name), place, _shared_keyboard(header, seat))
+        Seat(
+            account or "",
+            printable(name),
+            place,
+            _shared_keyboard(header, seat),
+            simulation.teams[seat],
+        )
         for seat, (account, name, place) in enumerate(
             zip(header.accounts, header.names, places, strict=False)
         )

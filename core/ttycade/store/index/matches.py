@@ -16,7 +16,7 @@ _LAST = "ORDER BY played DESC, replay DESC LIMIT 1"
 
 
 def stored(sql: Sql, replay: str) -> MatchResult | None:
-    query = """SELECT game, played, unrated, head_to_head, account, name, place, same_key
+    query = """SELECT game, played, unrated, head_to_head, account, name, place, same_key, team
         FROM seats WHERE replay = ? ORDER BY seat"""
     rows = sql.rows(query, replay)
     seats = [Seat(*row[4:]) for row in rows]
@@ -34,8 +34,9 @@ def replace(sql: Sql, replay: str, match: MatchResult | None) -> None:
         for number, seat in enumerate(match.seats):
             rated = bool(seat.account and seat.place and not match.unrated)
             sql.execute(
-                """INSERT INTO seats (replay, seat, account, name, place, same_key, game, played,
-                    unrated, head_to_head, rated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                """INSERT INTO seats (replay, seat, account, name, place, same_key, team, game,
+                    played, unrated, head_to_head, rated)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 (replay, number, *seat, *match[:4], rated),
             )
     for row in were_rated:
@@ -78,12 +79,14 @@ def count(sql: Sql) -> None:
 
 
 def _count(sql: Sql, game: str, played: float, replay: str) -> None:
-    query = """SELECT account, min(seat), place, same_key FROM seats WHERE replay = ? AND rated
-        GROUP BY account"""
-    accounts, numbers, places, same_key = zip(*sql.rows(query, replay), strict=True)
+    query = """SELECT account, min(seat), place, same_key, team FROM seats
+        WHERE replay = ? AND rated GROUP BY account"""
+    accounts, numbers, places, same_key, teams = zip(*sql.rows(query, replay), strict=True)
     query = f"SELECT mu, sigma, matches {_OWN} AND (played, replay) < (?, ?) {_LAST}"
     before = [Skill(*sql.row(query, each, game, played, replay) or ()) for each in accounts]
-    after = ratings.after_match(before, places, lambda a, b: not same_key[a] >> numbers[b] & 1)
+    after = ratings.after_match(
+        before, places, lambda a, b: not same_key[a] >> numbers[b] & 1, teams
+    )
     for account, old, new in zip(accounts, before, after, strict=True):
         change = None if new == old else new.rating - old.rating
         sql.execute(

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import chain
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
+
+from ttycade.engine.teams import Teams, sides
 
 if TYPE_CHECKING:
     from openskill.models import BradleyTerryFull
 
+Side = tuple[int, ...]
 FIRST_RATING, POINTS = 1000, 40  # a newcomer's rating, and its points for each of openskill's
 
 
@@ -25,28 +28,42 @@ class Skill(NamedTuple):
 
 
 def after_match(
-    before: Sequence[Skill], places: Sequence[int], are_rivals: Callable[[int, int], bool]
+    before: Sequence[Skill],
+    places: Sequence[int],
+    are_rivals: Callable[[int, int], bool],
+    teams: Teams = (),
 ) -> list[Skill]:
-    """A match is a duel between each pair of rivals, and a player gets the mean of their duels.
+    """A side has a duel with each opponent, and its players get the mean of their duels.
 
-    A player with no rival is left as they were.
+    Sides that are not rivals make one opponent, which is the best placed of them. Otherwise
+    somebody who beat several of them could earn more than the one of them who came ahead.
+    A player with no opponent is left as they were.
     """
-    model = _model()
-    duels: list[list[tuple[float, float]]] = [[] for _ in before]
-    for pair in combinations(range(len(before)), 2):
-        if are_rivals(*pair):
-            teams = [[model.rating(*before[each][:2])] for each in pair]
-            rated = model.rate(teams, ranks=[places[each] for each in pair])
-            for each, (skill,) in zip(pair, rated, strict=True):
-                duels[each].append((skill.mu, skill.sigma))
-    after = list(before)
-    for each, (old, place) in enumerate(zip(before, places, strict=True)):
-        if duels[each]:
-            mu, sigma = map(fmean, zip(*duels[each], strict=True))
+    model, after = _model(), list(before)
+    groups = _groups(sides(teams, range(len(before))), are_rivals)
+    for side in (side for group in groups for side in group):
+        place, duels = places[side[0]], []
+        for group in (group for group in groups if side not in group):
+            other = min(group, key=lambda each: (places[each[0]], -before[each[0]].mu))
+            if len(other) == len(side):  # a team may have lost a player who was removed
+                pair = [[model.rating(*before[at][:2]) for at in each] for each in (side, other)]
+                duels.append(model.rate(pair, ranks=[place, places[other[0]]])[0])
+        for at, results in zip(side, zip(*duels, strict=True), strict=False):
+            old = before[at]
+            mu, sigma = fmean(each.mu for each in results), fmean(each.sigma for each in results)
             if place == min(places) < max(places):  # sharing a win with a weaker player is no loss
                 mu = max(mu, old.mu)
-            after[each] = Skill(mu, min(sigma, old.sigma), old.matches + 1)
+            after[at] = Skill(mu, min(sigma, old.sigma), old.matches + 1)
     return after
+
+
+def _groups(all_sides: list[Side], are_rivals: Callable[[int, int], bool]) -> list[list[Side]]:
+    """Sides go together if any of their players are not rivals."""
+    groups: list[list[Side]] = []
+    for side in all_sides:
+        apart = [g for g in groups if all(are_rivals(a, b) for a in side for b in chain(*g))]
+        groups = [*apart, [*chain(*(group for group in groups if group not in apart)), side]]
+    return groups
 
 
 @cache
