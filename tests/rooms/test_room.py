@@ -211,3 +211,22 @@ def test_nobody_is_lost_doubled_or_kept_waiting_by_a_free_seat(steps, bot, first
             assert sorted(each.member for each in room.people + room.queue) == sorted(room.members)
             assert not room.queue or len(room.people) == room.setup.seats
             assert not room.series.winners and len(room.series.wins) == len(room.seats)
+
+
+def test_a_team_wins_a_series_and_keeps_its_seats():
+    room = room_with("abcdef", seats=4, first_to=2, options={"mode": "marathon", "team": "1,2,1,2"})
+    play(room, 1, 2, 1, 2)
+    assert room.series.wins == (1, 0, 1, 0)
+    play(room, 1, 2, 1, 2)
+    assert lineup(room) == "aecf bd" and room.standings["c"] == Totals(1, 2, 2)
+
+
+def test_a_team_keeps_its_wins_until_all_of_it_has_left_and_needs_a_rival():
+    room = room_with("abcd", seats=4, options={"mode": "marathon", "team": "1,1,2,2"})
+    play(room, 1, 1, 2, 2)
+    room.leave(ord("a"))
+    assert room.setup.options_for(list(room.taken))["team"] == "1,2,2"
+    play(room, 1, 2, 2)
+    assert room.series.wins == (2, 2, 0, 0)
+    room.leave(ord("b"))
+    assert room.series.wins == (0, 0, 0, 0) and not room.has_enough_players

@@ -1,7 +1,7 @@
 import time
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from openskill.models import PlackettLuce
 
@@ -207,3 +207,25 @@ def test_a_win_never_lowers_the_winner(seats):
     before, places = zip(*seats, strict=True)
     for skill, place, after in zip(before, places, rated(before, places), strict=True):
         assert after >= skill.rating or not place == min(places) < max(places)
+
+
+@given(st.lists(st.tuples(st.integers(1, 6), st.integers(0, 3)), min_size=2, max_size=6))
+@example([(1, 0), (2, 1), (3, 2), (4, 1), (5, 1), (6, 1)])
+def test_a_better_place_never_earns_less_where_names_share_keys(seats):
+    places, keys = zip(*seats, strict=True)
+    after = ratings.after_match([Skill()] * len(seats), places, lambda a, b: keys[a] != keys[b])
+    earned = [skill.rating for _, skill in sorted(zip(places, after, strict=True), key=lambda s: s[0])]
+    assert earned == sorted(earned, reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("names", "team", "why"),
+    [
+        (("ann", "bob", "cy"), "1,1,2", ranking.UNEQUAL_TEAMS),
+        (("ann", "bob", "cy", None), "1,1,2,2", ranking.GUEST_IN_TEAMS),
+        (("ann", "bob", "cy", "di"), "1,1,2,2", None),
+    ],
+)
+def test_which_matches_of_teams_are_rated(names, team, why):
+    spec, header = header_for(*names, game="tetris", options={"team": team})
+    assert ranking.why_unrated(spec, header, header.setup, None) == why

@@ -27,8 +27,8 @@ class Look:
     """The look of a field's marks, for a `Grid`.
 
     In an arena, snakes without colour are written in their seats' numbers, and those that are
-    played at this screen (`own`, by mark) stand out: solid, or striped in white or black. With `teams`,
-    a snake has its team's colour and number, and teammates differ in what follows the number.
+    played at this screen (`own`, by mark) stand out: solid, or striped in white or black.
+    A snake in a team has its colour and number. Teammates differ in what follows the number.
     """
 
     arena: bool = False

@@ -110,7 +110,7 @@ async def _edit_game(user: User, spec: GameSpec) -> None:
 def _stepped(option: Option, value: Value, step: int) -> Value:
     """Small numbers move by one, and larger ones to the next five; the default is never skipped."""
     if not isinstance(option.accepts, range):
-        return cycled(tuple(option.accepts), str(value), step)
+        return str(cycled(tuple(option.accepts), value, step))
     stops = [n for n in option.accepts if n <= 10 or n % 5 == 0 or n in (value, option.default)]
     return stops[max(0, min(stops.index(int(value)) + step, len(stops) - 1))]
 

@@ -1,0 +1,70 @@
+"""Teams from the menu to the results, at one keyboard and on a host."""
+
+import time
+
+import trio
+
+from tests.arcade import steps
+from tests.games.test_teams import together
+from tests.support.remote_play import all_ready, hosted, in_room, set_up
+from ttycade.replay.playback import play
+from ttycade.runtime import playing_out
+
+TOP_OUT = ["space"] * 15
+
+
+async def test_two_at_a_keyboard_take_on_bots(arcade, alice, autojump_clock, monkeypatch):
+    monkeypatch.setattr(playing_out, "THINKING_SECONDS", 0.05)
+    await alice.choose("Tetris")
+    for label, count in (("Players", 1), ("Bots", 2), ("Teams", 1)):
+        await alice.select(label)
+        await alice.press(*["right"] * count)
+    await alice.expect(r"1\+2 v 3\+4")
+    await alice.choose("Play")
+    await alice.expect("Team 1 +Team 1")
+    await alice.press("space", "enter")
+    await steps.countdown()
+    match = alice.match
+    await alice.press(*TOP_OUT, *["enter"] * 15)
+    await alice.expect(r"(?s)Team 2 wins!.*Wins: Team 2 \(1\)")
+    (replay,) = steps.replays(arcade)
+    assert play(replay, match.spec).places() == (2, 2, 1, 1)
+
+
+async def test_bots_finish_at_once_and_the_game_is_dated_now(arcade, autojump_clock):
+    choices = {"players": 4, "bot": "easy", "options": {"mode": "arena"}}
+    alice = await steps.enter_playing(arcade, "snake", **choices)
+    match, began = alice.match, trio.current_time()
+    await alice.press("up")
+    await alice.expect("Play again")
+    assert trio.current_time() - began < 2 < match.now_ms / 1000
+    (replay,) = steps.replays(arcade)
+    assert play(replay, match.spec).places()[0] == 4
+    await trio.sleep(1)
+    (entry,) = await arcade.store.games.page("alice", None, "all", "date", 9)
+    assert entry.played < time.time() + 2
+
+
+async def test_a_cooperative_win_is_not_a_draw(arcade, autojump_clock, monkeypatch):
+    spec, find = together(), steps.catalog.find
+    monkeypatch.setattr(steps.catalog, "find", lambda game: spec if game == "2048" else find(game))
+    alice = await steps.enter_playing(arcade, "2048", players=2)
+    await alice.press("w")
+    await alice.expect("(?s)alice and Player 2 win!.*Wins together: 1")
+
+
+@hosted
+async def test_teams_on_a_host_are_rated_as_teams(arcade):
+    ann, bob, cy, di = visitors = await in_room(arcade, "ann", "bob", "cy", "di")
+    await set_up(ann, Seats=-2, Teams=2)
+    await cy.expect(r"(?s)seats 1\+3 v 2\+4.*cy +Team 1")
+    await all_ready(*visitors)
+    for visitor in (ann, bob, di):
+        await visitor.press(*TOP_OUT)
+    await ann.expect(r"(?s)Team 1 wins!.*Rating \d+ \(\+")
+    ratings = await arcade.store.scores.ratings_of(["ann", "bob", "cy", "di"])
+    by_name = {name: rating for (name, _), rating in ratings.items()}
+    assert by_name["ann"] == by_name["cy"] > by_name["bob"] == by_name["di"]
+    records = await arcade.store.scores.head_to_head("ann")
+    assert records == [("tetris", "bob", 1, 0, 0), ("tetris", "di", 1, 0, 0)]
+    assert ann.user.room.series.wins == (1, 0, 1, 0)
