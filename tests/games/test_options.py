@@ -39,7 +39,9 @@ def test_endless_2048_has_a_head_start():
 
 def test_hurrying_is_each_players_own_choice_and_keeps_the_rank():
     inputs = [(10, 0, "right"), (10, 1, "right")]
-    first, second = simulate("snake", players=2, options={"boost": "off,on"}, inputs=inputs)["seats"]
+    first, second = simulate("snake", players=2, options={"boost": "off,on"}, inputs=inputs)[
+        "seats"
+    ]
     assert second["body"][0][0] == first["body"][0][0] + 1
     spec = catalog.find("snake")
     assert ranking.why_setup_unranked(spec, resolve(spec, options={"boost": "off"})) is None
@@ -64,7 +66,10 @@ def test_each_side_has_a_flip_key_unless_a_player_uses_it_already():
     ],
 )
 def test_a_position_takes_any_usual_separator(game, option, plain, typed):
-    assert simulate(game, options={option: typed})["hash"] == simulate(game, options={option: plain})["hash"]
+    assert (
+        simulate(game, options={option: typed})["hash"]
+        == simulate(game, options={option: plain})["hash"]
+    )
 
 
 @pytest.mark.parametrize(

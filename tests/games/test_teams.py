@@ -89,11 +89,14 @@ class Together(Game):
 def together(cooperative=True):
     modes = [Mode("together", players=(2,), cooperative=cooperative)]
     drawing = {"draw": lambda *_: None, "size": lambda _: (9, 9), "sizes": None}
-    return replace(catalog.find("2048"), create=Together, modes=modes, **drawing, unused_actions=lambda _: ())
+    return replace(
+        catalog.find("2048"), create=Together, modes=modes, **drawing, unused_actions=lambda _: ()
+    )
 
 
 @pytest.mark.parametrize(
-    ("cooperative", "action", "winners"), [(True, "up", (0, 1)), (True, "down", ()), (False, "up", ())]
+    ("cooperative", "action", "winners"),
+    [(True, "up", (0, 1)), (True, "down", ()), (False, "up", ())],
 )
 def test_a_shared_first_place_wins_only_in_a_cooperative_mode(cooperative, action, winners):
     simulation = game_of(together(cooperative), 2)

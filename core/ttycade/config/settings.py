@@ -73,7 +73,7 @@ class Settings(NamedTuple):
         text = str(self.values.get(("games", spec.id, option.name), option.default))
         return int(text) if isinstance(option.accepts, range) else text
 
-    def handling(self, spec: GameSpec) -> dict[str, int]:
+    def handling(self, spec: GameSpec) -> dict[str, Value]:
         """Their own values of the game's personal options."""
         return {name: self.personal(spec, each) for name, each in personal_options(spec).items()}
 

@@ -17,6 +17,7 @@ from ttycade.engine.keymaps import Layout
 from ttycade.engine.options import Option, Setup
 from ttycade.engine.resolve import player_counts, resolve
 from ttycade.engine.spec import GameSpec
+from ttycade.engine.teams import sides
 from ttycade.errors import UserError
 from ttycade.gameplay.controls import keyboard_layouts
 from ttycade.gameplay.help import Help
@@ -112,7 +113,8 @@ def _items(
         items.append(Item("second", "Second player", last_choices.second_name(user), about))
     room = series_room(user, _new_game(user, setup.spec, setup))
     if room and (any(room.series.wins) or room.setup.handicaps):
-        score, about = " - ".join(map(str, room.series.wins)), "Or else Play goes on with it"
+        wins = (room.series.wins[side[0]] for side in sides(room.setup.teams))
+        score, about = " - ".join(map(str, wins)), "Or else Play goes on with it"
         items.append(Item("end series", "End the series", score, about))
     if _is_solo(setup) and not unranked:
         about = "One seed for everyone today. Your first attempt is ranked"
