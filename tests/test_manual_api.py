@@ -133,7 +133,8 @@ def test_what_is_exported_is_described_with_every_argument(name):
         for word in re.findall(r"\w+", f"{shown} {arguments}")
     }
     value = PUBLIC[name]
-    if inspect.isfunction(value) or (dataclasses.is_dataclass(value) and value is not ttycade.View):
+    is_dataclass = inspect.isclass(value) and dataclasses.is_dataclass(value)
+    if inspect.isfunction(value) or (is_dataclass and value is not ttycade.View):
         assert set(parameters(value)) <= described
 
 

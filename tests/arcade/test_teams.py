@@ -13,8 +13,7 @@ from ttycade.runtime import playing_out
 TOP_OUT = ["space"] * 15
 
 
-async def test_two_at_a_keyboard_take_on_bots(arcade, alice, autojump_clock, monkeypatch):
-    monkeypatch.setattr(playing_out, "THINKING_SECONDS", 0.05)
+async def test_two_at_a_keyboard_take_on_bots(arcade, alice, autojump_clock):
     await alice.choose("Tetris")
     for label, count in (("Players", 1), ("Bots", 2), ("Teams", 1)):
         await alice.select(label)
@@ -24,6 +23,7 @@ async def test_two_at_a_keyboard_take_on_bots(arcade, alice, autojump_clock, mon
     await alice.expect("Team 1 +Team 1")
     await alice.press("space", "enter")
     await steps.countdown()
+    await trio.sleep(10)
     match = alice.match
     await alice.press(*TOP_OUT, *["enter"] * 15)
     await alice.expect(r"(?s)Team 2 wins!.*Wins: Team 2 \(1\)")
@@ -31,8 +31,9 @@ async def test_two_at_a_keyboard_take_on_bots(arcade, alice, autojump_clock, mon
     assert play(replay, match.spec).places() == (2, 2, 1, 1)
 
 
-async def test_bots_finish_at_once_and_the_game_is_dated_now(arcade, autojump_clock):
-    choices = {"players": 4, "bot": "easy", "options": {"mode": "arena"}}
+async def test_bots_finish_at_once_and_the_game_is_dated_now(arcade, autojump_clock, monkeypatch):
+    monkeypatch.setattr(playing_out, "THINKING_SECONDS", 0.3)
+    choices = {"players": 4, "bot": "normal", "seed": 1, "options": {"mode": "arena"}}
     alice = await steps.enter_playing(arcade, "snake", **choices)
     match, began = alice.match, trio.current_time()
     await alice.press("up")
@@ -59,6 +60,7 @@ async def test_teams_on_a_host_are_rated_as_teams(arcade):
     await set_up(ann, Seats=-2, Teams=2)
     await cy.expect(r"(?s)seats 1\+3 v 2\+4.*cy +Team 1")
     await all_ready(*visitors)
+    await trio.sleep(5)
     for visitor in (ann, bob, di):
         await visitor.press(*TOP_OUT)
     await ann.expect(r"(?s)Team 1 wins!.*Rating \d+ \(\+")

@@ -53,7 +53,7 @@ def test_the_arena_ends_when_one_team_is_left():
 
 def test_snakes_collide_with_their_own_team():
     options = {"mode": "arena", "team": "1,1,2", "size": "32x8", "speed": "100,100,50"}
-    inputs = [(1320, 0, "down"), (1540, 0, "right")]  # into the row of seat 1, head on
+    inputs = [(880, 0, "down"), (1100, 0, "right")]  # into the row of seat 1, head on
     result = simulate("snake", players=3, options=options, inputs=inputs, until_ms=2500)
     assert result["winners"] == [2]
 

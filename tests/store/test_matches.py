@@ -1,4 +1,5 @@
 import time
+from itertools import permutations
 
 import pytest
 from hypothesis import example, given
@@ -214,10 +215,8 @@ def test_a_win_never_lowers_the_winner(seats):
 def test_a_better_place_never_earns_less_where_names_share_keys(seats):
     places, keys = zip(*seats, strict=True)
     after = ratings.after_match([Skill()] * len(seats), places, lambda a, b: keys[a] != keys[b])
-    earned = [
-        skill.rating for _, skill in sorted(zip(places, after, strict=True), key=lambda s: s[0])
-    ]
-    assert earned == sorted(earned, reverse=True)
+    for (place, skill), (other_place, other) in permutations(zip(places, after, strict=True), 2):
+        assert place >= other_place or skill.rating >= other.rating
 
 
 @pytest.mark.parametrize(

@@ -126,11 +126,9 @@ class Simulation:
 
     def is_out(self, seat: int) -> bool:
         """Whether a seat can do no more, though the others may play on."""
-        if seat in self.forfeited:
-            return True
-        if self.spec.is_out:
-            with blaming(self.spec.id):
-                return self.spec.is_out(self.game, seat)
+        with blaming(self.spec.id):
+            if seat in self.forfeited or self.spec.is_out(self.game, seat):
+                return True
         boards = self.game.boards if isinstance(self.game, SideBySide) else ()
         return len(boards) == self.setup.players and bool(boards[seat].over)
 

@@ -119,7 +119,7 @@ class GameSpec:
     fault: Callable[[Any], Moment | None] | None = None
     review: Review | None = None
     irreversible: Callable[[Any], object] | None = None
-    is_out: Callable[[Any, int], bool] | None = None
+    is_out: Callable[[Any, int], bool] = lambda game, seat: False
     charge_ms: Callable[[Setup, int, str], int | None] = lambda setup, seat, action: None
     bot_speed: str = ""
     music: Tune | None = None

@@ -62,7 +62,7 @@ def survivors(game: Shared | SideBySide[Solo]) -> list[bool]:
 
 
 def is_out(game: Shared | SideBySide[Solo], seat: int) -> bool:
-    return not game.pit.snakes[seat].alive if isinstance(game, Shared) else game.boards[seat].over
+    return isinstance(game, Shared) and not game.pit.snakes[seat].alive
 
 
 SPEC = GameSpec(

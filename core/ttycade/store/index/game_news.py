@@ -2,6 +2,7 @@
 
 import time
 
+from ttycade.engine.teams import sides
 from ttycade.graphics.text import listed
 from ttycade.store import news
 from ttycade.store.database import Sql
@@ -37,10 +38,14 @@ def post_record(sql: Sql, replay: str, title: str, result: Result) -> None:
 
 
 def post_match(sql: Sql, replay: str, title: str, match: MatchResult) -> None:
-    """Only a match that everybody may watch. It is news if two members played in it."""
+    """Only a match that everybody may watch. It is news if two members played, and two sides."""
     seats = sorted(match.seats, key=lambda seat: seat.place or 0)
     accounts = list(dict.fromkeys(seat.account for seat in seats if seat.account))
-    if len(accounts) < 2 or not _is_fresh(match.played):
+    if (
+        len(accounts) < 2
+        or len(sides([seat.team for seat in seats])) < 2
+        or not _is_fresh(match.played)
+    ):
         return
     first = listed([seat.name for seat in seats if seat.place == seats[0].place])
     rest = listed([seat.name for seat in seats if seat.place != seats[0].place])
