@@ -153,5 +153,5 @@ async def test_a_game_says_which_of_its_personal_options_need_key_releases(
     await alice.choose("2048…")
     await alice.select("DAS")
     await alice.expect("dots a second")
-    await alice.select("GLIDE")
+    await alice.select("Glide")
     await alice.expect("No effect here")
