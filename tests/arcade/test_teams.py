@@ -26,7 +26,7 @@ async def test_two_at_a_keyboard_take_on_bots(arcade, alice, autojump_clock):
     await trio.sleep(10)
     match = alice.match
     await alice.press(*TOP_OUT, *["enter"] * 15)
-    await alice.expect(r"(?s)Team 2 wins!.*Wins: Team 2 \(1\)")
+    await alice.expect(r"(?s)Team 2 wins!.*Team 1: 0, Team 2: 1")
     (replay,) = steps.replays(arcade)
     assert play(replay, match.spec).places() == (2, 2, 1, 1)
 

@@ -67,9 +67,9 @@ def test_a_bad_line_up_is_refused(team, words):
 def test_teams_can_be_seen_without_colour():
     options = {"team": "1,1,2,2"}
     wells = screen_text("tetris", players=4, options=options, viewers=(0,))
-    assert (wells.count("Team 1") + wells.count("T1"), wells.count("T2")) == (2, 2)
+    assert all(plate in wells for plate in ("Team 1", "1 Player 2", "2 Player 3", "2 Player 4"))
     snakes = screen_text("snake", players=4, options=options | {"mode": "arena"})
-    assert all(body in snakes for body in ("1 1 ", "1.1.", "2 2 ", "2.2."))
+    assert all(body in snakes for body in ("1111", "1=1=", "2222", "2=2="))
 
 
 class Together(Game):

@@ -66,7 +66,8 @@ def _stepped(before: AnyGame, played: Pane, seat: int, way: str) -> tuple[Pane, 
     pane, snake = _of(deepcopy(before), seat)
     for each, later in zip(pane.pit.snakes, played.pit.snakes, strict=True):
         each.turns = [way if each is snake else later.heading]
-    pane.pit.step(pane.pit.due_ms)
+    step = pane.fire if isinstance(pane, Shared) else pane.pit.step  # speeds may differ there
+    step(pane.pit.due_ms)
     return pane, snake
 
 

@@ -17,7 +17,7 @@ EYES = {  # by the cell's width
     6: {"up": "•  •\n\n", "left": "•   \n\n•   ", "down": "\n\n•  •", "right": "   •\n\n   •"},
 }
 ARROWHEADS = {"up": "/\\", "left": "<:", "down": "\\/", "right": ":>"}
-TEAMMATES = " .:-="
+TEAMMATES = "=+:~"  # after the team's number, for each but its first snake
 BLACK, WHITE = 16, 231
 CUBE_START, CUBE_STRIDES = 16, (36, 6, 1)  # the palette's cube of red, green and blue
 
@@ -51,7 +51,8 @@ class Look:
         seat, team = BODIES.index(mark), self.team(mark)
         if not team:
             return 2 * (mark if self.teams else str(seat + 1))
-        return f"{team}{team if cell == 1 else TEAMMATES[self.teams[:seat].count(team)]}"
+        earlier = self.teams[:seat].count(team)
+        return f"{team}{TEAMMATES[earlier - 1] if earlier and cell > 1 else team}"
 
     def __call__(self, mark: str, theme: Theme, cell: int) -> Sprite | None:
         if mark == FREE:

@@ -109,14 +109,19 @@ def _draw_walls(
     if layout.floor:
         canvas.text(0, canvas.height - 1, f"└{'─' * inside}┘", border)
         plate = canvas.region(0, canvas.height - 1, canvas.width, 1)
-        badge = (f" Team {team} " if inside >= len(name) + 9 else f"T{team}") if team else ""
-        name = f" {name}" if badge and name else name
-        left = max(0, canvas.width // 2 - len(badge + name) // 2)
         if team:
-            plate.text(left, 0, badge, team_colours.badge(team, theme))
-            plate.text(left + len(badge), 0, name, theme.text)
+            _draw_team(plate, name, team, theme)
         else:
             plate.text(canvas.width // 2, 0, name, theme.text, "centre")
+
+
+def _draw_team(floor: Canvas, name: str, team: int, theme: Theme) -> None:
+    """Before the name, in as many letters as there is room for."""
+    name, inside = name and f" {name}", floor.width - 2
+    badge = next((b for b in (f" Team {team} ", f"T{team}") if len(b + name) <= inside), str(team))
+    left = max(1, (floor.width - len(badge + name)) // 2)
+    floor.text(left, 0, badge, team_colours.badge(team, theme))
+    floor.text(left + len(badge), 0, name, theme.text)
 
 
 def _draw_news(well: Well, field: Canvas, cell: int, view: View) -> None:

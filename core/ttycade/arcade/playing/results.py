@@ -139,9 +139,11 @@ def standing_text(series: Series, names: Sequence[str], teams: Teams = ()) -> st
     )
     if len(wins) == 1:
         return f"Wins together: {wins[0]}."
-    if len(wins) == 2:
+    if len(wins) == 2 and any(teams):  # "Team 1 2 - 0" would be hard to read
+        score = f"{called[0]}: {wins[0]}, {called[1]}: {wins[1]}."
+    elif len(wins) == 2:
         score = f"{called[0]} {wins[0]} - {wins[1]} {called[1]}."
-    if len(wins) > 2 or any(teams):  # "Team 1 2 - 0" would be hard to read
+    else:
         leaders = sorted(zip(wins, called, strict=True), key=lambda pair: -pair[0])
         score = f"Wins: {', '.join(f'{name} ({count})' for count, name in leaders if count)}."
     if series.winners:
