@@ -63,10 +63,24 @@ async def test_teams_on_a_host_are_rated_as_teams(arcade):
     await trio.sleep(5)
     for visitor in (ann, bob, di):
         await visitor.press(*TOP_OUT)
-    await ann.expect(r"(?s)Team 1 wins!.*Rating \d+ \(\+")
+    await ann.expect(r"(?s)Team 1 wins!.*Rating.*\(\+\d+\)")
     ratings = await arcade.store.scores.ratings_of(["ann", "bob", "cy", "di"])
     by_name = {name: rating for (name, _), rating in ratings.items()}
     assert by_name["ann"] == by_name["cy"] > by_name["bob"] == by_name["di"]
     records = await arcade.store.scores.head_to_head("ann")
     assert records == [("tetris", "bob", 1, 0, 0), ("tetris", "di", 1, 0, 0)]
     assert ann.user.room.series.wins == (1, 0, 1, 0)
+
+
+@hosted
+async def test_a_room_is_free_as_soon_as_its_people_are_out(arcade, monkeypatch):
+    monkeypatch.setattr(playing_out, "THINKING_SECONDS", 0.05)
+    ann, bob = await in_room(arcade, "ann", "bob")
+    await set_up(ann, Seats=-2, Free_seats=1)
+    match = await all_ready(ann, bob)
+    await bob.press(*TOP_OUT)
+    await trio.sleep(1)
+    await ann.press(*TOP_OUT)
+    await bob.expect("Play again")
+    assert not ann.user.room.playing
+    assert play(steps.replays(arcade)[0], match.spec).places()[:2] == (3, 4)
