@@ -33,7 +33,7 @@ def test_tetris_names_the_holes_and_when_the_piece_locked():
     (found,) = mistakes(
         "tetris", keys("left right hard"), board="###..#####/" * 3 + "###..#####", queue="IO"
     )
-    assert (found.ms, found.began.ms, found.played.text) == (300, 0, "made 8 holes")
+    assert (found.ms, found.retry.ms, found.played.text) == (300, 0, "made 8 holes")
 
 
 @pytest.mark.parametrize(("mode", "count"), [("marathon", 1), ("sprint", 0)])
@@ -68,6 +68,7 @@ def test_snake_blames_the_step_into_a_trap_and_not_the_crash():
 def test_snake_blames_the_crash_where_one_turn_would_have_done():
     (found,) = mistakes("snake", until_ms=9000)
     assert found.played.text == "went on, and crashed"
+    assert 500 < found.ms - found.retry.ms < 1000, "there is time to react"
     assert not found.played.pane.snake.alive and found.better.pane.snake.alive
 
 

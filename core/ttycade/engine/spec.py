@@ -84,12 +84,13 @@ class Review:
 
     `turn(game, seat)` changes when that seat has carried out a decision. Then
     `choices(before, after, seat)` rates what it could have done. A choice that is `least_loss` or
-    more below the best is a mistake.
+    more below the best is a mistake. Trying again starts `lead_ms` before its decision began.
     """
 
     turn: Callable[[Any, int], object]
     choices: Callable[[Any, Any, int], Iterable[Choice]]
     least_loss: int = 1
+    lead_ms: int = 0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -24,7 +24,8 @@ class Mistake:
     ms: int
     """When the decision was carried out."""
     seat: int
-    began: Place
+    retry: Place
+    """Where trying again starts."""
     played: Choice
     better: Choice
 
@@ -115,9 +116,16 @@ class Finder:
             choices.sort(key=attrgetter("value"), reverse=True)
             played = next((choice for choice in choices if choice.played), None)
         if played and choices[0].value - played.value >= max(1, review.least_loss):
-            self.mistakes.append(Mistake(now_ms, seat, decision.began, played, choices[0]))
+            retry = _earlier(decision.began, review.lead_ms)
+            self.mistakes.append(Mistake(now_ms, seat, retry, played, choices[0]))
             self.mistakes.sort(key=attrgetter("loss"), reverse=True)
             del self.mistakes[MOST_MISTAKES:]
+
+
+def _earlier(place: Place, by_ms: int) -> Place:
+    if not by_ms:
+        return place
+    return Place(place.ms - by_ms) if place.ms >= by_ms else Place(0, inputs=0)
 
 
 def records_of(survey: Survey) -> Iterator[Input | Mark]:

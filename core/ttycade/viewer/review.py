@@ -97,7 +97,7 @@ class _Mistakes(Scene[Place | None]):
         if key.name == "tab":
             self._swapped = not self._swapped
         elif key.name == "t" and self._can_try_again():
-            self.finish(self._mistakes[self._index].began)
+            self.finish(self._mistakes[self._index].retry)
         elif move == "back":
             self.finish(None)
         elif step := (ROW_STEPS | SIDE_STEPS | {"choose": 1}).get(move):

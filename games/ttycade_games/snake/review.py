@@ -11,6 +11,7 @@ from ttycade_games.snake.pit import Snake
 
 AnyGame = Shared | SideBySide[Solo]
 Pane = Shared | Solo
+LEAD_MS = 600  # one step is too short to react in, and the fatal turn may be waiting already
 STEPS_SHOWN = 3  # after the choice: one cell of a large field is hard to see
 
 
@@ -78,4 +79,4 @@ def _fate(pane: Pane, snake: Snake) -> Fate:
     return fate(pit, snake, pit.field.width * pit.field.height - len(pit.walls) - len(snake.body))
 
 
-REVIEW = Review(_head, _choices)
+REVIEW = Review(_head, _choices, lead_ms=LEAD_MS)
