@@ -14,13 +14,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.data_folders import Folder, change_2048, header_for, left, ttycade
+from tests.support.data_folders import Folder, change_2048, daily, left, ttycade
 from tests.support.recordings import objects_of
 from ttycade.config import editing, reading
 from ttycade.replay.playback import load
 from ttycade.runtime import replay_jobs
-from ttycade.store import admin, daily, leases, passwords, players
-from ttycade.store.index import matches, rows
+from ttycade.store import admin, leases, passwords, players
+from ttycade.store.index import attempts, matches, rows
 
 RELEASES = sorted((Path(__file__).parent / "released").iterdir())
 V2 = Path(__file__).parent / "released" / "v2"
@@ -113,13 +113,13 @@ async def test_the_daily_game(folder, expected, monkeypatch, database):
     if database == "lost":
         folder.lose_database()
         folder.catch_up()
-    assert folder.write(daily.begin, account, game, day, "another") == replay
+    assert folder.read(attempts.begun, f"daily-{game}-{day}", account).replay == replay
     header, seeds = replay_jobs.header_of(folder.paths.replay(replay)), []
     async with folder.store() as store:
         for days in (0, 1):
             now = datetime.fromisoformat(f"{day}T12:00Z") + timedelta(days)
-            monkeypatch.setattr(daily, "now", lambda now=now: now)
-            begun = await left(await store.games.daily(*header_for("newcomer", game=game)))
+            monkeypatch.setattr("ttycade.store.clock.now", now.timestamp)
+            begun = await left(await daily(store, "newcomer", game))
             seeds.append(begun.recorder.header.setup.seed)
     assert seeds[0] == header.setup.seed and seeds[1] >= 2**64
 

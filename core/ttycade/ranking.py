@@ -6,7 +6,6 @@ that hide a replay are here with those that rank it.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
 from ttycade.engine.options import Setup
@@ -24,7 +23,6 @@ from ttycade.replay.records import Header, Mark
 
 SHORT_SEED_BYTES = 6  # exact in every JSON reader
 LONG_SEED_BYTES = 16
-DAILY_OPEN = timedelta(days=1, hours=1)  # from the start of its UTC day
 Status = Literal["finished", "unfinished", "abandoned", "deleted"]
 """Of a deleted game only the result is left."""
 
@@ -41,9 +39,9 @@ OLD_SLOT = "it was loaded from a slot that had been played past"
 CUT_OFF = "it was played on after a lost connection"
 FROM_A_FILE = "it was continued from a file"
 NOT_KEPT = "it was played outside the arcade"
-SECOND_ATTEMPT = "only the first attempt at a daily game is ranked"
+SECOND_ATTEMPT = "only the first attempt at a contest is ranked"
 GUEST_DAILY = "a guest's daily game is not the one that the players have"
-DAILY_LATE = "a daily game must end within an hour of the end of its day"
+CONTEST_CLOSED = "it was played on after its contest had closed"
 OPENED = "its replay was opened before it ended"
 REOPENED = "it was continued after a restart"
 INTERRUPTED_TOO_OFTEN = "it was interrupted more than three times"
@@ -67,12 +65,8 @@ MATCH_STILL_OPEN = "that match was cut short, and is hidden until its players fi
 STILL_OPEN = "that is a ranked game, and is hidden until it ends: try again then"
 IN_PLAY = "that game is being played, and is hidden until it ends: try again then"
 OWN_STILL_OPEN = "that ranked game is still open, and this would show what comes next in it"
-DAILY_UNPLAYED = "that is today's daily game: play it yourself first"
-DAILY_CLOSING = (
-    "that is yesterday's daily game, which others may still be playing: wait for 01:00 UTC"
-)
-
-SHARED_ATTEMPT = "a name that shares your SSH key has begun today's daily game: finish it as {}"
+CONTEST_UNPLAYED = "that game is in an open contest: finish your own attempt, or wait for the close"
+CONTEST_OPEN = "that game is in an open contest: until the close it can only be watched"
 
 
 class Leaderboard(NamedTuple):
@@ -164,8 +158,9 @@ class Stakes:
     """What a game can change. Whatever shows, sends, continues or deletes a game asks this."""
 
     leaderboard: bool
+    """It is ranked alone: on the all-time leaderboards, or else in a contest's standings."""
     contest: bool
-    """It is somebody's one attempt at a daily game."""
+    """It is somebody's one attempt at a contest."""
     rating: bool
     head_to_head: bool
     unranked: str | None
@@ -181,7 +176,7 @@ def stakes(spec: GameSpec, header: Header, setup: Setup, marked: str | None) -> 
     unranked, spoilt = why_unranked(spec, header, setup) or marked, header.unranked or marked
     return Stakes(
         leaderboard=not unranked,
-        contest=bool(header.daily and not unranked),
+        contest=bool(header.contest and not unranked),
         rating=not why_unrated(spec, header, setup, spoilt),
         head_to_head=setup.players > 1 and any(header.accounts) and not spoilt,
         unranked=unranked,
@@ -194,13 +189,13 @@ def long_seed(entropy: bytes) -> int:
 
 
 def values(
-    spec: GameSpec, setup: Setup, daily: str | None, facts: Mapping[str, Any], ms: int
+    spec: GameSpec, setup: Setup, facts: Mapping[str, Any], ms: int
 ) -> dict[Leaderboard, int]:
     """What a finished, ranked game scores on each leaderboard that it qualifies for."""
     rankings = rankings_of(mode_named(spec, setup.mode))
     return {
         leaderboard: ms if each.fact == "time" else facts[each.fact]
-        for leaderboard, each in zip(leaderboards_for(spec, setup, daily), rankings, strict=True)
+        for leaderboard, each in zip(leaderboards_for(spec, setup), rankings, strict=True)
         if facts.get("won") or not each.needs_win
     }
 
@@ -237,14 +232,3 @@ def status_of(header: Header, over: bool, marks: Sequence[Mark]) -> Status:
 def is_secret(status: Status, at_stake: Stakes) -> bool:
     """Whether a stored game's replay would show its players a future that counts."""
     return status == "unfinished" and at_stake.counts
-
-
-def daily_is_open(day: str, now: datetime) -> bool:
-    """Whether a game of that day can still count, so that its seed is still a secret."""
-    return now - datetime.fromisoformat(day).replace(tzinfo=UTC) < DAILY_OPEN
-
-
-def why_daily_hidden(day: str | None, now: datetime, has_played: bool) -> str | None:
-    if not day or has_played or not daily_is_open(day, now):
-        return None
-    return DAILY_CLOSING if day < now.date().isoformat() else DAILY_UNPLAYED

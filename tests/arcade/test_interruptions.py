@@ -78,13 +78,17 @@ async def test_the_hosts_own_restarts_are_not_counted(tmp_path, autojump_clock):
     assert stored(arcade).end_ms > 1000 and not stored(arcade).unranked()
 
 
+SPRINT_DAY = datetime.fromisoformat("2030-01-01T12:00Z").timestamp()
+
+
 async def test_a_daily_keeps_its_rank_and_its_clock_runs_on(tmp_path, autojump_clock):
     class Calendar(datetime):
         @classmethod
         def now(cls, tz=None):
             return datetime(2030, 1, 1) + timedelta(seconds=trio.current_time())
 
-    with patch("ttycade.replay.records.datetime", Calendar):
+    sprint_day = patch("ttycade.store.clock.now", lambda: SPRINT_DAY)
+    with patch("ttycade.replay.records.datetime", Calendar), sprint_day:
         async with open_arcade(tmp_path, hosted=True) as arcade:
             alice = await sprint(arcade, daily=True)
             for _ in range(3):

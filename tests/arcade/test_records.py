@@ -159,15 +159,14 @@ async def test_only_the_first_daily_attempt_is_ranked(alice, autojump_clock):
     await steps.end_game(alice)
     await alice.expect("Number 1(?s:.*)daily")
     await alice.press("y")
-    assert alice.match.header.setup.seed == first.header.setup.seed
-    await steps.end_game(alice)
-    await alice.expect(steps.wrapping("Unranked: only the first attempt"))
+    assert alice.match.header.setup.seed != first.header.setup.seed
+    assert not alice.match.header.contest
 
 
-async def test_restarting_the_daily_game_uses_up_the_attempt(alice, autojump_clock):
-    await start(alice, "2048", "Daily challenge")
+async def test_the_restart_key_does_not_end_the_attempt(alice, autojump_clock):
+    match = await start(alice, "2048", "Daily challenge")
     await alice.press("left", "r")
-    assert "first attempt" in alice.match.stakes.unranked
+    assert alice.match is match and match.live and match.stakes.contest
 
 
 async def test_a_daily_game_is_hidden_until_you_have_played_it(arcade, alice, autojump_clock):
@@ -176,7 +175,7 @@ async def test_a_daily_game_is_hidden_until_you_have_played_it(arcade, alice, au
     await alice.press("enter")
     for key in ("enter", "r"):
         await alice.press(key)
-        await alice.expect("today's daily game")
+        await alice.expect("open contest")
         await alice.press("enter")
     await alice.press("escape", "escape")
     await finish_2048(alice, item="Daily challenge")

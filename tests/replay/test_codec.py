@@ -26,7 +26,9 @@ def test_a_header_comes_back_as_it_was_written():
     spec = catalog.find("tetris")
     setup = resolve(spec, 2**64 - 1, 2, {"das": "90,120"})
     people = {"names": ("Zoë", "蛇"), "accounts": ("zoe", None), "bots": (None, "easy")}
-    header = Header.new(spec, setup, unranked="why", daily="2031-02-03", **people)
+    header = Header.new(
+        spec, setup, unranked="why", contest=f"daily-{spec.id}-2031-02-03", **people
+    )
     assert codec.decode(codec.encode_header(header)).header == header
 
 

@@ -8,7 +8,7 @@ from tests.support.data_folders import PUBLIC_KEY, Folder, run, ttycade
 from ttycade.config import reading
 from ttycade.errors import UserError
 from ttycade.graphics.text import width
-from ttycade.store import admin, daily, leases, passwords, players
+from ttycade.store import admin, contest_files, leases, passwords, players
 from ttycade.store.index import rows
 from ttycade.store.records import Credentials
 
@@ -92,7 +92,7 @@ def test_a_backup_works_as_a_home(folder, tmp_path):
     folder.record("ann")
     playing = leases.ReplayLease(folder.paths, folder.record("bob", end=None))
     folder.paths.config.write_text("bell = true\n")
-    seed = daily.seed(folder.paths, "2048", "2030-01-01")
+    seed = contest_files.secret_bytes(folder.paths, "a contest")
     run("admin", "backup", tmp_path / "copy")
     playing.release()
     assert ttycade(tmp_path / "copy", "scores", "--json").stdout == run("scores", "--json")
@@ -101,7 +101,7 @@ def test_a_backup_works_as_a_home(folder, tmp_path):
         player for player, _ in folder.admin.players()
     ]
     assert copy.games.latest_unfinished("bob").replay == playing.id
-    assert daily.seed(copy.paths, "2048", "2030-01-01") == seed
+    assert contest_files.secret_bytes(copy.paths, "a contest") == seed
     assert copy.paths.config.read_text() == "bell = true\n"
     copy.database.close()
     with pytest.raises(UserError, match="not an empty folder"):

@@ -173,7 +173,7 @@ import os, sys, tomlkit, tomllib
 from pathlib import Path
 from tests.support.data_folders import Folder, catalog
 from ttycade.config import editing
-from ttycade.store import daily
+from ttycade.store import contest_files
 home, name, uid = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
 catalog.games()
 if uid:
@@ -186,7 +186,7 @@ for game in range(8):
     folder.catch_up()
     editing.save(folder.paths.config, name, {("games", "tetris", "das"): game})
 folder.rebuild()
-print(daily.seed(folder.paths, "2048", "2030-01-01"))
+print(contest_files.secret_bytes(folder.paths, "a contest"))
 """
 
 

@@ -2,13 +2,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.data_folders import BOARD, PUBLIC_KEY, finished, header_for, left, move
+from tests.support.data_folders import BOARD, PUBLIC_KEY, daily, finished, header_for, left, move
 from ttycade import ranking
 from ttycade.errors import UserError
+from ttycade.replay.playback import load
 from ttycade.replay.resuming import Place
-from ttycade.store import (
-    daily,
-)
 from ttycade.store.records import WouldUnrankError
 
 DAY = "2030-01-01"
@@ -20,7 +18,7 @@ def clock(monkeypatch):
 
     def set_to(**since):
         now = datetime(2030, 1, 1, tzinfo=UTC) + timedelta(**since)
-        monkeypatch.setattr(daily, "now", lambda: now)
+        monkeypatch.setattr("ttycade.store.clock.now", now.timestamp)
 
     set_to(hours=12)
     return set_to
@@ -76,27 +74,32 @@ async def test_a_restarted_game_can_be_watched_and_is_never_ranked_again(store, 
 
 
 async def test_restarting_the_daily_uses_up_the_attempt(store, clock):
-    first = await store.games.daily(*header_for("ann"))
+    first = await daily(store, "ann")
     first.recorder.mark("quit", ranking.RESTARTED)
     first.close()
-    second = await left(await store.games.daily(*header_for("ann")))
-    assert second.stakes.unranked == ranking.SECOND_ATTEMPT
+    with pytest.raises(UserError, match="had your one attempt"):
+        await daily(store, "ann")
 
 
-@pytest.mark.parametrize(("minutes", "counts"), [(59, True), (60, False)])
-@pytest.mark.parametrize("leaves", [True, False])
-async def test_a_daily_counts_for_an_hour_past_its_day(
-    store, folder, clock, minutes, counts, leaves
-):
-    recording = await store.games.daily(*header_for("ann"))
-    if leaves:
-        await left(recording)
+@pytest.mark.parametrize("minutes", [59, 60])
+async def test_a_daily_can_be_finished_for_an_hour_past_its_day(store, folder, clock, minutes):
+    recording = await left(await daily(store, "ann"))
     clock(days=1, minutes=minutes)
-    await finished(await store.games.resume(recording.id, ["ann"]) if leaves else recording)
+    if minutes < 60:
+        await finished(await store.games.resume(recording.id, ["ann"]))
+    else:
+        with pytest.raises(UserError, match="counts as it stood"):
+            await store.games.resume(recording.id, ["ann"])
+    assert len(load(recording.path).times) == (24 if minutes < 60 else 12)
     clock(days=9)
     for _ in ("before a rebuild", "after"):
-        assert folder.listed(BOARD._replace(daily=DAY)) == ([recording.id] if counts else [])
+        assert folder.listed(BOARD._replace(daily=DAY)) == [recording.id]
         folder.rebuild()
+
+
+async def test_an_older_versions_unfinished_daily_goes_on_unranked(store, folder):
+    replay = folder.play("ann", daily="2001-01-01", end=None)
+    assert "had closed" in (await finished(await store.games.resume(replay, ["ann"]))).note
 
 
 def test_a_late_daily_that_was_listed_before_the_rule_stays_listed(folder):
@@ -109,16 +112,16 @@ async def test_a_days_replays_open_to_all_only_when_none_can_count(store, folder
     replay = folder.play("ann", daily=DAY)
     folder.play("bob", daily=DAY, end=None)
     clock(days=1, minutes=59)
-    await store.games.viewable(replay, "ann")
+    await store.games.watchable(replay, "ann")
     for account in ("bob", "cy", None):
-        with pytest.raises(UserError, match="yesterday's daily"):
-            await store.games.viewable(replay, account)
+        with pytest.raises(UserError, match="finish your own attempt, or wait"):
+            await store.games.watchable(replay, account)
     clock(days=1, minutes=60)
     await store.games.viewable(replay, None)
 
 
 async def test_a_guest_cannot_practise_the_daily(host, clock):
-    guest, player = [await left(await host.games.daily(*header_for(n))) for n in (None, "ann")]
+    guest, player = [await left(await daily(host, n)) for n in (None, "ann")]
     assert guest.stakes.unranked == ranking.GUEST_DAILY
     assert guest.recorder.header.setup.seed != player.recorder.header.setup.seed
 
@@ -126,16 +129,24 @@ async def test_a_guest_cannot_practise_the_daily(host, clock):
 async def test_names_that_share_a_key_share_an_attempt(host, clock):
     for name in ("ann", "bob"):
         await host.players.identify(name, PUBLIC_KEY)
-    first = await left(await host.games.daily(*header_for("ann")))
-    with pytest.raises(UserError, match="finish it as ann"):
-        await host.games.daily(*header_for("bob"))
+    first = await left(await daily(host, "ann"))
+    with pytest.raises(UserError, match="ann shares your SSH key"):
+        await daily(host, "bob")
     await finished(await host.games.resume(first.id, ["ann"]))
-    assert (await left(await host.games.daily(*header_for("bob")))).stakes.unranked
+    with pytest.raises(UserError, match="ann shares your SSH key"):
+        await daily(host, "bob")
 
 
 async def test_pasting_in_anothers_key_does_not_spend_their_attempt(host, folder, clock):
     await host.players.identify("ann", PUBLIC_KEY)
     folder.players.create("eve", "password")
     await host.players.add_key("eve", PUBLIC_KEY)
-    await finished(await host.games.daily(*header_for("eve")))
-    assert (await left(await host.games.daily(*header_for("ann")))).stakes.unranked is None
+    await finished(await daily(host, "eve"))
+    assert (await left(await daily(host, "ann"))).stakes.unranked is None
+
+
+async def test_a_ranked_game_is_hidden_until_it_ends(store, folder):
+    for replay in (folder.play("ann", end=None), "../arcade"):
+        with pytest.raises(UserError):
+            await store.games.viewable(replay, "ann")
+    await store.games.viewable(folder.play("ann", end=None, unranked="practice"), "bob")

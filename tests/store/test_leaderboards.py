@@ -59,7 +59,7 @@ def test_a_game_that_reaches_its_goal_is_ranked_by_its_time(folder):
     assert score.value == score.ms > 0
 
 
-def test_daily_boards_come_last_and_are_not_in_the_statistics(folder):
+def test_daily_boards_come_last_and_have_no_page_of_their_own_in_the_statistics(folder):
     for day in ("2030-01-01", None, "2030-01-02"):
         folder.play("ann", game="snake", daily=day)
     assert [b.daily for b in folder.scores.leaderboards()] == ["", "2030-01-02", "2030-01-01"]

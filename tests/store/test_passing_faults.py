@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import trio
 
-from tests.support.data_folders import PUBLIC_KEY, Folder, finished, header_for, run, ttycade
+from tests.support.data_folders import PUBLIC_KEY, Folder, daily, finished, header_for, run, ttycade
 from tests.support.programs import ROOT, need
 from ttycade.config.reading import Config
 from ttycade.errors import UserError
@@ -144,7 +144,7 @@ async def test_a_folder_that_cannot_be_made_names_the_cause_everywhere(home, mon
     async with open_store(Paths.under(home), Config(), gateway.InlineWorkers()) as store:
         for call in (
             lambda: store.players.local("ann"),
-            lambda: store.games.daily(*header_for("ann")),
+            lambda: daily(store, "ann"),
             lambda: store.settings.save("ann", {("theme",): "dark"}),
         ):
             with pytest.raises(UserError, match="Read-only file system"):

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.support.data_folders import BOARD, finished, header_for, left, move
+from tests.support.data_folders import BOARD, daily, finished, header_for, left, move
 from ttycade import ranking
 from ttycade.config.reading import Config
 from ttycade.errors import UserError
@@ -68,14 +68,13 @@ async def test_a_copy_of_ours_goes_on_ranked_and_any_other_file_does_not(store, 
     assert len(load(other).times) == len(load(stale.path).times) == 15
 
 
-async def test_the_daily_goes_on_until_it_ends_and_then_is_practice(store):
-    first = await left(await store.games.daily(*header_for("ann")))
-    again = await store.games.daily(*header_for("ann"))
+async def test_the_daily_goes_on_until_it_ends_and_then_is_refused(store):
+    first = await left(await daily(store, "ann"))
+    again = await daily(store, "ann")
     assert (again.id, again.stakes.unranked) == (first.id, None)
     await finished(again)
-    second = await left(await store.games.daily(*header_for("ann", seed=2)))
-    assert second.stakes.unranked == ranking.SECOND_ATTEMPT
-    assert second.recorder.header.setup.seed == first.recorder.header.setup.seed
+    with pytest.raises(UserError, match="had your one attempt"):
+        await daily(store, "ann")
 
 
 async def test_a_slot_is_current_until_its_game_moves_on(store):

@@ -2,7 +2,14 @@
 
 import pytest
 
-from tests.support.data_folders import BOARD, Folder, change_2048, finished, header_for, left, run
+from tests.support.data_folders import (
+    BOARD,
+    Folder,
+    change_2048,
+    daily,
+    left,
+    run,
+)
 from ttycade import ranking
 from ttycade.errors import UserError
 from ttycade.store import library
@@ -92,14 +99,12 @@ def test_the_owner_takes_back_the_results_of_deleted_games(folder):
 
 async def test_deleting_an_open_daily_does_not_give_the_attempt_back(folder):
     async with folder.store() as store:
-        await store.games.delete(
-            (await left(await store.games.daily(*header_for("ann")))).id, "ann"
-        )
+        await store.games.delete((await left(await daily(store, "ann"))).id, "ann")
     folder.lose_database()
     folder.catch_up()
     async with folder.store() as store:
-        note = (await finished(await store.games.daily(*header_for("ann")))).note
-    assert ranking.SECOND_ATTEMPT in note
+        with pytest.raises(UserError, match="had your one attempt"):
+            await daily(store, "ann")
 
 
 @pytest.mark.parametrize("change", [{"goal": 512}, {"rankings": ["moves"]}, {"name": "classic"}])

@@ -17,7 +17,7 @@ from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.ranking import Leaderboard
 from ttycade.replay.recorder import Recorder
-from ttycade.replay.records import EVERYBODY, Header
+from ttycade.replay.records import EVERYBODY, Header, daily_id
 from ttycade.store import admin, leases, players
 from ttycade.store.database import Database
 from ttycade.store.gateway import InlineWorkers
@@ -33,6 +33,8 @@ _numbers = count(1)
 def header_for(*names, game="2048", seed=1, options=None, **fields):
     """The spec and the header of a game by these players; None is a guest."""
     spec = catalog.find(game)
+    if day := fields.pop("daily", None):
+        fields["contest"] = daily_id(game, day)
     return spec, Header.new(
         spec,
         resolve(spec, seed, len(names), options),
@@ -40,6 +42,16 @@ def header_for(*names, game="2048", seed=1, options=None, **fields):
         accounts=tuple(name and players.account_of(name) for name in names),
         **{"audience": EVERYBODY if len(names) > 1 else None} | fields,
     )
+
+
+async def attempt(store, contest, name):
+    _, header = header_for(name, game=contest.game, options=contest.options)
+    return await store.contests.attempt(contest, header)
+
+
+async def daily(store, name, game="2048"):
+    """The player's attempt at today's."""
+    return await attempt(store, await store.contests.daily(catalog.find(game)), name)
 
 
 def change_2048(monkeypatch, goal=2048, **changes):

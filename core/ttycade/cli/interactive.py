@@ -132,7 +132,7 @@ def replay(file: Path) -> None:
 
     async def watch(user: "User") -> None:
         async def allowed() -> bool:
-            await user.store.games.require_viewable_file(file, user.account)
+            await user.store.games.require_watchable_file(file, user.account)
             return True
 
         if not await starts.with_consent_to_unrank(user, allowed):

@@ -84,6 +84,11 @@ def rankings_of(mode: Mode) -> list[Ranking]:
     return [replace(each, label=each.label or each.fact.capitalize()) for each in rankings]
 
 
+def is_against_clock(spec: GameSpec, mode: Mode) -> bool:
+    by_time = any(each.fact == "time" and each.lowest_first for each in rankings_of(mode))
+    return spec.timed and (by_time or mode.against_clock)
+
+
 def leaderboard_modes(mode: Mode) -> dict[str, dict[str, Value]]:
     """The names that a mode's leaderboards go by, each with the options that lead to it."""
     found: dict[str, dict[str, Value]] = {mode.name: {}}

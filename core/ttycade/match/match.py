@@ -8,7 +8,7 @@
     PAUSING    -> PAUSED     when no key from before the stop can still arrive.
     PAUSED     -> COUNTDOWN  when no seat has paused or is disconnected.
     any        -> FINISHING  when every person is out, and bots are left. They play with no clock.
-    any        -> OVER       by the game's rules, on Stop or Finish, or on a forfeit.
+    any        -> OVER       by the game's rules, on Stop, Finish or a forfeit, or at a contest's close.
     any        -> CLOSED     on Close, unless it is OVER. Nothing leaves these last two.
 
 Over a slow link a pause stops the game at the instant that its player saw, which is in the past. A
@@ -58,8 +58,10 @@ class Match:
         held: Iterable[tuple[int, str]] = (),
         *,
         time_of_day: Callable[[], datetime] = local_time,
+        contest_has_closed: Callable[[], bool] = bool,
     ) -> None:
         """`marks` and `held` are what a continued replay has so far."""
+        self._contest_has_closed = contest_has_closed
         self.recorder, self.simulation, self.policy = recorder, recorder.simulation, policy
         self.header, self.spec = recorder.header, recorder.simulation.spec
         self.state, self.history, self.held = (
@@ -151,6 +153,8 @@ class Match:
 
     def update(self, command: Command, now: float) -> None:
         """Let time pass until `now`, in seconds, and then obey."""
+        if self.stakes.contest and self._contest_has_closed():  # it counts as it stands
+            command = messages.Stop()
         try:
             self._catch_up(now)
             if self._events or not isinstance(command, messages.Act):  # a key settles it anyway

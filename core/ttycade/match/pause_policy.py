@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from ttycade.engine.resolve import mode_named, rankings_of
+from ttycade.engine.resolve import is_against_clock, mode_named
 from ttycade.engine.spec import GameSpec
 from ttycade.replay.records import Header
 
@@ -31,11 +31,9 @@ MANY_SCREENS = PausePolicy(0.0, GRACE_SECONDS)
 
 
 def at_one_screen(spec: GameSpec, header: Header) -> PausePolicy:
-    mode = mode_named(spec, header.setup.mode)
-    by_time = any(each.fact == "time" and each.lowest_first for each in rankings_of(mode))
-    if not (spec.timed and (by_time or mode.against_clock)):
+    if not is_against_clock(spec, mode_named(spec, header.setup.mode)):
         return ONE_SCREEN
-    return CONTEST_AGAINST_THE_CLOCK if header.daily else AGAINST_THE_CLOCK
+    return CONTEST_AGAINST_THE_CLOCK if header.contest else AGAINST_THE_CLOCK
 
 
 def in_a_room(header: Header) -> PausePolicy:

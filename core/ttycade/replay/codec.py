@@ -27,6 +27,7 @@ from ttycade.replay.records import (
     Mark,
     Replay,
     ReplayError,
+    contest_in,
 )
 
 MAX_ITEMS = 256  # in any array or map: actions, options, the fields of a later version
@@ -58,6 +59,7 @@ def encode_header(header: Header) -> bytes:
             "started": header.started.isoformat(),
             "id": header.id,
         }
+        | ({"contest": header.contest} if header.contest else {})
         | ({"values": True} if header.has_values else {})
         | ({"audience": header.audience} if header.audience is not None else {})
         | ({"keyboards": header.keyboards} if header.keyboards else {})
@@ -187,6 +189,8 @@ def _header(fields: dict[str, Any]) -> Header:
     if (version := field("version", lambda v: type(v) is int and v >= 1)) > VERSION:
         raise ReplayError(f"it is from a newer ttycade (format version {version}): upgrade")
     players = field("players", lambda v: type(v) is int and 1 <= v <= MAX_SEATS)
+    field("daily", lambda v: v is None or date.fromisoformat(v))
+    field("contest", lambda v: v is None or REPLAY_ID.fullmatch(v))
     return Header(
         id=field("id", REPLAY_ID.fullmatch),
         game=field("game", lambda v: isinstance(v, str)),
@@ -202,7 +206,7 @@ def _header(fields: dict[str, Any]) -> Header:
         accounts=by_seat("accounts", str | None),
         bots=by_seat("bots", str | None),
         unranked=field("unranked", lambda v: isinstance(v, str | None)),
-        daily=field("daily", lambda v: v is None or date.fromisoformat(v)),
+        contest=contest_in(fields),
         has_values=version > 1 and bool(field("values", lambda v: isinstance(v, bool | None))),
         audience=field("audience", lambda v: v in (None, EVERYBODY) or _all_are(v, str)),
         keyboards=field("keyboards", are_groups_of_seats) or (),

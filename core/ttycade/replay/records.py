@@ -1,10 +1,11 @@
 """What a replay holds."""
 
+import contextlib
 import os
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal, NamedTuple
 
 from ttycade.engine.game import EDGES, Edge, Input, InputValue
@@ -34,6 +35,23 @@ def new_id(game: str, started: datetime) -> str:
     return f"{game}-{started:%Y%m%d}-{os.urandom(5).hex()}"
 
 
+def daily_id(game: str, day: str) -> str:
+    return f"daily-{game}-{day}"
+
+
+def day_in(contest: str | None) -> str | None:
+    """The UTC day in a daily's id. Any other contest has none."""
+    return contest[-len("2030-01-01") :] if contest and contest.startswith("daily-") else None
+
+
+def contest_in(fields: Mapping[str, Any]) -> str | None:
+    """The one that a stored header names. A daily is named by its day."""
+    contest, day = fields.get("contest"), fields.get("daily")
+    with contextlib.suppress(TypeError, ValueError):
+        return daily_id(fields.get("game", ""), date.fromisoformat(day or "").isoformat())
+    return contest if isinstance(contest, str) and not day_in(contest) else None
+
+
 def takes_values(spec: GameSpec) -> bool:
     return bool(spec.clicks or spec.text_action)
 
@@ -49,7 +67,8 @@ class Header(NamedTuple):
     """The player in each seat, or None for a guest or a bot."""
     bots: tuple[str | None, ...]
     unranked: str | None = None
-    daily: str | None = None
+    contest: str | None = None
+    """The id of the contest whose seed it has."""
     has_values: bool = False
     """Whether an input may carry a value."""
     audience: tuple[str, ...] | str | None = None
@@ -60,6 +79,10 @@ class Header(NamedTuple):
     def beside(self, seat: int) -> tuple[int, ...]:
         """The seats that were played at this one's keyboard, itself included."""
         return next((seats for seats in self.keyboards if seat in seats), (seat,))
+
+    @property
+    def daily(self) -> str | None:
+        return day_in(self.contest)
 
     @property
     def version(self) -> int:

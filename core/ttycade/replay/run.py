@@ -115,7 +115,7 @@ class RecordedGame:
             accounts=(None,) * replay.header.setup.players,
             has_values=takes_values(spec),
             unranked=SIMULATED,
-            daily=None,
+            contest=None,
         )
         run = Run(header, opening(replay.header, spec))
         recorder = run._recorder

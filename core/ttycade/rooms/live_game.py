@@ -21,7 +21,13 @@ class LiveGame:
 
     def __init__(self, recording: Recording, policy: PausePolicy, workers: Workers) -> None:
         self.recording = recording
-        self.match = Match(recording.recorder, policy, recording.marks, recording.held)
+        self.match = Match(
+            recording.recorder,
+            policy,
+            recording.marks,
+            recording.held,
+            contest_has_closed=lambda: recording.seconds_to_close() <= 0,
+        )
         self.ticker = Ticker(self.match, workers, recording.path)
         self.series: Series | None = None
         """As it stood before this game, by the match's seats."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ttycade import ranking
 from ttycade.accounts import account_of
 from ttycade.engine.resolve import resolve
-from ttycade.replay.records import EVERYBODY
+from ttycade.replay.records import EVERYBODY, contest_in
 from ttycade.runtime import replay_jobs
 from ttycade.store import headers
 from ttycade.store.records import GUEST_ACCOUNT
@@ -16,8 +16,7 @@ from ttycade.store.records import GUEST_ACCOUNT
 class Seating(NamedTuple):
     """Whose a game is, from its header."""
 
-    game: str
-    daily: str | None
+    contest: str | None
     players: int
     accounts: frozenset[str]
     """Those who have it in their list."""
@@ -66,11 +65,8 @@ def seating(path: Path) -> Seating | None:
     if len(names) > 1 and fields.get("audience") != EVERYBODY:  # an older match may be private
         members = *headers.players(fields), *headers.by_seat(fields, "audience")
         audience = frozenset(filter(None, members))
-    day = fields["daily"] if isinstance(fields.get("daily"), str) else None
     lost_seat = len(names) > 1 and _has_lost_seat(fields)
-    return Seating(
-        str(fields.get("game")), day, len(names), accounts, audience, lost_seat, _pair(fields)
-    )
+    return Seating(contest_in(fields), len(names), accounts, audience, lost_seat, _pair(fields))
 
 
 def _pair(fields: dict[str, Any]) -> tuple[str | None, ...]:

@@ -13,9 +13,10 @@ from ttycade.config import editing, reading
 from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable
-from ttycade.store import backup, bans, headers, leases, news
+from ttycade.store import backup, bans, contest_files, headers, leases, news
+from ttycade.store.contests import Contests
 from ttycade.store.database import Sql
-from ttycade.store.index import rows
+from ttycade.store.index import attempts, rows
 from ttycade.store.index.judging import Summary
 from ttycade.store.players import Players, fingerprint, keys_of, public_key, save
 from ttycade.store.records import InUseError, Player, StorageError
@@ -27,9 +28,10 @@ MAX_MOTD = 500
 
 
 class Admin(Subject):
-    def __init__(self, players: Players) -> None:
+    def __init__(self, players: Players, contests: Contests) -> None:
         super().__init__(players._gateway, players._indexer, players._limits)
         self._players, self._require = players, players.require.within
+        self._settle = contests.settle
         self.add_key = players.add_proved_keys
 
     @reads
@@ -121,6 +123,7 @@ class Admin(Subject):
         await compute(editing.forget, self._paths.config, account)
         await self._write(remove_account, account)
         await self._indexer.catch_up()  # the matches that they shared
+        await self._settle()
         return player.name
 
     async def remove_score(self, replay_id: str) -> None:
@@ -129,10 +132,11 @@ class Admin(Subject):
             advice = f"{program.name()} scores lists the ids"
             raise UserError(f"there is no replay {quoted(replay_id)}: {advice}")
         await self._write(rows.remove, replay_id)
+        await self._settle()
         await self._indexer.count_matches()
 
     async def rebuild(self, report: Callable[[str, str | None], object]) -> None:
-        """Index every replay and result again, and drop the rows of any that have gone.
+        """Index every replay, result and contest again, and drop the rows of any that have gone.
 
         `report` is called with each game's id, and its fault or None.
         """
@@ -143,7 +147,9 @@ class Admin(Subject):
 
         leases.mark_pending(self._paths, await self._read(replays_of, None))
         leases.mark_all_pending(self._paths)
+        await self._write(contest_files.index_all, self._paths)
         await self._indexer.catch_up(None, tell)
+        await self._settle()
 
     async def back_up(self, folder: Path) -> None:
         await self._workers.wait_for("disk", backup.back_up, self._paths, folder)
@@ -169,6 +175,7 @@ def replays_of(sql: Sql, account: str | None = None) -> list[str]:
 
 
 def remove_account(sql: Sql, account: str) -> None:
+    attempts.forget(sql, account)
     for table in sql.own_tables():
         if sql.row("SELECT 1 FROM pragma_table_info(?) WHERE name = 'account'", table):
             sql.execute(f"DELETE FROM {table} WHERE account = ?", [account])

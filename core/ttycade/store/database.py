@@ -13,7 +13,7 @@ from ttycade.accounts import account_of
 from ttycade.engine import program
 from ttycade.errors import UserError
 from ttycade.graphics.text import printable
-from ttycade.store import headers, leases, results
+from ttycade.store import contest_files, headers, leases, results
 from ttycade.store.paths import Paths
 from ttycade.store.records import StorageError
 from ttycade.store.schema import INDEX_TABLES, MIGRATIONS
@@ -268,7 +268,8 @@ def _upgrade(sql: Sql, steps: Sequence[str]) -> None:
 
 
 def _fill_from_files(sql: Sql, paths: Paths) -> None:
-    """What a new database needs before anybody plays: whose names are whose, and today's seeds."""
+    """What a new database needs before anybody plays: names' owners, contests and their seeds."""
+    contest_files.index_all(sql, paths)
     short_seeds: dict[str, str] = {}
     for path in paths.replays.glob("*.replay"):
         with contextlib.suppress(OSError):

@@ -1,6 +1,7 @@
 """Recorded games: starting, continuing, seeing and deleting them."""
 
 import contextlib
+import math
 from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
@@ -18,15 +19,13 @@ from ttycade.replay.playback import load, read_bytes
 from ttycade.replay.records import EVERYBODY, Header, Mark
 from ttycade.replay.resuming import Place, Resumption
 from ttycade.runtime import replay_jobs
-from ttycade.store import access, daily, headers
+from ttycade.store import access, clock, headers
 from ttycade.store.access import Seating
-from ttycade.store.gateway import Gateway
-from ttycade.store.index import rows
-from ttycade.store.index.indexer import Indexer
+from ttycade.store.index import attempts, rows
 from ttycade.store.leases import ReplayLease
 from ttycade.store.library import Library
 from ttycade.store.recording import Recording
-from ttycade.store.records import Slot, StorageError, WouldUnrankError
+from ttycade.store.records import InUseError, Slot, StorageError, WouldUnrankError
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -37,11 +36,6 @@ DISK_FULL = "the disk is full or read-only: the game is kept until it is not"
 class Games(Library):
     """An account of None is a guest."""
 
-    def __init__(self, gateway: Gateway, indexer: Indexer, limits: Mapping[str, int]) -> None:
-        super().__init__(gateway, indexer, limits)
-        self._beginning: set[str] = set()
-        """Daily attempts that may be in the database, and have no file yet."""
-
     async def start(self, spec: GameSpec, header: Header, also: Path | None = None) -> Recording:
         """A new game. `also` is a file that gets a copy as it goes."""
         Simulation(spec, header.setup)  # a bad set-up is refused before any file is touched
@@ -49,30 +43,40 @@ class Games(Library):
             await self.make_room(account)
         return self._new(spec, header, also)
 
-    async def daily(self, spec: GameSpec, header: Header, also: Path | None = None) -> Recording:
-        """Today's game in place of the header's seed, or else the attempt that is still open."""
-        day, account, wait_for = daily.today(), header.accounts[0], self._workers.wait_for
-        await self.make_room(account)
-        seed = await wait_for("disk", daily.seed, self._paths, spec.id, day, account is None)
-        if account is not None and await self._read(daily.has_short_seed, spec.id, day):
-            seed = await wait_for("disk", daily.short_seed, self._paths, spec.id, day)
-        header = header._replace(setup=header.setup._replace(seed=seed))
-        if account is None:
-            return self._new(spec, header._replace(unranked=ranking.GUEST_DAILY), also)
-        header = header._replace(unranked=None, daily=day)
-        self._beginning.add(header.id)
+    async def start_once(
+        self, spec: GameSpec, header: Header, closes: float, also: Path | None = None
+    ) -> Recording:
+        """Start an attempt under the header's id, or else go on with the one that has it."""
+        await self._indexer.indexed(header.id)
+        lease, path = ReplayLease(self._paths, header.id), self._paths.replay(header.id)
         try:
-            first = await self._write(daily.begin, account, spec.id, day, header.id)
-        finally:
-            self._beginning.discard(header.id)
-        if first == header.id:
-            return self._new(spec, header, also)
-        if not await self.is_secret(first):
-            return self._new(spec, header._replace(unranked=ranking.SECOND_ATTEMPT), also)
-        self._require_written(first)
-        if (begun := await self.header(first)).accounts[0] != account:
-            raise UserError(ranking.SHARED_ATTEMPT.format(begun.names[0]))
-        return await self.resume(first, [account])
+            begun = (await self._from_disk(headers.read, path))[0]
+            if not (begun or self._paths.result(header.id).exists()):
+                appenders = [Appender(each) for each in (path, also) if each]
+                recording = Recording(self._indexer, lease, appenders, spec, header)
+                recording.closes = closes
+                return recording
+        except BaseException:
+            lease.release()
+            raise
+        lease.release()
+        return await self.resume(header.id, header.accounts)
+
+    async def end_attempt(self, replay_id: str) -> None:
+        """It counts as it stands. Raises InUseError or StorageError if that must wait."""
+        try:
+            with contextlib.closing(recording := await self._reopen(replay_id)):
+                recording.recorder.stop()
+        except (InUseError, StorageError):
+            raise
+        except UserError:
+            pass  # it is over already, or cannot be played here
+        if (found := await self._indexer.index_now(replay_id)).soon:
+            raise StorageError(f"that game is not stored yet: {found.fault}")
+
+    async def is_open_attempt(self, replay_id: str) -> bool:
+        seating = await self._seating(replay_id)
+        return bool(seating and seating.contest) and await self.is_secret(replay_id)
 
     async def resume(
         self, replay_id: str, present: Collection[str | None], also: Path | None = None
@@ -88,7 +92,22 @@ class Games(Library):
         if why := seating.why_not_continued([None] if anybodys else present):
             shown = any(self._shows(seating, each) for each in present)
             raise UserError(why) if shown else _no_replay(replay_id)
-        return await self._reopen(replay_id, also)
+        closes = await self._closes(seating.contest)
+        if closes <= clock.now() and await self._is_in_stored_contest(replay_id, seating):
+            await self.end_attempt(replay_id)
+            raise UserError("that contest has closed, and your attempt counts as it stood")
+        recording = await self._reopen(replay_id, also)
+        recording.closes = closes
+        if closes <= clock.now():  # a daily from before contests were stored
+            recording.unrank(ranking.CONTEST_CLOSED)
+        return recording
+
+    async def _closes(self, contest: str | None) -> float:
+        return await self._read(attempts.closes, contest) if contest else math.inf
+
+    async def _is_in_stored_contest(self, replay_id: str, seating: Seating) -> bool:
+        stored = await self._read(attempts.contest, seating.contest or "")
+        return bool(stored) and await self.is_secret(replay_id)
 
     async def resume_file(self, path: Path, account: str | None) -> Recording:
         """The file is continued where it is. Unless it is a copy of one of ours, it is unranked."""
@@ -127,6 +146,7 @@ class Games(Library):
         `partner`, who is still signed in, both keep their seats.
         """
         if seating := await self._seating(path.stem):
+            await self._require_closed(seating.contest)
             await self._require_not_hidden(path.stem, seating, account)
             if partner and seating.partner_of(account) == partner:
                 return await self._branch_with(path, place, {"unranked": reason}, account)
@@ -160,6 +180,8 @@ class Games(Library):
 
     async def delete(self, replay_id: str, account: str) -> None:
         """Its result stays. If others are waiting to finish the match, this player loses it."""
+        if await self.is_open_attempt(replay_id) and await self.is_only(replay_id, account):
+            await self.end_attempt(replay_id)
         if await self.delete_forfeits(replay_id, account):
             with contextlib.closing(recording := await self._reopen(replay_id)):
                 recording.recorder.forfeit(recording.recorder.header.accounts.index(account))
@@ -179,8 +201,6 @@ class Games(Library):
 
     async def is_secret(self, replay_id: str) -> bool:
         """Whether a game counts and can still be played."""
-        if replay_id in self._beginning:
-            return True
         seating, job = await self._seating(replay_id), self._indexer.job_for(replay_id)
         if job and (job.unwritten or not seating):  # the file is not the whole game
             return not job.ended and (job.counts or replay_id in self.playing)
@@ -232,7 +252,13 @@ class Games(Library):
         return not await compute(resuming.played_past, *request, timed, who=slot.account)
 
     async def viewable(self, replay_id: str, account: str | None) -> Path:
-        """The file, for watching or racing. Raises UserError if this player may not see it yet."""
+        """The file, to race or to hand over. Raises UserError if they may not have it yet."""
+        path, seating = await self.watchable(replay_id, account), await self._seating(replay_id)
+        await self._require_closed(seating and seating.contest)
+        return path
+
+    async def watchable(self, replay_id: str, account: str | None) -> Path:
+        """The file, only to be drawn here: it may hold the seed of an open contest."""
         seating = await self._seating(replay_id)
         if not (seating and self._shows(seating, account)):
             entry = await self._read(rows.entry, printable(replay_id))
@@ -241,19 +267,32 @@ class Games(Library):
             raise _no_replay(replay_id)
         if replay_id in self.playing:
             raise UserError(ranking.IN_PLAY)
-        await self._require_visible(replay_id, account)
+        await self._require_not_hidden(replay_id, seating, account)
         return self._paths.replay(replay_id)
 
     async def require_viewable_file(self, path: Path, account: str | None) -> None:
         """A file may be a copy of a game of ours, which is then held to the same rules."""
+        await self._require_visible(await self._id_in(path), account)
+
+    async def require_watchable_file(self, path: Path, account: str | None) -> None:
+        if seating := await self._seating(replay_id := await self._id_in(path)):
+            if not self._shows(seating, account):
+                raise _no_replay(replay_id)
+            await self._require_not_hidden(replay_id, seating, account)
+
+    async def require_no_open_contest(self, path: Path) -> None:
+        seating = await self._seating(await self._id_in(path))
+        await self._require_closed(seating and seating.contest)
+
+    async def _id_in(self, path: Path) -> str:
         await self._indexer.indexed(path.stem)
-        if path.is_file():  # a pipe can be read only once
-            fields, _ = await self._workers.wait_for("disk", headers.read, path)
-            await self._require_visible(str(fields.get("id")), account)
+        if not path.is_file():  # a pipe can be read only once
+            return ""
+        return str((await self._workers.wait_for("disk", headers.read, path))[0].get("id"))
 
     async def require_watchable(self, header: Header, account: str | None) -> None:
         """Raises UserError if this player may not watch that live game."""
-        await self._require_daily_played(header.game, header.daily, account)
+        await self._require_attempt_over(header.contest, account)
 
     async def download(self, replay_id: str, account: str | None) -> AsyncIterator[bytes]:
         """Only one chunk is in memory at a time, and no file is open in between."""
@@ -263,16 +302,19 @@ class Games(Library):
             yield chunk
 
     async def _require_visible(self, replay_id: str, account: str | None) -> None:
-        """Every way of seeing or copying a stored game comes through here."""
+        """Whether a stored game may be copied or played on from."""
         if not (seating := await self._seating(replay_id)):
             return
         if not self._shows(seating, account):
             raise _no_replay(replay_id)
+        await self._require_closed(seating.contest)
         await self._require_not_hidden(replay_id, seating, account)
 
     async def _require_not_hidden(
         self, replay_id: str, seating: Seating, account: str | None
     ) -> None:
+        """Every way of seeing or copying a stored game comes through here."""
+        await self._require_attempt_over(seating.contest, account)
         if await self.is_secret(replay_id):
             if replay_id in self.playing:
                 raise UserError(ranking.IN_PLAY)
@@ -284,15 +326,17 @@ class Games(Library):
             entry = await self._read(rows.entry, replay_id)
             if not entry or entry.status != "finished":  # guests cannot be told apart
                 raise _no_replay(replay_id)
-        await self._require_daily_played(seating.game, seating.daily, account)
 
-    async def _require_daily_played(self, game: str, day: str | None, account: str | None) -> None:
-        """Until a first attempt is over or unranked, seeing another's game would help it."""
-        if day:
-            first = await self._read(daily.first_attempt, account or "", game, day)
-            has_played = first is not None and not await self.is_secret(first)
-            if why := ranking.why_daily_hidden(day, daily.now(), has_played):
-                raise UserError(why)
+    async def _require_attempt_over(self, contest: str | None, account: str | None) -> None:
+        """Seeing any game of an open contest would help an attempt that is not over."""
+        if contest and clock.now() < await self._closes(contest):
+            await self._indexer.settled(account)
+            if not ((own := await self._read(attempts.begun, contest, account)) and own.over):
+                raise UserError(ranking.CONTEST_UNPLAYED)
+
+    async def _require_closed(self, contest: str | None) -> None:
+        if contest and clock.now() < await self._closes(contest):
+            raise UserError(ranking.CONTEST_OPEN)
 
     def _require_written(self, replay_id: str) -> None:
         if (job := self._indexer.job_for(replay_id)) and job.unwritten:

@@ -36,7 +36,7 @@ class Gateway:
         self, paths: Paths, workers: Workers, background: Background, hosted: bool, read_only: bool
     ) -> None:
         self.paths, self.workers, self.hosted = paths, workers, hosted
-        self.database, self._reader, self._read_only = Database(paths), Reader(paths), read_only
+        self.database, self._reader, self.read_only = Database(paths), Reader(paths), read_only
         self.start = background.start
         self.refill: Callable[[], Awaitable[object]] = trio.lowlevel.checkpoint
         """Called when the database has been replaced by an empty one."""
@@ -50,7 +50,7 @@ class Gateway:
 
         if found := await wait_for("reading", self._reader.read, ask):
             return found[0]
-        if not self._read_only:
+        if not self.read_only:
             try:  # the writer's connection makes, upgrades or repairs the file
                 answer = await wait_for("database", lambda: self.database.read(ask))
                 if self.database.take_replaced():

@@ -40,6 +40,10 @@ class Paths(NamedTuple):
         return self.data / "results"
 
     @property
+    def contests(self) -> Path:
+        return self.data / "contests"
+
+    @property
     def pending(self) -> Path:
         return self.data / "pending"
 

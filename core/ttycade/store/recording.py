@@ -1,6 +1,7 @@
 """A game in play, and the files that it is written to."""
 
 import contextlib
+import math
 import time
 from collections.abc import Sequence
 
@@ -13,7 +14,7 @@ from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import Header, Mark
 from ttycade.replay.resuming import Resumption
 from ttycade.runtime.background import log
-from ttycade.store import daily, scores
+from ttycade.store import clock, scores
 from ttycade.store.index.indexer import Indexer, Job
 from ttycade.store.leases import ReplayLease
 from ttycade.store.records import GameResult, InUseError
@@ -42,7 +43,8 @@ class Recording:
         self.marks = list(marks)
         header = start if isinstance(start, Header) else start.header
         self._job = Job(lease, header.accounts, appenders)
-        self._day: str | None = None
+        self.closes = math.inf
+        """The time of day at which its contest closes."""
         self._open, marked, records_lost = True, None, lease.records_lost
         if isinstance(start, Header):
             self.recorder = Recorder.start(start, spec, self._write)
@@ -59,13 +61,14 @@ class Recording:
         if ranking.was_restarted(marks):  # its replay has been open to be watched
             self.unrank(ranking.REOPENED)
         lease.note_refusal(appenders[0].error)
-        self._day = header.daily
-        self._watch_deadline()
 
     @property
     def disk_error(self) -> str | None:
         errors = (appender.error for appender in self._appenders if appender.error)
         return next((self._folder_fault or error for error in errors), None)
+
+    def seconds_to_close(self) -> float:
+        return self.closes - clock.now()
 
     def flush(self) -> str | None:
         """Offer the disk again what it has refused. Returns why the replay is still not whole."""
@@ -103,7 +106,8 @@ class Recording:
         if (why := self._job.why_not_stored) or not (summary := self._job.summary):
             return GameResult(note=why or "not listed yet: it is still pending")
         if not summary.result.values:
-            return GameResult(note=f"unranked: {summary.result.entries[0].unranked}")
+            unranked = summary.result.entries[0].unranked
+            return GameResult(note=f"unranked: {unranked}" if unranked else "")
         try:
             first, value = next(iter(summary.result.values.items()))
             if not first.worth_announcing(value):
@@ -122,10 +126,3 @@ class Recording:
         for appender in self._appenders:
             appender.write(record)
         job.lease.note_refusal(self._appenders[0].error)
-        self._watch_deadline()
-
-    def _watch_deadline(self) -> None:
-        """A late daily is marked in its replay, so that no rebuild has to judge the time."""
-        going = self._day and self.stakes.contest and self.recorder.simulation.outcome is None
-        if going and not ranking.daily_is_open(self._day or "", daily.now()):
-            self.unrank(ranking.DAILY_LATE)

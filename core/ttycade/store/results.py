@@ -43,13 +43,20 @@ class MatchResult(NamedTuple):
     seats: list[Seat]
 
 
+class Attempt(NamedTuple):
+    """A game that was begun as its player's one attempt at a contest."""
+
+    contest: str
+    values: dict[Leaderboard, int]
+    """By the all-time leaderboards of its set-up, though it is on none of them."""
+
+
 class Result(NamedTuple):
     """All that the index holds of one game."""
 
     entries: list[Entry]
     values: dict[Leaderboard, int]
-    attempt: bool = False
-    """It was begun as its player's one attempt at a daily game."""
+    attempt: Attempt | None = None
     details: Details | None = None
     match: MatchResult | None = None
 
@@ -61,7 +68,9 @@ class Result(NamedTuple):
 
     @property
     def counted(self) -> bool:
-        """Whether it ended on a leaderboard or in a head-to-head record."""
+        """Whether it ended on a leaderboard, in a contest or in a head-to-head record."""
+        if self.attempt and any(entry.status == "finished" for entry in self.entries):
+            return True
         match = self.match
         return bool(self.values or (match and match.head_to_head and match.seats[0].place))
 
@@ -75,12 +84,12 @@ class Result(NamedTuple):
 
 
 def save(paths: Paths, replay: str, result: Result) -> None:
-    details, match = result.details, result.match
+    details, match, attempt = result.details, result.match, result.attempt
     fields = {
         "version": VERSION,
         "entries": [entry.row for entry in result.entries],
-        "values": [(each.key, each.heading, value) for each, value in result.values.items()],
-        "attempt": result.attempt,
+        "values": _rows(result.values),
+        "attempt": attempt and (attempt.contest, _rows(attempt.values)),
         "details": details,
         "match": match,
     }
@@ -95,14 +104,22 @@ def load(paths: Paths, replay: str) -> Result | None:
         details, match = fields["details"], fields["match"] and MatchResult(*fields["match"])
         result = Result(
             [Entry(*row) for row in fields["entries"]],
-            {Leaderboard.from_key(key, heading): value for key, heading, value in fields["values"]},
-            fields["attempt"],
+            _values(fields["values"]),
+            Attempt(attempt[0], _values(attempt[1])) if (attempt := fields["attempt"]) else None,
             details and Details(*details),
             match and match._replace(seats=[Seat(*seat) for seat in match.seats]),
         )
     except (FileNotFoundError, ValueError, LookupError, TypeError):
         return None
     return result if all(entry.replay == replay for entry in result.entries) else None
+
+
+def _rows(values: dict[Leaderboard, int]) -> list[tuple[str, str, int]]:
+    return [(each.key, each.heading, value) for each, value in values.items()]
+
+
+def _values(rows: list[tuple[str, str, int]]) -> dict[Leaderboard, int]:
+    return {Leaderboard.from_key(key, heading): value for key, heading, value in rows}
 
 
 def every_id(paths: Paths) -> list[str]:

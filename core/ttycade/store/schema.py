@@ -1,10 +1,11 @@
 """The database's versions. Each step runs once, in order; a released step is never edited."""
 
-# The tables that are filled from the replays and results. Any other is rescued from a damaged
+# The tables that are filled from the data folder's files. Any other is rescued from a damaged
 # database, and if it has the column `account`, loses the rows of a player who is removed.
 INDEX_TABLES = (
     *("games", "scores", "best_scores", "headings", "details", "seats", "ratings", "faulty"),
     *("outdated", "without_result"),
+    *("contests", "entrants", "attempt_scores", "seasons_due", "trophies"),
 )
 
 MIGRATIONS: tuple[str, ...] = (
@@ -155,6 +156,44 @@ MIGRATIONS: tuple[str, ...] = (
     INSERT INTO last_seen
         SELECT account, max(played) FROM games WHERE account != '' GROUP BY account;
     CREATE TABLE short_seeds (game TEXT PRIMARY KEY, day TEXT NOT NULL) WITHOUT ROWID;
-    INSERT INTO short_seeds SELECT game, max(day) FROM attempts GROUP BY game
+    INSERT INTO short_seeds SELECT game, max(day) FROM attempts GROUP BY game;
+    CREATE TABLE contests (
+        id TEXT PRIMARY KEY, kind TEXT NOT NULL, cup TEXT NOT NULL, season TEXT NOT NULL,
+        closes REAL NOT NULL, due INTEGER NOT NULL, fields TEXT NOT NULL
+    );
+    CREATE INDEX contests_due ON contests (closes) WHERE due;
+    CREATE INDEX contests_by_kind ON contests (kind, closes);
+    CREATE INDEX contests_by_cup ON contests (cup);
+    CREATE INDEX contests_by_season ON contests (season, due);
+    CREATE TABLE entrants (
+        account TEXT NOT NULL, closes REAL NOT NULL, contest TEXT NOT NULL,
+        PRIMARY KEY (account, closes, contest)
+    ) WITHOUT ROWID;
+    CREATE INDEX entrants_by_contest ON entrants (contest);
+    CREATE TABLE contest_attempts (
+        contest TEXT NOT NULL, account TEXT NOT NULL, replay TEXT NOT NULL, day TEXT,
+        state TEXT NOT NULL, PRIMARY KEY (contest, account)
+    ) WITHOUT ROWID;
+    CREATE INDEX contest_attempts_by_replay ON contest_attempts (replay);
+    CREATE INDEX contest_attempts_by_day ON contest_attempts (account, day);
+    INSERT INTO contest_attempts
+        SELECT 'daily-' || game || '-' || day, account, replay, day, CASE WHEN EXISTS (
+            SELECT 1 FROM games
+            WHERE replay = attempts.replay AND status = 'unfinished' AND unranked ISNULL
+        ) THEN 'open' ELSE 'over' END FROM attempts;
+    CREATE TABLE attempt_scores (
+        replay TEXT NOT NULL, board TEXT NOT NULL, account TEXT NOT NULL,
+        merit INTEGER NOT NULL, played REAL NOT NULL, PRIMARY KEY (replay, board)
+    ) WITHOUT ROWID;
+    CREATE INDEX attempt_scores_by_player ON attempt_scores (account, board, played, merit);
+    INSERT INTO attempt_scores
+        SELECT replay, replace(board, char(9) || day, char(9)), scores.account, merit, played
+        FROM attempts JOIN scores USING (replay);
+    DROP TABLE attempts;
+    CREATE TABLE seasons_due (season TEXT PRIMARY KEY, closes REAL NOT NULL) WITHOUT ROWID;
+    CREATE TABLE trophies (
+        account TEXT NOT NULL, season TEXT NOT NULL, place INTEGER NOT NULL,
+        PRIMARY KEY (account, season)
+    ) WITHOUT ROWID
     """,
 )

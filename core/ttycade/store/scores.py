@@ -29,8 +29,9 @@ class Scores(Subject):
         return await self._read(_in_use)
 
     async def played_by(self, account: str | None) -> list[Leaderboard]:
-        all_time = [each for each in await self.leaderboards(account) if not each.daily]
-        return await self._read(lambda sql: [b for b in all_time if _top(sql, b, account or "", 1)])
+        """The all-time leaderboards of the set-ups in which they have results, in contests too."""
+        await self._indexer.settled(account)
+        return await self._read(_played_by, account or "")
 
     @reads
     def standings(
@@ -239,8 +240,18 @@ def _figures_of(sql: Sql, replay: str) -> dict[str, str]:
 def _latest(
     sql: Sql, leaderboard: Leaderboard, account: str, limit: int
 ) -> list[tuple[float, int, str]]:
-    own = "FROM scores WHERE board = ? AND account = ? ORDER BY played DESC LIMIT ?"
-    return sql.rows(f"SELECT played, merit, replay {own}", leaderboard.key, account, limit)
+    own = "SELECT played, merit, replay FROM {} WHERE board = :key AND account = :account"
+    query = f"{own.format('scores')} UNION ALL {own.format('attempt_scores')}"
+    values = {"key": leaderboard.key, "account": account, "limit": limit}
+    return sql.rows(f"{query} ORDER BY played DESC LIMIT :limit", **values)
+
+
+def _played_by(sql: Sql, account: str) -> list[Leaderboard]:
+    found = {each for each in _in_use(sql) if not each.daily and _top(sql, each, account, 1)}
+    query = """SELECT DISTINCT board, heading FROM attempt_scores LEFT JOIN headings USING (board)
+        WHERE account = ?"""
+    found |= {Leaderboard.from_key(key, label or "") for key, label in sql.rows(query, account)}
+    return sorted(found, key=lambda each: each.key)
 
 
 def _number(text: str) -> float | None:

@@ -9,6 +9,7 @@ from ttycade.runtime.background import open_background
 from ttycade.runtime.workers import Workers
 from ttycade.store import leases
 from ttycade.store.admin import Admin
+from ttycade.store.contests import Contests
 from ttycade.store.database import Sql
 from ttycade.store.games import Games
 from ttycade.store.gateway import Gateway
@@ -40,7 +41,8 @@ class Store:
         self.scores = Scores(*shared)
         self.news = News(gateway)
         self.notice_board = NoticeBoard(*shared)
-        self.admin = Admin(self.players)
+        self.contests = Contests(self.players, self.games)
+        self.admin = Admin(self.players, self.contests)
 
     @property
     def config(self) -> Config:
@@ -53,6 +55,7 @@ class Store:
         """
         await self._indexer.catch_up(at_most)
         self._gateway.start(self._indexer.update_older_games)
+        self._gateway.start(self.contests.settle)
 
     async def status(self) -> StoreStatus:
         players, games, size = await self._gateway.read(_totals)

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Collection
-from dataclasses import replace
 
 from ttycade import ranking
 from ttycade.arcade.editors import last_choices, rows
@@ -64,9 +63,11 @@ async def show(user: User, spec: GameSpec) -> Start | None:
             match pick.id:
                 case None | Continue() as answer:
                     return answer
-                case "play" | "daily" if rows.keyboard_line_ups(setup):
+                case "daily":
+                    return NewGame(spec, daily=True)
+                case "play" if rows.keyboard_line_ups(setup):
                     user.remember(f"{spec.id} mode", setup.mode.name)
-                    return replace(_new_game(user, spec, setup), daily=pick.id == "daily")
+                    return _new_game(user, spec, setup)
                 case "play":
                     raise UserError(NEEDS_A_ROOM)
                 case "help":

@@ -191,7 +191,9 @@ class OnlineUser(User):
         self._watched = game
         try:
             self._tell_others()
-            await watch_match(self.session, game.ticker, base, self.draw_elsewhere)
+            # A joined client would be told a contest's pieces, and could keep them.
+            elsewhere = None if header.contest else self.draw_elsewhere
+            await watch_match(self.session, game.ticker, base, elsewhere)
         finally:
             self._watched = None
             self._tell_others()

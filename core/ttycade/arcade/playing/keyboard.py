@@ -16,7 +16,7 @@ from ttycade.engine.spec import GameSpec
 from ttycade.gameplay.gameplay import Ending, Gameplay
 from ttycade.gameplay.pause_menu import MenuOffers
 from ttycade.match.match import Match
-from ttycade.match.messages import Close, Stop
+from ttycade.match.messages import Close
 from ttycade.match.pause_policy import at_one_screen
 from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.room import Room
@@ -135,15 +135,16 @@ class KeyboardLoop(PlayLoop):
         base.best_figures = await user.store.scores.best_figures(match.spec, match.header)
         if game.recording.stakes.unranked == ranking.GUEST_DAILY:
             user.session.announce(sentence(ranking.GUEST_DAILY), 6)
-        offers = MenuOffers(restart=True, leave="Save and leave" if user.account else "Leave")
-        if not catalog.is_from_file(match.spec):
+        offers = MenuOffers(
+            restart=not match.stakes.contest, leave="Save and leave" if user.account else "Leave"
+        )
+        if not (catalog.is_from_file(match.spec) or match.stakes.contest):
             offers = offers._replace(save=lambda over: slots.save(user, game.recording, over))
         async with game.ticker.running():
             with user.resuming_with(match.header.id):
                 ending = await self._take_part(game, gameplay, offers)
             if ending == "restart":
-                # A daily attempt that was only closed would be continued by the next start.
-                game.ticker.send(Stop() if match.header.daily else Close(ranking.RESTARTED))
+                game.ticker.send(Close(ranking.RESTARTED))
         return ending
 
     async def _follow(self, choice: Start | Answer) -> None:

@@ -11,9 +11,11 @@ from typing import TypeVar
 from ttycade import ranking
 from ttycade.arcade.user import User
 from ttycade.config.settings import personal_options
+from ttycade.contests import Contest
+from ttycade.engine import catalog
 from ttycade.engine.bots import FILLING_LEVEL
 from ttycade.engine.options import Setup
-from ttycade.engine.resolve import keyboard_seats, mode_named
+from ttycade.engine.resolve import keyboard_seats, mode_named, resolve
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 from ttycade.gameplay.ghost import Ghost
@@ -44,6 +46,8 @@ class NewGame:
     second_name: str = SECOND_NAME
     """Unless they have signed in."""
     daily: bool = False
+    """It is their attempt at today's daily, whichever that is when it begins."""
+    contest: Contest | None = None
     race: Path | None = None
     record: Path | None = None
     unranked: str | None = None
@@ -103,8 +107,14 @@ async def begin(user: User, start: Start) -> tuple[Recording, Ghost | None]:
             return await games.branch(path, place, reason, user.name, user.account), None
         case NewGame(race=Path() as path):
             return await _race(user, start, path)
-    new_game = games.daily if start.daily else games.start
-    return await new_game(start.spec, _header(user, start), start.record), None
+    if contest := await _todays_daily(user, start) if start.daily else start.contest:
+        header = _header(user, replace(start, options={**start.options, **contest.options}))
+        return await user.store.contests.attempt(contest, header, start.record), None
+    return await games.start(start.spec, _header(user, start), start.record), None
+
+
+def attempt_at(contest: Contest) -> NewGame:
+    return NewGame(catalog.find(contest.game), options=contest.options, contest=contest)
 
 
 async def with_consent_to_unrank(user: User, call: Callable[[], Awaitable[T]]) -> T | None:
@@ -163,6 +173,9 @@ def again(user: User, match: Match, start: Start) -> NewGame:
             return new  # the other person in a replay that was taken over is not here
         swapped = bool(user.account) and header.accounts[people[1]] == user.account
         return replace(new, second_name=header.names[people[not swapped]], swapped=swapped)
+    if start.daily or start.contest:  # there is only one attempt
+        options = {**start.options, **shared_options(spec, header.setup)}
+        start = replace(start, options=options, daily=False, contest=None)
     if start.record and start.record.is_file():  # each game gets a file of its own
         stem = re.sub(r"\+[0-9]+$", "", start.record.stem)
         numbered = (start.record.with_stem(f"{stem}+{number}") for number in count(1))
@@ -185,7 +198,19 @@ def _header(user: User, start: NewGame) -> Header:
     return header._replace(unranked=start.unranked or header.unranked)
 
 
+async def _todays_daily(user: User, start: NewGame) -> Contest:
+    """Raises UserError if they asked for another set-up, on which their attempt would be spent."""
+    daily = await user.store.contests.daily(start.spec)
+    given = {**daily.options, **_given(start)}
+    if mode_named(start.spec, given["mode"]).name == daily.mode:
+        asked = resolve(start.spec, options=given)
+        if all(asked.text(name) == value for name, value in daily.options.items()):
+            return daily
+    raise UserError(f"today's daily is {daily.game_text}: leave out the other options")
+
+
 async def _race(user: User, start: NewGame, path: Path) -> tuple[Recording, Ghost]:
+    await user.store.games.require_no_open_contest(path)
     timeline = Timeline(await user.compute(survey_file, path))
     rival, spec = timeline.replay.header, timeline.spec
     if rival.setup.players > 1 or spec.id != start.spec.id:
@@ -194,5 +219,5 @@ async def _race(user: User, start: NewGame, path: Path) -> tuple[Recording, Ghos
     start = replace(start, options=options, seed=rival.setup.seed, unranked=ranking.GHOST_RACE)
     header = _header(user, start)
     setup = header.setup._replace(rules_version=rival.setup.rules_version)
-    header = header._replace(setup=setup, daily=rival.daily)
+    header = header._replace(setup=setup)
     return await user.store.games.start(spec, header, start.record), Ghost(timeline)

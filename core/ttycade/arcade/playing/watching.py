@@ -45,18 +45,14 @@ async def _review(user: User, survey: Survey, own_seats: Collection[int]) -> Pla
 
 
 async def watch_stored(user: User, replay: str) -> Branch | None:
-    path = await _viewable(user, replay)
+    watchable = partial(user.store.games.watchable, replay, user.account)
+    path = await with_consent_to_unrank(user, watchable)
     return await watch(user, path) if path else None
 
 
 async def race_stored(user: User, game: str, replay: str) -> NewGame | None:
-    path = await _viewable(user, replay)
+    viewable = partial(user.store.games.viewable, replay, user.account)
+    path = await with_consent_to_unrank(user, viewable)
     if path and user.store.hosted:
         replay_memory.require_short(path)
     return NewGame(catalog.find(game), race=path) if path else None
-
-
-async def _viewable(user: User, replay: str) -> Path | None:
-    return await with_consent_to_unrank(
-        user, partial(user.store.games.viewable, replay, user.account)
-    )

@@ -15,13 +15,13 @@ DRAWS_IN_A_MESSAGE = 2000
 
 
 def may_run_on_client(match: Match) -> bool:
-    """A short seed cannot be hidden. A daily's is other people's secret, whatever this game is."""
+    """A short seed cannot be hidden. A contest's is others' secret, whatever this game is."""
     spec, seed = match.spec, match.simulation.seed
     if isinstance(seed, seeds.LongSeed):
         cost = sum(used + DRAWS_AHEAD + len(stream) for stream, used in seed.used.items())
         seed_is_safe = cost <= MAX_DRAWS
     else:
-        seed_is_safe = not (match.stakes.counts or match.header.daily)
+        seed_is_safe = not (match.stakes.counts or match.header.contest)
     short = match.recorder.size <= MAX_REPLAY_BYTES and match.now_ms <= MAX_REPLAY_MS
     only_keys = spec.timed and not (spec.clicks or spec.text_action)
     return seed_is_safe and short and only_keys and not spec.hidden_information

@@ -1,7 +1,7 @@
 """Bringing games into the index when they are closed, and trying again until that works."""
 
 import contextlib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 import trio
@@ -62,6 +62,8 @@ class Indexer:
         self.playing: dict[str, Job] = {}
         """The replays that this process is writing."""
         self._jobs: dict[str, Job] = {}
+        self.before_rating: Callable[[], Awaitable[object]] = trio.lowlevel.checkpoint
+        """Called before a match that has just been played is stored."""
         gateway.refill = self.catch_up
 
     def add(self, job: Job) -> None:
@@ -215,6 +217,8 @@ class Indexer:
             await self._workers.compute(judging.mark_records_lost, paths, replay_id, who=who)
             summary = await self._workers.compute(judging.summarise, paths, replay_id, spec)
         self.gateway.start(_give_up_waiting, job)
+        if job.accounts and summary.result.match:
+            await self.before_rating()
 
         def store(sql: Sql) -> None:
             judging.store(sql, summary.dated(job.ended))

@@ -21,7 +21,7 @@ from ttycade.store.database import Sql
 from ttycade.store.index import game_news, matches, rows
 from ttycade.store.paths import Paths
 from ttycade.store.records import Entry, StorageError
-from ttycade.store.results import Details, MatchResult, Result, Seat
+from ttycade.store.results import Attempt, Details, MatchResult, Result, Seat
 
 LONGEST_OPTION = 64  # that is kept of a won game; a whole starting position is not
 LARGEST = (1 << 63) - 1  # that SQLite holds
@@ -117,7 +117,7 @@ def _result(path: Path, replay: Replay, simulation: Simulation) -> Result:
     status = ranking.status_of(header, simulation.outcome is not None, replay.marks)
     values = {}
     if status == "finished" and stakes.leaderboard:
-        scored = ranking.values(spec, setup, header.daily, seats[0], simulation.now_ms)
+        scored = ranking.values(spec, setup, seats[0], simulation.now_ms)
         values = {leaderboard: storable(value) for leaderboard, value in scored.items()}
         unranked = None if values else ranking.GOAL_MISSED
     since_ms, since = replay.clock_marks()[-1]
@@ -148,7 +148,11 @@ def _result(path: Path, replay: Replay, simulation: Simulation) -> Result:
     ]
     details = _details(header, simulation) if alone and status == "finished" and players else None
     match = None if alone else _match(replay, simulation, path, played)
-    return Result(entries, values, bool(header.daily and not header.unranked), details, match)
+    attempt = Attempt(header.contest, values) if header.contest and not header.unranked else None
+    if attempt:  # somebody may have seen its pieces, so only a daily's own leaderboards list it
+        day = header.daily
+        values = {each._replace(daily=day): value for each, value in values.items()} if day else {}
+    return Result(entries, values, attempt, details, match)
 
 
 def _details(header: Header, simulation: Simulation) -> Details:
@@ -239,6 +243,6 @@ def _first_judgement(sql: Sql, summary: Summary) -> Result:
             game_news.post_match(sql, summary.replay, summary.title, new.match)
         return new._replace(match=matches.with_shared_keys(sql, new.match))
     if new.values and any(each.status == "finished" and each.unranked for each in old.entries):
-        return new._replace(entries=old.entries, values={})
+        return new._replace(entries=old.entries, values={}, attempt=old.attempt)
     game_news.post_record(sql, summary.replay, summary.title, new)
     return new

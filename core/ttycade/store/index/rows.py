@@ -4,17 +4,16 @@ import contextlib
 import json
 from collections.abc import Callable, Sequence
 
-from ttycade.ranking import Leaderboard
 from ttycade.store import headers, results
 from ttycade.store.database import Sql, reserve_names
-from ttycade.store.index import game_news, matches
+from ttycade.store.index import attempts, game_news, matches
 from ttycade.store.leases import ReplayLease
 from ttycade.store.records import Entry
 from ttycade.store.results import Details, Result
 
 RESULT_BYTES = 256  # what a result with no replay takes of a player's storage limit
 BATCH = 20  # results of an older version that are written in one transaction
-_TABLES = ("games", "scores", "details", "faulty")
+_TABLES = ("games", "scores", "attempt_scores", "details", "faulty")
 
 
 def entry(sql: Sql, replay: str) -> Entry | None:
@@ -30,8 +29,7 @@ def put(sql: Sql, replay: str, result: Result) -> None:
     for each in result.entries:
         sql.put("games", *each._replace(kept=each.account in kept).row)
         if result.attempt and each.account:
-            row = each.account, each.game, each.daily, replay
-            sql.execute("INSERT OR IGNORE INTO attempts VALUES (?, ?, ?, ?)", row)
+            attempts.put(sql, each, result.attempt)
         for board, value in result.values.items():
             sql.put("scores", replay, board.key, each.account, board.merit(value), each.played)
             sql.put("headings", board.key, board.heading)
@@ -44,17 +42,12 @@ def put(sql: Sql, replay: str, result: Result) -> None:
 def indexed(sql: Sql, replay: str) -> Result:
     """What `put` was last given."""
     entries = [Entry(*row) for row in sql.rows("SELECT * FROM games WHERE replay = ?", replay)]
-    values, details, attempt = {}, None, False
-    query = "SELECT board, heading, merit FROM scores LEFT JOIN headings USING (board)"
-    for key, heading, merit in sql.rows(f"{query} WHERE replay = ?", replay):
-        board = Leaderboard.from_key(key, heading or "")
-        values[board] = board.merit(merit)
+    values, details = attempts.values_in(sql, "scores", replay), None
     if row := sql.row("SELECT figures, won_with FROM details WHERE replay = ?", replay):
         details = Details(json.loads(row[0]), json.loads(row[1] or "null"))
-    for each in entries:
-        query = "SELECT 1 FROM attempts WHERE (account, game, day, replay) = (?, ?, ?, ?)"
-        attempt = bool(sql.row(query, each.account, each.game, each.daily, replay))
-    return Result(entries, values, attempt, details, matches.stored(sql, replay))
+    return Result(
+        entries, values, attempts.stored(sql, replay), details, matches.stored(sql, replay)
+    )
 
 
 def as_deleted(entry: Entry) -> Entry:
@@ -106,6 +99,7 @@ def remove(sql: Sql, replay: str, account: str | None = None) -> None:
     _delete(sql, ("slots", *_TABLES), replay, account)
     matches.replace(sql, replay, rest.match if rest else None)
     game_news.withdraw(sql, replay)
+    attempts.remove(sql, replay)
 
 
 def _delete(sql: Sql, tables: Sequence[str], replay: str, account: str | None) -> None:
