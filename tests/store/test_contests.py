@@ -104,7 +104,6 @@ async def test_until_the_close_those_who_have_finished_only_watch(host, clock):
             host.games.viewable(replay, account),
             anext(host.games.download(replay, account)),
             host.games.require_viewable_file(path, account),
-            host.games.require_no_open_contest(path),
             host.games.branch(path, Place(1), "taken over", account, account),
             host.games.branch_own(path, Place(1), "retried", account, account),
         ):

@@ -108,7 +108,7 @@ def test_a_ranking_can_be_lowest_first_need_a_win_and_have_a_label(folder):
     fewest = Ranking("moves", "Fewest moves", lowest_first=True, needs_win=True)
     spec = replace(spec, modes=[replace(spec.modes[0], rankings=[fewest, Ranking("time")])])
     (longest,) = ranking.values(spec, header.setup, {"moves": 0}, 9)
-    moves, _ = ranking.values(spec, header.setup, None, {"moves": 7, "won": True}, 9)
+    moves, _ = ranking.values(spec, header.setup, {"moves": 7, "won": True}, 9)
     assert (longest.ranking, longest.lowest_first) == ("time", False)
     add(folder, moves, ("ann", 9), ("bob", 7))
     assert folder.listed(moves) == ["g1", "g0"]

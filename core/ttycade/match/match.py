@@ -8,7 +8,7 @@
     PAUSING    -> PAUSED     when no key from before the stop can still arrive.
     PAUSED     -> COUNTDOWN  when no seat has paused or is disconnected.
     any        -> FINISHING  when every person is out, and bots are left. They play with no clock.
-    any        -> OVER       by the game's rules, on Stop, Finish or a forfeit, or at a contest's close.
+    any        -> OVER       by the game's rules, Stop, Finish, a forfeit, or a contest's close.
     any        -> CLOSED     on Close, unless it is OVER. Nothing leaves these last two.
 
 Over a slow link a pause stops the game at the instant that its player saw, which is in the past. A

@@ -146,7 +146,7 @@ class Games(Library):
         `partner`, who is still signed in, both keep their seats.
         """
         if seating := await self._seating(path.stem):
-            await self._require_closed(seating.contest)
+            await self.require_closed(seating.contest)
             await self._require_not_hidden(path.stem, seating, account)
             if partner and seating.partner_of(account) == partner:
                 return await self._branch_with(path, place, {"unranked": reason}, account)
@@ -254,7 +254,7 @@ class Games(Library):
     async def viewable(self, replay_id: str, account: str | None) -> Path:
         """The file, to race or to hand over. Raises UserError if they may not have it yet."""
         path, seating = await self.watchable(replay_id, account), await self._seating(replay_id)
-        await self._require_closed(seating and seating.contest)
+        await self.require_closed(seating and seating.contest)
         return path
 
     async def watchable(self, replay_id: str, account: str | None) -> Path:
@@ -280,10 +280,6 @@ class Games(Library):
                 raise _no_replay(replay_id)
             await self._require_not_hidden(replay_id, seating, account)
 
-    async def require_no_open_contest(self, path: Path) -> None:
-        seating = await self._seating(await self._id_in(path))
-        await self._require_closed(seating and seating.contest)
-
     async def _id_in(self, path: Path) -> str:
         await self._indexer.indexed(path.stem)
         if not path.is_file():  # a pipe can be read only once
@@ -307,7 +303,7 @@ class Games(Library):
             return
         if not self._shows(seating, account):
             raise _no_replay(replay_id)
-        await self._require_closed(seating.contest)
+        await self.require_closed(seating.contest)
         await self._require_not_hidden(replay_id, seating, account)
 
     async def _require_not_hidden(
@@ -334,7 +330,8 @@ class Games(Library):
             if not ((own := await self._read(attempts.begun, contest, account)) and own.over):
                 raise UserError(ranking.CONTEST_UNPLAYED)
 
-    async def _require_closed(self, contest: str | None) -> None:
+    async def require_closed(self, contest: str | None) -> None:
+        """Before a game with its seed is copied, raced, reviewed or played on from."""
         if contest and clock.now() < await self._closes(contest):
             raise UserError(ranking.CONTEST_OPEN)
 

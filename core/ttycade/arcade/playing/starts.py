@@ -210,9 +210,9 @@ async def _todays_daily(user: User, start: NewGame) -> Contest:
 
 
 async def _race(user: User, start: NewGame, path: Path) -> tuple[Recording, Ghost]:
-    await user.store.games.require_no_open_contest(path)
     timeline = Timeline(await user.compute(survey_file, path))
     rival, spec = timeline.replay.header, timeline.spec
+    await user.store.games.require_closed(rival.contest)
     if rival.setup.players > 1 or spec.id != start.spec.id:
         raise UserError(f"that replay is not of a solo game of {start.spec.id}: race one that is")
     options = {**start.options, **shared_options(spec, rival.setup)}

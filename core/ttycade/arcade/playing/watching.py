@@ -26,6 +26,8 @@ async def watch(user: User, path: Path, survey: Survey | None = None) -> Branch 
         own = [seat for seat, account in enumerate(accounts) if account and account == user.account]
         open_review = partial(_review, user, survey, own)
         place = await view_replay(user.session, survey, user.settings, open_review)
+    if place:
+        await user.store.games.require_closed(survey.replay.header.contest)
     return place and Branch(path, place, ranking.TAKEN_OVER)
 
 
@@ -40,6 +42,7 @@ async def _review(user: User, survey: Survey, own_seats: Collection[int]) -> Pla
     seats = seats_to_review(survey.replay.header, own_seats)
     compute = partial(user.compute, pool="reviews")
     async with explained(user.session):
+        await user.store.games.require_closed(survey.replay.header.contest)
         return await show_review(user.session, survey, user.settings, seats, user.name, compute)
     return None
 
