@@ -239,3 +239,19 @@ async def test_a_stall_of_the_host_itself_is_not_counted(arcade, nursery, autoju
         await alice.press("p")
         await trio.sleep(2)
     assert not stored(arcade).unranked()
+
+
+async def test_a_start_that_was_held_up_does_not_leave_the_client_behind(
+    arcade, nursery, autojump_clock
+):
+    alice, _ = await playing_over(arcade, nursery, "tetris", link := SlowLink(0, joined=True))
+    await alice.press("p")
+    await trio.sleep(1)
+    write, held = link.far.write, []
+    link.far.write = held.append
+    await alice.press("p")
+    await trio.sleep(1.7)
+    link.far.write = write
+    write(b"".join(held))
+    await trio.sleep(0.05)
+    assert link.client.game.mirror.now_ms >= messages_in(link.far.output, "report")[-1][3] - 50

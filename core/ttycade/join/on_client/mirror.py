@@ -117,6 +117,8 @@ class Mirror:
         self.predict_afresh()
         if self.state is State.RUNNING:
             self._correct_clock(report.now_ms - BEHIND_MS - self.clock.ms_at(now))
+        elif self.state is State.COUNTDOWN and report.now_ms > self.now_ms:  # Start came late
+            self.clock.set(report.now_ms, now + BEHIND_MS / 1000)
 
     def predict_afresh(self) -> None:
         self._forecast.drop()
