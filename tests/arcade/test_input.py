@@ -10,6 +10,7 @@ from tests.arcade.steps import countdown, enter_playing, replays, start
 from tests.support.in_memory import MemoryTerminal
 from ttycade.engine import catalog
 from ttycade.runtime.fresh_press import REST_SECONDS
+from ttycade.widgets.prompt import Prompt
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 KITTY = "\x1b[?0u\x1b[?31u\x1b[?1007;0$y"
@@ -245,3 +246,24 @@ async def test_the_viewer_goes_from_fault_to_fault(alice, autojump_clock):
     for key, seconds in (("n", 2), ("n", 6), ("b", 2)):
         await alice.press(key)
         await alice.expect(f"0:0{seconds}/0:08")
+
+
+async def test_a_games_line_has_the_editing_keys_and_says_when_it_is_full(arcade, autojump_clock):
+    async def compute(function, *arguments, **_):  # a game from a file has no plain pickle
+        return function(*arguments)
+
+    arcade.workers.compute = compute
+    async with playing_example(arcade, "word_duel.py", players=2, bot="normal") as alice:
+        await alice.press("helo", "left", "l")
+        await alice.expect("hell_o")
+        await alice.press("\x1bb", f"\x1b[200~{'x' * 300}\x1b[201~")
+        await alice.expect("(?s)the limit is 200 characters.*x_hello")
+
+
+async def test_a_prompt_has_the_editing_keys_and_says_when_it_is_full(arcade, autojump_clock):
+    prompt = Prompt("Title", [], limit=5)
+    alice = await arcade.enter("alice", lambda user: user.show(prompt))
+    await alice.press("elo", "left", "l", "\x1bb", "\x1b[200~hi\x1b[201~")
+    await alice.expect("(?s)hello.*the limit is 5 characters")
+    await alice.press("enter")
+    assert prompt.result == "hello"

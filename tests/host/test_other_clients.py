@@ -42,7 +42,7 @@ def test_paramiko_gets_to_its_second_key(host):
 
 async def test_only_linux_is_asked_how_long_a_link_has_been_silent(monkeypatch):
     with socket.socket() as link:
-        channel = Channel(Client(link, LOOPBACK, Share(), True), {}, print, print, bool)
+        channel = Channel(Client(link, LOOPBACK, Share(), None, True), {}, print, print, bool)
         assert (channel.silence() is not None) == (sys.platform == "linux")
         monkeypatch.setattr(sys, "platform", "freebsd14")
         assert channel.silence() is None

@@ -1,6 +1,7 @@
 """The host as SSH clients meet it: commands on channels. Only the encryption is left out."""
 
 import contextlib
+from types import SimpleNamespace
 
 import trio
 
@@ -16,8 +17,10 @@ class Channel:
 
     def __init__(self, terminal, term, command, address, limits):
         self._terminal, self.term, self.command, self.limits = terminal, term, command, limits
-        self.client = Client(None, address, Share(), terminal_allowed=True)
+        reader = SimpleNamespace(has_listened_for=lambda seconds: True)
+        self.client = Client(None, address, Share(), reader, terminal_allowed=True)
         self.environment, self.closed, self.error = {}, False, ""
+        self.has_input = False  # it keeps none of its own
         self.on_resize = lambda: None
         terminal.on_resize = lambda: self.on_resize()
         self.on_read = self.on_write = lambda data: None

@@ -1,6 +1,7 @@
 """Reading one client's socket a little at a time, and only while it keeps within its limits."""
 
 import asyncio
+import time
 
 from ttycade.host.fairness.cpu import Share
 from ttycade.host.fairness.limits import PACKET_BURST_SECONDS, PACKET_RATE
@@ -22,6 +23,11 @@ class PacedReader(asyncio.BufferedProtocol):
         self._context, self._buffer = share.context(), memoryview(bytearray(READ_BYTES))
         self._received = RateLimit(PACKET_RATE, PACKET_BURST_SECONDS)
         self._waiting = self._unread = False
+        self._wait_ended_at = 0.0
+
+    def has_listened_for(self, seconds: float) -> bool:
+        """If not, what the client has sent in that time may still be unread."""
+        return not self._waiting and time.monotonic() >= self._wait_ended_at + seconds
 
     def get_buffer(self, sizehint: int) -> memoryview:
         return self._buffer
@@ -49,7 +55,7 @@ class PacedReader(asyncio.BufferedProtocol):
         self._read_on()
 
     def _end_wait(self) -> None:
-        self._waiting = False
+        self._waiting, self._wait_ended_at = False, time.monotonic()
         self._read_on()
 
     def _read_on(self) -> None:

@@ -15,6 +15,7 @@ import trio
 
 from ttycade.host.fairness.cpu import Share
 from ttycade.host.fairness.limits import HELD_INPUT, HELD_OUTPUT
+from ttycade.host.fairness.paced_reader import PacedReader
 from ttycade.runtime.waking import Wakeup
 
 CHECK_EVERY_BYTES = 8 * 1024
@@ -28,6 +29,7 @@ class Client(NamedTuple):
     tcp: socket.socket
     address: str
     share: Share
+    reader: PacedReader
     terminal_allowed: bool
     """By its line of authorized keys and its certificate. asyncssh enforces it."""
 

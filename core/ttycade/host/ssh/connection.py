@@ -58,7 +58,8 @@ class ClientConnection(asyncssh.SSHServer):
         if self._invited_keys:
             asyncssh_private.before_each_key(conn, self._choose_lines)
         transport = asyncssh_private.transport_of(conn)
-        transport.set_protocol(PacedReader(transport, self._share))
+        self._reader = PacedReader(transport, self._share)
+        transport.set_protocol(self._reader)
         self._set_deadline("login_seconds", "the login took more than {} s: try again")
         self._refusal = self._admission.admit(self)
         if self._refusal:
@@ -142,7 +143,7 @@ class ClientConnection(asyncssh.SSHServer):
         tcp = self._connection.get_extra_info("socket")
         by_line = self._connection.check_key_permission("pty")
         by_certificate = self._connection.check_certificate_permission("pty")
-        client = Client(tcp, self.address, self._share, by_line and by_certificate)
+        client = Client(tcp, self.address, self._share, self._reader, by_line and by_certificate)
         limits = self._store.limits
         channel = Channel(client, limits, self._start, self.channels.discard, self._refuse)
         self.channels.add(channel)

@@ -61,9 +61,13 @@ class RemoteTerminal(Connection):
     async def receive_within(self, seconds: float) -> bytes | None:
         """Our own waits are not the client's silence, and nor is a late turn of the loop."""
         await self._wait_to_read()
-        with trio.move_on_after(seconds):
-            return await self._read()
-        return await self._read() if self._channel.has_input else None
+        while True:
+            with trio.move_on_after(seconds):
+                return await self._read()
+            if self._channel.has_input:
+                return await self._read()
+            if self._channel.client.reader.has_listened_for(seconds):
+                return None
 
     async def _wait_to_read(self) -> None:
         if wait := self._input.wait:
