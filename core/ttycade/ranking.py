@@ -117,6 +117,12 @@ class Leaderboard(NamedTuple):
     def text(self, value: float) -> str:
         return duration(round(value), precise=True) if self.ranking == "time" else f"{value:.0f}"
 
+    def gap_text(self, gap: int) -> str:
+        """How far apart two results are."""
+        if self.ranking == "time" and gap < 60_000:
+            return f"{gap / 1000:.{2 if gap >= 10 else 3}f} s"
+        return self.text(gap)
+
 
 def leaderboards_for(spec: GameSpec, setup: Setup, daily: str | None = None) -> list[Leaderboard]:
     where = spec.id, leaderboard_mode(spec, setup), str(setup.options.get("difficulty", ""))

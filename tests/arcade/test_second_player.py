@@ -1,5 +1,6 @@
 """A second player who signs in, and the series of two people at one keyboard."""
 
+import contextlib
 from functools import partial
 
 import pytest
@@ -8,6 +9,10 @@ import trio
 from tests.arcade import steps
 from tests.support.in_memory import open_arcade
 from ttycade.errors import UserError
+from ttycade.rooms.hosted_room import HostedRoom
+from ttycade.rooms.live_game import new_header
+from ttycade.rooms.room import Entrant
+from ttycade.rooms.room_setup import RoomSetup
 
 PASSWORD = "sesame-77"
 LEFT, RIGHT = "space", "enter"
@@ -199,3 +204,59 @@ async def test_in_a_room_they_are_rated_only_against_other_keyboards(tmp_path, a
         assert before["alice", "tetris"] == before["sam", "tetris"]  # each only lost to bob
         await arcade.store.admin.rebuild(print)
         assert await ratings() == before
+
+
+@pytest.mark.parametrize("name", ["alice", None])
+async def test_a_drop_keeps_the_series_and_asks_for_the_password_again(
+    tmp_path, autojump_clock, name
+):
+    async with open_arcade(tmp_path, hosted=True) as arcade:
+        await with_sam(arcade)
+        first = await arcade.enter(name)
+        await first.press("x")
+        await to_ready_screen(first)
+        await sign_in(first)
+        await play(first)
+        await first.press("y", LEFT, "up")
+        await trio.sleep(5)
+        replay = first.match.header.id
+        first.terminal.hang_up()
+        await first.gone.wait()
+        first = await arcade.enter(name, begin={"resume": replay})
+        await first.expect("Second player: sign in")
+        await first.press("enter", PASSWORD, "enter")
+        await steps.countdown()
+        await steps.top_out(first, LEFT)
+        await first.expect("0 - 2 sam")
+
+
+@pytest.mark.parametrize("keyboards", [(), ((0, 1),)])
+def test_a_saved_match_goes_on_at_one_keyboard_only_if_it_began_at_one(keyboards):
+    setup = RoomSetup("tetris", {"mode": "marathon"}, seats=3)
+    ann, sam, bob = (Entrant(name, name, member=1) for name in ("ann", "sam", "bob"))
+    room = HostedRoom("match", setup)
+    header = new_header(setup.spec, setup.options, [ann, sam, bob], seed=None)
+    room.unfinished = header._replace(keyboards=keyboards)
+    room.sit(ann)
+    with pytest.raises(UserError, match="another keyboard"):
+        room.sit(bob)
+    with contextlib.suppress(UserError):
+        room.sit(sam)
+    assert (sam in room.seats) == bool(keyboards)
+
+
+async def test_a_game_that_starts_does_not_interrupt_a_password(tmp_path, autojump_clock):
+    async with open_arcade(tmp_path, hosted=True) as arcade:
+        await with_sam(arcade)
+        alice, bob, cat = [await arcade.enter(n, begin={"room": "den"}) for n in ("al", "bo", "cy")]
+        await alice.press("m")
+        await alice.choose("Add a second player")
+        await alice.press("enter", "enter", "f3", "sam", "enter", PASSWORD[:3])
+        room = alice.user.room
+        for entrant in room.entrants_of(alice.user.member.id):
+            room.stand(entrant)  # as others may, when they have waited a minute
+        await bob.press("enter")
+        await cat.press("enter")
+        await steps.countdown()
+        assert bob.match
+        await alice.expect("Password")

@@ -10,8 +10,9 @@ from ttycade.config.settings import Changes, SettingPath, Settings, SettingValue
 from ttycade.errors import UserError
 from ttycade.gameplay.match_view import DrawElsewhere
 from ttycade.gameplay.preferences import Preferences, SoundOutput
+from ttycade.rooms.keyboard_series import KeyboardSeries
 from ttycade.rooms.live_game import LiveGame
-from ttycade.rooms.room import Entrant, Room
+from ttycade.rooms.room import Entrant
 from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session, Task
 from ttycade.runtime.waking import Wakeup
@@ -56,8 +57,7 @@ class User:
         self.last_game: LiveGame | None = None
         self.beside: Entrant | None = None
         """The second player who has signed in for games at this keyboard."""
-        self.keyboard_room: tuple[object, Room] | None = None
-        """The room of their last game at this keyboard, after what they asked to play there."""
+        self.last_series: KeyboardSeries | None = None
         self._unsaved: dict[str, dict[SettingPath, SettingValue]] = {}
         self._changed_settings = Wakeup()
 
@@ -103,7 +103,7 @@ class User:
         await self._save_settings()
         self._mark_seen()  # whoever they were
         self.player, self.notes = player, {}
-        self.beside = self.keyboard_room = None
+        self.beside = self.last_series = None
         self.preferences.use(await self.store.settings.load(self.account, self.brought))
         self._tell_others()
         if player:

@@ -46,12 +46,20 @@ class Option:
     by_seat: bool = False
     leaderboards: Sequence[Value] = field(default=(), hash=False)
     menu: Sequence[Value] = field(default=(), hash=False)
+    unit: str = ""
+    """How menus show a value, such as "{} lines"."""
 
 
 def default_for(option: Option, players: int) -> Value:
     return (
         option.default if players == 1 or option.versus_default is None else option.versus_default
     )
+
+
+def in_words(option: Option, value: Value) -> str:
+    if not option.unit:
+        return str(value)
+    return "none" if str(value) == "0" else option.unit.replace("{}", str(value))
 
 
 def accepted(option: Option) -> str:

@@ -56,6 +56,7 @@ def table_of(simulation: Simulation, names: Sequence[str], best: Mapping[str, st
     seats = range(simulation.setup.players)
     if len(seats) == 1:
         figures = _figures(simulation, 0)
+        best = {_time_label(simulation): best.get("Time", ""), **best}
         rows = tuple((name, text, _change(best.get(name), text)) for name, text in figures.items())
         if any(row[2] for row in rows):
             return Table((("", "", "vs best"),), rows)
@@ -63,9 +64,7 @@ def table_of(simulation: Simulation, names: Sequence[str], best: Mapping[str, st
     places = None if was_cut_short(simulation) or simulation.cooperative else simulation.places()
     teams = simulation.teams
     order = sorted(seats, key=lambda seat: (places[seat] if places else 0, teams[seat]))
-    columns = [_figures(simulation, seat) for seat in order]
-    labels = dict.fromkeys(label for column in columns for label in column)
-    rows_by_seat = tuple((label, *(each.get(label, "") for each in columns)) for label in labels)
+    rows_by_seat = _side_by_side([_figures(simulation, seat) for seat in order])
     time = f"Time {duration(simulation.now_ms, precise=True)}"
     headings: list[Row] = [("", *(shortened(names[seat], NAME_COLUMNS) for seat in order))]
     if any(teams) and not simulation.cooperative:
@@ -74,6 +73,22 @@ def table_of(simulation: Simulation, names: Sequence[str], best: Mapping[str, st
         headings.append(("", *(PLACES[places[seat] - 1] for seat in order)))
     headings[-1] = time, *headings[-1][1:]
     return Table(tuple(headings), rows_by_seat)
+
+
+def race_table(own: Simulation, ghost: Simulation, names: Sequence[str]) -> Table:
+    headings = ("", *(shortened(name, NAME_COLUMNS) for name in names)), ("", "you", "ghost")
+    return Table(headings, _side_by_side([_figures(own, 0), _figures(ghost, 0)]))
+
+
+def _side_by_side(columns: Sequence[Mapping[str, str]]) -> tuple[Row, ...]:
+    labels = dict.fromkeys(label for column in columns for label in column)
+    return tuple((label, *(each.get(label, "") for each in columns)) for label in labels)
+
+
+def _time_label(simulation: Simulation) -> str:
+    """A ranking may have its own word for it, such as "Survived"."""
+    rankings = rankings_of(mode_named(simulation.spec, simulation.setup.mode))
+    return next((each.label for each in rankings[:1] if each.fact == "time"), "Time")
 
 
 def was_cut_short(simulation: Simulation) -> bool:
@@ -117,9 +132,17 @@ def _figures(simulation: Simulation, seat: int) -> dict[str, str]:
     return {first.label: str(facts.get(first.fact, 0))} | figures
 
 
+def _seconds(text: str) -> str:
+    """A time such as 1:02.50 as a plain number. Any other text is left as it is."""
+    if not (time := re.fullmatch(r"(?:([0-9]+):)?([0-9]+):([0-9]{2}\.[0-9]{2})", text)):
+        return text
+    return f"{int(time[1] or 0) * 3600 + int(time[2]) * 60 + float(time[3]):.2f}"
+
+
 def _change(before: str | None, after: str) -> str:
-    """The difference between two figures that are plain numbers, to as many decimals."""
-    if not all(re.fullmatch(r"-?[0-9]{1,12}(\.[0-9]+)?", text) for text in (before or "", after)):
+    """The difference between two figures that are numbers or times, to as many decimals."""
+    before, after = (_seconds(text).removesuffix("%") for text in (before or "", after))
+    if not all(re.fullmatch(r"-?[0-9]{1,12}(\.[0-9]+)?", text) for text in (before, after)):
         return ""
-    change = float(after) - float(before or 0)
+    change = float(after) - float(before)
     return f"{change:+.{len(after.partition('.')[2])}f}" if change else "="

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
+from ttycade import ranking
 from ttycade.engine.layout import size_needed
 from ttycade.engine.resolve import mode_named
+from ttycade.engine.simulation import Simulation
 from ttycade.gameplay.drawing import NAME_COLUMNS, Instant, draw_simulation
 from ttycade.graphics.canvas import Canvas, cells_of, fields_of
 from ttycade.graphics.text import BLANK, shortened
@@ -13,11 +16,38 @@ from ttycade.graphics.view import View
 from ttycade.replay.timeline import Timeline
 
 
+class RaceResult(NamedTuple):
+    name: str
+    """Of the ghost's player."""
+    ghost: Simulation
+    lead: int
+    """Above 0 if the live player won, and below if the ghost did."""
+    margin: str = ""
+
+
 class Ghost:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline, header = timeline, timeline.replay.header
         self._name = shortened(f"Ghost {header.names[0]}", NAME_COLUMNS)
         self._fact = mode_named(timeline.spec, header.setup.mode).progress
+
+    def result(self, own: Simulation) -> RaceResult:
+        """The ghost plays on to its end. The mode's first ranking decides, or else its progress."""
+        timeline = self._timeline
+        timeline.seek(timeline.end_ms)
+        games, name = (own, timeline.simulation), timeline.replay.header.names[0]
+        facts = [each.game.facts()[0] for each in games]
+        for board in ranking.leaderboards_for(own.spec, own.setup)[:1]:
+            mine, theirs = (
+                ranking.values(own.spec, own.setup, None, found, each.now_ms).get(board)
+                for each, found in zip(games, facts, strict=True)
+            )
+            if mine is not None and theirs is not None:
+                lead = board.merit(mine) - board.merit(theirs)
+                return RaceResult(name, games[1], lead, board.gap_text(abs(lead)))
+            if mine != theirs:  # only one of them reached the goal
+                return RaceResult(name, games[1], 1 if theirs is None else -1)
+        return RaceResult(name, games[1], facts[0][self._fact] - facts[1][self._fact])
 
     def seek(self, ms: int) -> None:
         self._timeline.seek(ms)

@@ -16,6 +16,7 @@ from ttycade.match.messages import State
 from ttycade.match.shown import ShownMatch
 from ttycade.runtime.scene import Frame
 from ttycade.runtime.ticker import Ticker
+from ttycade.terminal.zones import in_zone
 
 COUNT_SECONDS = COUNTDOWN_SECONDS / 3
 ROUND_TRIP_SHOWN_MS = 30  # from which it is felt
@@ -31,7 +32,7 @@ class MatchView:
         *,
         hints: bool = True,
     ) -> None:
-        self._match, self.base, self._ghost, self.hints = match, base, ghost, hints
+        self._match, self.base, self.ghost, self.hints = match, base, ghost, hints
         self._measure_link, self._round_trip_ms = measure_link, 0
         self._size = size_needed(match.spec, match.simulation.game, base.viewers)
 
@@ -40,8 +41,8 @@ class MatchView:
 
     def update(self, now: float) -> None:
         self._round_trip_ms = self._measure_link(now)
-        if self._ghost:
-            self._ghost.seek(self._match.clock.ms_at(now))
+        if self.ghost:
+            self.ghost.seek(self._match.clock.ms_at(now))
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         match, clock, base = self._match, self._match.clock, self.base
@@ -49,8 +50,9 @@ class MatchView:
         if now_ms is not None and not self.hints:
             base = replace(base, keys=((),) * len(base.keys))
         shown = Instant(match.spec, match.shown(), match.now_ms)
-        draw = self._ghost.draw if self._ghost else draw_simulation
-        again_ms = draw(canvas, shown, base, frame.theme, match.started, now_ms)
+        draw = self.ghost.draw if self.ghost else draw_simulation
+        started = in_zone(match.started, frame.zone)
+        again_ms = draw(canvas, shown, base, frame.theme, started, now_ms)
         if again_ms is not None and again_ms < match.due_ms:  # or the ticker wakes us anyway
             frame.redraw_at(clock.time_of(again_ms))
         if now_ms is None and match.state is not State.OVER:
@@ -60,7 +62,7 @@ class MatchView:
             canvas.text(canvas.width // 2, canvas.height // 2, words, style, "centre")
         if self._round_trip_ms >= ROUND_TRIP_SHOWN_MS and match.state is not State.OVER:
             text = f" {round(self._round_trip_ms, -1)} ms"
-            row = 0 if self._ghost else canvas.height - 1
+            row = 0 if self.ghost else canvas.height - 1
             canvas.text(canvas.width, row, text, frame.theme.muted, "right")
 
     def _cover_fields(self, canvas: Canvas, frame: Frame) -> None:

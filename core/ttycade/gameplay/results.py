@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import trio
 
-from ttycade.gameplay.figures import Table, draw_table, table_of, was_cut_short
+from ttycade.gameplay.figures import Table, draw_table, race_table, table_of, was_cut_short
+from ttycade.gameplay.ghost import RaceResult
 from ttycade.gameplay.match_view import MatchView
 from ttycade.gameplay.results_layout import PICTURE_ROWS, Layout, arrange
 from ttycade.graphics.canvas import Canvas, mark_clickable
@@ -77,9 +78,14 @@ class Results(Scene[str]):
         super().__init__()
         self._simulation, self._view, self._offers = match.simulation, view, offers
         table = table_of(match.simulation, match.header.names, view.base.best_figures)
+        headline = _headline(match, seats)
+        if view.ghost:
+            race = view.ghost.result(match.simulation)
+            table = race_table(match.simulation, race.ghost, (match.header.names[0], race.name))
+            headline = _race_headline(race)
         hints = [(offer.label, key.upper()) for key, offer in (offers or {}).items()]
         shown = None if offers is None else (*hints, ("field", "F"))
-        self._panel = _Panel(*_headline(match, seats), table, Verdict(""), shown)
+        self._panel = _Panel(*headline, table, Verdict(""), shown)
         self._layout = lru_cache(maxsize=1)(self._arrange)
         self.heard_at_once = restart_keys if offers is not None else ()
         self._answers = ANSWERS | {key: offer.answer for key, offer in (offers or {}).items()}
@@ -154,6 +160,13 @@ def _headline(match: Match, seats: Sequence[int]) -> tuple[str, str]:
     how = " by forfeit" if losers and losers <= set(simulation.forfeited) else ""
     picture = "won" if set(winners) & set(seats) or not seats else "lost"
     return f"{who_wins(simulation, names)}{how}!", picture
+
+
+def _race_headline(race: RaceResult) -> tuple[str, str]:
+    by = f" by {race.margin}" if race.margin else ""
+    if race.lead > 0:
+        return f"You beat the ghost{by}!", "won"
+    return (f"The ghost wins{by}", "lost") if race.lead else ("A dead heat", "drawn")
 
 
 def _draw_confetti(canvas: Canvas, frame: int, theme: Theme) -> None:

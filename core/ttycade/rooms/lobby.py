@@ -9,7 +9,7 @@ A member whose link drops keeps their place in a room for a while, and so keeps 
 import contextlib
 import contextvars
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
@@ -23,6 +23,7 @@ from ttycade.replay.records import EVERYBODY
 from ttycade.rooms.chat import RATE_SECONDS, Line, LobbyChat, as_one_line, checked_line
 from ttycade.rooms.hosted_match import running_match
 from ttycade.rooms.hosted_room import KEPT_SECONDS, Absence, HostedRoom
+from ttycade.rooms.keyboard_series import KeyboardSeries
 from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.members import (
     INBOX_SIZE,
@@ -56,6 +57,7 @@ class Lobby:
         self.chat = LobbyChat(store.notice_board)
         self._store, self._background, self._limits = store, background, store.limits
         self._room_of: dict[int, HostedRoom] = {}
+        self._kept_series: dict[str, KeyboardSeries] = {}
         self._ids, self._browsing = count(1), set[int]()
         self._chat_rate = CountLimit[Who](RATE_SECONDS)
         self._invitation_rate = CountLimit[Who](RATE_SECONDS)
@@ -192,6 +194,22 @@ class Lobby:
         elif room.seated(member.id):
             self.tell(room, Notice(f"{member.name} is away, and their seat is kept"))
         self.changed(room)
+
+    def keep_series(self, series: KeyboardSeries, account: str | None) -> None:
+        """That of a keyboard whose link has dropped. A guest's goes by its latest game."""
+
+        async def expire(key: str) -> None:
+            await trio.sleep(KEPT_SECONDS)
+            if self._kept_series.get(key) is kept:
+                del self._kept_series[key]
+
+        if key := account or series.replay:
+            self._kept_series[key] = kept = replace(series)
+            contextvars.Context().run(self._background.start, expire, key)
+
+    def take_series(self, account: str | None, resume: str | None) -> KeyboardSeries | None:
+        series = self._kept_series.get(key := account or resume or "")
+        return self._kept_series.pop(key) if series and (account or series.replay == key) else None
 
     def kept_place(self, member: Member, ticket: str | None) -> Absence | None:
         """The one with this ticket, or else their account's seat or place in a queue."""

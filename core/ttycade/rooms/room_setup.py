@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ttycade.engine import catalog
 from ttycade.engine.bots import name_of
-from ttycade.engine.options import Option, Setup, default_for
+from ttycade.engine.options import Option, Setup, Value, default_for, in_words
 from ttycade.engine.resolve import mode_named, player_counts, resolve
 from ttycade.engine.spec import GameSpec, Mode
 from ttycade.engine.teams import TEAM, Teams, line_up_text
@@ -15,6 +15,12 @@ from ttycade.rooms.series import USUAL_LENGTH, length_text
 def match_sizes(spec: GameSpec, mode: Mode) -> list[int]:
     """The numbers of seats that a match of this mode may have."""
     return [count for count in player_counts(spec, mode) if count > 1]
+
+
+def _is_worth_saying(option: Option, value: Value, seats: int) -> bool:
+    """Whether it is unusual, or one of the choices that tell a mode's usual games apart."""
+    tells_apart = option.name == "difficulty" or (bool(option.leaderboards) and value != "off")
+    return tells_apart or value != default_for(option, seats)
 
 
 class RoomSetup(NamedTuple):
@@ -100,15 +106,19 @@ class RoomSetup(NamedTuple):
 
     def handicap_text(self, seat: int) -> str:
         own = sorted(self.handicaps.items())
-        return ", ".join(f"{name} {value}" for (at, name), value in own if at == seat)
+        return ", ".join(self._term(name, value) for (at, name), value in own if at == seat)
+
+    def _term(self, name: str, value: Value) -> str:
+        option = next(option for option in self.mode.options if option.name == name)
+        return f"{name.replace('_', ' ')} {in_words(option, value)}"
 
     def terms(self) -> str:
-        """Everything but the game, the mode and the handicaps, in words."""
+        """The series, and whatever else a player would not assume of this mode, in words."""
         values = resolve(self.spec, 0, self.seats, self.options).options
         words = [
-            f"{option.name} {values[option.name]}"
+            self._term(option.name, values[option.name])
             for option in self.mode.options
-            if not option.personal and values[option.name] != "" and option != TEAM
+            if not option.personal and option != TEAM and _is_worth_saying(option, values[option.name], self.seats)
         ]
         if any(self.teams) and not self.mode.cooperative:
             words.insert(0, f"seats {line_up_text(self.teams)}")

@@ -77,7 +77,10 @@ class Painter:
 
     def draw(self, scene: Scene[Any], now: float) -> tuple[Canvas, Frame]:
         """The whole screen as it should be. Changes no state."""
-        canvas, frame = Canvas(*self._connection.size), Frame(self.theme, now)
+        canvas, frame = (
+            Canvas(*self._connection.size),
+            Frame(self.theme, now, self._connection.profile.zone),
+        )
         draw_window(canvas, frame, scene, self._session.footer, self.notices.current)
         return canvas, frame
 

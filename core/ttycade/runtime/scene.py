@@ -21,6 +21,7 @@ class Frame:
 
     theme: Theme
     now: float
+    zone: str = ""
     out_of_date_at: float = math.inf
 
     def redraw_at(self, deadline: float) -> None:

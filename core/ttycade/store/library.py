@@ -17,9 +17,10 @@ from ttycade.store.subject import Subject, reads, writes
 
 ORDERS = {"date": "played", "score": "score", "length": "ms"}
 FILTERS = {
-    "all": "status != 'deleted'",
+    "all": "+status IN ('finished', 'unfinished')",
     "kept": "kept",
-    "unfinished": "+status IN ('unfinished', 'abandoned')",
+    "unfinished": "+status = 'unfinished'",
+    "abandoned": "+status = 'abandoned'",
 }
 UNFINISHED = "INDEXED BY games_unfinished WHERE status = 'unfinished'"
 EVICTIONS = 50  # at one go: each holds a lock, and a player is waiting
@@ -116,7 +117,9 @@ def _list(sql: Sql, where: str, order: str, *values: object) -> list[Entry]:
     chosen = f"SELECT replay, account FROM games {where} {own} {order} LIMIT ? OFFSET ?"
     query = f"SELECT games.* FROM ({chosen}) CROSS JOIN games USING (replay, account) {order}"
     entries = [Entry(*row) for row in sql.rows(query, *values)]
-    return [_with_seats(sql, each) if each.players > 1 else each for each in entries]
+    return [
+        _with_seats(sql, each) if each.players > 1 else _with_won(sql, each) for each in entries
+    ]
 
 
 def bytes_used(sql: Sql, account: str) -> int:
@@ -149,6 +152,11 @@ def evict(sql: Sql, account: str, quota_bytes: int) -> bool:
         if used <= quota_bytes:
             return True
     return len(spare) == EVICTIONS  # the next game will clear more
+
+
+def _with_won(sql: Sql, entry: Entry) -> Entry:
+    query = "SELECT 1 FROM details WHERE replay = ? AND won_with NOTNULL"
+    return entry._replace(winners=(0,)) if sql.row(query, entry.replay) else entry
 
 
 def _with_seats(sql: Sql, entry: Entry) -> Entry:

@@ -14,7 +14,7 @@ NAME_COLUMNS = 16
 GUEST = "guest"
 GUEST_ACCOUNT = re.compile(rf"{GUEST}( [0-9]+)?")  # the names that a host gives its guests, folded
 HOST = "Host"  # the owner's name in the chat
-FILTERS = ("all", "kept", "unfinished")
+FILTERS = ("all", "kept", "unfinished", "abandoned")
 ORDERS = ("date", "score", "length")
 Kind = Literal["local", "password", "key", "lost"]
 """How a player came to be. A lost one owns replays, but the database has no more of them."""
@@ -104,6 +104,7 @@ class Entry(NamedTuple):
     names: tuple[str, ...] = ()
     """Of a match: the players, by seat. This and `winners` are filled in only by `page`."""
     winners: tuple[int, ...] = ()
+    """The seats that won. A solo game has one if its goal was reached."""
 
     @property
     def row(self) -> tuple[object, ...]:

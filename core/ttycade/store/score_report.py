@@ -28,7 +28,8 @@ def as_json(leaderboard: Leaderboard, page: Standings, offset: int) -> str:
 
 def as_text(leaderboard: Leaderboard, page: Standings, offset: int) -> str:
     totals = f"records {page.records}, average {leaderboard.text(page.average)}"
-    lines = [] if offset else [f"{leaderboard.game} {leaderboard.title} ({totals})"]
+    heading = f"{leaderboard.game} {leaderboard.title} ({totals})"
+    lines = [] if offset else [f"{heading}, dates in {datetime.now().astimezone():%Z}"]
     for rank, score in enumerate(page.scores, offset + 1):
         second = duration(score.ms) if leaderboard.ranking == "score" else f"score {score.score}"
         level = "" if score.level is None else f"level {score.level}"

@@ -18,6 +18,8 @@ class Profile(NamedTuple):
     capabilities: Capabilities
     colours: int
     unicode: bool
+    zone: str = ""
+    """Its time zone, for `zones.in_zone`."""
 
 
 def profile_of(term: str, environment: Mapping[str, str], *, unicode: bool) -> Profile:
@@ -29,7 +31,8 @@ def profile_of(term: str, environment: Mapping[str, str], *, unicode: bool) -> P
     if locale:
         unicode = _may_be_utf8(locale)
     colours = 0 if environment.get("NO_COLOR") else capabilities.colours
-    return Profile(capabilities, colours, unicode and not is_dec_terminal(term))
+    zone = environment.get("TZ", "")[:64]
+    return Profile(capabilities, colours, unicode and not is_dec_terminal(term), zone)
 
 
 def _may_be_utf8(locale: str) -> bool:

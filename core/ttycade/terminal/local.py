@@ -14,6 +14,7 @@ import trio
 
 from ttycade.errors import UserError
 from ttycade.terminal.connection import Connection, Profile, profile_of, usable_size
+from ttycade.terminal.zones import THIS_MACHINE
 
 MAX_SIZE = (1000, 500)
 READ_BYTES = 1024
@@ -93,7 +94,8 @@ def local_profile() -> Profile:
     environment = dict(os.environ)
     if environment.get("LC_CTYPE") == "C.UTF-8" and not _started_with(b"LC_CTYPE=C.UTF-8"):
         del environment["LC_CTYPE"]  # Python's own stand-in for the C locale
-    return profile_of(environment.get("TERM", ""), environment, unicode=False)
+    profile = profile_of(environment.get("TERM", ""), environment, unicode=False)
+    return profile._replace(zone=THIS_MACHINE)
 
 
 def _started_with(variable: bytes) -> bool:

@@ -15,6 +15,7 @@ from ttycade.graphics.text import duration, padded
 from ttycade.graphics.theme import Theme, theme_for
 from ttycade.replay.describing import who_wins
 from ttycade.replay.timeline import Timeline
+from ttycade.terminal.zones import THIS_MACHINE, in_zone
 from ttycade.widgets.page import wrapped
 
 CONTROLS = (
@@ -47,8 +48,8 @@ class _Measures(NamedTuple):
 
 
 class ReplayView:
-    def __init__(self, timeline: Timeline, settings: Settings) -> None:
-        self.timeline = timeline
+    def __init__(self, timeline: Timeline, settings: Settings, zone: str = THIS_MACHINE) -> None:
+        self.timeline, self.zone = timeline, zone
         has = {"faults": timeline.faults, "review": timeline.spec.review}
         controls = tuple(row for row in CONTROLS if has.get(row[0], True))
         self.base = base_view(settings, timeline.replay.header.names, [controls])
@@ -70,7 +71,7 @@ class ReplayView:
         timeline, now_ms = self.timeline, self.timeline.now_ms
         latest = bisect_right(self._clock_marks, now_ms, key=lambda mark: mark[0]) - 1
         since_ms, since = self._clock_marks[latest]
-        started = since - timedelta(milliseconds=since_ms)
+        started = in_zone(since - timedelta(milliseconds=since_ms), self.zone)
         running = running and not timeline.at_end
         again_ms = draw_simulation(
             canvas, timeline.simulation, self.base, theme, started, now_ms if running else None

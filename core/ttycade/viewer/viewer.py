@@ -43,7 +43,7 @@ async def view_replay(
 ) -> Place | None:
     """Returns the place at which the viewer took over, if they did, here or in the review."""
     timeline = Timeline(survey)
-    viewer = Viewer(ReplayView(timeline, settings))
+    viewer = Viewer(ReplayView(timeline, settings, session.connection.profile.zone))
     while answer := await session.show(viewer):
         if answer == "help":
             await session.show(KeysHelp(timeline))

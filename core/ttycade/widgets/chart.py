@@ -1,7 +1,6 @@
 """Results over time, with the best so far and a running average."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from itertools import accumulate
 from statistics import fmean
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from ttycade.graphics.view import Hints
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.terminal.keys import Key
 from ttycade.widgets.choices import move_of
-from ttycade.widgets.page import page
+from ttycade.widgets.page import date_text, page
 
 AVERAGED = 10  # games
 WIDEST_STEP = 8  # columns from one game to the next
@@ -105,7 +104,7 @@ class Chart(Scene[str]):
                     y = row_of(value + slope * along / max(1, next_x - x))
                     area.text(left + 1 + x + along, y, glyph, style)
         dates = self._curve.points[first][0], self._curve.points[-1][0]
-        since, until = (f"{datetime.fromtimestamp(date):%Y-%m-%d}" for date in dates)
+        since, until = map(date_text, dates)
         area.text(left, rows + 1, since if since == until else f"{since} to {until}", theme.muted)
 
 

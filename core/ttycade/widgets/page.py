@@ -1,14 +1,14 @@
 """The parts that screens are laid out from: a page, a box, a line of keys."""
 
 import re
+import time
 from collections.abc import Sequence
-from datetime import datetime
 
 import wcwidth
 
 from ttycade.engine.keymaps import NAMED_KEYS, key_label
 from ttycade.graphics.canvas import Canvas, mark_clickable
-from ttycade.graphics.text import printable, shortened, width
+from ttycade.graphics.text import printable, relative_time, shortened, width
 from ttycade.graphics.theme import Theme
 from ttycade.graphics.view import Hints
 from ttycade.terminal.keys import Key
@@ -87,7 +87,7 @@ def wrapped(paragraphs: Sequence[str], columns: int) -> list[str]:
 
 
 def date_text(timestamp: float) -> str:
-    return f"{datetime.fromtimestamp(timestamp):%Y-%m-%d %H:%M}"
+    return relative_time(timestamp, time.time())
 
 
 def sentence(message: object) -> str:

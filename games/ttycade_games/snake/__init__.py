@@ -29,6 +29,7 @@ SPEED = Option(
     FULL_SPEED,
     range(50, 201),
     "per cent of the difficulty's speed",
+    unit="{}%",
     handicap=True,
     menu=(50, 75, 100, 125, 150, 200),
 )

@@ -39,13 +39,20 @@ HANDLING = (
     ),
 )
 GARBAGE = Option(
-    "garbage", 0, range(11), "rows of garbage at the start", handicap=True, menu=(0, 2, 4, 6, 8, 10)
+    "garbage",
+    0,
+    range(11),
+    "rows of garbage at the start",
+    unit="{} rows",
+    handicap=True,
+    menu=(0, 2, 4, 6, 8, 10),
 )
 ATTACK = Option(
     "attack",
     100,
     range(25, 201),
     "the percentage of attack that is sent",
+    unit="{}%",
     handicap=True,
     menu=(25, 50, 75, 100, 150, 200),
 )
@@ -65,15 +72,16 @@ def _difficulty(levels: dict[str, int]) -> Option:
 START_LEVEL = replace(
     _listed("level", range(1, 16), "the level to start at"), ranked=True, handicap=True
 )
-MARATHON_GOAL = Option("goal", 150, GOALS, ABOUT_GOAL, versus_default=0, menu=(150, 0))
+MARATHON_GOAL = Option("goal", 150, GOALS, ABOUT_GOAL, unit="{} lines", versus_default=0, menu=(150, 0))
 SPRINT_GOAL = Option(
-    "goal", 40, GOALS, ABOUT_GOAL, leaderboards=(20, 100), handicap=True, menu=(20, 40, 100)
+    "goal", 40, GOALS, ABOUT_GOAL, unit="{} lines", leaderboards=(20, 100), handicap=True, menu=(20, 40, 100)
 )
 DIG_GOAL = Option(
     "goal",
     10,
     range(1, 1001),
     "rows of garbage to clear",
+    unit="{} rows",
     leaderboards=(18, 100),
     handicap=True,
     menu=(10, 18, 100),

@@ -48,12 +48,14 @@ class SprintWell(ModernWell):
         """The time at each tenth line, in seconds, as figures."""
 
     def figures(self, now_ms: int) -> dict[str, str]:
-        return super().figures(now_ms) | self.splits
+        at_goal = f"{self.goal} lines"  # that is the game's time
+        return super().figures(now_ms) | {k: v for k, v in self.splits.items() if k != at_goal}
 
     def _place(self, now_ms: int) -> None:
         super()._place(now_ms)
         if len(self.splits) < min(MOST_SPLITS, self.progress() // SPLIT_LINES):
-            self.splits[f"{SPLIT_LINES * (len(self.splits) + 1)} lines"] = f"{now_ms / 1000:.2f}"
+            seconds = f"{now_ms // 10 / 100:.2f}"  # rounded down, as every clock is
+            self.splits[f"{SPLIT_LINES * (len(self.splits) + 1)} lines"] = seconds
 
 
 class DigWell(SprintWell):

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from ttycade.engine import bots, catalog
-from ttycade.engine.options import Option, default_for
+from ttycade.engine.options import Option, default_for, in_words
 from ttycade.engine.resolve import keyboard_seats, player_counts
 from ttycade.engine.spec import BOT_LEVELS, GameSpec, Mode
 from ttycade.engine.teams import TEAM, Teams, line_up_text
@@ -34,7 +34,10 @@ class Row:
 
     @property
     def item(self) -> Item:
-        return Item(self.id, self.label, self.text(self.value), self.about, adjustable=True)
+        option = self.id[1] if isinstance(self.id, tuple) else self.id
+        text = self.text(self.value)
+        text = in_words(option, text) if isinstance(option, Option) else text
+        return Item(self.id, self.label, text, self.about, adjustable=True)
 
 
 def picked(rows: Sequence[Row], pick: Pick) -> tuple[Row, Any]:

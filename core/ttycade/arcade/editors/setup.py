@@ -16,20 +16,23 @@ def seat_names(room: Room) -> list[str]:
 
 
 async def edit_setup(
-    user: User, title: str, setup: RoomSetup, names: Sequence[str], seats: int | None = None
+    user: User, done: str, setup: RoomSetup, names: Sequence[str], seats: int | None = None
 ) -> RoomSetup | None:
-    """Returns None on going back. If `seats` is given, their number cannot be changed."""
+    """`done` labels the item that accepts it. Returns None on going back.
+
+    If `seats` is given, their number cannot be changed.
+    """
     pick = Pick(None)
     while True:
         setup = setup._replace(seats=seats or setup.seats)
         shown = [rows.game_row(setup), rows.mode_row(setup, rows.match_modes(setup.spec))]
         shown += [*rows.option_rows(setup), *(() if seats else rows.room_seat_rows(setup))]
         shown.append(rows.series_row(setup))
-        items = [Item("done", title), *(row.item for row in shown)]
+        items = [Item("done", done), *(row.item for row in shown)]
         if setup.handicap_options:
             state = "on" if setup.handicaps else "none"
             items.append(Item("handicaps", "Handicaps", state, "Other rules for some seats"))
-        pick = await user.show(Menu(title, items, pick.id))
+        pick = await user.show(Menu("Set-up", items, pick.id))
         if pick.id in (None, "done"):
             return setup if pick.id else None
         if pick.id == "handicaps":

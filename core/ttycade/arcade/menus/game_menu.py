@@ -6,7 +6,7 @@ from collections.abc import Collection
 from ttycade import ranking
 from ttycade.arcade.editors import last_choices, rows
 from ttycade.arcade.editors.rows import Row
-from ttycade.arcade.menus import scores
+from ttycade.arcade.menus import replays, scores
 from ttycade.arcade.playing import slots
 from ttycade.arcade.playing.keyboard import series_room
 from ttycade.arcade.playing.starts import Continue, NewGame, Start
@@ -35,6 +35,8 @@ NEEDS_A_ROOM = "each player needs a screen of their own: play this mode in a roo
 
 def continue_item(entry: Entry, title: str) -> Item:
     about = f"Score {entry.score} after {duration(entry.ms)}"
+    if entry.players > 1 or replays.time_ranking(entry):
+        about = f"You left it after {duration(entry.ms)}"
     return Item(Continue(entry.replay), "Continue", f"{title} {entry.mode}".strip(), about)
 
 
@@ -73,7 +75,7 @@ async def show(user: User, spec: GameSpec) -> Start | None:
                 case "help":
                     await user.show(Help(spec, setup.mode, layouts))
                 case "end series":
-                    user.keyboard_room = None
+                    user.last_series = None
                 case "second":
                     second = last_choices.second_name(user)
                     if (name := await last_choices.ask_second_name(user)) not in (None, second):
@@ -112,13 +114,14 @@ def _items(
     if setup.people > 1:
         about = "Is signed in" if user.beside else "Can sign in on the next screen, after Play"
         items.append(Item("second", "Second player", last_choices.second_name(user), about))
-    room = series_room(user, _new_game(user, setup.spec, setup))
+    is_match = setup.seats > 1 and rows.keyboard_line_ups(setup)
+    room = series_room(user, _new_game(user, setup.spec, setup)) if is_match else None
     if room and (any(room.series.wins) or room.setup.handicaps):
         wins = (room.series.wins[side[0]] for side in sides(room.setup.teams))
         score, about = " - ".join(map(str, wins)), "Or else Play goes on with it"
         items.append(Item("end series", "End the series", score, about))
     if _is_solo(setup) and not unranked:
-        about = "One seed for everyone today. Your first attempt is ranked"
+        about = "The same game for everyone today. Your first attempt is ranked"
         items.append(Item("daily", "Daily challenge", about=about))
     if _is_solo(setup) and setup.mode.rankings:
         items.append(Item("scores", "Leaderboard"))
@@ -135,10 +138,10 @@ def _row_item(setup: RoomSetup, row: Row, solved: Collection[str]) -> Item:
     if option.name == mode.ticked:
         values = rows.menu_values(option)
         about = f"{item.about}: {len(set(values) & set(solved))} of {len(values)} solved"
-        value = f"{TICK} {item.value}" if item.value in solved else item.value
+        value = f"{TICK} {item.value}" if row.value in solved else item.value
         return item._replace(value=value, about=about)
     if _is_solo(setup) and mode.rankings:
-        only_this = resolve(setup.spec, options={"mode": mode.name, option.name: item.value})
+        only_this = resolve(setup.spec, options={"mode": mode.name, option.name: row.value})
         if ranking.why_setup_unranked(setup.spec, only_this):
             return item._replace(label=f"{item.label} (unranked)")
     return item

@@ -4,6 +4,8 @@ from ttycade.arcade.playing.starts import Continue, Start
 from ttycade.arcade.playing.watching import race_stored, watch_stored
 from ttycade.arcade.user import User
 from ttycade.engine import catalog
+from ttycade.engine.resolve import rankings_of
+from ttycade.engine.spec import Ranking
 from ttycade.errors import UserError
 from ttycade.graphics.text import duration
 from ttycade.store import records
@@ -17,9 +19,9 @@ PAGE = 200
 DELETE = "Delete this replay and any slots saved in it? A listed score or a match's result stays."
 DELETE_MATCH = "This match is unfinished. If you delete it, it ends and you lose it."
 COLUMNS = (
-    Column("Date", 16, priority=2),
+    Column("Played", 13, priority=2),
     Column("Game", 16),
-    Column("Result", 22),
+    Column("Result", 25),
     Column("Notes", 15, priority=1),
 )
 HINTS = (
@@ -32,6 +34,13 @@ COMMANDS |= {"x": "delete", "delete": "delete"}
 
 def title_of(game: str) -> str:
     return next((spec.title for spec in catalog.games() if spec.id == game), game)
+
+
+def time_ranking(entry: Entry) -> Ranking | None:
+    """The first ranking of a solo game's mode, if that is by time."""
+    specs = (spec for spec in catalog.games() if spec.id == entry.game and entry.players == 1)
+    modes = (mode for spec in specs for mode in spec.modes if mode.name == entry.mode)
+    return next((r for mode in modes for r in rankings_of(mode)[:1] if r.fact == "time"), None)
 
 
 async def show(user: User) -> Start | None:
@@ -113,7 +122,7 @@ def _cells(entry: Entry) -> tuple[str, ...]:
     notes = {
         "kept": entry.kept,
         "daily": entry.daily,
-        "unfinished": entry.status != "finished",
+        entry.status: entry.status != "finished",
         "ranked": entry.status == "finished" and not entry.unranked,
     }
     return (
@@ -125,8 +134,11 @@ def _cells(entry: Entry) -> tuple[str, ...]:
 
 
 def _result(entry: Entry) -> str:
+    if by_time := time_ranking(entry):
+        has_time = entry.status == "finished" and (entry.winners or not by_time.needs_win)
+        return duration(entry.ms, precise=True) if has_time else f"stopped at {duration(entry.ms)}"
     if len(entry.names) < 2:
-        return f"{entry.score} in {duration(entry.ms)}"
+        return f"{entry.score} points in {duration(entry.ms)}"
     if not entry.winners:
         return f"{'draw: ' if entry.status == 'finished' else ''}{' v '.join(entry.names)}"
     others = [name for seat, name in enumerate(entry.names) if seat not in entry.winners]

@@ -74,6 +74,8 @@ class OnlineUser(User):
         finally:
             if self.session.left_on_purpose:
                 self.lobby.leave_room(self.member)
+            elif self.last_series and len(self.last_series.room.seats) > 1:
+                self.lobby.keep_series(self.last_series, self.account)
             self.lobby.leave(self.member)
 
     def resuming_with(self, ticket: str) -> contextlib.AbstractContextManager[object]:
@@ -162,6 +164,7 @@ class OnlineUser(User):
                 if resume and TICKET.fullmatch(resume):  # the link may drop again during the wait
                     stack.enter_context(self.resuming_with(resume))
                 await self.lobby.take_over(self.member, resume)
+            self.last_series = self.last_series or self.lobby.take_series(account, resume)
         if account != before:
             self.member.blocked, self.member.ratings = set(), {}
             if account:

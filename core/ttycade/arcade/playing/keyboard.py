@@ -18,6 +18,7 @@ from ttycade.gameplay.pause_menu import MenuOffers
 from ttycade.match.match import Match
 from ttycade.match.messages import Close
 from ttycade.match.pause_policy import at_one_screen
+from ttycade.rooms.keyboard_series import KeyboardSeries
 from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.room import Room
 from ttycade.rooms.room_setup import RoomSetup
@@ -46,18 +47,20 @@ async def play_when_ready(user: User, start: Start) -> GameSpec | None:
 
 def series_room(user: User, start: Start) -> Room | None:
     """The room of their last game, if this one belongs to its series."""
-    asked, room = user.keyboard_room or (None, None)
-    if isinstance(start, Continue):
-        last = user.last_game
-        return room if last and last.counts and last.match.header.id == start.replay else None
-    if not (room and isinstance(start, NewGame) and start.first_to == room.setup.first_to):
+    if not (last := user.last_series):
         return None
-    same_people = all(e.name == start.second_name for e in room.people if e.is_second)
-    return room if same_people and asked == _what_is_played(start) else None
+    if isinstance(start, Continue):
+        return last.room if last.replay == start.replay else None
+    if not (isinstance(start, NewGame) and start.first_to == last.room.setup.first_to):
+        return None
+    same_people = all(e.name == start.second_name for e in last.room.people if e.is_second)
+    return last.room if same_people and last.played == _what_is_played(start) else None
 
 
 def _what_is_played(start: NewGame) -> object:
-    return start.spec.id, start.players, start.people, start.bot, start.options
+    setup = resolve(start.spec, 0, start.players, start.options)
+    options = starts.shared_options(start.spec, setup)
+    return start.spec.id, start.players, start.people, start.bot, options
 
 
 class KeyboardLoop(PlayLoop):
@@ -69,7 +72,8 @@ class KeyboardLoop(PlayLoop):
         self.left_between_games: GameSpec | None = None
         self._room = room = series_room(user, start)
         if isinstance(start, NewGame) and room:
-            self._take_setup(room, start)
+            room.end(None)  # in case its last game was cut off
+            self._take_setup(room, replace(start, swapped=room.people[0].is_second))
         elif isinstance(start, NewGame):
             self._room = self._room_for(start)
         elif not isinstance(start, Continue):
@@ -120,6 +124,8 @@ class KeyboardLoop(PlayLoop):
             room = self._room = self._room or self._room_for(starts.again(user, game.match, start))
             if len(room.seats) > 1:
                 game.series, game.counts = room.series, not isinstance(start, Branch)
+            if game.counts and user.last_series:
+                user.last_series.replay = game.match.header.id
             room.begin()
             gameplay = self._gameplay(game, starts.keyboard_seats_in(game.match), ghost)
             ending = await self._play(game, gameplay)
@@ -176,5 +182,5 @@ class KeyboardLoop(PlayLoop):
         room.seats = list(starts.keyboard_entrants(self._user, start))
         if len(room.people) < 2:
             self._user.sign_out_second()
-        self._user.keyboard_room = _what_is_played(start), room
+        self._user.last_series = KeyboardSeries(room, _what_is_played(start))
         return room

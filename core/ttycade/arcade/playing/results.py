@@ -197,6 +197,4 @@ def _margin(placing: Placing, other: int | None, words: str) -> str:
     """How far the result is from another, if there is one and they differ."""
     if other is None or not (gap := abs(placing.value - other)):
         return ""
-    in_seconds = placing.leaderboard.ranking == "time" and gap < 60_000
-    seconds = f"{gap / 1000:.{2 if gap >= 10 else 3}f} s"
-    return words.format(seconds if in_seconds else placing.leaderboard.text(gap))
+    return words.format(placing.leaderboard.gap_text(gap))

@@ -25,6 +25,7 @@ from ttycade.runtime.local import ENDING_SIGNALS
 from ttycade.sound.jukebox import Jukebox
 from ttycade.store.paths import Paths
 from ttycade.terminal.local import LocalTerminal, local_profile, open_terminal
+from ttycade.terminal.zones import own_zone
 
 SSH_FAILED = 255
 RECONNECT_SECONDS, RETRY_SECONDS = 60, 1.0
@@ -86,7 +87,10 @@ class Attempt:
             stack.callback(terminal.give_back)
             with open(theirs, "rb", buffering=0):
                 termios.tcsetwinsize(self._pty, terminal.size[::-1])
-                self._process = subprocess.Popen(argv, stdin=theirs, stdout=theirs, stderr=theirs)
+                environment = os.environ | ({"TZ": zone} if (zone := own_zone()) else {})
+                self._process = subprocess.Popen(
+                    argv, stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+                )
             stack.callback(self._end_process)
             os.set_blocking(self._pty, False)
             speaker = SoundReceiver(stack.enter_context(contextlib.closing(Jukebox())))

@@ -16,7 +16,7 @@ ASKING_SECONDS = 30  # for ssh to read its configuration, which can run commands
 WHILE_DRAWING = (
     *("ServerAliveInterval=1", "ServerAliveCountMax=3"),  # so that a dead link is soon noticed
     "ControlPath=none",  # a shared connection would not heed those, and would outlive its link
-    *("EscapeChar=none", "SendEnv=NO_COLOR", "SendEnv=LANG", "SendEnv=LC_*"),
+    *("EscapeChar=none", "SendEnv=NO_COLOR", "SendEnv=LANG", "SendEnv=LC_*", "SendEnv=TZ"),
 )
 _WITH_PORT = re.compile(r"((?:.*@)?)(?:\[(.+)\]|([^:@]+)):([0-9]+)")
 
