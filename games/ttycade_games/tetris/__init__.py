@@ -57,7 +57,7 @@ ATTACK = Option(
     menu=(25, 50, 75, 100, 150, 200),
 )
 SHARED = (*HANDLING, *position.OPTIONS, GARBAGE)
-GOALS, ABOUT_GOAL = range(1_000_001), "lines to clear; 0 for no end"
+GOALS, ABOUT_GOAL = range(1_000_001), "lines to clear; with none (0), there is no end"
 
 
 def _listed(name: str, values: range | tuple[str, ...], about: str) -> Option:

@@ -17,6 +17,7 @@ from ttycade.widgets.menu import Menu
 from ttycade.widgets.page import box, key_line, wrapped
 
 LABELS = {"ascii": "ASCII only", "ghost": "Ghost piece", "bell": "Terminal bell"}
+LABELS |= {"compensation": "Lag compensation"}
 LAYOUT_LABELS = {"solo": "Keys", "left": "Left player's keys", "right": "Right player's keys"}
 PRESET = object()  # an id that no action can have
 CAPTURE_COLUMNS = 40

@@ -54,8 +54,9 @@ async def show(user: User) -> Start | None:
         if offset and not rows:
             offset = index = 0
             continue
+        only = "" if which == "all" else f", only {which}"
         scene = Listing(
-            f"Replays: {title_of(game) if game else 'every game'}, {which}, by {order}",
+            f"Replays: {title_of(game) if game else 'every game'}{only}, by {order}",
             COLUMNS,
             rows,
             _cells,
