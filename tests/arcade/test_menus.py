@@ -169,9 +169,9 @@ async def test_each_mode_remembers_its_own_goal(alice, autojump_clock):
     await alice.choose("Mode")
     await alice.choose("Goal")
     await alice.select("Mode")
-    await alice.expect("(?s)‹ sprint ›.*‹ 100 ›")
+    await alice.expect("(?s)‹ sprint ›.*‹ 100 lines ›")
     await alice.press("right", "right")
-    await alice.expect("(?s)‹ dig ›.*‹ 10 ›")
+    await alice.expect("(?s)‹ dig ›.*‹ 10 rows ›")
 
 
 async def test_a_solved_puzzle_is_ticked(alice, autojump_clock):

@@ -125,7 +125,7 @@ async def test_the_library_sorts_filters_keeps_and_deletes(arcade, alice, autoju
     assert listed_scores(alice) == [high, low], "Enter alone must not delete"
     await alice.press("f")
     assert listed_scores(alice) == [high]
-    await alice.press("f", "f", "down", "x", "y")
+    await alice.press("f", "f", "f", "down", "x", "y")
     assert listed_scores(alice) == [high] and len(replays(arcade)) == 2
 
 

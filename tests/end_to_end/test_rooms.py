@@ -81,3 +81,26 @@ def test_a_room_of_four_with_one_slow_and_one_dropping(tmp_path):
     assert load(path).header.names == ("alice", "bob", "slow", "dave")
     assert play(load(path)).places() == (4, 1, 2, 3)
     assert "Traceback" not in host.log
+
+
+def test_a_second_player_signs_in_through_join_and_a_ban_takes_their_seat(tmp_path):
+    with Host(tmp_path) as host:
+        host.run("sam", "scores")
+        host.ttycade("admin", "passwd", "sam", typed="sesame-77\nsesame-77\n")
+        with entered(joined(host, "ann", "room", "den")) as ann:
+            ann.send("m")
+            choose(ann, "Add a second player")
+            ann.expect("Name")
+            answer(ann, "enter", "2 +Player 2")
+            answer(ann, "enter", "not signed in")
+            answer(ann, "f3", "sign in ─")
+            ann.send("sam", "enter", "sesame-77", "enter")
+            ann.expect("F3 sign out")
+            ann.send("a", "left")
+            press_until(ann, "enter", "ann wins")
+            ann.expect("shared a")
+            host.ttycade("admin", "ban", "sam")
+            ann.until(lambda: b"sam is banned" in ann.output)
+            assert b"sesame" not in ann.output and "sesame" not in host.log
+        with entered(host.terminal("ann")) as ann:
+            ann.expect("2 +free")

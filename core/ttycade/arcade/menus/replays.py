@@ -21,7 +21,7 @@ DELETE_MATCH = "This match is unfinished. If you delete it, it ends and you lose
 COLUMNS = (
     Column("Played", 13, priority=2),
     Column("Game", 16),
-    Column("Result", 25),
+    Column("Result", 22),
     Column("Notes", 15, priority=1),
 )
 HINTS = (
