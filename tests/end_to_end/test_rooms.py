@@ -86,7 +86,7 @@ def test_a_room_of_four_with_one_slow_and_one_dropping(tmp_path):
 def test_a_second_player_signs_in_through_join_and_a_ban_takes_their_seat(tmp_path):
     with Host(tmp_path) as host:
         host.run("sam", "scores")
-        host.ttycade("admin", "passwd", "sam", typed="sesame-77\nsesame-77\n")
+        host.ttycade("admin", "password", "sam", typed="sesame-77\nsesame-77\n")
         with entered(joined(host, "ann", "room", "den")) as ann:
             ann.send("m")
             choose(ann, "Add a second player")

@@ -65,7 +65,8 @@ def test_the_clock_and_the_ornament_go_with_the_effects(players, mode):
 
 def test_the_clock_names_a_zone_that_may_not_be_the_viewers():
     _, canvas = drawn(started=datetime(2030, 5, 6, 7, 8, 9, tzinfo=UTC))
-    assert [line.split()[-1] for line in canvas.lines()[21:23]] == ["UTC", "2030-05-06"]
+    time, date = (line.rstrip() for line in canvas.lines()[21:23])
+    assert time.endswith(" 07:08:09 UTC") and date.endswith(" 2030-05-06")
 
 
 def test_the_clock_turns_only_when_a_frame_is_due():
