@@ -39,7 +39,7 @@ class Ghost:
         facts = [each.game.facts()[0] for each in games]
         for board in ranking.leaderboards_for(own.spec, own.setup)[:1]:
             mine, theirs = (
-                ranking.values(own.spec, own.setup, None, found, each.now_ms).get(board)
+                ranking.values(own.spec, own.setup, found, each.now_ms).get(board)
                 for each, found in zip(games, facts, strict=True)
             )
             if mine is not None and theirs is not None:

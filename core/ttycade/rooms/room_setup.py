@@ -118,7 +118,9 @@ class RoomSetup(NamedTuple):
         words = [
             self._term(option.name, values[option.name])
             for option in self.mode.options
-            if not option.personal and option != TEAM and _is_worth_saying(option, values[option.name], self.seats)
+            if not option.personal
+            and option != TEAM
+            and _is_worth_saying(option, values[option.name], self.seats)
         ]
         if any(self.teams) and not self.mode.cooperative:
             words.insert(0, f"seats {line_up_text(self.teams)}")

@@ -72,9 +72,18 @@ def _difficulty(levels: dict[str, int]) -> Option:
 START_LEVEL = replace(
     _listed("level", range(1, 16), "the level to start at"), ranked=True, handicap=True
 )
-MARATHON_GOAL = Option("goal", 150, GOALS, ABOUT_GOAL, unit="{} lines", versus_default=0, menu=(150, 0))
+MARATHON_GOAL = Option(
+    "goal", 150, GOALS, ABOUT_GOAL, unit="{} lines", versus_default=0, menu=(150, 0)
+)
 SPRINT_GOAL = Option(
-    "goal", 40, GOALS, ABOUT_GOAL, unit="{} lines", leaderboards=(20, 100), handicap=True, menu=(20, 40, 100)
+    "goal",
+    40,
+    GOALS,
+    ABOUT_GOAL,
+    unit="{} lines",
+    leaderboards=(20, 100),
+    handicap=True,
+    menu=(20, 40, 100),
 )
 DIG_GOAL = Option(
     "goal",
