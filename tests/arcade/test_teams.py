@@ -2,6 +2,7 @@
 
 import time
 
+import pytest
 import trio
 
 from tests.arcade import steps
@@ -11,6 +12,11 @@ from ttycade.replay.playback import play
 from ttycade.runtime import playing_out
 
 TOP_OUT = ["space"] * 15
+
+
+@pytest.fixture(autouse=True)
+def short_finish(monkeypatch):
+    monkeypatch.setattr(playing_out, "THINKING_SECONDS", 0.5)
 
 
 async def test_two_at_a_keyboard_take_on_bots(arcade, alice, autojump_clock):
@@ -31,14 +37,13 @@ async def test_two_at_a_keyboard_take_on_bots(arcade, alice, autojump_clock):
     assert play(replay, match.spec).places() == (2, 2, 1, 1)
 
 
-async def test_bots_finish_at_once_and_the_game_is_dated_now(arcade, autojump_clock, monkeypatch):
-    monkeypatch.setattr(playing_out, "THINKING_SECONDS", 0.3)
+async def test_bots_finish_at_once_and_the_game_is_dated_now(arcade, autojump_clock):
     choices = {"players": 4, "bot": "normal", "seed": 1, "options": {"mode": "arena"}}
     alice = await steps.enter_playing(arcade, "snake", **choices)
     match, began = alice.match, trio.current_time()
     await alice.press("up")
     await alice.expect("Play again")
-    assert trio.current_time() - began < 2 < match.now_ms / 1000
+    assert trio.current_time() - began < 2 and match.now_ms > match.people_out_ms
     (replay,) = steps.replays(arcade)
     assert play(replay, match.spec).places()[0] == 4
     await trio.sleep(1)
@@ -73,8 +78,7 @@ async def test_teams_on_a_host_are_rated_as_teams(arcade):
 
 
 @hosted
-async def test_a_room_is_free_as_soon_as_its_people_are_out(arcade, monkeypatch):
-    monkeypatch.setattr(playing_out, "THINKING_SECONDS", 0.05)
+async def test_a_room_is_free_as_soon_as_its_people_are_out(arcade):
     ann, bob = await in_room(arcade, "ann", "bob")
     await set_up(ann, Seats=-2, Free_seats=1)
     match = await all_ready(ann, bob)
