@@ -171,7 +171,7 @@ def _run_client(client, host, replay, begun, seconds):
     name = "long" if client in (seeking, opening_long_replays) else "greedy"
 
     async def run():
-        async with asyncio.timeout(seconds), host.connect(name, keys=["greedy"]) as link:
+        async with asyncio.timeout(seconds), host.connect(name) as link:
             await client(host, link, replay, begun)
             await asyncio.Event().wait()
 
@@ -212,7 +212,7 @@ def measure(seconds: float = 8, inputs: int = 1_000_000, clients=CLIENTS) -> dic
     with tempfile.TemporaryDirectory() as folder, pinned(folder, *UNLIMITED) as host:
         replay = long_replay(host.home, inputs)
         host.ttycade("admin", "rebuild")
-        host.ttycade("admin", "reserve", "long", f"{host.key('greedy')}.pub")
+        host.ttycade("admin", "reserve", "long", f"{host.key('long')}.pub")
         figures = {
             f"Beside {client.__name__.replace('_', ' ')}": _beside(client, host, replay, seconds)
             for client in clients

@@ -14,7 +14,7 @@ async def _visit(host, number):
     """Players and guests; some say goodbye, and some just vanish."""
     command, sign = VISITS[number % len(VISITS)]
     name = f"p{number % 7}" if number % 3 else "guest"
-    async with host.connect(name, keys=["all"]) as link:
+    async with host.connect(name) as link:
         process = await link.create_process(command or None, term_type="xterm", term_size=(80, 24))
         await process.stdout.readuntil(sign)
         if number % 5 < 2:

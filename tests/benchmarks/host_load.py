@@ -182,7 +182,7 @@ async def _crowd(host, players, seconds, kind):
 
         async def join(number):
             async with door:
-                connecting = host.connect(f"p{number}", keys=["all"], encryption_algs=[CIPHER])
+                connecting = host.connect(f"p{number}", encryption_algs=[CIPHER])
                 link = await stack.enter_async_context(connecting)
                 _, player = await link.create_session(
                     kind, kind.command, term_type="xterm-256color", term_size=(80, 24)

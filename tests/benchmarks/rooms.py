@@ -82,7 +82,7 @@ async def _evening(host, rooms, watchers, seconds):
     async with contextlib.AsyncExitStack() as stack:
 
         async def enter(room, number):
-            connecting = host.connect(f"p{room}-{number}", keys=["all"], encryption_algs=[CIPHER])
+            connecting = host.connect(f"p{room}-{number}", encryption_algs=[CIPHER])
             link, member = await stack.enter_async_context(connecting), Member()
             member.log = [] if number == 0 else None
             await link.create_session(

@@ -16,7 +16,7 @@ FINGERPRINTS = [
     for blob in (base64.b64decode(key.split()[1]) for key in KEYS)
 ]
 TWO_KEYS = f"# José\r\n{KEYS[0]} José@pc\r\n\r\n{KEYS[1]}"
-TAKING_KEYS = ["ban --key", "add-key ann", "reserve bob"]
+TAKING_KEYS = ["ban --key", "add-key ann", "reserve bob", "invite bob"]
 
 
 @pytest.fixture
@@ -57,8 +57,11 @@ def test_keys_on_the_command_line_are_all_banned_and_a_file_unbans_them_all(file
         (f"{KEYS[0]} ann@pc{KEYS[1]}", "line 1: it has several keys"),
         (f"{KEYS[0]} ann@pc\r{KEYS[1]}", "line 1: it has several keys"),
         (f"# old\r{KEYS[0]}\n", "there is no key in it"),
+        (KEYS[0][:-4], "line 1: that key is cut short"),
+        ("-----BEGIN OPENSSH PRIVATE KEY-----", "line 1: that is a private key"),
+        (f'from="192.0.2.1" {KEYS[0]}', "line 1: it has options"),
     ],
-    ids=["junk", "stray-byte", "joined", "bare-cr", "comment"],
+    ids=["junk", "stray-byte", "joined", "bare-cr", "comment", "cut", "private", "options"],
 )
 @pytest.mark.parametrize("command", TAKING_KEYS)
 def test_one_bad_line_changes_nothing(file, command, text, complaint):
@@ -86,3 +89,26 @@ def test_scores_says_that_there_is_no_arcade_and_lists_none(home):
     done = ttycade(home, "scores", "--json")
     assert (done.returncode, done.stdout, home.exists()) == (0, "[]\n", False)
     assert f"there is no arcade in {home}" in done.stderr
+
+
+def test_keys_as_putty_saves_them(file):
+    first, second = (key.split()[1] for key in KEYS)
+    text = f"""---- BEGIN SSH2 PUBLIC KEY ----
+Comment: "eddsa-key-20260101 \\
+and more"
+{first[:64]}
+{first[64:]}
+---- END SSH2 PUBLIC KEY ----
+PuTTY-User-Key-File-3: ssh-ed25519
+Encryption: none
+Comment: mine
+Public-Lines: 2
+{second[:64]}
+{second[64:]}
+Private-Lines: 1
+AAAAIA==
+Private-MAC: 00
+"""
+    file.write_bytes(text.replace("\n", "\r\n").encode())
+    assert "ssh -p 2222 bob@" in run("admin", "invite", "bob", file)
+    assert stored() == FINGERPRINTS

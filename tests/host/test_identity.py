@@ -98,7 +98,7 @@ def test_bobs_public_key_with_another_signature_is_a_guest(host):
 )
 def test_odd_user_names_reach_neither_the_screen_nor_the_log_raw(host, name):
     async def visit():
-        async with host.connect(name, keys=["stranger"], password="") as link:
+        async with host.connect(name, keys=[name.encode().hex()[:20]], password="") as link:
             process = await link.create_process(term_type="xterm")
             return await process.stdout.readuntil((b"a guest", b"now yours"))
 
@@ -157,5 +157,18 @@ def test_require_login_and_password_tries_across_connections(start_host, tmp_pat
 )
 def test_a_good_key_gets_its_name_or_the_true_cause(host, name, greeting):
     host.run("pace", "scores")
-    with host.terminal(name, keys=["stranger"]) as terminal:
+    with host.terminal(name) as terminal:
         terminal.expect(greeting)
+
+
+def test_a_known_key_under_another_name_is_asked_who_it_is(host):
+    assert host.run("fay", "scores").returncode == 0
+    assert host.run("ubuntu", "scores", keys=["fay"]).returncode == 0
+    for choice, player in (("Go on as fay", "fay"), ("Make a new player, ubuntu", "ubuntu")):
+        assert "ubuntu" not in host.ttycade("admin", "players")
+        with host.terminal("ubuntu", keys=["fay"]) as terminal:
+            choose(terminal, choice)
+            terminal.expect("ttycade,|Lobby")
+            terminal.send("up")
+            terminal.expect(f"Player +{player}")
+    assert who_is(host, "ubuntu", keys=["fay"]) == "ubuntu"

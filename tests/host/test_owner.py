@@ -101,7 +101,7 @@ def test_an_open_connection_does_not_become_the_next_owner_of_its_name(host):
         async with host.connect("rex") as link:
             assert (await link.run("scores")).returncode == 0
             await asyncio.to_thread(host.ttycade, "admin", "remove", "rex")
-            assert await asyncio.to_thread(who_is, host, "rex", keys=["newcomer"]) == "rex"
+            assert await asyncio.to_thread(who_is, host, "rex", keys=["heir"]) == "rex"
             return await link.run("scores")
 
     done = in_time(linger())

@@ -89,7 +89,7 @@ def test_bans_by_key_and_address_reach_guests_and_idle_connections(start_host):
     for name, keys in (("guest", []), ("cat", ["cat"])):
         done = host.run(name, "scores", keys=keys)
         assert done.returncode == 255 and b"your address is banned" in done.stderr
-    assert "'cat'" not in host.log
+    assert "login 'cat'" not in host.log
 
 
 def test_the_message_of_the_day_and_edits_to_the_limits(start_host):

@@ -6,12 +6,14 @@ import logging
 import socket
 import time
 from collections import deque
+from unittest.mock import Mock
 
 import pytest
 
 from tests.support.hosting import LOOPBACK, end_a_game, finish_a_game, in_time, until
 from tests.support.programs import TTYCADE, need
 from ttycade.host.fairness import cpu
+from ttycade.host.fairness.admission import Admission
 from ttycade.host.fairness.log import WARNING_LIMIT, LimitedLog
 
 SLACK_KB = 8 * 1024
@@ -142,3 +144,33 @@ def test_a_flood_of_one_kind_of_line_is_summed_up_and_hides_no_other(capsys):
     text = capsys.readouterr().err
     assert len(text) < 1.2 * WARNING_LIMIT[0] * WARNING_LIMIT[1] and "the disk is full" in text
     assert f"left out {5001 - text.count('refused')} lines like 'refused 4999'" in text
+
+
+def test_connecting_again_gains_nothing(monkeypatch):
+    now, spent = 1000.0, 0.0
+    monkeypatch.setattr(time, "monotonic", lambda: now)
+    sampler, admission = cpu.Sampler(), Admission({"max_per_address": 16})
+    neighbour = admission.share_for("2a01:1::1")
+    for step in range(10_000):
+        now += 0.01
+        if step % 30 == 0:
+            share = admission.share_for(f"2a01:1::{step:x}")
+        if not share.wait:
+            sampler.charge(share, 0.01)
+            spent += 0.01
+        assert not admission.share_for("192.0.2.1").wait and not (step > 500 and neighbour.wait)
+    assert spent / 100 == pytest.approx(0.1, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("2a01:1::1", "2a01:1::2", True),
+        ("2a01:1::1", "2a01:2::1", False),
+        ("fd00::1", "fd00::2", False),
+    ],
+)
+def test_a_public_ipv6_network_counts_as_one_address(first, second, same):
+    admission = Admission({"max_sessions": 9, "max_per_address": 1})
+    assert not admission.admit(Mock(address=first, channels=()))
+    assert bool(admission.admit(Mock(address=second, channels=()))) == same

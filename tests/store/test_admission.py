@@ -7,7 +7,7 @@ from ttycade.store import (
     players,
 )
 from ttycade.store.database import Sql
-from ttycade.store.records import Credentials, checked_name
+from ttycade.store.records import Credentials, Identity, checked_name
 
 OTHER_KEY = PUBLIC_KEY[:-1] + "A"
 
@@ -40,7 +40,7 @@ def why(folder, *visitor):
 def test_a_banned_players_key_claims_no_new_name(folder):
     identify(folder, "ann")
     run("admin", "ban", "ann")
-    assert identify(folder, "anna") == (None, "", PUBLIC_KEY)
+    assert identify(folder, "anna") == Identity(None, "", PUBLIC_KEY)
     assert "key is banned" in why(folder, None, PUBLIC_KEY)
     with pytest.raises(UserError, match="key is banned"):
         folder.ask(lambda store: store.players.register("anna", "secret", PUBLIC_KEY))
@@ -206,8 +206,8 @@ def test_the_message_of_the_day_is_text(folder):
 
 def test_silencing_and_blocking(folder, monkeypatch):
     monkeypatch.setattr(players, "MAX_BLOCKED", 1)
-    for name in ("ann", "bob"):
-        identify(folder, name)
+    identify(folder, "ann")
+    identify(folder, "bob", OTHER_KEY)
     run("admin", "silence", "BOB")
     assert folder.players.silenced() == {"bob"}
     run("admin", "unsilence", "bob")

@@ -1,4 +1,5 @@
 import contextlib
+import fcntl
 import os
 import sqlite3
 import subprocess
@@ -222,3 +223,22 @@ def test_two_unix_users_share_a_groups_folder():
             play_at_once(Path(name), ann=61001, bob=61002)
         finally:
             os.umask(umask)
+
+
+def test_no_other_process_can_write_until_a_commit_and_its_checkpoint_are_over(folder, monkeypatch):
+    """Or SQLite up to 3.51.2 could corrupt the file. Its own lock is gone during a checkpoint."""
+    other, seen = os.open(folder.database.write(lambda sql: sql.paths.data), os.O_RDONLY), []
+
+    def at_each_statement(text):
+        try:
+            fcntl.flock(other, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            seen.append(text.strip())
+
+    folder.database.write(lambda sql: sql.set_trace_callback(at_each_statement))
+    assert seen == ["COMMIT"]
+    fcntl.flock(other, fcntl.LOCK_EX)
+    monkeypatch.setattr("ttycade.store.database.BUSY_SECONDS", 0.02)
+    with pytest.raises(UserError, match="another program has locked it"):
+        folder.database.write(lambda sql: None)
+    os.close(other)

@@ -128,7 +128,7 @@ async def test_a_guest_cannot_practise_the_daily(host, clock):
 
 async def test_names_that_share_a_key_share_an_attempt(host, clock):
     for name in ("ann", "bob"):
-        await host.players.identify(name, PUBLIC_KEY)
+        await host.players.claim(name, PUBLIC_KEY)
     first = await left(await daily(host, "ann"))
     with pytest.raises(UserError, match="ann shares your SSH key"):
         await daily(host, "bob")

@@ -125,7 +125,7 @@ def test_a_match_forfeited_before_it_began_is_not_rated(folder):
 
 def test_names_that_share_a_proved_key_are_rated_only_against_others(folder):
     for name in ("ann", "bob"):
-        folder.players.identify(name, PUBLIC_KEY)
+        folder.players.claim(name, PUBLIC_KEY)
     assert (
         folder.scores.rating_changes(match(folder, "ann", "bob"))[0].unrated == ranking.SHARED_KEY
     )

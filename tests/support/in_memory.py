@@ -155,7 +155,15 @@ class Arcade:
         self.store, self.workers, self.lobby, self._nursery = store, workers, lobby, nursery
 
     async def enter(
-        self, name="alice", program=None, *, terminal=None, jukebox=None, begin=(), **options
+        self,
+        name="alice",
+        program=None,
+        *,
+        terminal=None,
+        jukebox=None,
+        begin=(),
+        address="local",
+        **options,
     ):
         """Somebody in the menus, or in `program(user)`. With no name, a guest.
 
@@ -166,7 +174,7 @@ class Arcade:
         player = name and await store.players.local(name)
         session = Session(terminal)
         if self.lobby:
-            user = OnlineUser(session, store, self.lobby, "local")
+            user = OnlineUser(session, store, self.lobby, address)
         else:
             user = User(session, store, jukebox, player)
         visitor = Visitor(session, user, terminal)

@@ -34,6 +34,7 @@ class User:
     address = "local"
     key = ""
     """The SSH key that their connection proved, if any."""
+    by_certificate = False
     draw_elsewhere: DrawElsewhere | None = None
 
     def __init__(

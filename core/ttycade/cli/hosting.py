@@ -9,6 +9,7 @@ import click
 from ttycade.cli.lazy_group import LazyGroup
 from ttycade.cli.replay_files import FILE
 from ttycade.config.settings import HOST_OPTIONS
+from ttycade.host.owner.directions import DEFAULT_PORT
 
 
 def _limit_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -24,16 +25,21 @@ def _limit_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets others in.")
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="0.0.0.0 is every address, IPv6 too."
+)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
-    default=2222,
+    default=DEFAULT_PORT,
     show_default=True,
     help="0 picks a free one.",
 )
 @click.option(
-    "--authorized-keys", type=FILE, metavar="FILE", help="Let in only the keys in this file."
+    "--authorized-keys",
+    type=FILE,
+    metavar="FILE",
+    help="Let in only invited keys, and those in this file.",
 )
 @_limit_options
 def serve(host: str, port: int, authorized_keys: Path | None, **limits: int | None) -> None:

@@ -23,6 +23,14 @@ def tell_hosts() -> None:
         _ask(command="check")
 
 
+def listening() -> tuple[str, int] | None:
+    """The address and port of a running host."""
+    with contextlib.suppress(UserError):
+        address, _, port = _ask(command="status")[0]["host"]["listening"].rpartition(":")
+        return address, int(port)
+    return None
+
+
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print one object, for monitoring.")
 def status(as_json: bool) -> None:

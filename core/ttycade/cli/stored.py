@@ -21,6 +21,7 @@ from ttycade.config.reading import Config, load
 from ttycade.engine import program
 from ttycade.errors import UserError
 from ttycade.graphics.text import padded, printable, relative_time
+from ttycade.host.owner import directions
 from ttycade.store.backup import is_arcade
 from ttycade.store.gateway import InlineWorkers
 from ttycade.store.paths import Paths
@@ -265,6 +266,23 @@ def reserve(name: str, file: Path) -> None:
     player = _change(lambda store: store.admin.reserve(name, keys))
     _say(f"{player.name} is reserved")
     _say_keys(player.name, keys)
+
+
+@admin.command()
+@click.argument("name")
+@click.argument("file", type=FILE)
+def invite(name: str, file: Path) -> None:
+    """Keep a name for the SSH public keys in FILE, and let them in."""
+    keys = key_files.read(file)
+    player = _change(lambda store: store.admin.invite(name, keys))
+    _say(f"{player.name} is invited")
+    _say_keys(player.name, keys)
+    if not (listening := running_host.listening()):
+        _say("No host is running, so check the port below")
+    elif directions.is_private(listening[0]):
+        _say("Only this machine can connect. To let others in, serve with --host 0.0.0.0")
+    where = listening or ("", directions.DEFAULT_PORT)
+    _say(f"Send them this line: {directions.ssh_line(player.name, *where)}")
 
 
 @admin.command()

@@ -26,11 +26,12 @@ PLAYER_OPTIONS = {
 REQUIRE_LOGIN = Option("require_login", "off", SWITCH)
 _COUNT = range(1, 1_000_001)
 ON_OFF = range(2)  # the file may also have what any switch takes
+USUAL_PER_ADDRESS = 16
 HOST_OPTIONS = {
     option.name: option
     for option in (
         Option("max_sessions", 256, _COUNT, "Connections in all"),
-        Option("max_per_address", 16, _COUNT, "Connections from one address"),
+        Option("max_per_address", USUAL_PER_ADDRESS, _COUNT, "Connections from one address"),
         Option("max_channels", 4, _COUNT, "Sessions on one connection"),
         Option("login_seconds", 30, _COUNT, "Time to get through SSH's login"),
         Option("password_tries", 10, _COUNT, "Wrong passwords in ten minutes, per name or address"),

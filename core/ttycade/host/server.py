@@ -2,9 +2,7 @@
 
 import asyncio
 import contextlib
-import ipaddress
 import signal
-import socket
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +15,7 @@ from ttycade.engine import catalog
 from ttycade.host.fairness.admission import Admission
 from ttycade.host.fairness.cpu import Sampler
 from ttycade.host.fairness.log import start_log
-from ttycade.host.owner import control
+from ttycade.host.owner import control, directions
 from ttycade.host.owner.answers import Answers
 from ttycade.host.owner.upkeep import Upkeep
 from ttycade.host.sessions import Sessions
@@ -72,10 +70,13 @@ async def _serve(
             for line in (*catalog.problems(), *config.warnings):
                 log.warning("%a", line)
             await store.catch_up(at_most=256)
+            await store.players.index_names()
             accept = partial(
                 ClientConnection, admission, invited_keys, store, sessions.serve, background
             )
-            listener = await listen(accept, paths, address, port)
+            listener = await listen(
+                accept, paths, "" if address in directions.EVERY_ADDRESS else address, port
+            )
             upkeep = Upkeep(store, admission, sessions, log_handler)
             background.start(upkeep.run)
             answers = Answers(upkeep, f"{address}:{listener.get_port()}")
@@ -98,15 +99,10 @@ async def _serve(
 
 
 def _greet(address: str, port: int) -> None:
-    try:
-        parsed = ipaddress.ip_address(address)
-        private, everywhere = parsed.is_loopback, parsed.is_unspecified
-    except ValueError:
-        private, everywhere = address == "localhost", False
     lines = [
         f"listening on {address}:{port}",
-        f"Connect with: ssh -p {port} YOUR_NAME@{socket.gethostname() if everywhere else address}",
+        f"Connect with: {directions.ssh_line('YOUR_NAME', address, port)}",
     ]
-    if private:
+    if directions.is_private(address):
         lines.append("Only this machine can. To let others in, add: --host 0.0.0.0")
     print("\n".join(lines), flush=True)

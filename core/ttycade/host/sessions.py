@@ -15,6 +15,7 @@ from ttycade.config import brought
 from ttycade.engine import program
 from ttycade.errors import UserError, leaves
 from ttycade.graphics.text import printable
+from ttycade.host.fairness.admission import origin
 from ttycade.host.open_session import Interactive, OpenSession
 from ttycade.host.ssh.channel import Channel
 from ttycade.host.ssh.remote_terminal import RemoteSession, RemoteTerminal
@@ -22,6 +23,7 @@ from ttycade.remote.commands import Draws, Screens, help_text, parse
 from ttycade.rooms.lobby import Lobby
 from ttycade.rooms.members import TICKET
 from ttycade.runtime.background import log
+from ttycade.store.players import fingerprint
 from ttycade.store.records import Identity
 from ttycade.store.store import Store
 from ttycade.widgets.dialog import tell
@@ -80,6 +82,8 @@ class Sessions:
         opened.command = command.name
         # A connection can open sessions long after it logged in.
         for reason in filter(None, await store.players.why_unwelcome(opened.credentials())):
+            key = fingerprint(opened.identity.key) if opened.identity.key else "no key"
+            log.warning("refused %a from %s with %s: %a", opened.name, opened.address, key, reason)
             raise UserError(reason)
         if isinstance(command, Draws):
             await self._show(opened, command.screens()(**parameters), greet=command.greets)
@@ -105,13 +109,17 @@ class Sessions:
     async def _show(self, opened: OpenSession, run: Screens, *, greet: bool) -> None:
         identity, terminal = opened.identity, RemoteTerminal(opened.channel)
         session = RemoteSession(terminal)
-        user = OnlineUser(session, self._store, self._lobby, opened.address, identity.key)
+        user = OnlineUser(session, self._store, self._lobby, origin(opened.address), identity.key)
+        user.by_certificate = identity.by_certificate
         user.brought = brought.from_environment(opened.channel.environment)
         terminal.on_limit = session.notify_once
         terminal.resized()
 
         async def stay(user: OnlineUser) -> None:
             opened.interactive = Interactive(terminal, session, user)
+            # Somebody who is back after a drop has no time for a question.
+            if identity.holders and (greet or identity.holders != (identity.player,)):
+                await account.choose_player(user, identity)
             if greet:
                 await _show_motd(user)
             if identity.greeting:

@@ -16,6 +16,7 @@ from itertools import count
 import trio
 
 from ttycade.accounts import account_of
+from ttycade.config.settings import USUAL_PER_ADDRESS
 from ttycade.errors import UserError
 from ttycade.limiter import CountLimit
 from ttycade.match.messages import Disconnect, Pause, Resume
@@ -59,8 +60,8 @@ class Lobby:
         self._room_of: dict[int, HostedRoom] = {}
         self._kept_series: dict[str, KeyboardSeries] = {}
         self._ids, self._browsing = count(1), set[int]()
-        self._chat_rate = CountLimit[Who](RATE_SECONDS)
-        self._invitation_rate = CountLimit[Who](RATE_SECONDS)
+        self._chat_rate = CountLimit[object](RATE_SECONDS)
+        self._invitation_rate = CountLimit[object](RATE_SECONDS)
 
     def join(self) -> tuple[Member, trio.MemoryReceiveChannel[Message]]:
         """A new member, named as a guest, and their inbox."""
@@ -127,6 +128,7 @@ class Lobby:
 
     def open(self, member: Member, room: HostedRoom) -> None:
         self.require_free(room.name)
+        self._require_share(member, room)
         while len(self.rooms) >= self._limits["max_rooms"]:
             self._give_up(*self._unused_rooms()[0].away.values())
         self.rooms.append(room)
@@ -165,6 +167,7 @@ class Lobby:
         if kept:
             self.come_back(member, kept)
         else:
+            self._require_share(member, room)
             room.members.append(member.id)
             self._room_of[member.id], member.ticket = room, new_ticket()
         for away in own:
@@ -244,11 +247,16 @@ class Lobby:
 
     def require_invitable(self, member: Member, to: Who) -> None:
         most = self._limits["max_invitations"]
-        if sum(self.members[each.by].who == member.who for each in self.invitations) >= most:
+        senders = [(self.members[each.by], each.to) for each in self.invitations]
+        if sum(sender.counted_as == member.counted_as for sender, _ in senders) >= most:
             raise UserError(f"you have your most unanswered invitations, {most}: wait for answers")
         if any(len(self.invitations_for(other)) >= most for other in self.sessions_of(to)):
             raise UserError(f"they have their most unanswered invitations, {most}: try later")
-        if not self._invitation_rate.allows(member.who, trio.current_time(), most):
+        if sum(sender.shares_with(member) and whom == to for sender, whom in senders) >= (
+            share := self._share_of("max_invitations")
+        ):
+            raise UserError(f"they have {share} invitations from you or your address: try later")
+        if not self._invitation_rate.allows(member.counted_as, trio.current_time(), most):
             raise UserError(f"the limit is {most} invitations in {RATE_SECONDS} s: wait a moment")
 
     def invite(self, invitation: Invitation, notice: str) -> None:
@@ -268,7 +276,7 @@ class Lobby:
 
     def say(self, member: Member, room: HostedRoom | None, text: str) -> None:
         """To a room, or else to the lobby."""
-        within_rate = partial(self._chat_rate.allows, member.who, trio.current_time())
+        within_rate = partial(self._chat_rate.allows, member.counted_as, trio.current_time())
         if not (text := checked_line(text, self._limits, within_rate)):
             return
         if room:
@@ -367,6 +375,25 @@ class Lobby:
         await trio.sleep(KEPT_SECONDS)
         if away := room.away.get(member):
             self._give_up(away)
+
+    def _share_of(self, limit: str) -> int:
+        """What one player or address may hold. It leaves a quarter to the others."""
+        connections = max(USUAL_PER_ADDRESS, self._limits["max_per_address"])
+        return min(connections, self._limits[limit] - self._limits[limit] // 4)
+
+    def _require_share(self, member: Member, room: HostedRoom) -> None:
+        """Of the rooms, and of this one's places. Those that are kept after a drop count too."""
+
+        def places(room: HostedRoom) -> int:
+            return sum(map(member.shares_with, self.members_in(room)))
+
+        if places(room) >= (share := self._share_of("max_room_members")):
+            raise UserError(f"you or your address have {share} places in {room.name}: leave one")
+        held = [each for each in self.rooms if each is not room and places(each)]
+        if len(held) >= (share := self._share_of("max_rooms")) and not places(room):
+            if not (unused := [each for each in self._unused_rooms() if each in held]):
+                raise UserError(f"you or your address are in {share} rooms: enter one of those")
+            self._give_up(*unused[0].away.values())
 
     def _give_up(self, away: Absence) -> None:
         del away.room.away[away.member.id]

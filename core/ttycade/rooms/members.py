@@ -61,11 +61,21 @@ class Member:
     ratings: Mapping[str, int] = field(default_factory=dict)
     """By game."""
     blocked: set[Who] = field(default_factory=set)
+    address: str = ""
     heard_from: trio.Event = field(default_factory=trio.Event)
 
     @property
     def who(self) -> Who:
         return self.account or self.guest_id
+
+    @property
+    def counted_as(self) -> tuple[str | None, str]:
+        """For rate limits: their account, or a guest's address, which outlives a connection."""
+        return self.account, "" if self.account else self.address
+
+    def shares_with(self, other: "Member") -> bool:
+        """Whether they have one share of the rooms and places between them."""
+        return self.address == other.address or self.counted_as == other.counted_as
 
     def post(self, message: Message) -> bool:
         """Says whether there was room for it."""

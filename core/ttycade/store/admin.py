@@ -13,13 +13,13 @@ from ttycade.config import editing, reading
 from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable
-from ttycade.store import backup, bans, contest_files, headers, leases, news
+from ttycade.store import backup, bans, contest_files, headers, leases, news, ssh_names
 from ttycade.store.contests import Contests
 from ttycade.store.database import Sql
 from ttycade.store.index import attempts, rows
 from ttycade.store.index.judging import Summary
-from ttycade.store.players import Players, fingerprint, keys_of, public_key, save
-from ttycade.store.records import InUseError, Player, StorageError
+from ttycade.store.players import OWNER, Players, fingerprint, keys_of, public_key, save
+from ttycade.store.records import InUseError, Player, StorageError, well_formed_name
 from ttycade.store.subject import Subject, reads, writes
 
 BanKind = Literal["key", "address"]
@@ -76,6 +76,8 @@ class Admin(Subject):
         """The account stays, as replays hold it. So the first name is never free for another."""
         player = self._require(sql, old)
         name = self._players.require_free.within(sql, new, player.account)
+        if keys_of(sql, player.account):
+            ssh_names.require_usable(name)
         news.rename(sql, player.account, player.name, name)
         return save(sql, player._replace(name=name, alias=account_of(name)))
 
@@ -84,8 +86,22 @@ class Admin(Subject):
         """Give a free name, or a lost one, to these keys."""
         player = self._players.find.within(sql, name)
         if player is None or player.kind != "lost":
+            ssh_names.require_usable(well_formed_name(name))
             player = self._players.create.within(sql, name, "key")
         self.add_key.within(sql, name, lines)
+        return player
+
+    @writes
+    def invite(self, sql: Sql, name: str, lines: Sequence[str]) -> Player:
+        """Reserve the name, unless one of these keys has it, and let the keys in."""
+        player, keys = self._players.find.within(sql, name), list(map(public_key, lines))
+        proved = "SELECT key FROM keys WHERE account = ? AND proved"  # anybody can add any other
+        if player and set(keys) & set(sql.column(proved, player.account)):
+            self.add_key.within(sql, name, keys)
+        else:
+            player = self.reserve.within(sql, name, keys)
+        for key in keys:
+            sql.put("sponsors", player.account, key, OWNER)
         return player
 
     @writes
@@ -96,7 +112,8 @@ class Admin(Subject):
             raise UserError(
                 f"{account} has no key {quoted(wanted)}: see {program.name()} admin players"
             )
-        sql.execute("DELETE FROM keys WHERE account = ? AND key = ?", (account, keys[wanted]))
+        for table in ("keys", "sponsors"):
+            sql.rows(f"DELETE FROM {table} WHERE account = ? AND key = ?", account, keys[wanted])
 
     async def index_pending(self) -> None:
         """Where the disk allows it. With no games waiting, nothing is written."""

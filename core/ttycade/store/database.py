@@ -20,7 +20,7 @@ from ttycade.store.schema import INDEX_TABLES, MIGRATIONS
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
-BUSY_SECONDS = 10.0
+BUSY_SECONDS, RETRY_SECONDS = 10.0, 0.005
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -117,7 +117,7 @@ class Database(_Connection):
         sql = self._sql
         sql.paths, sql.on_commit = self.paths, []
         with contextlib.ExitStack() as sql.on_exit:
-            with sql:
+            with contextlib.nullcontext() if begin == "BEGIN" else self._alone(), sql:
                 sql.execute(begin)
                 _version(sql)  # a newer ttycade may have been run since it was opened
                 result = call(sql, *arguments)
@@ -185,9 +185,17 @@ class Database(_Connection):
 
     @contextlib.contextmanager
     def _alone(self) -> Iterator[None]:
-        folder = os.open(self.paths.data, os.O_RDONLY)
+        """No other process writes, checkpoints or opens the database for writing meanwhile.
+
+        SQLite's own lock ends before the checkpoint that follows a commit. Up to version 3.51.2,
+        a write by another process at that instant can corrupt the file (the "WAL-reset bug").
+        """
+        folder, give_up = os.open(self.paths.data, os.O_RDONLY), time.monotonic() + BUSY_SECONDS
         try:
-            fcntl.flock(folder, fcntl.LOCK_EX)
+            while not _locked(folder):
+                if time.monotonic() > give_up:
+                    raise TimeoutError
+                time.sleep(RETRY_SECONDS)
             yield
         finally:
             os.close(folder)
@@ -237,9 +245,17 @@ def copy_database(paths: Paths, target: sqlite3.Connection) -> None:
         source.backup(target)
 
 
+def _locked(descriptor: int) -> bool:
+    with contextlib.suppress(BlockingIOError):
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
+
+
 def _unusable(paths: Paths, error: Exception) -> StorageError:
     cause, advice = getattr(error, "strerror", None) or error, "check the disk"
-    if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
+    busy = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+    if busy or isinstance(error, TimeoutError):
         cause, advice = "another program has locked it", "try again"
     elif isinstance(error, sqlite3.DatabaseError) and _is_damage(error):
         cause, advice = "it is damaged", f"run {program.name()} admin rebuild"

@@ -5,9 +5,11 @@ import contextlib
 import hashlib
 import time
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
+from typing import TypeVar
+from weakref import WeakValueDictionary
 
 import trio
 
@@ -17,7 +19,7 @@ from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable, shortened, without_shaping
 from ttycade.limiter import CountLimit
 from ttycade.runtime.background import log
-from ttycade.store import bans, look_alikes, passwords
+from ttycade.store import bans, name_index, passwords, ssh_names
 from ttycade.store.database import Sql
 from ttycade.store.records import (
     GUEST,
@@ -28,11 +30,16 @@ from ttycade.store.records import (
     Identity,
     Kind,
     Player,
+    StorageError,
     well_formed_name,
 )
 from ttycade.store.subject import Subject, reads, writes
 
+T = TypeVar("T")
 MAX_KEYS = 16
+MAX_HOLDERS = 5  # of one key, to choose from
+MAX_SPONSORS = 64  # followed from one key
+OWNER = ""  # as a sponsor
 MAX_BLOCKED = 200
 KEY_BANNED = "your key is banned here: ask the host"
 LOOK_ALIKE_SCRIPTS = {"LATIN", "GREEK", "CYRILLIC"}
@@ -45,6 +52,15 @@ class Players(Subject):
     def _tries(self) -> CountLimit[tuple[str, str]]:
         """Recent wrong passwords, by account and address."""
         return CountLimit(passwords.REMEMBERED_SECONDS)
+
+    @cached_property
+    def _hashing(self) -> WeakValueDictionary[str, trio.Lock]:
+        return WeakValueDictionary()
+
+    async def _hash(self, address: str, call: Callable[[], T]) -> T:
+        """An address has one place in the queue for hashing, however many sessions it has."""
+        async with self._hashing.setdefault(address, trio.Lock()):
+            return await self._workers.wait_for("hashing", call)
 
     @reads
     def find(self, sql: Sql, name: str) -> Player | None:
@@ -63,17 +79,23 @@ class Players(Subject):
     def require_free(self, sql: Sql, name: str, claimant: str = "") -> str:
         """The name as it would be stored. It may look like the claimant's own, but no other's."""
         name = self._require_unused(sql, name, claimant)
-        others = sql.rows("SELECT account, name FROM players WHERE account != ?", claimant)
-        shapes = look_alikes.shapes(name)
-        for account, other in (*others, (GUEST, GUEST), (HOST, HOST)):
-            if shapes & (look_alikes.shapes(other) | look_alikes.shapes(account)):
-                raise UserError(f"the name {name} looks like {other}: choose another")
+        if self._gateway.hosted:
+            ssh_names.require_usable(name)
+        if other := name_index.look_alike(sql, name, claimant):
+            raise UserError(f"the name {name} looks like {other}: choose another")
         return name
 
     @writes
     def create(self, sql: Sql, name: str, kind: Kind, hashed: str | None = None) -> Player:
+        name_index.update(sql)
         name = self.require_free.within(sql, name)
         return save(sql, Player(account_of(name), name, kind, hashed))
+
+    async def index_names(self) -> None:
+        """So that the first visitor does not wait for it. A disk that refuses stops nothing."""
+        with contextlib.suppress(StorageError):
+            if await self._read(name_index.is_behind):
+                await self._write(name_index.update)
 
     async def local(self, unix_user: str) -> Player:
         """A Unix user's player, made the first time."""
@@ -86,12 +108,12 @@ class Players(Subject):
         player = _of_unix_user(sql, printable(unix_user))
         return player.account if player else None
 
-    async def register(self, name: str, password: str, key: str = "") -> Player:
+    async def register(self, name: str, password: str, key: str = "", address: str = "") -> Player:
         """`key` is the one that the visitor connected with, if any."""
         banned = await self._read(_key_is_banned, key)
         if banned:
             raise UserError(KEY_BANNED)
-        hashed = await self._workers.wait_for("hashing", passwords.hashed, password)
+        hashed = await self._hash(address, lambda: passwords.hashed(password))
         return await self.create(name, "password", hashed)
 
     async def log_in(self, name: str, password: str, address: str) -> Player | None:
@@ -106,7 +128,7 @@ class Players(Subject):
             log.warning("refused %a from %s: too many wrong passwords", logged, address)
             raise
         stored = player.password if player else None
-        right = await self._workers.wait_for("hashing", passwords.matches, password, stored)
+        right = await self._hash(address, lambda: passwords.matches(password, stored))
         if not (right and player):
             log.warning("refused %a from %s: wrong password", logged, address)
             return None
@@ -117,8 +139,8 @@ class Players(Subject):
         log.info("login %a from %s by password", account, address)
         return player
 
-    async def set_password(self, name: str, password: str) -> None:
-        hashed = await self._workers.wait_for("hashing", passwords.hashed, password)
+    async def set_password(self, name: str, password: str, address: str = "") -> None:
+        hashed = await self._hash(address, lambda: passwords.hashed(password))
 
         def change(sql: Sql) -> None:
             player = self.require.within(sql, name)
@@ -128,15 +150,38 @@ class Players(Subject):
         await self._write(change)
 
     @writes
-    def add_key(self, sql: Sql, name: str, line: str) -> str:
-        """Returns the key as it is stored. It is not proved until it has logged in."""
+    def add_key(self, sql: Sql, name: str, line: str, added_with: str = "") -> str:
+        """Returns the key as it is stored. It is not proved until it has logged in.
+
+        `added_with` is the key of the connection that adds it, which becomes its sponsor.
+        """
         player, key = self.require.within(sql, name), public_key(line)
         if len({key, *keys_of(sql, player.account)}) > MAX_KEYS:
             raise UserError(f"a player has at most {MAX_KEYS} keys: ask the host to remove one")
         sql.execute("INSERT OR IGNORE INTO keys VALUES (?, ?, 0)", (player.account, key))
+        if added_with and added_with != key:  # the latest sponsor counts, but the owner stays one
+            invited = "SELECT 1 FROM sponsors WHERE account = ? AND key = ? AND sponsor = ?"
+            if not sql.row(invited, player.account, key, OWNER):
+                sql.put("sponsors", player.account, key, added_with)
         if player.kind == "lost":
             save(sql, player._replace(kind="key"))
         return key
+
+    @reads
+    def sponsors(self, sql: Sql, key: str) -> dict[str, list[str]]:
+        """For this key, and then for each of its sponsors: the keys that added it, or OWNER.
+
+        On a host for invited keys, a key gets in for as long as one of its sponsors does.
+        """
+        query = """SELECT sponsor FROM sponsors JOIN players USING (account)
+            WHERE key = ? AND (sponsor = ? OR NOT banned) ORDER BY sponsor LIMIT ?"""
+        found, waiting = dict[str, list[str]](), [key]
+        while waiting and len(found) < MAX_SPONSORS:
+            if (key := waiting.pop(0)) not in (OWNER, *found):
+                named = sql.column(query, key, OWNER, MAX_SPONSORS)
+                found[key] = [each for each in named if not _key_is_banned(sql, each)]
+                waiting += found[key]
+        return found
 
     @writes
     def add_proved_keys(self, sql: Sql, name: str, lines: Sequence[str]) -> None:
@@ -155,10 +200,13 @@ class Players(Subject):
         return known or not self._why_not_free(sql, name)
 
     async def identify(self, name: str, proved_key: str | None) -> Identity:
-        """The first key to prove itself claims an unused name. Nobody else waits for a write."""
+        """The first key to prove itself claims an unused name. Nobody else waits for a write.
+
+        A key that players have already claims nothing: see `Identity.free_name`.
+        """
         key = proved_key or ""
         if not (identity := await self._read(self._recognise, name, key)):
-            return await self._write(self._claim, name, key)
+            return await self._read(_as_holder, name, key) or await self.claim(name, key)
         if player := identity.player:
             unproved = "account = ? AND key = ? AND NOT proved"
             if await self._read(
@@ -294,7 +342,8 @@ class Players(Subject):
             why = "no SSH key of your own named you"
         return Identity(None, f"You are a guest ({why}): see Player to register", key)
 
-    def _claim(self, sql: Sql, name: str, key: str) -> Identity:
+    @writes
+    def claim(self, sql: Sql, name: str, key: str) -> Identity:
         if identity := self._recognise(sql, name, key):  # another client was quicker
             return identity
         player = self.create.within(sql, name, "key")
@@ -305,6 +354,16 @@ class Players(Subject):
 def save(sql: Sql, player: Player) -> Player:
     sql.put("players", *player)
     return player
+
+
+def _as_holder(sql: Sql, free_name: str, key: str) -> Identity | None:
+    """Anybody can add another's public key, so only one that has logged in decides who they are."""
+    query = """SELECT proved, players.* FROM keys JOIN players USING (account)
+        WHERE key = ? AND NOT banned ORDER BY proved DESC, account LIMIT ?"""
+    if not (rows := sql.rows(query, key, MAX_HOLDERS)):
+        return None
+    holders = tuple(Player(*row[1:]) for row in rows)
+    return Identity(holders[0] if rows[0][0] else None, "", key, free_name, holders)
 
 
 def _of_unix_user(sql: Sql, user: str) -> Player | None:
@@ -327,6 +386,13 @@ def public_key(line: str) -> str:
         kind, blob = "", b""
     if len(blob) < 40 or not blob.startswith(len(kind).to_bytes(4) + kind.encode(errors="replace")):
         raise UserError("that is not an SSH public key: use the line in a .pub file")
+    if "-cert-" in kind:
+        raise UserError("that is a certificate: use the key's own .pub file")
+    rest = blob
+    while len(rest) >= 4 + (length := int.from_bytes(rest[:4])):  # each field has its length first
+        rest = rest[4 + length :]
+    if rest:
+        raise UserError("that key is cut short or damaged: copy the whole of it")
     return f"{kind} {base64.b64encode(blob).decode()}"
 
 

@@ -72,6 +72,10 @@ class Identity(NamedTuple):
     player: Player | None
     greeting: str = ""
     key: str = ""
+    free_name: str = ""
+    """The user name, if it is free and was not claimed because the key has `holders`."""
+    holders: tuple[Player, ...] = ()
+    by_certificate: bool = False
 
 
 class Credentials(NamedTuple):

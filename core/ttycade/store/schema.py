@@ -138,6 +138,19 @@ MIGRATIONS: tuple[str, ...] = (
     ) WHERE rated;
     CREATE INDEX seats_in_order ON seats (account, game, played, replay) WHERE rated;
     DELETE FROM ratings WHERE (account, game) NOT IN (SELECT account, game FROM seats WHERE rated);
+    CREATE TABLE sponsors (
+        account TEXT NOT NULL, key TEXT NOT NULL, sponsor TEXT NOT NULL, PRIMARY KEY (key, account)
+    ) WITHOUT ROWID;
+    CREATE TABLE name_shapes (
+        account TEXT NOT NULL, shape TEXT NOT NULL, PRIMARY KEY (shape, account)
+    ) WITHOUT ROWID;
+    CREATE INDEX name_shapes_by_player ON name_shapes (account);
+    INSERT INTO name_shapes SELECT account, '' FROM players;
+    CREATE TRIGGER player_saved AFTER INSERT ON players BEGIN
+        INSERT INTO name_shapes SELECT new.account, '' WHERE NOT EXISTS (
+            SELECT 1 FROM name_shapes WHERE account = new.account AND shape = ''
+        );
+    END;
     CREATE TABLE without_result (replay TEXT PRIMARY KEY) WITHOUT ROWID;
     INSERT INTO without_result
         SELECT replay FROM scores UNION SELECT replay FROM seats WHERE place NOTNULL;

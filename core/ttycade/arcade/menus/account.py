@@ -3,9 +3,9 @@
 from ttycade.arcade.editors.login import TRIES, ask_who
 from ttycade.arcade.user import User
 from ttycade.errors import UserError
-from ttycade.store.records import Player
+from ttycade.store.records import Identity, Player
 from ttycade.widgets.choices import Item
-from ttycade.widgets.dialog import explained, tell
+from ttycade.widgets.dialog import Dialog, explained, tell
 from ttycade.widgets.menu import Menu
 from ttycade.widgets.page import sentence
 from ttycade.widgets.prompt import Prompt
@@ -56,6 +56,27 @@ async def require_login(user: User) -> bool:
     return True
 
 
+async def choose_player(user: User, identity: Identity) -> None:
+    """Their key is known, but they have connected under a user name that nobody has."""
+    players, name = user.store.players, identity.free_name
+    items = [Item(each, f"Go on as {each.name}") for each in identity.holders]
+    items.append(Item("new", f"Make a new player, {name}"))
+    text = [
+        f"You have connected as {name}, with a key of {identity.holders[0].name}'s.",
+        "To skip this question, connect with the player's name before the @.",
+    ]
+    choice = (await user.show(Dialog("Who are you?", items, text))).id
+    async with explained(user.session):
+        if choice == "new":
+            identity = await players.claim(name, identity.key)
+        elif choice:
+            identity = await players.identify(choice.account, identity.key)
+    if identity.player != user.player:
+        await user.become(identity.player)
+    if identity.greeting:
+        user.session.notify(identity.greeting, 6)
+
+
 async def _log_in(user: User, tries: int) -> int:
     """Returns how many of the tries are left."""
     player, tries = await ask_who(user, "Log in", tries=tries)
@@ -76,7 +97,9 @@ async def _register(user: User) -> None:
         except UserError as error:
             question = [sentence(error)]
     if password := await _choose_password(user, "Register"):
-        await _sign_in(user, await user.store.players.register(name, password, user.key))
+        await _sign_in(
+            user, await user.store.players.register(name, password, user.key, user.address)
+        )
 
 
 async def _sign_in(user: User, player: Player) -> None:
@@ -86,7 +109,7 @@ async def _sign_in(user: User, player: Player) -> None:
 
 async def _new_password(user: User) -> None:
     if password := await _choose_password(user, "Set a password"):
-        await user.store.players.set_password(user.name, password)
+        await user.store.players.set_password(user.name, password, user.address)
         user.session.announce("Password set")
 
 
@@ -111,5 +134,8 @@ async def _choose_password(user: User, title: str) -> str | None:
 async def _add_key(user: User) -> None:
     question = ["Paste a public key: the one line in a file such as ~/.ssh/id_ed25519.pub"]
     if line := await user.show(Prompt("Add an SSH key", question, limit=8192)):
-        await user.store.players.add_key(user.name, line)
-        await tell(user.session, "Key added", f"With that key, the user {user.account} is you.")
+        await user.store.players.add_key(user.name, line, user.key)
+        text = [f"With that key, the user {user.account} is you."]
+        if user.by_certificate:
+            text.append("To get in here, it needs a certificate too, or the host's invitation.")
+        await tell(user.session, "Key added", *text)

@@ -63,7 +63,7 @@ class OnlineUser(User):
         self, player: Player | None, screens: Callable[[Self], Awaitable[object]]
     ) -> None:
         self.member, self._messages = self.lobby.join()
-        self.guest_name = self.member.name
+        self.guest_name, self.member.address = self.member.name, self.address
         self._tell_others()
         try:
             async with trio.open_nursery() as nursery:

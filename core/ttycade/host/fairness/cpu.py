@@ -4,6 +4,9 @@ Timing every step of every task would cost every player. So the loop is sampled,
 does it: a timer that runs only while the process computes charges the time since the last sample
 to whoever is running. That is known from a context variable, which a connection's callbacks and
 all the tasks that they start inherit. A connection that has overspent is made to wait.
+
+A new connection has saved nothing up, so its first seconds, with its login, are also charged to its
+address. That is why connecting again gains nothing.
 """
 
 import contextlib
@@ -20,12 +23,28 @@ LEAST_SHARE, GREATEST_SHARE, ALL_HEAVY_SHARES = 0.02, 0.1, 0.4
 BURST_SECONDS = 2.5
 LEEWAY_SECONDS = 0.25  # frames wait first: input waits only when that has not been enough
 MEMORY_SECONDS = 5.0  # overspending is forgotten after this long
+NEW_SECONDS = 5.0  # for which a connection is new
+
+
+class AddressShare:
+    """What all the connections from one address have in common.
+
+    `weight` is how many ordinary addresses it stands for.
+    """
+
+    def __init__(self, name: object, weight: float = 1.0) -> None:
+        self.name, self.rate = name, GREATEST_SHARE * weight
+        self.new_connections = RateLimit(self.rate, NEW_SECONDS, MEMORY_SECONDS)
 
 
 class Share:
     """A connection is heavy while it takes more than the least share, which all are sure of."""
 
-    def __init__(self) -> None:
+    def __init__(self, address: AddressShare | None = None) -> None:
+        self.address, self._new_until = (
+            address or AddressShare(object()),
+            time.monotonic() + NEW_SECONDS,
+        )
         self._least = RateLimit(LEAST_SHARE, BURST_SECONDS, MEMORY_SECONDS)
         self._allowed = RateLimit(GREATEST_SHARE, BURST_SECONDS, MEMORY_SECONDS)
         self._slowed_until = 0.0
@@ -33,7 +52,8 @@ class Share:
     @property
     def wait(self) -> float:
         """The seconds until it may do more."""
-        return self._allowed.wait
+        for_address = min(self.address.new_connections.wait, self._new_until - time.monotonic())
+        return max(self._allowed.wait, for_address)
 
     @property
     def input_wait(self) -> float:
@@ -53,6 +73,8 @@ class Share:
         self._allowed.rate = heavy_share if self.heavy else GREATEST_SHARE
         self._allowed.spend(seconds)
         self._least.spend(seconds)
+        if time.monotonic() < self._new_until:
+            self.address.new_connections.spend(seconds)
         if self.wait:
             self._slowed_until = time.monotonic() + MEMORY_SECONDS
 
@@ -67,7 +89,7 @@ _running = ContextVar[Share | None]("running", default=None)
 
 
 class Sampler:
-    """Heavy connections split one allowance, so that opening more of them gains little."""
+    """Heavy connections split one allowance, and their address's, so that more gain little."""
 
     def __init__(self) -> None:
         self._heavy: list[Share] = []
@@ -75,7 +97,10 @@ class Sampler:
 
     def charge(self, share: Share, seconds: float) -> None:
         self._heavy = [other for other in self._heavy if other.heavy and other is not share]
-        equal_part = ALL_HEAVY_SHARES / (len(self._heavy) + 1)
+        neighbours = sum(other.address.name == share.address.name for other in self._heavy)
+        equal_part = min(
+            ALL_HEAVY_SHARES / (len(self._heavy) + 1), share.address.rate / (neighbours + 1)
+        )
         share.spend(seconds, min(GREATEST_SHARE, max(LEAST_SHARE, equal_part)))
         if share.heavy:
             self._heavy.append(share)

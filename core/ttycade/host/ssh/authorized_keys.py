@@ -4,8 +4,9 @@ asyncssh decides who gets in, from the lines that it is given. It skips a damage
 takes any word for an option and has no `@revoked`, so the lines are checked and chosen here.
 """
 
+import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ import asyncssh
 import webencodings
 
 from ttycade.errors import UserError, quoted
+from ttycade.store.players import OWNER
 
 LEAST_RSA_BITS = 1024
 _KEY = re.compile(r"(?P<type>[\w@.-]+)[ \t]+(?P<data>AAAA[A-Za-z0-9+/]+=*)(?:[ \t]|$)", re.ASCII)
@@ -36,6 +38,8 @@ _VALUE_FORMS = {
 }
 # The host does not offer what these ask for, so asyncssh is not given them.
 _UNUSED = {"environment", "permitopen", "permitlisten", "tunnel", "no-touch-required"}
+Sponsors = Mapping[str, Sequence[str]]
+"""See `Players.sponsors`."""
 
 
 class Offer(NamedTuple):
@@ -52,6 +56,9 @@ class KeyLine(NamedTuple):
     options: dict[str, str]
     text: str
     """As asyncssh is given it, with no comment."""
+
+    def is_of(self, key: str) -> bool:
+        return self.text.split()[-2:] == key.split() and "cert-authority" not in self.options
 
     def suits(self, offer: Offer, user: str) -> bool:
         """sshd passes over a line that does not suit a certificate. asyncssh would stop there.
@@ -73,12 +80,48 @@ class AuthorizedKeys:
     faults: list[str] = field(default_factory=list)
     """For each line that lets nobody in because it was not understood, its number and why."""
 
-    def lines_for(self, offer: Offer, user: str) -> asyncssh.SSHAuthorizedKeys | None:
+    def lines_for(
+        self, offer: Offer, user: str, sponsors: Sponsors | None = None
+    ) -> asyncssh.SSHAuthorizedKeys | None:
         """Those that asyncssh is to judge this offer by, if there are any."""
         if {offer.key, offer.authority} & self.revoked or _is_too_short(offer.key):
             return None
-        text = "\n".join(line.text for line in self.lines if line.suits(offer, user))
-        return asyncssh.import_authorized_keys(text) if text else None
+        lines = [line.text for line in self.lines if line.suits(offer, user)]
+        if sponsors and not (lines or offer.authority):
+            lines = self._sponsored_lines(key_text(offer.key), sponsors)
+        return asyncssh.import_authorized_keys("\n".join(lines)) if lines else None
+
+    def why_none(self, offer: Offer, sponsors: Sponsors) -> str:
+        """Why `lines_for` gave none."""
+        if {offer.key, offer.authority} & self.revoked:
+            return "it is revoked"
+        if _is_too_short(offer.key):
+            return f"an RSA key needs at least {LEAST_RSA_BITS} bits"
+        if offer.authority:
+            return "no line has its certificate's authority, principals and command"
+        if sponsors.get(key_text(offer.key)):
+            return "the key that added it no longer gets in"
+        return "it is not invited"
+
+    def _sponsored_lines(self, key: str, sponsors: Sponsors) -> list[str]:
+        """A key that a member added has the options of the key that they added it with."""
+        revoked, reached, lines = set(map(key_text, self.revoked)), [key], []
+        for each in reached:
+            if each in revoked:
+                continue
+            own = [line.text.removesuffix(each) + key for line in self.lines if line.is_of(each)]
+            if each == OWNER:
+                lines.append(key)
+            elif own:
+                lines += own
+            else:
+                reached += [other for other in sponsors.get(each, ()) if other not in reached]
+        return lines
+
+
+def key_text(key: asyncssh.SSHKey) -> str:
+    """As the store has it."""
+    return f"{key.get_algorithm()} {base64.b64encode(key.public_data).decode()}"
 
 
 def parse(data: bytes) -> AuthorizedKeys:
@@ -96,9 +139,10 @@ def parse(data: bytes) -> AuthorizedKeys:
     return keys
 
 
-def mentions_a_key(data: bytes) -> bool:
-    """If not, it is the wrong file, and not one whose lines happen to let nobody in."""
-    return any("AAAA" in word[:4] for word in _decoded(data).split())
+def is_key_file(data: bytes) -> bool:
+    """It mentions a key, even on a line that lets nobody in, or else has nothing but comments."""
+    text = _decoded(data)
+    return bool(re.search(r"(?<!\S)AAAA", text)) or not re.sub("#.*", "", text).strip()
 
 
 def _decoded(data: bytes) -> str:

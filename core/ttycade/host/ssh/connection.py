@@ -5,7 +5,6 @@ one asked about, for the user name that got in, and no other method was ever tri
 """
 
 import asyncio
-import base64
 from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
@@ -15,18 +14,20 @@ import trio
 from ttycade.engine import program
 from ttycade.errors import UserError
 from ttycade.host.fairness.admission import Admission
-from ttycade.host.fairness.cpu import Share
 from ttycade.host.fairness.limits import MAX_ENVIRONMENT, MAX_KEY_TRIES, MAX_NAME
 from ttycade.host.fairness.paced_reader import PacedReader
 from ttycade.host.ssh import asyncssh_private
-from ttycade.host.ssh.authorized_keys import Offer
+from ttycade.host.ssh.authorized_keys import Offer, Sponsors, key_text
 from ttycade.host.ssh.channel import Channel, Client
 from ttycade.host.ssh.event_loops import in_trio
 from ttycade.host.ssh.invited_keys import InvitedKeys
 from ttycade.runtime.background import Background, log
+from ttycade.store.players import fingerprint
 from ttycade.store.records import GUEST, Credentials, Identity
 from ttycade.store.store import Store
 
+LOGGED_KEYS = 6  # of those that one connection offered
+UNPROVED = "it was not proved"
 UNUSED = "idle for {} s with no session, so the connection is closed"
 
 
@@ -46,14 +47,19 @@ class ClientConnection(asyncssh.SSHServer):
         self._refusal: str | None = None
         self._tries = self._running = 0
         self.channels: set[Channel] = set()
-        self._share = Share()
         self._deadline: asyncio.TimerHandle | None = None
         self._key: tuple[str, str] | None = None
-        self._keyless = self._logged_in = self._told_why = self._lost = False
+        self._name: str | None = None
+        self._offered: dict[str, str] = {}
+        """For the log: by fingerprint, why each key has not got in."""
+        self._by_certificate = False
+        self._keyless = self._logged_in = self._lost = False
+        self._told_why = ""
         self._identity, self._identified = Identity(None), trio.Event()
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection, self.address = conn, str((conn.get_extra_info("peername") or "?")[0])
+        self._share = self._admission.share_for(self.address)
         asyncssh_private.send_no_filler(conn)
         if self._invited_keys:
             asyncssh_private.before_each_key(conn, self._choose_lines)
@@ -71,8 +77,13 @@ class ClientConnection(asyncssh.SSHServer):
         self._lost = True
         self._clear_deadline()
         self._admission.release(self)
-        if not (self._logged_in or self._told_why or self._refusal):
-            self._refuse(f"no login ({exc or 'it gave up'})")
+        if self._logged_in or self._refusal:
+            return
+        if self._name is None:
+            if not self._told_why:
+                self._refuse(f"no login ({exc or 'it gave up'})")
+        else:
+            self._log_refused_keys(self._told_why or "it offered no key")
 
     @property
     def idle_credentials(self) -> Credentials | None:
@@ -85,11 +96,12 @@ class ClientConnection(asyncssh.SSHServer):
             self.disconnect(f"the environment variables take more than {MAX_ENVIRONMENT} bytes")
 
     def disconnect(self, why: str) -> None:
-        self._told_why = True
+        self._told_why = why
         self._refuse(why)
         self._connection.disconnect(asyncssh.DISC_BY_APPLICATION, why)
 
     async def begin_auth(self, username: str) -> bool:
+        self._name = username[:MAX_NAME]
         self._count_try()
         if self._refusal:
             self._banner(self._refusal)
@@ -113,10 +125,20 @@ class ClientConnection(asyncssh.SSHServer):
 
         With invited keys, asyncssh asks only about a key that no line lets in.
         """
+        text, players = key_text(key), self._store.players
         if self._invited_keys:
+            if self._offered.get(fingerprint(text), "").startswith(UNPROVED):
+                self._offered[fingerprint(text)] = "its line's options, such as from, refuse it"
             return False
         self._count_try()
-        return self._may_log_in and await self._note_key(username, key)
+        attempt = self._tries
+        own = self._may_log_in and await in_trio(
+            self._background, lambda: players.could_be(username[:MAX_NAME], text), False
+        )
+        self._offered[fingerprint(text)] = UNPROVED if own else "it cannot have that name"
+        if own and attempt == self._tries:
+            self._key = username, text
+        return own
 
     def kbdint_auth_supported(self) -> bool:
         return not self._invited_keys
@@ -161,21 +183,23 @@ class ClientConnection(asyncssh.SSHServer):
     async def _choose_lines(self, username: str, offer: Offer | None) -> None:
         """Give asyncssh the lines of authorized keys that it is to judge this offer by."""
         self._count_try()
-        lines, invited = None, self._invited_keys
-        if invited and offer and self._may_log_in and (lines := invited.lines_for(offer, username)):
-            await self._note_key(username, offer.key)  # under another's name, it is a guest
+        lines, invited, attempt = None, self._invited_keys, self._tries
+        if invited and offer and self._may_log_in:
+            text, players = key_text(offer.key), self._store.players
+            sponsors: Sponsors = await in_trio(self._background, lambda: players.sponsors(text), {})
+            try:
+                lines = invited.lines_for(offer, username, sponsors)
+                why = UNPROVED + ", or its certificate is not valid here" * bool(offer.authority)
+            except UserError as error:
+                why = str(error)
+            self._offered[fingerprint(text)] = why
+            if lines and attempt == self._tries:  # under another's name, it is a guest
+                self._key, self._by_certificate = (username, text), bool(offer.authority)
         self._connection.set_authorized_keys(lines)
 
-    async def _note_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        """Whether this key can have this name."""
-        attempt, players = self._tries, self._store.players
-        text = f"{key.get_algorithm()} {base64.b64encode(key.public_data).decode()}"
-        own = await in_trio(
-            self._background, lambda: players.could_be(username[:MAX_NAME], text), False
-        )
-        if own and attempt == self._tries:
-            self._key = username, text
-        return own
+    def _log_refused_keys(self, otherwise: str) -> None:
+        for key, why in list(self._offered.items())[:LOGGED_KEYS] or [("no key", otherwise)]:
+            log.warning("refused %a from %s with %s: %a", self._name, self.address, key, why)
 
     def _banner(self, text: str) -> None:
         self._connection.send_auth_banner(f"{program.name()}: {text}\n")
@@ -208,13 +232,23 @@ class ClientConnection(asyncssh.SSHServer):
 
     async def _identify(self, name: str, key: str | None) -> None:
         try:
-            self._identity = await self._store.players.identify(name, key)
+            identity = await self._store.players.identify(name, key)
+            self._identity = identity._replace(by_certificate=self._by_certificate)
         except UserError as error:
             self._identity = Identity(None, f"You are a guest: {error}", key or "")
         finally:
             self._identified.set()
-        how = "by key" if self._identity.player else "as a guest"
-        log.info("login %a from %s %s", name, self.address, how)
+        player = self._identity.player
+        if not player and not key and self._offered and name.lower() != GUEST:
+            self._log_refused_keys("")
+        how = f"by key, as {player.name!a}" if player else "as a guest"
+        log.info(
+            "login %a from %s %s%s",
+            name,
+            self.address,
+            how,
+            f" with {fingerprint(key)}" if key else "",
+        )
 
     def _start(self, channel: Channel) -> None:
         async def serve() -> None:

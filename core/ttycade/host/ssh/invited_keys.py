@@ -6,24 +6,27 @@ import asyncssh
 
 from ttycade.errors import UserError
 from ttycade.host.ssh import authorized_keys
-from ttycade.host.ssh.authorized_keys import AuthorizedKeys, Offer
+from ttycade.host.ssh.authorized_keys import AuthorizedKeys, Offer, Sponsors
 from ttycade.runtime.background import log
 
 
 class InvitedKeys:
     def __init__(self, path: Path) -> None:
         self._path, self._data, self._keys = path, b"", AuthorizedKeys()
-        if not authorized_keys.mentions_a_key(data := self._read()):
+        if not authorized_keys.is_key_file(data := self._read()):
             raise UserError(f"{path}: it holds no key: name a file of SSH public keys")
         self._parse_if_changed(data)
 
-    def lines_for(self, offer: Offer, user: str) -> asyncssh.SSHAuthorizedKeys | None:
+    def lines_for(self, offer: Offer, user: str, sponsors: Sponsors) -> asyncssh.SSHAuthorizedKeys:
+        """Raises UserError, with the reason, if there are none."""
         try:
             self._parse_if_changed(self._read())
         except UserError as error:
             log.warning("failure %a", str(error))
-            return None
-        return self._keys.lines_for(offer, user)
+            raise UserError("the file of authorized keys cannot be read") from None
+        if lines := self._keys.lines_for(offer, user, sponsors):
+            return lines
+        raise UserError(self._keys.why_none(offer, sponsors))
 
     def _read(self) -> bytes:
         try:

@@ -1,5 +1,6 @@
 """The listening socket, the host's key, and all that asyncssh is told to offer."""
 
+import socket
 from collections.abc import Callable
 
 import asyncssh
@@ -22,6 +23,7 @@ KEY_EXCHANGES = "curve25519-sha256*,*25519*,ecdh-sha2-nistp*,diffie-hellman-grou
 async def listen(
     accept: Callable[[], asyncssh.SSHServer], paths: Paths, address: str, port: int
 ) -> asyncssh.SSHAcceptor:
+    """The address "" is every address, with a socket each for IPv4 and IPv6."""
     path = paths.host_key
     if not path.exists() and (fault := paths.prepare()):
         raise UserError(f"{fault}: check TTYCADE_HOME")
@@ -34,7 +36,7 @@ async def listen(
         listener = await in_asyncio(
             asyncssh.listen(
                 address,
-                port,
+                port or (0 if address else _free_port()),
                 backlog=1,
                 config=None,
                 server_factory=accept,
@@ -61,11 +63,22 @@ async def listen(
         )
     except (OSError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", error)).rpartition(": ")[2]
+        where = f"{address or '0.0.0.0'}:{port}"
         raise UserError(
-            f"cannot listen on {address}:{port} ({cause}): try another --host or --port"
+            f"cannot listen on {where} ({cause}): try another --host or --port"
         ) from None
     _lengthen_backlog(listener)
     return listener
+
+
+def _free_port() -> int:
+    """Given port 0, each socket would get a different one."""
+    both = socket.has_dualstack_ipv6()
+    with socket.socket(socket.AF_INET6 if both else socket.AF_INET) as probe:
+        if both:
+            probe.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, False)
+        probe.bind(("", 0))
+        return int(probe.getsockname()[1])
 
 
 def _lengthen_backlog(listener: asyncssh.SSHAcceptor) -> None:
