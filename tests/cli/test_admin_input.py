@@ -74,9 +74,9 @@ def test_one_bad_line_changes_nothing(file, command, text, complaint):
 @pytest.mark.parametrize("name", [*admin.list_commands(None), "motd hello"])
 def test_no_command_makes_an_arcade(home, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "x").write_text(PUBLIC_KEY)
+    (tmp_path / "1").write_text(PUBLIC_KEY)
     words = name.split()
-    words += ["x" for each in admin.commands[words[0]].params if each.required]
+    words += ["1" for each in admin.commands[words[0]].params if each.required]
     words += ["--address", "192.0.2.7"] if name in ("ban", "unban") else []
     for _ in ("no folder", "an empty one"):
         with pytest.raises(UserError, match=r"no (arcade in|host is running on) .*TTYCADE_HOME"):

@@ -32,7 +32,7 @@ def add_key(host, name, key, *, connected_with):
 def test_an_invitation_admits_and_reserves_until_the_key_is_taken_back(start_host):
     host = start_host("--authorized-keys", "/dev/null")
     assert "not invited" in refusal(host, "ann", "ann")
-    said = host.ttycade("admin", "invite", "Ann", f"{host.key('ann')}.pub")
+    said = host.ttycade("admin", "invite", "Ann", "-", typed=host.public_key("ann"))
     assert said.endswith(f": ssh -p {host.port} Ann@127.0.0.1\n")
     assert who_is(host, "ann") == "Ann"
     assert "is taken" in host.admin("invite", "ann", f"{host.key('eve')}.pub").stderr

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import webencodings
 
+from ttycade.cli.replay_files import STREAM
 from ttycade.errors import UserError
 from ttycade.store import players
 
@@ -23,7 +24,7 @@ _HEADER = re.compile(r"^[\w-]+:(.*\\\n)*.*", re.M)
 def read(file: Path) -> list[str]:
     """Every key or fingerprint in it, once each. One bad line refuses the whole file."""
     text, _ = webencodings.decode(
-        sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes(), "utf-8"
+        sys.stdin.buffer.read() if file == STREAM else file.read_bytes(), "utf-8"
     )
     text = text.replace("\r\n", "\n")
     text = _PPK.sub(_as_one_line, _SSH2.sub(_as_one_line, text))

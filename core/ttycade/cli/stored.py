@@ -15,7 +15,7 @@ import trio
 
 from ttycade.accounts import unix_name
 from ttycade.cli import key_files, running_host
-from ttycade.cli.replay_files import FILE
+from ttycade.cli.replay_files import FILE, FILE_OR_STREAM
 from ttycade.command_options import decorated
 from ttycade.config.reading import Config, load
 from ttycade.engine import program
@@ -122,7 +122,7 @@ def _say(text: str) -> None:
 
 def _keys_given(word: str) -> list[str]:
     """Those in a file, or else the word's own."""
-    if os.path.exists(word):
+    if word == "-" or os.path.exists(word):
         return key_files.read(Path(word))
     return [line for _, line in key_files.numbered_lines(word)] or [word]
 
@@ -259,7 +259,7 @@ def rename(name: str, new_name: str) -> None:
 
 @admin.command()
 @click.argument("name")
-@click.argument("file", type=FILE)
+@click.argument("file", type=FILE_OR_STREAM)
 def reserve(name: str, file: Path) -> None:
     """Keep a name for the SSH public keys in FILE."""
     keys = key_files.read(file)
@@ -270,7 +270,7 @@ def reserve(name: str, file: Path) -> None:
 
 @admin.command()
 @click.argument("name")
-@click.argument("file", type=FILE)
+@click.argument("file", type=FILE_OR_STREAM)
 def invite(name: str, file: Path) -> None:
     """Keep a name for the SSH public keys in FILE, and let them in."""
     keys = key_files.read(file)
@@ -308,7 +308,7 @@ def password(name: str) -> None:
 
 @admin.command()
 @click.argument("name")
-@click.argument("file", type=FILE)
+@click.argument("file", type=FILE_OR_STREAM)
 def add_key(name: str, file: Path) -> None:
     """Give a player the SSH public keys in FILE."""
     keys = key_files.read(file)
