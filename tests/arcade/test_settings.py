@@ -155,3 +155,11 @@ async def test_a_game_says_which_of_its_personal_options_need_key_releases(
     await alice.expect("dots a second")
     await alice.select("Glide")
     await alice.expect("No effect here")
+
+
+async def test_snakes_hurry_can_be_turned_off_and_the_game_still_counts(alice, autojump_clock):
+    for label in ("Settings", "Snake…", "Boost"):
+        await alice.choose(label)
+    await alice.press("escape", "escape")
+    match = await start(alice, "Snake")
+    assert match.header.setup.options["boost"] == "off" and match.stakes.leaderboard

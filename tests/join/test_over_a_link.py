@@ -280,3 +280,30 @@ async def test_ctrl_c_reaches_the_host_as_it_takes_the_screen_back(
     game.stop()
     await trio.sleep(2)
     assert alice.gone.is_set()
+
+
+@BOTH_WAYS
+async def test_a_key_held_through_a_countdown_is_charged(arcade, nursery, joined, autojump_clock):
+    link = SlowLink(80, joined=joined)
+    alice, match = await playing_over(arcade, nursery, "tetris", link, options={"queue": "O"})
+    await alice.press("\x1b[?0u\x1b[?31u", "p")
+    await alice.expect("Paused")
+    await trio.sleep(1)
+    await alice.press("enter")
+    await trio.sleep(0.5)
+    await alice.press("\x1b[1;1:1D")
+    await trio.sleep_until(match.clock.starts_at + 0.04 + 0.15)  # less than the delay of a repeat
+    await alice.press("\x1b[1;1:3D")
+    await trio.sleep(1)
+    assert is_drawn_by_client(alice) == joined
+    assert min(x for x, _ in match.simulation.facts()[0]["piece"]["cells"]) == 0
+
+
+@BOTH_WAYS
+async def test_bots_finish_once_the_player_is_out(arcade, nursery, joined, autojump_clock):
+    link, choices = SlowLink(80, joined=joined), {"players": 3, "bot": "normal", "seed": 1}
+    with patch("ttycade.runtime.playing_out.THINKING_SECONDS", 0.05):
+        alice, match = await playing_over(arcade, nursery, "tetris", link, **choices)
+        await alice.press(*["space"] * 15)
+        await alice.expect("Play again", seconds=2)
+    assert play(replay_of(arcade, match), match.spec).places()[0] == 3
