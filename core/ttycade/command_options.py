@@ -103,8 +103,13 @@ def score_options(command: F) -> F:
     )
 
 
-daily_option = click.option(
-    "--daily", is_flag=True, help="Today's challenge: one seed for everyone."
+daily_option = click.option("--daily", is_flag=True, help="Your one attempt at today's daily.")
+
+
+challenge_options = (
+    click.argument("names", metavar="NAME[,NAME...]"),
+    click.argument("game", shell_complete=_complete_game),
+    click.option("--mode", metavar="M", shell_complete=_complete_mode, help="A ranked mode."),
 )
 
 

@@ -25,6 +25,7 @@ CHALLENGE_DAYS, CUP_DAYS, MOST_CUP_DAYS = 3, 7, 90
 MOST_INVITED, MOST_UNANSWERED, MOST_ROUNDS = 5, 8, 6
 MOST_CHARACTERS, MOST_CUP_CHARACTERS = 120, 30  # of a line of text, and of a cup's name
 FULL_POINTS, BEST_DAYS, TROPHIES = 100, 20, 3
+GUEST_CHALLENGE = "guests cannot send a challenge: register under Player, in the main menu"
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,10 @@ class Total:
     place: int
     points: float
     played: int
+
+
+def is_challenge(contest_id: str | None) -> bool:
+    return bool(contest_id and contest_id.startswith("challenge-"))
 
 
 def day_of(moment: float) -> str:

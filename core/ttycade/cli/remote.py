@@ -10,7 +10,7 @@ from ttycade.cli import interactive
 from ttycade.engine import program
 from ttycade.errors import UserError
 from ttycade.graphics.text import printable
-from ttycade.remote.commands import PRINTING, Prints, help_text, parse
+from ttycade.remote.commands import DRAWING, PRINTING, Draws, Prints, help_text, parse
 
 
 def run_forced(line: str) -> None:
@@ -26,7 +26,7 @@ def run_forced(line: str) -> None:
     elif command.needs_lobby:
         raise UserError(f"{command.name} needs a host that runs {program.name()} serve")
     else:
-        interactive.show(command.screens()(**parameters))
+        _draw(command, **parameters)
 
 
 def _print(command: Prints, /, **parameters: Any) -> None:
@@ -37,4 +37,9 @@ def _print(command: Prints, /, **parameters: Any) -> None:
     print_output(partial(command.output(), **parameters))
 
 
+def _draw(command: Draws, /, **parameters: Any) -> None:
+    interactive.show(command.screens()(**parameters))
+
+
 COMMANDS = [each.parser(partial(_print, each)) for each in PRINTING.values() if not each.binary]
+COMMANDS += [each.parser(partial(_draw, each)) for each in DRAWING if each.local]

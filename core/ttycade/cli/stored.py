@@ -13,13 +13,15 @@ from typing import Any, TypeVar
 import click
 import trio
 
+from ttycade import contests
 from ttycade.accounts import unix_name
 from ttycade.cli import key_files, running_host
 from ttycade.cli.replay_files import FILE, FILE_OR_STREAM
 from ttycade.command_options import decorated
 from ttycade.config.reading import Config, load
-from ttycade.engine import program
-from ttycade.errors import UserError
+from ttycade.engine import catalog, program
+from ttycade.engine.spec import GameSpec
+from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import padded, printable, relative_time
 from ttycade.host.owner import directions
 from ttycade.store.backup import is_arcade
@@ -130,6 +132,42 @@ def _keys_given(word: str) -> list[str]:
 def _say_keys(player: str, keys: Sequence[str]) -> None:
     for key in keys:
         _say(f"{player} has the key {fingerprint(key)}")
+
+
+def _round(text: str) -> tuple[GameSpec, dict[str, str]]:
+    match text.replace("--mode=", "--mode ").split():
+        case [game]:
+            spec = catalog.find(game)
+            return spec, {"mode": (contests.ranked_modes(spec) or spec.modes)[0].name}
+        case [game, "--mode", mode]:
+            return catalog.find(game), {"mode": mode}
+    raise UserError(f"a round cannot be {quoted(text)}: use 'GAME' or 'GAME --mode MODE'")
+
+
+@admin.command()
+@click.argument("name")
+@click.option(
+    "--round",
+    "rounds",
+    multiple=True,
+    required=True,
+    metavar="'GAME [--mode MODE]'",
+    help="Give it once for each round, up to six.",
+)
+@click.option(
+    "--days",
+    type=click.IntRange(1, contests.MOST_CUP_DAYS),
+    default=contests.CUP_DAYS,
+    show_default=True,
+    help="Until it closes.",
+)
+def cup(name: str, rounds: Sequence[str], days: int) -> None:
+    """Open a cup: rounds that everybody may play once, with their points added."""
+    games = [_round(text) for text in rounds]
+    opened = _change(lambda store: store.contests.open_cup(name, games, days))
+    _say(f"{opened[0].cup_name} is open for {days} day{'s' * (days > 1)}: {opened[0].cup}")
+    for each in opened:
+        _say(f"{each.id}  {each.game_text}")
 
 
 @admin.command("players")

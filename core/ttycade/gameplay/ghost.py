@@ -8,6 +8,7 @@ from ttycade import ranking
 from ttycade.engine.layout import size_needed
 from ttycade.engine.resolve import mode_named
 from ttycade.engine.simulation import Simulation
+from ttycade.gameplay.attempt_label import draw_lead
 from ttycade.gameplay.drawing import NAME_COLUMNS, Instant, draw_simulation
 from ttycade.graphics.canvas import Canvas, cells_of, fields_of
 from ttycade.graphics.text import BLANK, shortened
@@ -83,10 +84,7 @@ class Ghost:
     def _draw_lead(self, canvas: Canvas, own: Instant, theme: Theme) -> None:
         games = own.game, self._timeline.simulation.game
         mine, theirs = (game.facts()[0][self._fact] for game in games)
-        lead = mine - theirs
-        text = f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "dead heat"
-        style = theme.fill("green" if lead > 0 else "red" if lead else "grey")
-        canvas.text(canvas.width, canvas.height - 1, f" {text} ", style, "right")
+        draw_lead(canvas, mine - theirs, theme)
 
 
 def _show_through(canvas: Canvas, ghost: Canvas, theme: Theme) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from ttycade.engine.keymaps import Layout
 from ttycade.engine.layout import size_needed
+from ttycade.gameplay.attempt_label import AttemptLabel
 from ttycade.gameplay.drawing import Instant, draw_simulation
 from ttycade.gameplay.ghost import Ghost
 from ttycade.graphics import dot_matrix
@@ -34,6 +35,7 @@ class MatchView:
     ) -> None:
         self._match, self.base, self.ghost, self.hints = match, base, ghost, hints
         self._measure_link, self._round_trip_ms = measure_link, 0
+        self.label: AttemptLabel | None = None
         self._size = size_needed(match.spec, match.simulation.game, base.viewers)
 
     def size(self) -> tuple[int, int]:
@@ -53,6 +55,10 @@ class MatchView:
         draw = self.ghost.draw if self.ghost else draw_simulation
         started = in_zone(match.started, frame.zone)
         again_ms = draw(canvas, shown, base, frame.theme, started, now_ms)
+        if self.label and match.state is not State.OVER:
+            step_ms = self.label.draw(canvas, match, now_ms or match.now_ms, frame.theme)
+            if step_ms is not None and now_ms is not None:
+                again_ms = min(again_ms or step_ms, step_ms)
         if again_ms is not None and again_ms < match.due_ms:  # or the ticker wakes us anyway
             frame.redraw_at(clock.time_of(again_ms))
         if now_ms is None and match.state is not State.OVER:
@@ -62,7 +68,7 @@ class MatchView:
             canvas.text(canvas.width // 2, canvas.height // 2, words, style, "centre")
         if self._round_trip_ms >= ROUND_TRIP_SHOWN_MS and match.state is not State.OVER:
             text = f" {round(self._round_trip_ms, -1)} ms"
-            row = 0 if self.ghost else canvas.height - 1
+            row = 0 if self.ghost or self.label else canvas.height - 1
             canvas.text(canvas.width, row, text, frame.theme.muted, "right")
 
     def _cover_fields(self, canvas: Canvas, frame: Frame) -> None:

@@ -21,6 +21,8 @@ LAST_INTERRUPTION = {
     "unrank": "That was the third interruption. One more, and this game is unranked.",
     "run on": "After three interruptions the clock runs on, even if you leave.",
 }
+END_OF_ATTEMPT = "This is your one attempt at this contest. If you end it, it counts as it stands."
+HINT_IN_ATTEMPT = "This is your one attempt at this contest. With a hint, it has no result."
 
 
 class MenuOffers(NamedTuple):
@@ -62,6 +64,8 @@ class PauseMenu:
                     step = "pause"
                 case "hint":
                     return "hint" if await self._may_hint() else None
+                case "restart" | "end" if self._match.stakes.contest:
+                    return "end" if await self._may_end_attempt() else None
                 case "restart" if not self._offers.restart:
                     step = "pause"
                 case _:
@@ -105,7 +109,14 @@ class PauseMenu:
         if not self._match.stakes.counts:
             return True
         items = [Item(None, "Keep it ranked", keys=["n"]), Item("hint", "Unrank it", keys=["y"])]
-        return bool(await self._ask("Unrank it?", items, "A game with a hint is not ranked."))
+        text = (
+            HINT_IN_ATTEMPT if self._match.stakes.contest else "A game with a hint is not ranked."
+        )
+        return bool(await self._ask("Unrank it?", items, text))
+
+    async def _may_end_attempt(self) -> bool:
+        items = [Item(None, "Play on", keys=["n"]), Item("end", "End game", keys=["y"])]
+        return bool(await self._ask("End your attempt?", items, END_OF_ATTEMPT))
 
     async def _milestone(self) -> Step | None:
         items = [Item(None, "Play on", keys=["y"]), Item("end", "End game", keys=["n"])]

@@ -92,6 +92,8 @@ class Start:
     best_figures: dict[str, str]
     effects: bool
     ghost: bool
+    label: tuple[str, str, tuple[tuple[int, int], ...]] | None = None
+    """Of a contest's attempt: its title, the rival's name, and the rival's progress."""
 
 
 @dataclass(frozen=True)

@@ -14,14 +14,20 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ttycade import lazy
-from ttycade.command_options import daily_option, decorated, game_options, score_options
+from ttycade.command_options import (
+    challenge_options,
+    daily_option,
+    decorated,
+    game_options,
+    score_options,
+)
 from ttycade.engine import program
 
 if TYPE_CHECKING:
     from ttycade.arcade.user import User
 
 with lazy.imports():  # an entry names its function in a lambda, so that only its own is loaded
-    from ttycade.remote import drawing, news, printing
+    from ttycade.remote import contests, drawing, news, printing
 
 MAX_COMMAND = 4096  # characters
 Screens = Callable[["User"], Awaitable[object]]
@@ -60,6 +66,8 @@ class Draws(Command):
     """Only `serve` has one."""
     greets: bool = True
     """With the message of the day."""
+    local: bool = False
+    """It is a local command too, as it is."""
 
 
 ARCADE = Draws("", "", "The arcade.", [], lambda: drawing.arcade)
@@ -88,6 +96,29 @@ COMMANDS: tuple[Prints | Draws, ...] = (
         lambda: drawing.resume,
         greets=False,
     ),
+    Draws(
+        "challenge",
+        "NAME[,NAME...] GAME [--mode M]",
+        "Send a challenge, and start your attempt.",
+        challenge_options,
+        lambda: drawing.challenge,
+        local=True,
+    ),
+    Draws(
+        "contest",
+        "ID",
+        "Start or continue your attempt at a contest, or see its standings.",
+        [click.argument("which", metavar="ID")],
+        lambda: drawing.contest,
+        local=True,
+    ),
+    Prints(
+        "contests",
+        "[--json]",
+        "Print the open and recent contests, with their ids and standings.",
+        [click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")],
+        lambda: contests.report,
+    ),
     Prints(
         "scores",
         "[GAME] [--json] [--best] [--limit N]",
@@ -115,6 +146,7 @@ COMMANDS: tuple[Prints | Draws, ...] = (
     ),
 )
 PRINTING = {command.name: command for command in COMMANDS if isinstance(command, Prints)}
+DRAWING = [command for command in COMMANDS if isinstance(command, Draws)]
 
 
 def parse(line: str) -> tuple[Prints | Draws, dict[str, Any]]:

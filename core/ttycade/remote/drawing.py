@@ -4,12 +4,15 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any
 
+from ttycade import contests
+from ttycade.arcade.contests import lists, standings
 from ttycade.arcade.menus import home
 from ttycade.arcade.online.online_user import OnlineUser
 from ttycade.arcade.playing import keyboard
-from ttycade.arcade.playing.starts import NewGame
+from ttycade.arcade.playing.starts import NewGame, attempt_at
 from ttycade.arcade.user import User
 from ttycade.command_options import checked_game
+from ttycade.engine import catalog
 from ttycade.rooms.room import checked_room_name
 
 Screens = Callable[[User], Awaitable[object]]
@@ -24,11 +27,42 @@ def play(daily: bool, **request: Any) -> Screens:
     game = NewGame(spec, setup.players, options, request["seed"], request["bot"], daily=daily)
 
     async def screens(user: User) -> None:
-        if isinstance(user, OnlineUser):
-            await user.sign_in()
+        await _sign_in(user)
         await keyboard.play(user, game)
 
     return screens
+
+
+def challenge(names: str, game: str, mode: str | None) -> Screens:
+    spec = catalog.find(game)
+    options = {"mode": mode or (contests.ranked_modes(spec) or spec.modes)[0].name}
+    invited = [name.strip() for name in names.split(",") if name.strip()]
+
+    async def screens(user: User) -> None:
+        await _sign_in(user)
+        await user.store.games.make_room(user.account)
+        sent = await user.store.contests.challenge(user.account, invited, spec, options)
+        await keyboard.play(user, attempt_at(sent))
+
+    return screens
+
+
+def contest(which: str) -> Screens:
+    async def screens(user: User) -> None:
+        await _sign_in(user)
+        store, start = user.store.contests, None
+        if not (lists.SEASON.fullmatch(which) or await store.rounds(which)):
+            table = await store.table(await store.find(which, user.account), user.account)
+            start = attempt_at(table.contest) if standings.can_play(user, table) else None
+        if chosen := start or await lists.open_id(user, which):
+            await keyboard.play(user, chosen)
+
+    return screens
+
+
+async def _sign_in(user: User) -> None:
+    if isinstance(user, OnlineUser):
+        await user.sign_in()
 
 
 def room(name: Sequence[str]) -> Screens:

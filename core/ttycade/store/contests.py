@@ -57,6 +57,22 @@ class Table:
     names: Mapping[str, str]
     """Of a challenge's entrants, by account."""
 
+    @property
+    def rows(self) -> list[Standing]:
+        """The standings, and then the entrants of a challenge who have not begun."""
+        begun = {each.account for each in self.standings}
+        others = (each for each in self.names if each not in begun)
+        return self.standings + [Standing(each, self.names[each], "", False) for each in others]
+
+    def value_text(self, row: Standing) -> str:
+        if row.value is not None:
+            return self.contest.leaderboard.text(row.value)
+        if row.finished:
+            return "no result" if row.place else "has played"
+        if row.account in self.contest.declined:
+            return "declined"
+        return "has begun" if row.replay else "to play" if self.is_open else "did not play"
+
 
 @dataclass(frozen=True)
 class Trophy:
@@ -187,9 +203,7 @@ class Contests(Subject):
     ) -> Contest:
         """Send one. The sender's attempt is begun like anybody's."""
         if not sender:
-            raise UserError(
-                "guests cannot send a challenge: register under Player, in the main menu"
-            )
+            raise UserError(contests.GUEST_CHALLENGE)
         now = clock.now()
         closes = now + contests.CHALLENGE_DAYS * DAY
         contest = contests.new(_new_id("challenge"), "challenge", spec, options, now, closes)
@@ -386,8 +400,11 @@ def _waiting(sql: Sql, among: Sequence[Contest], account: str) -> list[Waiting]:
 
 
 def _table(sql: Sql, contest: Contest, account: str | None) -> Table:
-    contest, now = attempts.contest(sql, contest.id) or contest, clock.now()
+    stored, now = attempts.contest(sql, contest.id), clock.now()
+    contest = stored or contest
     own, standings = attempts.begun(sql, contest.id, account), attempts.standings(sql, contest)
+    if not stored:  # an older ttycade let each player choose the daily's mode
+        standings = [each for each in standings if each.value is not None]
     if not contests.shows_values(contest, now, has_begun=bool(own)):
         standings.sort(key=lambda each: each.account)
         standings = [replace(each, value=None, place=None) for each in standings]

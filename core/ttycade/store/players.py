@@ -283,6 +283,16 @@ class Players(Subject):
         """When they last came or left."""
         return next(iter(sql.column("SELECT seen FROM last_seen WHERE account = ?", account)), None)
 
+    @reads
+    def others(
+        self, sql: Sql, account: str | None, limit: int, offset: int
+    ) -> list[tuple[Player, float]]:
+        """The other members, with when they were last seen, or 0. The latest come first."""
+        query = """SELECT players.*, coalesce(seen, 0)
+            FROM players LEFT JOIN last_seen USING (account)
+            WHERE account IS NOT ? AND NOT banned ORDER BY seen DESC, account LIMIT ? OFFSET ?"""
+        return [(Player(*row[:-1]), row[-1]) for row in sql.rows(query, account, limit, offset)]
+
     def mark_seen(self, account: str) -> None:
         """Store, in the background, that they are here now."""
         change = "REPLACE INTO last_seen SELECT account, ? FROM players WHERE account = ?"

@@ -21,6 +21,7 @@ from ttycade.widgets.page import page, wrapped
 
 T = TypeVar("T")
 PAGE_JUMP = 10
+LEAST_TABLE_ROWS = 6  # with its headings and its caption
 
 
 class Column(NamedTuple):
@@ -35,6 +36,7 @@ class Listing(Scene[str], Generic[T]):
     """Finishes with a key of `commands`, or with "choose", "back", "left" or "right".
 
     With `paged`, moving off either end finishes with "previous" or "next" instead of wrapping.
+    `intro` stands above the table, and the `details` of the selected row below it if there is room.
     """
 
     def __init__(
@@ -49,10 +51,13 @@ class Listing(Scene[str], Generic[T]):
         caption: str = "",
         index: int = 0,
         paged: bool = False,
+        intro: Sequence[str] = (),
+        details: Callable[[T], Sequence[str]] | None = None,
     ) -> None:
         super().__init__()
         self.title, self._columns, self._rows, self._cells = title, columns, rows, cells
         self._hints, self._commands, self._caption, self._paged = hints, commands, caption, paged
+        self._intro, self._details = intro, details
         self.index = max(0, min(index % max(1, len(rows)) if index < 0 else index, len(rows) - 1))
 
     @property
@@ -93,6 +98,10 @@ class Listing(Scene[str], Generic[T]):
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         theme = frame.theme
         body = page(canvas, self.title, self._hints, theme, clickable=True)
+        if intro := wrapped(self._intro, body.width)[: max(0, body.height - LEAST_TABLE_ROWS)]:
+            for y, line in enumerate(intro):
+                body.text(0, y, line)
+            body = body.region(0, len(intro) + 1, body.width, body.height - len(intro) - 1)
         shown = dict(enumerate(self._columns))
         for at, column in sorted(shown.items(), key=lambda item: (-item[1].priority, -item[0])):
             if column.priority and _width(shown.values()) > body.width:
@@ -101,6 +110,10 @@ class Listing(Scene[str], Generic[T]):
         for y, at in enumerate(rows_shown(self.index, len(self._rows), body.height - 4), 1):
             draw_row(body, y, _line(self._cells(self._rows[at]), shown), at == self.index, theme)
             mark_clickable(body.region(0, y, body.width, 1), RowTarget(at))
+        if self._details and self._rows:
+            free = range(len(self._rows) + 2, body.height - 1)
+            for y, line in zip(free, self._details(self._rows[self.index]), strict=False):
+                body.text(2, y, line)
         top = body.height - 2 if self._rows else body.height // 2 - 1
         for y, line in enumerate(wrapped([self._caption], body.width)[:2], top):
             body.text(body.width // 2, y, line, theme.muted, "centre")

@@ -4,12 +4,13 @@ import contextlib
 from collections.abc import Collection
 
 from ttycade import ranking
+from ttycade.arcade.contests import standings
 from ttycade.arcade.editors import last_choices, rows
 from ttycade.arcade.editors.rows import Row
 from ttycade.arcade.menus import replays, scores
 from ttycade.arcade.playing import slots
 from ttycade.arcade.playing.keyboard import series_room
-from ttycade.arcade.playing.starts import Continue, NewGame, Start
+from ttycade.arcade.playing.starts import Continue, NewGame, Start, attempt_at
 from ttycade.arcade.user import User
 from ttycade.engine import keymaps
 from ttycade.engine.keymaps import Layout
@@ -22,6 +23,7 @@ from ttycade.gameplay.controls import keyboard_layouts
 from ttycade.gameplay.help import Help
 from ttycade.graphics.text import duration
 from ttycade.rooms.room_setup import RoomSetup
+from ttycade.store.contests import Table
 from ttycade.store.records import Entry, Slot
 from ttycade.widgets.banner import Banner
 from ttycade.widgets.choices import Item, Pick
@@ -45,7 +47,7 @@ async def show(user: User, spec: GameSpec) -> Start | None:
     games, pick = user.store.games, Pick(None)
     banner = Banner(spec.title, animated=user.preferences.animated)
     unfinished, used = await games.latest_unfinished(user.account, spec.id), list[Slot]()
-    solved: dict[str, set[str]] = {}
+    solved, daily = dict[str, set[str]](), None
     with contextlib.suppress(UserError):  # the games go on without a database
         used = await games.slots(user.account or "", spec.id)
         for mode in spec.modes:
@@ -53,20 +55,27 @@ async def show(user: User, spec: GameSpec) -> Start | None:
                 solved[mode.name] = await games.solved(
                     user.account, spec.id, mode.name, mode.ticked
                 )
+        daily = await user.store.contests.table(await user.store.contests.daily(spec), user.account)
     while True:
         setup = last_choices.keyboard_setup(user, spec)
         shown = [rows.mode_row(setup, spec.modes), *rows.option_rows(setup)]
         shown += rows.keyboard_seat_rows(setup)
         choices = [_row_item(setup, row, solved.get(setup.mode.name, ())) for row in shown]
-        layouts, items = _layouts(user, setup), _items(user, setup, choices, unfinished, used)
+        layouts, items = (
+            _layouts(user, setup),
+            _items(user, setup, choices, unfinished, used, daily),
+        )
         aside = {heading: keymaps.hints(spec, layout) for heading, layout in layouts.items()}
         pick = await user.show(Menu(banner, items, pick.id, aside=aside))
         async with explained(user.session):
             match pick.id:
                 case None | Continue() as answer:
                     return answer
-                case "daily":
-                    return NewGame(spec, daily=True)
+                case "daily" if daily and standings.can_play(user, daily):
+                    return attempt_at(daily.contest)
+                case "daily" if daily:
+                    if start := await standings.show(user, daily.contest):
+                        return start
                 case "play" if rows.keyboard_line_ups(setup):
                     user.remember(f"{spec.id} mode", setup.mode.name)
                     return _new_game(user, spec, setup)
@@ -105,7 +114,12 @@ def _new_game(user: User, spec: GameSpec, setup: RoomSetup) -> NewGame:
 
 
 def _items(
-    user: User, setup: RoomSetup, choices: list[Item], unfinished: Entry | None, used: list[Slot]
+    user: User,
+    setup: RoomSetup,
+    choices: list[Item],
+    unfinished: Entry | None,
+    used: list[Slot],
+    daily: Table | None,
 ) -> list[Item]:
     about = setup.mode.about if rows.keyboard_line_ups(setup) else sentence(NEEDS_A_ROOM)
     unranked = _is_solo(setup) and ranking.why_setup_unranked(setup.spec, _resolved(setup))

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from ttycade import ranking
+from ttycade.arcade.contests import dailies, lists, members
 from ttycade.arcade.editors import settings
 from ttycade.arcade.menus import account, demo, game_menu, replays, score_index, statistics, welcome
 from ttycade.arcade.menus.home_news import HomeNews
@@ -31,7 +32,10 @@ DEMOS = 3  # and then the title screen is left in peace
 
 # A screen's id is its function, which takes the user and may return a game to play.
 HOST_SCREENS = (Item(lobby.show, "Lobby", about="Rooms, challenges, chat, and games to watch"),)
+MEMBERS = Item(members.show, "Members", about="Challenge anybody, whether they are on or not")
 SCREENS = (
+    Item(dailies.show, "Dailies", about="One attempt a day at each game, on the same seed for all"),
+    Item(lists.show, "Contests", about="Your challenges, the cups and the season"),
     Item(score_index.show, "Leaderboards", about="The best games: watch them, or race them"),
     Item(replays.show, "Replays", about="Every game that you have played"),
     Item(statistics.show, "Statistics", about="Your results over time"),
@@ -136,7 +140,11 @@ async def _items(user: User) -> list[Item]:
         Item(spec, spec.title, about=spec.help.partition(". ")[0].partition("\n")[0])
         for spec in catalog.games()
     ]
-    items += (*HOST_SCREENS, *SCREENS) if isinstance(user, OnlineUser) else SCREENS
+    items += HOST_SCREENS if isinstance(user, OnlineUser) else ()
+    with contextlib.suppress(UserError):
+        if user.store.hosted or await user.store.players.has_company(user.account):
+            items.append(MEMBERS)
+    items += SCREENS
     who = "Log in, register, or switch" if user.player else "Guests keep no settings, saves or rank"
     return [*items, Item(account.show, "Player", user.name, who), Item("quit", "Quit", keys=["q"])]
 

@@ -18,6 +18,7 @@ from ttycade.widgets.page import date_text
 PAGE = 200
 DELETE = "Delete this replay and any slots saved in it? A listed score or a match's result stays."
 DELETE_MATCH = "This match is unfinished. If you delete it, it ends and you lose it."
+DELETE_ATTEMPT = "This is your one attempt at a contest. Deleted, it ends and counts as it stands."
 COLUMNS = (
     Column("Played", 13, priority=2),
     Column("Game", 16),
@@ -95,6 +96,8 @@ async def _act(user: User, command: str, entry: Entry) -> Start | None:
             raise UserError("that replay is kept: press P on it first")
         forfeits = await user.store.games.delete_forfeits(entry.replay, entry.account)
         question = DELETE_MATCH if forfeits else DELETE
+        if await user.store.games.is_open_attempt(entry.replay):
+            question = DELETE_ATTEMPT
         if await confirm(user.session, "Delete", question, "Delete it", "Keep it", safe=False):
             await user.store.games.delete(entry.replay, entry.account)
     elif command == "choose" and await user.store.games.is_secret(entry.replay):
@@ -108,9 +111,10 @@ async def _act(user: User, command: str, entry: Entry) -> Start | None:
 
 async def _continue_or_watch(user: User, entry: Entry) -> Start | None:
     items = [Item("continue", "Continue it", keys=["y"])]
-    if await user.store.games.is_only(entry.replay, user.account):
+    is_attempt = await user.store.games.is_open_attempt(entry.replay)
+    if not is_attempt and await user.store.games.is_only(entry.replay, user.account):
         items.append(Item("watch", "Unrank it, and watch"))
-    kind = "match" if entry.players > 1 else "ranked game"
+    kind = "attempt" if is_attempt else "match" if entry.players > 1 else "ranked game"
     text = [f"This {kind} is still open, and its replay would show what comes next."]
     answer = (await user.show(Dialog("Unfinished", [*items, Item(None, "Back")], text))).id
     if answer == "watch":

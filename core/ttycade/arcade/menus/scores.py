@@ -2,10 +2,14 @@
 
 from typing import NamedTuple
 
+from ttycade.arcade.contests import members
+from ttycade.arcade.contests import standings as contest_screen
+from ttycade.arcade.editors import challenge
 from ttycade.arcade.menus.replays import title_of
 from ttycade.arcade.playing.starts import Start
 from ttycade.arcade.playing.watching import race_stored, watch_stored
 from ttycade.arcade.user import User
+from ttycade.contests import Contest
 from ttycade.graphics.text import duration
 from ttycade.ranking import Leaderboard
 from ttycade.store.records import Rating, Score, Standings
@@ -36,7 +40,8 @@ async def show(user: User, shown: Leaderboard | Ratings) -> Start | None:
             continue
         account = (user.account or "") if view == "mine" else None
         standings = await user.store.scores.standings(shown, account, PAGE, offset, view == "best")
-        scene = _listing(shown, standings, view, offset, index)
+        daily = next((c for c in await user.store.contests.dailies() if _is_in(c, shown)), None)
+        scene = _listing(shown, standings, view, offset, index, daily)
         command = await user.show(scene)
         index, pages = scene.index, -(-standings.records // PAGE) or 1
         if command == "back":
@@ -47,11 +52,17 @@ async def show(user: User, shown: Leaderboard | Ratings) -> Start | None:
         elif command in (*SIDE_STEPS, "view"):
             shown = cycled(every, shown, SIDE_STEPS.get(command, 0))
             view, offset, index = cycled(list(VIEWS), view, 1 if command == "view" else 0), 0, 0
+        elif command == "daily":
+            if daily and (entered := await contest_screen.show(user, daily)):
+                return entered
         elif scene.selected:
             replay = scene.selected[1].replay
             start: Start | None = None
             async with explained(user.session):
-                if command == "race":
+                if command == "challenge":
+                    name = None if scene.selected[1].name == user.name else scene.selected[1].name
+                    start = await members.challenge(user, name, challenge.setup_of(shown))
+                elif command == "race":
                     start = await race_stored(user, shown.game, replay)
                 else:
                     start = await watch_stored(user, replay)
@@ -68,6 +79,10 @@ async def _beside(user: User, first: Leaderboard | Ratings) -> list[Leaderboard 
     if not daily and await store.ratings(first.game, 1):
         every.append(Ratings(first.game))
     return every if first in every else [first, *every]
+
+
+def _is_in(daily: Contest, leaderboard: Leaderboard) -> bool:
+    return (daily.game, daily.leaderboard.mode) == (leaderboard.game, leaderboard.mode)
 
 
 async def _show_ratings(user: User, game: str) -> str:
@@ -92,7 +107,12 @@ async def _show_ratings(user: User, game: str) -> str:
 
 
 def _listing(
-    leaderboard: Leaderboard, standings: Standings, view: str, offset: int, index: int
+    leaderboard: Leaderboard,
+    standings: Standings,
+    view: str,
+    offset: int,
+    index: int,
+    daily: Contest | None,
 ) -> Listing[tuple[int, Score]]:
     levelled = any(score.level is not None for score in standings.scores)
     by_score = leaderboard.ranking == "score"
@@ -130,9 +150,11 @@ def _listing(
             (next_view, "M"),
             ("watch", "Enter"),
             ("race", "R"),
+            ("challenge", "C"),
+            *([("today's daily", "T")] if daily else []),
             ("back", "Esc"),
         ),
-        commands={"m": "view", "tab": "view", "r": "race"},
+        commands={"m": "view", "tab": "view", "r": "race", "c": "challenge", "t": "daily"},
         caption=caption if standings.records else "No scores here yet.",
         index=index,
         paged=standings.records > PAGE,

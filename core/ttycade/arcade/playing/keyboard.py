@@ -4,6 +4,8 @@ import contextlib
 from dataclasses import replace
 from functools import partial
 
+import trio
+
 from ttycade import lazy, ranking
 from ttycade.arcade.playing import starts
 from ttycade.arcade.playing.loop import PlayLoop
@@ -28,7 +30,7 @@ from ttycade.widgets.page import sentence
 
 with lazy.imports():
     from ttycade.arcade.editors import last_choices, rows, setup
-    from ttycade.arcade.playing import ready, second_player, slots
+    from ttycade.arcade.playing import attempts, ready, second_player, slots
 
 
 async def play(user: User, start: Start) -> None:
@@ -146,11 +148,16 @@ class KeyboardLoop(PlayLoop):
         )
         if not (catalog.is_from_file(match.spec) or match.stakes.contest):
             offers = offers._replace(save=lambda over: slots.save(user, game.recording, over))
-        async with game.ticker.running():
+        if match.stakes.contest:
+            await attempts.label(user, match.header, gameplay.view)
+        async with game.ticker.running(), trio.open_nursery() as nursery:
+            if match.stakes.contest:
+                nursery.start_soon(attempts.end_at_close, user, game)
             with user.resuming_with(match.header.id):
                 ending = await self._take_part(game, gameplay, offers)
             if ending == "restart":
                 game.ticker.send(Close(ranking.RESTARTED))
+            nursery.cancel_scope.cancel()
         return ending
 
     async def _follow(self, choice: Start | Answer) -> None:

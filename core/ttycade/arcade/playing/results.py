@@ -8,7 +8,7 @@ import trio
 
 from ttycade import ranking
 from ttycade.arcade.editors import last_choices, rows
-from ttycade.arcade.playing import retry
+from ttycade.arcade.playing import attempts, retry
 from ttycade.arcade.playing.starts import Answer, NewGame, OwnBranch, Start, shared_options
 from ttycade.arcade.playing.watching import review, watch
 from ttycade.arcade.user import User
@@ -38,7 +38,8 @@ async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer
     match, speaker, store = game.match, user.preferences.speaker, user.store
     path, alone = store.paths.replay(match.header.id), len(match.seats) == 1
     restart_keys = gameplay.layouts[min(gameplay.layouts)].get("restart", ("r",))
-    scene = Results(match, gameplay.seats, gameplay.view, _offers(game, gameplay), restart_keys)
+    offers = await _contest_offers(user, game, gameplay) | _offers(game, gameplay)
+    scene = Results(match, gameplay.seats, gameplay.view, offers, restart_keys)
     judged = trio.Event()
 
     def display(verdict: Verdict) -> None:
@@ -57,6 +58,8 @@ async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer
         if not alone:
             text = f"{verdict.text} {await _rating_text(store, gameplay)}"
             verdict = verdict._replace(text=text.strip())
+        elif match.stakes.contest:
+            verdict = await attempts.verdict(user, match.header)
         elif game.mode.rankings:
             verdict = await _placing(store, game.recording)
         display(verdict)
@@ -66,9 +69,13 @@ async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer
 
     speaker.effect("over")
     once: list[Task] = [partial(_note_if_cut_off, user, match)]
-    while (answer := await user.show(scene, judge, *once)) in ("watch", "review", "retry"):
+    while (answer := await user.show(scene, judge, *once)) not in (*ANSWERS, "next"):
         once, ended_ms = [], match.people_out_ms or match.simulation.now_ms
         async with explained(user.session):
+            if answer in attempts.ANSWERS:
+                if start := await attempts.follow(user, match, answer):
+                    return start
+                continue
             if answer == "retry" and match.spec.timed:
                 return OwnBranch(path, retry.seconds_back(ended_ms), ranking.RETRIED)
             if answer == "retry":
@@ -80,9 +87,20 @@ async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer
     return _next_challenge(user, match) if answer == "next" else ANSWERS[answer]
 
 
+async def _contest_offers(user: User, game: LiveGame, gameplay: Gameplay) -> dict[str, Offer]:
+    if game.match.stakes.contest:
+        return attempts.offers(game.match.header, gameplay.view)
+    with contextlib.suppress(UserError):
+        if game.match.stakes.leaderboard and await user.store.players.has_company(user.account):
+            return {"c": Offer("challenge", "challenge")}
+    return {}
+
+
 def _offers(game: LiveGame, gameplay: Gameplay) -> dict[str, Offer]:
     """By key."""
     match, mode, series, offers = game.match, game.mode, game.series_after(), {}
+    if match.header.contest and not match.header.unranked:  # its seed is still a secret
+        return {"v": Offer("watch", "watch")}
     is_one_sided = series and series.is_one_sided(match.simulation.teams)
     if is_one_sided and any(option.handicap for option in mode.options):
         offers["h"] = Offer("handicaps", "handicaps")
@@ -112,7 +130,12 @@ async def _note_if_cut_off(user: User, match: Match) -> None:
     """If nothing is heard from the player after the end, they may play on at their next login."""
     connection, over_at = user.session.connection, trio.current_time()
     by_timer = match.recorder.last_input_ms < match.simulation.now_ms and not match.stopped
-    if connection.silence() is None or not (user.account and by_timer) or match.remote:
+    if (
+        connection.silence() is None
+        or not (user.account and by_timer)
+        or match.remote
+        or match.header.contest
+    ):
         return
 
     async def note(replay: str) -> None:

@@ -15,6 +15,7 @@ from ttycade.engine.inputs import checked_input
 from ttycade.engine.seeds import OutOfDraws
 from ttycade.engine.simulation import MAX_GAME_MS
 from ttycade.errors import BrokenGameError
+from ttycade.gameplay.attempt_label import AttemptLabel
 from ttycade.gameplay.controls import Controls
 from ttycade.gameplay.match_view import MatchView
 from ttycade.gameplay.watching import Watching
@@ -112,6 +113,7 @@ class JoinedGame:
         self.session.footer = self.footer = HostsFooter(watching=not start.seats)
         self.session.set_look(start.theme, ascii=start.ascii)
         self._view = MatchView(self.mirror, _view_of(start))
+        self._view.label = AttemptLabel(*start.label) if start.label else None
         self._alarm, self._playing = Alarm(), trio.CancelScope()
         self._lacked_draw = False
         self.has_the_screen = self.in_play = True

@@ -245,4 +245,5 @@ class Stretch:
             best_figures=dict(base.best_figures),
             effects=base.effects,
             ghost=base.ghost,
+            label=view.label,
         )

@@ -1,0 +1,1 @@
+"""The screens of contests: one contest, the dailies, the members, cups and seasons."""
