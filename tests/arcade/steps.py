@@ -67,6 +67,8 @@ def wrapping(words):
 
 async def end_game(visitor):
     await visitor.press("p", "up", "enter")
+    if "End your attempt?" in visitor.text:
+        await visitor.press("y")
     await results(visitor)
 
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from ttycade.config.settings import Settings
 from ttycade.graphics.canvas import Canvas
-from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import Theme
 from ttycade.replay.timeline import Survey, Timeline
 from ttycade.runtime.session import Session
@@ -29,15 +28,6 @@ class PairView(ReplayView):
         for half in self._halves:
             half.base = replace(half.base, keys=(HINTS,))
         self.size = 2 * self.size[0], self.size[1]
-
-    def draw(
-        self, canvas: Canvas, theme: Theme, speed: float | None, *, touched: bool
-    ) -> int | None:
-        again_ms = super().draw(canvas, theme, speed, touched=touched)
-        for number, half in enumerate(self._halves):
-            name = shortened(half.timeline.replay.header.names[0], canvas.width // 4)
-            canvas.text(number * (canvas.width // 2), 0, f" {name} ", theme.fill("cyan"))
-        return again_ms
 
     def draw_game(self, canvas: Canvas, theme: Theme, *, running: bool) -> int | None:
         columns, changes = canvas.width // 2, []

@@ -14,7 +14,7 @@ from ttycade.widgets.listing import Column, Listing
 
 SEASON = re.compile("[0-9]{4}-[0-9]{2}")
 CUP_ROWS = 5
-GAME, OWN = Column("Game", 16), Column("You", 17)
+GAME, OWN = Column("Game", 18), Column("You", 18)
 
 
 async def open_id(user: User, which: str) -> Start | None:
@@ -41,7 +41,7 @@ async def show(user: User) -> Start | None:
         found = [each for each in await store.listed(user.account) if each.kind != "daily"]
         scene = Listing(
             "Challenges and cups",
-            (Column("", 20), GAME._replace(priority=1), OWN, Column("", 18, priority=2)),
+            (Column("", 18), GAME._replace(priority=1), OWN, Column("", 18, priority=2)),
             [await store.table(each, user.account) for each in found],
             cells,
             hints=(("open", "Enter"), ("new challenge", "C"), ("season", "Tab"), ("back", "Esc")),

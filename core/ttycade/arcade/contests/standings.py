@@ -70,7 +70,7 @@ def own_text(user: User, table: Table) -> str:
         return "continue" if table.own else "to play"
     for each in table.standings:
         if each.account == user.account:
-            place = f", {each.place} of {len(table.standings)}" if each.value is not None else ""
+            place = f" ({each.place} of {len(table.standings)})" if each.value is not None else ""
             return table.value_text(each) + place
     return "declined" if user.account in table.contest.declined else ""
 
@@ -79,7 +79,7 @@ def leader_text(table: Table) -> str:
     if not (first := contests.winners(table.standings)):
         return ""
     level = f" +{len(first) - 1}" if first[1:] else ""
-    return f"{first[0].name}{level} {table.value_text(first[0])}"
+    return f"{first[0].name}{level}, {table.value_text(first[0])}"
 
 
 def closing_text(contest: Contest) -> str:
@@ -123,7 +123,7 @@ def _rows(user: User, table: Table) -> list[Standing]:
 async def _intro(user: User, table: Table) -> list[str]:
     contest = table.contest
     sender = table.names.get(contest.entrants[0]) if contest.entrants else None
-    first = f"From {sender}. It" if sender else "It"
+    first = f"From {sender}. It" if sender and contest.entrants[0] != user.account else "It"
     lines = [f"{first} {closing_text(contest)}. {await attempts.outcome_text(user, table)}"]
     if can_play(user, table) and not table.own:
         begins = "You have one attempt, which begins when you see the field."
@@ -143,7 +143,7 @@ def _actions(user: User, table: Table) -> list[Action]:
         actions += [Action("choose", "watch", "Enter")] * bool(finished)
         actions += [Action("both", "side by side", "B")] * bool(table.own and finished > 1)
         actions += [Action("race", "race", "R")] * bool(finished and not table.is_open)
-        actions.append(Action("challenge", "challenge back" if is_entrant else "challenge", "C"))
+        actions.append(Action("challenge", "return challenge" if is_entrant else "challenge", "C"))
     if is_entrant and user.account not in contest.lines:
         actions.append(Action("line", "say a line", "L"))
     return [*actions, Action("back", "back", "Esc")]

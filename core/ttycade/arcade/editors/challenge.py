@@ -23,7 +23,7 @@ from ttycade.widgets.prompt import Prompt
 SEND = Item(
     "send",
     "Send it, and play",
-    about="You each have one attempt at the same hidden seed, within three days. It is rated",
+    about="You each have one attempt at the same game, within three days. It is rated",
 )
 
 

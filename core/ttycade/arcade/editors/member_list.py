@@ -62,7 +62,10 @@ class MemberList:
         rows.sort(key=lambda row: row[0].account not in online)
         accounts = [player.account for player, _ in rows]
         trophies = await store.contests.trophies(accounts)
-        ratings, records = await store.scores.ratings_of(accounts), defaultdict[str, Counter[str]](Counter)
+        ratings, records = (
+            await store.scores.ratings_of(accounts),
+            defaultdict[str, Counter[str]](Counter),
+        )
         for each in await store.scores.head_to_head(user.account) if user.account else ():
             records[each.name].update(won=each.wins, lost=each.losses, drawn=each.draws)
 

@@ -134,9 +134,10 @@ def _items(
         wins = (room.series.wins[side[0]] for side in sides(room.setup.teams))
         score, about = " - ".join(map(str, wins)), "Or else Play goes on with it"
         items.append(Item("end series", "End the series", score, about))
-    if _is_solo(setup) and not unranked:
-        about = "The same game for everyone today. Your first attempt is ranked"
-        items.append(Item("daily", "Daily challenge", about=about))
+    if _is_solo(setup) and daily:
+        state = daily.contest.mode if standings.can_play(user, daily) else "played"
+        about = f"Today it is {daily.contest.game_text}. Everyone has one attempt at the same game"
+        items.append(Item("daily", "Daily challenge", state, about))
     if _is_solo(setup) and setup.mode.rankings:
         items.append(Item("scores", "Leaderboard"))
     if used:

@@ -34,7 +34,7 @@ DEMOS = 3  # and then the title screen is left in peace
 HOST_SCREENS = (Item(lobby.show, "Lobby", about="Rooms, challenges, chat, and games to watch"),)
 MEMBERS = Item(members.show, "Members", about="Challenge anybody, whether they are on or not")
 SCREENS = (
-    Item(dailies.show, "Dailies", about="One attempt a day at each game, on the same seed for all"),
+    Item(dailies.show, "Dailies", about="One attempt a day, at the same game as everybody else"),
     Item(lists.show, "Contests", about="Your challenges, the cups and the season"),
     Item(score_index.show, "Leaderboards", about="The best games: watch them, or race them"),
     Item(replays.show, "Replays", about="Every game that you have played"),

@@ -77,7 +77,7 @@ def offers(header: Header, view: MatchView) -> dict[str, Offer]:
     """For its results, by key."""
     found = {"b": Offer("both", "side by side")} if view.label and view.label.rival else {}
     if contests.is_challenge(header.contest) and found:
-        return found | {"l": Offer("line", "say a line"), "c": Offer("back", "challenge back")}
+        return found | {"l": Offer("line", "say a line"), "c": Offer("back", "return challenge")}
     return found
 
 
