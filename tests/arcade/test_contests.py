@@ -105,7 +105,7 @@ async def test_a_challenge_is_sent_answered_watched_and_sent_back(tmp_path, auto
         await bob.expect(r"(?s)To +alice.*2048")
         await bob.press("enter")
         await bob.expect("Challenge attempt")
-        assert [each.sender for each in await arcade.store.contests.waiting("alice")][0] == "bob"
+        assert (await arcade.store.contests.waiting("alice"))[0].sender == "bob"
 
         await alice.press("n", "escape")
         await alice.choose("Members")
@@ -166,7 +166,9 @@ async def test_an_attempt_ends_at_the_close_as_it_stands(host, calendar, slept, 
     assert (await listed(host, None))[-1]["entries"][0]["value"] == score
 
 
-async def test_a_joined_client_shows_the_lead_but_a_watcher_gets_no_pieces(host, nursery, autojump_clock):
+async def test_a_joined_client_shows_the_lead_but_a_watcher_gets_no_pieces(
+    host, nursery, autojump_clock
+):
     alice = await run(host, "alice", "challenge bob tetris")
     await alice.press("space", "space")
     await steps.end_game(alice)
@@ -230,9 +232,14 @@ def test_the_owner_opens_a_cup(tmp_path, monkeypatch):
     with contextlib.closing((folder := Folder(tmp_path)).database):
         folder.players.create("ann", "password")
     cup = "admin", "cup", "Winter cup", "--round", "2048", "--round"
-    for text, why in (("tetris --seed 1", "a round cannot be"), ("tetris --mode practice", "ranked")):
+    for text, why in (
+        ("tetris --seed 1", "a round cannot be"),
+        ("tetris --mode practice", "ranked"),
+    ):
         with pytest.raises(UserError, match=why):
             command_line(*cup, text)
     assert "Winter cup is open for 2 days" in command_line(*cup, "tetris --mode dig", "--days", 2)
-    rounds = [each for each in json.loads(command_line("contests", "--json")) if each["kind"] == "cup"]
+    rounds = [
+        each for each in json.loads(command_line("contests", "--json")) if each["kind"] == "cup"
+    ]
     assert [(each["mode"], each["open"]) for each in rounds] == [("standard", True), ("dig", True)]

@@ -9,7 +9,7 @@ import pytest
 LOADED = "print(*(name for name, each in sys.modules.items() if type(each) is type(sys)))"
 NOT_FOR_A_GAME = (
     *("arcade.menus.", "arcade.editors.", "arcade.online", "arcade.playing.results"),
-    *("rooms.lobby", "rooms.hosted_room", "join", "viewer"),
+    *("rooms.lobby", "rooms.hosted_room", "join", "viewer", "store.contests"),
 )
 
 

@@ -14,7 +14,6 @@ from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable
 from ttycade.store import backup, bans, contest_files, headers, leases, news, ssh_names
-from ttycade.store.contests import Contests
 from ttycade.store.database import Sql
 from ttycade.store.index import attempts, rows
 from ttycade.store.index.judging import Summary
@@ -28,10 +27,9 @@ MAX_MOTD = 500
 
 
 class Admin(Subject):
-    def __init__(self, players: Players, contests: Contests) -> None:
+    def __init__(self, players: Players) -> None:
         super().__init__(players._gateway, players._indexer, players._limits)
         self._players, self._require = players, players.require.within
-        self._settle = contests.settle
         self.add_key = players.add_proved_keys
 
     @reads
@@ -140,7 +138,7 @@ class Admin(Subject):
         await compute(editing.forget, self._paths.config, account)
         await self._write(remove_account, account)
         await self._indexer.catch_up()  # the matches that they shared
-        await self._settle()
+        await self._indexer.settle_contests()
         return player.name
 
     async def remove_score(self, replay_id: str) -> None:
@@ -149,7 +147,7 @@ class Admin(Subject):
             advice = f"{program.name()} scores lists the ids"
             raise UserError(f"there is no replay {quoted(replay_id)}: {advice}")
         await self._write(rows.remove, replay_id)
-        await self._settle()
+        await self._indexer.settle_contests()
         await self._indexer.count_matches()
 
     async def rebuild(self, report: Callable[[str, str | None], object]) -> None:
@@ -166,7 +164,7 @@ class Admin(Subject):
         leases.mark_all_pending(self._paths)
         await self._write(contest_files.index_all, self._paths)
         await self._indexer.catch_up(None, tell)
-        await self._settle()
+        await self._indexer.settle_contests()
 
     async def back_up(self, folder: Path) -> None:
         await self._workers.wait_for("disk", backup.back_up, self._paths, folder)

@@ -86,7 +86,6 @@ class Contests(Subject):
     def __init__(self, players: Players, games: Games) -> None:
         super().__init__(players._gateway, players._indexer, players._limits)
         self._players, self._games, self._settling = players, games, trio.Lock()
-        self._indexer.before_rating = self.settle
 
     async def dailies(self, day: str | None = None) -> list[Contest]:
         """One for each game: today's, or those of another day."""

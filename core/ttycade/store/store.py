@@ -3,13 +3,14 @@
 import contextlib
 import shutil
 from collections.abc import AsyncIterator, Mapping
+from functools import cached_property
 
+from ttycade import lazy
 from ttycade.config.reading import Config
 from ttycade.runtime.background import open_background
 from ttycade.runtime.workers import Workers
 from ttycade.store import leases
 from ttycade.store.admin import Admin
-from ttycade.store.contests import Contests
 from ttycade.store.database import Sql
 from ttycade.store.games import Games
 from ttycade.store.gateway import Gateway
@@ -21,6 +22,9 @@ from ttycade.store.players import Players
 from ttycade.store.records import StoreStatus
 from ttycade.store.scores import Scores
 from ttycade.store.settings import PlayerSettings
+
+with lazy.imports():
+    from ttycade.store import contests
 
 
 class Store:
@@ -41,8 +45,12 @@ class Store:
         self.scores = Scores(*shared)
         self.news = News(gateway)
         self.notice_board = NoticeBoard(*shared)
-        self.contests = Contests(self.players, self.games)
-        self.admin = Admin(self.players, self.contests)
+        self.admin = Admin(self.players)
+        indexer.settle_contests = lambda: self.contests.settle()
+
+    @cached_property
+    def contests(self) -> "contests.Contests":
+        return contests.Contests(self.players, self.games)
 
     @property
     def config(self) -> Config:
@@ -55,7 +63,7 @@ class Store:
         """
         await self._indexer.catch_up(at_most)
         self._gateway.start(self._indexer.update_older_games)
-        self._gateway.start(self.contests.settle)
+        self._gateway.start(self._indexer.settle_contests)
 
     async def status(self) -> StoreStatus:
         players, games, size = await self._gateway.read(_totals)

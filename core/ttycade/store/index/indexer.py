@@ -62,8 +62,8 @@ class Indexer:
         self.playing: dict[str, Job] = {}
         """The replays that this process is writing."""
         self._jobs: dict[str, Job] = {}
-        self.before_rating: Callable[[], Awaitable[object]] = trio.lowlevel.checkpoint
-        """Called before a match that has just been played is stored."""
+        self.settle_contests: Callable[[], Awaitable[object]] = trio.lowlevel.checkpoint
+        """The store supplies it. A challenge that has closed is rated before any later match."""
         gateway.refill = self.catch_up
 
     def add(self, job: Job) -> None:
@@ -218,7 +218,7 @@ class Indexer:
             summary = await self._workers.compute(judging.summarise, paths, replay_id, spec)
         self.gateway.start(_give_up_waiting, job)
         if job.accounts and summary.result.match:
-            await self.before_rating()
+            await self.settle_contests()
 
         def store(sql: Sql) -> None:
             judging.store(sql, summary.dated(job.ended))
