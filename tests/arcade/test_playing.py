@@ -278,7 +278,9 @@ async def test_only_a_slot_that_was_not_played_past_stays_ranked(
     await alice.press("q")
     await alice.choose("2048")
     await alice.choose("Load a slot")
-    await alice.expect(rf"{slot} +score {saved[slot]['score']}  moves {saved[slot]['moves']}  20")
+    await alice.expect(
+        rf"{slot} +score {saved[slot]['score']}  moves {saved[slot]['moves']}  just now"
+    )
     await alice.choose(slot)
     if slot == "early":
         await alice.expect("▸ Keep it ranked")

@@ -58,7 +58,7 @@ class Line(Connection):
     ],
 )
 def test_kinds_of_terminal(term, colours, unicode):
-    assert profile_of(term, {}, unicode=True)[1:] == (colours, unicode)
+    assert profile_of(term, {}, unicode=True)[1:3] == (colours, unicode)
 
 
 def test_kinds_of_locale():

@@ -16,6 +16,7 @@ from ttycade.terminal.keys import Key
 from ttycade.widgets.page import page
 
 SIDE_COLUMNS = 22
+WIDE = 56  # in a narrower window, the whole hint for Tab would take a row from the keys
 SPARE_KEYS = ("space", "enter")  # for the left and the right, unless the game uses them
 
 
@@ -75,7 +76,8 @@ class Ready(Scene[Literal["ready", "setup", "sign in", "sign out", "back"]]):
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         room, theme = self._room, frame.theme
-        tab = [(self._tab_hint, "Tab")] if self._tab_hint else []
+        tab_hint = self._tab_hint if canvas.width >= WIDE else "set-up"
+        tab = [(tab_hint, "Tab")] if self._tab_hint else []
         title = f"{room.setup.title}: {length_text(room.series.first_to)}"
         sign = "sign out" if self._signed_in else "sign in", keymaps.key_label(self._sign_key)
         body = page(canvas, title, (sign, *tab, ("back", "Esc")), theme)
