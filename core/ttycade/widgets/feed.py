@@ -1,6 +1,8 @@
 """Lines under headings, each of which leads somewhere. The sections share the rows."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from ttycade.graphics.canvas import Canvas, hit_test, mark_clickable
@@ -20,6 +22,12 @@ class FeedLine(NamedTuple):
     """A few words at the right, such as a time."""
     new: bool = False
     about: str = ""
+    important: bool = True
+    """While it is new, it has a bright mark and the first claim on rows."""
+
+    @property
+    def stands_out(self) -> bool:
+        return self.new and self.important
 
 
 class Section(NamedTuple):
@@ -52,17 +60,20 @@ class Feed:
         return Pick(hit.target.id) if hit and isinstance(hit.target, FeedLine) else None
 
     def draw(self, canvas: Canvas, theme: Theme) -> None:
-        """Spare rows go first to more lines, then to wrapping long ones, and then to gaps."""
-        shown = self._shown(canvas.height - len(self._sections))
-        spare, y = canvas.height - len(shown) - sum(map(len, shown)), 0
-        parts: dict[int, list[str]] = {}
-        for line in (line for lines in shown for line in lines):
-            columns = canvas.width - 3 - (width(line.note) + 2 if line.note else 0)
-            first, *rest = wrapped([line.text], columns)
-            wraps = bool(rest and spare > 0)
-            spare -= wraps
-            second = shortened(" ".join(rest), canvas.width - 5)
-            parts[id(line)] = [first, f"  {second}"] if wraps else [shortened(line.text, columns)]
+        """Rows go first to the lines that stand out, then to the rest, and then to gaps."""
+        rows, y = canvas.height - len(self._sections), 0
+        parts = {id(line): _parts(line, canvas.width) for line in self.lines if line.stands_out}
+        needed = sum(
+            line.stands_out or not at for _, s in self._sections for at, line in enumerate(s)
+        )
+        wraps = sum(len(each) - 1 for each in parts.values())
+        shown = self._shown(min(rows, max(needed, rows - wraps)))
+        spare = rows - sum(map(len, shown))
+        for line in sorted(chain(*shown), key=lambda line: not line.stands_out):
+            texts = _parts(line, canvas.width)
+            if len(texts) > 1 and spare <= 0:
+                texts = [shortened(line.text, _columns(line, canvas.width))]
+            parts[id(line)], spare = texts, spare - len(texts) + 1
         gap = spare >= len(shown) - 1
         for section, lines in zip(self._sections, shown, strict=True):
             canvas.text(2, y, section.heading, theme.strong)
@@ -78,9 +89,9 @@ class Feed:
             y += gap
 
     def _shown(self, rows: int) -> list[Sequence[FeedLine]]:
-        """Each section has a row. New lines have the next, and the sections take turns."""
+        """Each section has a row. Lines that stand out have the next, and the sections take turns."""
         turns = sorted(
-            (at > 0, not line.new, at, number)
+            (at > 0, not line.stands_out, at, number)
             for number, section in enumerate(self._sections)
             for at, line in enumerate(section.lines)
         )
@@ -102,7 +113,22 @@ class Feed:
                 area.text(0, y, padded(f"  {text}", area.width), theme.fill("cyan"))
             return
         if line.new:
-            area.text(0, 0, NEW_MARK, theme.ink("yellow"))
+            area.text(0, 0, NEW_MARK, theme.ink("yellow") if line.important else theme.muted)
         for y, text in enumerate(texts):
             area.text(2, y, text, theme.text)
         area.text(area.width - 1, 0, line.note, theme.muted, "right")
+
+
+def _columns(line: FeedLine, whole: int) -> int:
+    return whole - 3 - (width(line.note) + 2 if line.note else 0)
+
+
+@lru_cache(maxsize=256)
+def _wrapped_once(text: str, first_columns: int, whole: int) -> list[str]:
+    first, *rest = wrapped([text], first_columns)
+    return [first, f"  {shortened(' '.join(rest), whole - 5)}"] if rest else [first]
+
+
+def _parts(line: FeedLine, whole: int) -> list[str]:
+    """Its text on one row or two."""
+    return _wrapped_once(line.text, _columns(line, whole), whole)

@@ -43,6 +43,9 @@ class Menu(ChoiceScene):
     def about(self) -> str:
         return self.choices.selected.about
 
+    def rows_wanted(self) -> int:
+        return len(self.choices.items)
+
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         theme, hints = frame.theme, self.hints()
         title, top = self._title, 1
@@ -58,7 +61,7 @@ class Menu(ChoiceScene):
         for y, line in enumerate(about, body.height - 2):
             body.text(body.width // 2, y, line, theme.muted, "centre")
         rows = body.height - top - 3
-        if rows < len(self.choices.items):  # the blank rows give way
+        if rows < self.rows_wanted():  # the blank rows give way
             top, rows = top - 1, rows + 2
         self.draw_list(body, top, rows, theme)
 

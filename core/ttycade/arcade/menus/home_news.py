@@ -51,12 +51,12 @@ class HomeNews:
     async def keep_up(self) -> None:
         """Runs beside the home screen, which is therefore drawn first."""
         if not isinstance(user := self._user, OnlineUser):
-            await self._read()
+            await self.read()
             return
         while True:
             with user.lobby.browsing(user.member):
                 changed = user.next_change
-                await self._read()
+                await self.read()
                 await changed.wait()
             await trio.sleep(max(1, len(user.lobby.members) / MEMBERS_A_SECOND))
 
@@ -68,7 +68,7 @@ class HomeNews:
         """All of it, on a screen of its own."""
         feed = Feed()
         while True:
-            await self._read()
+            await self.read()
             self.mark_seen()
             feed.fill(self._all)
             feed.selected = feed.selected or next(iter(feed.lines), None)
@@ -78,7 +78,7 @@ class HomeNews:
             if start := await screen(user):
                 return start
 
-    async def _read(self) -> None:
+    async def read(self) -> None:
         user, store, now = self._user, self._user.store, time.time()
         events, board = list[Event](), list[FeedLine]()
         with contextlib.suppress(UserError):  # the menu goes on without a database
@@ -92,14 +92,13 @@ class HomeNews:
         invited, present = [], []
         if isinstance(user, OnlineUser):
             invited, present = list(_invitation_lines(user)), list(_lobby_lines(user))
-        lines = [(event, self._event_line(event, now)) for event in _worth_showing(events)]
-        lines.sort(key=lambda pair: (not pair[1].new, not (pair[1].new and pair[0].personal)))
-        past = [line for _, line in lines[:MOST_EVENTS]]
+        lines = (self._event_line(event, now) for event in _worth_showing(events))
+        past = sorted(lines, key=lambda line: (not line.new, not line.stands_out))[:MOST_EVENTS]
         new = [line for line in past if line.new]
         waiting, here = Section("For you", invited), Section("Here now", [*present, *board])
         since = Section("Since you were here", new)
         self.accept = invited[0].id if invited else None
-        self._all = [waiting, here, since, Section("Earlier", past[len(new) :])]
+        self._all = [waiting, since, here, Section("Earlier", past[len(new) :])]
         self.feed.fill([waiting, since if new else Section("Lately", past[:OLD_EVENTS]), here])
         user.session.redraw_in_turn()
 
@@ -109,7 +108,8 @@ class HomeNews:
         if event.kind == "record" and account in event.accounts[1:]:
             text, theirs = with_name(text, f"{event.names[1]}'s", "your"), False
         new = event.id > (self._seen or 0) and event.id not in self._opened and not theirs
-        return FeedLine(partial(self._open, event), text, relative_time(event.at, now), new)
+        age = relative_time(event.at, now)
+        return FeedLine(partial(self._open, event), text, age, new, important=event.personal)
 
     async def _open(self, event: Event, user: User) -> Start | None:
         self._opened.add(event.id)

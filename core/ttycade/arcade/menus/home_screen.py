@@ -17,6 +17,7 @@ from ttycade.widgets.menu import Menu
 from ttycade.widgets.page import PAGE_HEIGHT
 
 MENU_COLUMNS, GAP, WIDE_ENOUGH = 27, 2, 72
+NEWS_ROWS = 12
 ACCEPT_KEY, NEWS_KEY = "c", "n"
 
 
@@ -72,18 +73,21 @@ class HomeScreen(Menu):
         line = self._feed.selected
         return (line.about or line.text) if line else super().about()
 
+    def rows_wanted(self) -> int:
+        return max(super().rows_wanted(), NEWS_ROWS if self._wide and self._news.wanted else 0)
+
     def draw_list(self, body: Canvas, top: int, rows: int, theme: Theme) -> None:
         if self._wide and self._news.wanted:
             area, left = body.region(0, top, MENU_COLUMNS, rows), MENU_COLUMNS + GAP
             self.choices.draw(area, theme, marked=not self._feed.selected)
-            self._feed.draw(body.region(left, top, body.width - left, body.height - top - 2), theme)
+            self._feed.draw(body.region(left, top, body.width - left, body.height - top - 3), theme)
             return
         super().draw_list(body, top, rows, theme)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         super().draw(canvas, frame)
         if not self._wide and (count := sum(line.new for line in self._feed.lines)):
-            text, y = f"{NEW_MARK} {count} new", max(0, canvas.height - PAGE_HEIGHT) // 2
+            text, y = f"{NEW_MARK} {count} new", max(0, canvas.height - PAGE_HEIGHT) // 2 + 1
             corner = canvas.region(canvas.width - width(text) - 1, y, width(text), 1)
             corner.text(0, 0, text, frame.theme.ink("yellow"))
             mark_clickable(corner, Key(NEWS_KEY))
