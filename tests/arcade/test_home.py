@@ -1,6 +1,7 @@
 """The news beside the main menu, and the notice board."""
 
 import re
+import time
 
 import trio
 
@@ -8,6 +9,8 @@ from tests.arcade.steps import finish_2048
 from tests.support.data_folders import Folder
 from tests.support.in_memory import open_arcade
 from tests.support.remote_play import challenge, hosted, in_lobby, in_room, say
+from ttycade.engine import catalog
+from ttycade.store import clock
 from ttycade.store.notice_board import KEPT_LINES
 
 
@@ -35,7 +38,8 @@ async def test_a_record_that_was_taken_is_new_once_and_leads_there(arcade, autoj
     alice.terminal.hang_up()
     await finish_2048(bob, 100)
     narrow = await at_home(arcade, "alice", size=(50, 20))
-    await narrow.expect("• 1 new")
+    await narrow.expect("• 2 new")  # with the dailies
+    await narrow.expect("N news")
     alice = await at_home(arcade, "alice")
     await alice.expect(r"(?s)Since you were here.*• bob beat your record in 2048.*just now")
     await click(alice, "bob beat")
@@ -66,7 +70,7 @@ async def test_who_waits_in_an_open_room_is_shown_and_can_be_joined(arcade):
     await alice.expect("(?s)• bob is waiting to play Tetris.*bob is on")
     (event,) = await arcade.store.news.visible(None)
     assert (event.kind, event.names) == ("waiting", ("bob",))
-    await alice.press("right", "enter")
+    await alice.press("right", "down", "enter")
     (room,) = arcade.lobby.rooms
     assert [each.name for each in room.people] == ["bob", "alice"]
     room.switch_entry(["alice", "bob"])
@@ -135,3 +139,36 @@ async def test_the_last_lines_are_kept_and_scroll_and_one_can_be_removed(arcade)
     await alice.expect(r"(?s)─\s+• bob: line 5\..*line 20\.")
     await arcade.store.notice_board.remove(6)
     await alice.expect(r"─\s+• bob: line 6\.")
+
+
+async def test_a_challenge_waits_is_accepted_with_one_key_and_becomes_news(arcade, autojump_clock):
+    for name in ("alice", "bob", "carol"):
+        await arcade.store.players.local(name)
+    spec, contests = catalog.find("2048"), arcade.store.contests
+    sent = await contests.challenge("bob", ["alice"], spec, {}, "beat that")
+    carol, alice = await at_home(arcade, "carol"), await at_home(arcade, "alice")
+    await alice.expect("(?s)For you.*• bob challenges you.*closes in 2 days.*• 3 dailies to play")
+    assert "bob" not in carol.text
+    await alice.press("right")
+    await alice.expect("bob: beat that")
+    await alice.press("c")
+    assert alice.match.header.contest == sent.id
+    alice.terminal.hang_up()
+    alice = await at_home(arcade, "alice")
+    await alice.expect("Finish your 2048")
+
+
+async def test_a_cup_and_the_dailies_lead_to_their_screens(arcade, autojump_clock, monkeypatch):
+    await arcade.store.players.local("bob")
+    await arcade.store.contests.open_cup("Winter Cup", [(catalog.find("2048"), {})] * 2)
+    alice = await at_home(arcade, "alice")
+    await click(alice, "Winter Cup: 2 rounds")
+    await alice.expect("points of its rounds")
+    await alice.press("escape")
+    await click(alice, "3 dailies")
+    await alice.expect("One attempt at each")
+    later = time.time() + 8 * 86_400
+    monkeypatch.setattr(clock, "now", lambda: later)
+    await alice.press("escape")
+    await alice.expect("• Winter Cup has closed")
+    assert "rounds to play" not in alice.text

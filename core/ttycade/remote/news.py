@@ -20,6 +20,7 @@ async def report(
     """While it follows, an empty chunk lets the caller notice that its reader has gone."""
     form, after = _as_json if as_json else _as_text, 0
     while True:
+        await store.contests.settle()
         events = await store.news.visible(account, after)
         after = max((event.id for event in events), default=after)
         yield "".join(map(form, events)) or ("" if as_json or follow else "No news yet.\n")

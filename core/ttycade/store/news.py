@@ -89,11 +89,18 @@ def with_name(text: str, old: str, new: str) -> str:
     return new.join(re.split(rf"(?<!\w){re.escape(old)}(?!\w)", text, maxsplit=1))
 
 
-def visible(sql: Sql, account: str | None, after: int = 0) -> list[Event]:
-    """What a player, or with None a guest, may see of the events after that id. Oldest first."""
-    query = """SELECT id, at, kind, accounts, text, target_kind, target, max(account) != ''
-        FROM news WHERE account IN ('', ?) AND id > ? GROUP BY id ORDER BY at, id"""
-    rows = [(*row, json.loads(row[3])) for row in sql.rows(query, account or "", after)]
+def visible(sql: Sql, account: str | None, after: int = 0, most: int = -1) -> list[Event]:
+    """What a player, or with None a guest, may see of the events after that id. Oldest first.
+
+    With `most`, only so many of the latest for everybody, and as many of their own.
+    """
+    latest = "AND id > :after ORDER BY id DESC LIMIT :most"
+    query = f"""WITH public AS (SELECT * FROM news WHERE account = '' {latest}),
+            own AS (SELECT * FROM news WHERE account = :account {latest})
+        SELECT id, at, kind, accounts, text, target_kind, target, max(account) != ''
+        FROM (SELECT * FROM public UNION ALL SELECT * FROM own) GROUP BY id ORDER BY at, id"""
+    found = sql.rows(query, account=account, after=after, most=most)
+    rows = [(*row, json.loads(row[3])) for row in found]
     named = json.dumps(list({each for row in rows for each in row[-1]}))
     query = "SELECT account, name FROM json_each(?) JOIN players ON account = value"
     names = dict(sql.rows(query, named))
@@ -115,8 +122,8 @@ class News:
     def __init__(self, gateway: Gateway) -> None:
         self._gateway = gateway
 
-    async def visible(self, account: str | None, after: int = 0) -> list[Event]:
-        return await self._gateway.read(visible, account, after)
+    async def visible(self, account: str | None, after: int = 0, most: int = -1) -> list[Event]:
+        return await self._gateway.read(visible, account, after, most)
 
     async def withdraw(self, key: str) -> None:
         await self._gateway.write(withdraw, key)

@@ -63,9 +63,8 @@ class Feed:
         """Rows go first to the lines that stand out, then to the rest, and then to gaps."""
         rows, y = canvas.height - len(self._sections), 0
         parts = {id(line): _parts(line, canvas.width) for line in self.lines if line.stands_out}
-        needed = sum(
-            line.stands_out or not at for _, s in self._sections for at, line in enumerate(s)
-        )
+        firsts = {id(section.lines[0]) for section in self._sections}
+        needed = len(firsts | set(parts))
         wraps = sum(len(each) - 1 for each in parts.values())
         shown = self._shown(min(rows, max(needed, rows - wraps)))
         spare = rows - sum(map(len, shown))
@@ -89,7 +88,7 @@ class Feed:
             y += gap
 
     def _shown(self, rows: int) -> list[Sequence[FeedLine]]:
-        """Each section has a row. Lines that stand out have the next, and the sections take turns."""
+        """Each section has a row. Then they take turns, first for the lines that stand out."""
         turns = sorted(
             (at > 0, not line.stands_out, at, number)
             for number, section in enumerate(self._sections)

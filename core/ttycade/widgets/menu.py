@@ -19,6 +19,8 @@ BANNER_ROWS = dot_matrix.HEIGHT + 6  # with the margins, the words about an item
 
 
 class Menu(ChoiceScene):
+    banner_rows = BANNER_ROWS
+
     def __init__(
         self,
         title: str | Banner,
@@ -49,20 +51,22 @@ class Menu(ChoiceScene):
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         theme, hints = frame.theme, self.hints()
         title, top = self._title, 1
-        tall = canvas.height >= BANNER_ROWS + len(self.choices.items)
+        tall = canvas.height >= self.banner_rows + len(self.choices.items)
         if isinstance(title, Banner) and tall and title.fits(min(canvas.width - 2, PAGE_WIDTH)):
             body, top = page(canvas, "", hints, theme, clickable=True), dot_matrix.HEIGHT + 2
             title.draw(body, 0, frame)
         else:
             title = title.text if isinstance(title, Banner) else title
             body = page(canvas, title, hints, theme, clickable=True)
-        about = wrapped([self.about()], body.width)
-        about[1:] = [shortened(" ".join(about[1:]), body.width)]
-        for y, line in enumerate(about, body.height - 2):
-            body.text(body.width // 2, y, line, theme.muted, "centre")
         rows = body.height - top - 3
         if rows < self.rows_wanted():  # the blank rows give way
             top, rows = top - 1, rows + 2
+        about = wrapped([self.about()], body.width)
+        about[1:] = [shortened(" ".join(about[1:]), body.width)]
+        if top > 1 and rows < len(self.choices.items):  # under a banner, so does a row of these
+            about, rows = ["", shortened(self.about(), body.width)], rows + 1
+        for y, line in enumerate(about, body.height - 2):
+            body.text(body.width // 2, y, line, theme.muted, "centre")
         self.draw_list(body, top, rows, theme)
 
     def draw_list(self, body: Canvas, top: int, rows: int, theme: Theme) -> None:

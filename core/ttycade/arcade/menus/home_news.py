@@ -1,12 +1,12 @@
 """The home screen's news: what waits for a player, what has happened, and who is here."""
 
 import contextlib
-import time
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 
 import trio
 
+from ttycade.arcade.contests import dailies, lists, standings
 from ttycade.arcade.menus import scores
 from ttycade.arcade.online import invitations, lobby, notice_board
 from ttycade.arcade.online.online_user import OnlineUser
@@ -20,6 +20,8 @@ from ttycade.graphics.text import listed, relative_time
 from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.lobby import Invitation
 from ttycade.runtime.scene import Frame, Scene
+from ttycade.store import clock
+from ttycade.store.contests import Waiting
 from ttycade.store.news import Event, Target, with_name
 from ttycade.terminal.keys import Key, Mouse
 from ttycade.widgets.choices import WHEEL_STEPS, Pick, move_of
@@ -28,7 +30,8 @@ from ttycade.widgets.page import page, sentence
 
 Screen = Callable[[User], Awaitable[Start | None]]
 SEEN_NOTE = "news seen"
-OLD_EVENTS, MOST_EVENTS = 3, 100  # beside the menu when nothing is new; on the whole screen
+MOST_EVENTS = 50  # of everybody's, and as many of the player's own
+OLD_EVENTS = 3  # beside the menu, when nothing is new
 NAMES_SHOWN = 3
 MEMBERS_A_SECOND = 10  # on a crowded host each home screen is brought up to date less often
 
@@ -79,13 +82,15 @@ class HomeNews:
                 return start
 
     async def read(self) -> None:
-        user, store, now = self._user, self._user.store, time.time()
-        events, board = list[Event](), list[FeedLine]()
+        user, store, now = self._user, self._user.store, clock.now()
+        events, contests, board = list[Event](), list[Waiting](), list[FeedLine]()
         with contextlib.suppress(UserError):  # the menu goes on without a database
             self.wanted = self.wanted or await store.players.has_company(user.account)
             if not self.wanted:
                 return
-            events = await store.news.visible(user.account)
+            await store.contests.settle()
+            contests = await store.contests.waiting(user.account)
+            events = await store.news.visible(user.account, 0, MOST_EVENTS)
             self._newest = max((event.id for event in events), default=0)
             self._seen = self._newest if self._seen is None else self._seen
             board = await _board_lines(user, now)
@@ -93,11 +98,16 @@ class HomeNews:
         if isinstance(user, OnlineUser):
             invited, present = list(_invitation_lines(user)), list(_lobby_lines(user))
         lines = (self._event_line(event, now) for event in _worth_showing(events))
-        past = sorted(lines, key=lambda line: (not line.new, not line.stands_out))[:MOST_EVENTS]
+        past = sorted(lines, key=lambda line: (not line.new, not line.stands_out))
         new = [line for line in past if line.new]
-        waiting, here = Section("For you", invited), Section("Here now", [*present, *board])
+        waiting = Section("For you", [*invited, *_contest_lines(contests, user.account, now)])
+        here = Section("Here now", [*present, *board])
         since = Section("Since you were here", new)
-        self.accept = invited[0].id if invited else None
+        offers = (each.contest for each in contests if each.sender and not each.begun)
+        attempts = (
+            partial(standings.play, contest=c) for c in offers if c.entrants[0] != user.account
+        )
+        self.accept = invited[0].id if invited else next(attempts, None)
         self._all = [waiting, since, here, Section("Earlier", past[len(new) :])]
         self.feed.fill([waiting, since if new else Section("Lately", past[:OLD_EVENTS]), here])
         user.session.redraw_in_turn()
@@ -105,6 +115,7 @@ class HomeNews:
     def _event_line(self, event: Event, now: float) -> FeedLine:
         text, account = event.text, self.account
         theirs = event.kind in ("record", "match") and account in event.accounts
+        theirs |= event.kind == "challenge line" and event.accounts == (account,)
         if event.kind == "record" and account in event.accounts[1:]:
             text, theirs = with_name(text, f"{event.names[1]}'s", "your"), False
         new = event.id > (self._seen or 0) and event.id not in self._opened and not theirs
@@ -118,6 +129,8 @@ class HomeNews:
                 every = await user.store.scores.leaderboards()
                 for board in (each for each in every if each.key == key):
                     return await scores.show(user, board)
+            case Target("contest", which):
+                return await lists.open_id(user, which)
             case Target("replay", replay):
                 return await watch_stored(user, replay)
         return None
@@ -145,13 +158,39 @@ class NewsScreen(Scene[Pick]):
 
 
 def _worth_showing(events: list[Event]) -> list[Event]:
-    """Newest first. A leaderboard's record is told once, and who waits is taken from the lobby."""
+    """Newest first. A leaderboard's record is told once, and what waits has lines of its own."""
     latest: dict[object, Event] = {}
     for event in reversed(events):
-        if event.kind != "waiting":
+        if event.kind not in ("waiting", "challenge"):
             subject = (event.target, event.personal) if event.kind == "record" else event.id
             latest.setdefault(subject, event)
     return list(latest.values())
+
+
+def _contest_lines(waiting: list[Waiting], account: str | None, now: float) -> Iterator[FeedLine]:
+    """One for each challenge or unfinished attempt, one for each cup, and one for the dailies."""
+    groups: dict[str, list[Waiting]] = {}
+    for each in waiting:
+        alone = each.begun or each.contest.kind == "challenge"
+        groups.setdefault(each.contest.id if alone else each.contest.cup, []).append(each)
+    for first, *others in groups.values():
+        contest, count = first.contest, 1 + len(others)
+        screen: Screen = partial(standings.show, contest=contest)
+        about = ", ".join(each.contest.game_text for each in (first, *others))
+        if first.begun or contest.entrants[:1] == (account,):
+            text = f"Finish your {contest.game_text} {'round' if contest.cup else contest.kind}"
+        elif contest.kind == "challenge":
+            text = f"{first.sender} challenges you to {contest.game_text}"
+            said = contest.lines.get(contest.entrants[0])
+            about = f"{first.sender}: {said}" if said else ""
+        elif contest.cup:
+            text = f"{contest.cup_name}: {count} {'rounds' if others else 'round'} to play"
+            screen = partial(lists.open_id, which=contest.cup)
+        else:
+            screen = dailies.show
+            text = f"{count} dailies to play" if others else f"{contest.game_title} daily to play"
+        closes = contest.closes if first.begun else contest.last_start
+        yield FeedLine(screen, text, f"closes {relative_time(closes, now)}", True, about)
 
 
 async def _board_lines(user: User, now: float) -> list[FeedLine]:

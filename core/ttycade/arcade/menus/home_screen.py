@@ -13,7 +13,7 @@ from ttycade.terminal.keys import Key, Mouse
 from ttycade.widgets.banner import Banner
 from ttycade.widgets.choices import Item, Pick, move_of
 from ttycade.widgets.feed import NEW_MARK
-from ttycade.widgets.menu import Menu
+from ttycade.widgets.menu import BANNER_ROWS, Menu
 from ttycade.widgets.page import PAGE_HEIGHT
 
 MENU_COLUMNS, GAP, WIDE_ENOUGH = 27, 2, 72
@@ -23,6 +23,8 @@ ACCEPT_KEY, NEWS_KEY = "c", "n"
 
 class HomeScreen(Menu):
     """Finishes with an item's id, or with the screen that a line of news leads to."""
+
+    banner_rows = BANNER_ROWS - 1  # so that Continue does not cost it the banner at 80x24
 
     def __init__(self, banner: Banner, items: Sequence[Item], start: Any, news: HomeNews) -> None:
         super().__init__(banner, items, start, back=("quit", "Q"))
@@ -80,7 +82,7 @@ class HomeScreen(Menu):
         if self._wide and self._news.wanted:
             area, left = body.region(0, top, MENU_COLUMNS, rows), MENU_COLUMNS + GAP
             self.choices.draw(area, theme, marked=not self._feed.selected)
-            self._feed.draw(body.region(left, top, body.width - left, body.height - top - 3), theme)
+            self._feed.draw(body.region(left, top, body.width - left, rows - 1), theme)
             return
         super().draw_list(body, top, rows, theme)
 

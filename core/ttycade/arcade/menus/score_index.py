@@ -63,7 +63,7 @@ async def _rows(user: User) -> list[Row]:
     store, rows, past = user.store.scores, [], dict[str, Row]()
     for board in await store.leaderboards(user.account):
         if board.daily:
-            past.setdefault(board.game, Row(board, "past dailies"))
+            past.setdefault(board.game, Row(board, "dailies from before 1.2"))
         elif lead := await store.lead(board, user.account):
             place = f"{lead.own_place} of {lead.players}" if lead.own_place else ""
             rows.append(Row(board, board.title, lead.name, board.text(lead.value), place))
