@@ -6,7 +6,7 @@ to whoever is running. That is known from a context variable, which a connection
 all the tasks that they start inherit. A connection that has overspent is made to wait.
 
 A new connection has saved nothing up, so its first seconds, with its login, are also charged to its
-address. That is why connecting again gains nothing.
+address. That is why connecting again gains little.
 """
 
 import contextlib
