@@ -78,7 +78,6 @@ def test_every_flag_that_is_named_alone_exists():
 def test_every_command_and_flag_is_shown():
     assert {*commands(), *commands(OVER_SSH)} - {parsed(line)[0] for line in LINES} == set()
     shown = set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", " ".join(SPANS + SHELL_LINES)))
-    shown |= {"--version", "--port"}  # left to --help
     missing = [o.opts for o in options() if not shown & set(o.opts) and o.name not in HOST_OPTIONS]
     assert missing == []
 
