@@ -161,7 +161,7 @@ async def test_an_attempt_ends_at_the_close_as_it_stands(host, calendar, slept, 
         await alice.press("left", "up")
     else:
         await trio.sleep(13 * HOUR)
-    await alice.expect("Number 1 of 1 in")
+    await alice.expect("Number 1 in")
     assert match.recorder.inputs == inputs
     assert (await listed(host, None))[-1]["entries"][0]["value"] == score
 

@@ -47,12 +47,16 @@ def test_an_unfinished_ranked_replay_is_hidden(host):
         assert (done.returncode, done.stdout) == (1, b"") and why in done.stderr
 
 
-def test_a_daily_replay_is_for_those_who_have_played(host):
+def test_a_daily_replay_cannot_be_downloaded_until_the_close(host):
     command = f"replay {finish_a_game(host, 'hal', '--daily')['replay']}"
     for done in (host.run("ida", command), host.run("guest", command, keys=[])):
-        assert (done.returncode, done.stdout) == (1, b"") and b"yourself first" in done.stderr
+        assert (done.returncode, done.stdout) == (
+            1,
+            b"",
+        ) and b"finish your own attempt" in done.stderr
     finish_a_game(host, "ida", "--daily")
-    assert host.run("ida", command).returncode == 0
+    done = host.run("ida", command)
+    assert (done.returncode, done.stdout) == (1, b"") and b"can only be watched" in done.stderr
 
 
 def test_split_screen_with_two_keys_held(host):

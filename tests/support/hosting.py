@@ -271,6 +271,9 @@ def finish_a_game(host, name, *options):
     with host.terminal(name, " ".join(["play 2048", *options])) as terminal:
         terminal.expect("Score")
         end_a_game(terminal)
+        if "--daily" in options:
+            terminal.expect("End your attempt")
+            terminal.send("y")
         terminal.expect(RANKED)
     return host.scores(name)[0]
 

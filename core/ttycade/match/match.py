@@ -58,7 +58,7 @@ class Match:
         held: Iterable[tuple[int, str]] = (),
         *,
         time_of_day: Callable[[], datetime] = local_time,
-        contest_has_closed: Callable[[], bool] = bool,
+        contest_has_closed: Callable[[], bool] = lambda: False,
     ) -> None:
         """`marks` and `held` are what a continued replay has so far."""
         self._contest_has_closed = contest_has_closed

@@ -66,7 +66,7 @@ class Games(Library):
         """It counts as it stands. Raises InUseError or StorageError if that must wait."""
         try:
             with contextlib.closing(recording := await self._reopen(replay_id)):
-                recording.recorder.stop()
+                recording.end_as_it_stood()
         except (InUseError, StorageError):
             raise
         except UserError:

@@ -97,6 +97,12 @@ class Recording:
                 state = f"not saved yet ({error})"
             log.info("game %s %s by %a", self.id, state, list(self.recorder.header.names))
 
+    def end_as_it_stood(self) -> None:
+        """Stop and close it, dated when it was last played and not now."""
+        self.recorder.stop()
+        self.close()
+        self._job.ended = None
+
     async def closed(self) -> None:
         """Wait until the game has been closed, and the first try to store it is over."""
         await self._job.tried.wait()

@@ -10,7 +10,7 @@ from ttycade.runtime.session import Session
 from ttycade.viewer.replay_view import ReplayView
 from ttycade.viewer.viewer import Viewer
 
-HINTS = (("pause", "Space"), ("seek", "← →"), ("speed", "↑ ↓"), ("quit", "Q"))
+HINTS = (("pause", "P"), ("seek", "← →"), ("speed", "↑ ↓"), ("quit", "Q"))
 
 
 async def view_pair(session: Session, left: Survey, right: Survey, settings: Settings) -> None:

@@ -109,14 +109,16 @@ async def outcome_text(user: User, table: Table) -> str:
     if not (own := next((each for each in done if each.account == user.account), None)):
         return ""
     so_far = " so far" if table.is_open else ""
-    place = "No result" if own.value is None else f"Number {own.place} of {len(done)}{so_far}"
+    place = "No result" if own.value is None else f"Number {own.place}"
+    among = f"of {len(done)}{so_far}"
     if contest.kind != "challenge":
         where = f"the {contest.game_text} daily" if contest.kind == "daily" else contest.name
-        return f"{place} in {where}: {own.points:.0f} points."
+        return f"{place} in {where}, {among}: {own.points:.0f} points."
     if table.is_open:
         gone = {*contest.declined, *(each.account for each in done)}
         awaited = listed([name for each, name in table.names.items() if each not in gone])
-        return f"{place if len(done) > 1 else 'The challenge is out'}. {awaited} still to play."
+        state = f"{place}, {among}" if len(done) > 1 else "The challenge is out"
+        return f"{state}. {awaited} still to play." if awaited else f"{state}."
     if len(done) < 2:
         return "Nobody else played, so it is not rated."
     first = [each.name for each in done if each.place == 1]
