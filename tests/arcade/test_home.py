@@ -147,7 +147,7 @@ async def test_a_challenge_waits_is_accepted_with_one_key_and_becomes_news(arcad
     spec, contests = catalog.find("2048"), arcade.store.contests
     sent = await contests.challenge("bob", ["alice"], spec, {}, "beat that")
     carol, alice = await at_home(arcade, "carol"), await at_home(arcade, "alice")
-    await alice.expect("(?s)For you.*• bob challenges you.*closes in 2 days.*• 3 dailies to play")
+    await alice.expect("(?s)For you.*• bob challenges you.*closes in 3 days.*• 3 dailies to play")
     assert "bob" not in carol.text
     await alice.press("right")
     await alice.expect("bob: beat that")

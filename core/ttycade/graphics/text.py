@@ -126,7 +126,8 @@ def relative_time(moment: float, now: float) -> str:
     if not minutes:
         return "in under 1 min" if moment > now else "just now"
     hours = minutes // 60
-    span = f"{hours // 24} days" if hours >= 48 else f"{hours} h" if hours else f"{minutes} min"
+    days = (hours + 12) // 24  # the nearest, so that a week does not begin as 6 days
+    span = f"{days} days" if hours >= 48 else f"{hours} h" if hours else f"{minutes} min"
     return f"in {span}" if moment > now else f"{span} ago"
 
 

@@ -97,6 +97,8 @@ class HomeNews:
         invited, present = [], []
         if isinstance(user, OnlineUser):
             invited, present = list(_invitation_lines(user)), list(_lobby_lines(user))
+        to_play = {each.contest.cup for each in contests}
+        events = [each for each in events if each.kind != "cup" or each.target.id not in to_play]
         lines = (self._event_line(event, now) for event in _worth_showing(events))
         past = sorted(lines, key=lambda line: (not line.new, not line.stands_out))
         new = [line for line in past if line.new]
@@ -176,7 +178,7 @@ def _contest_lines(waiting: list[Waiting], account: str | None, now: float) -> I
     for first, *others in groups.values():
         contest, count = first.contest, 1 + len(others)
         screen: Screen = partial(standings.show, contest=contest)
-        about = ", ".join(each.contest.game_text for each in (first, *others))
+        about = "; ".join(each.contest.game_text for each in (first, *others))
         if first.begun or contest.entrants[:1] == (account,):
             text = f"Finish your {contest.game_text} {'round' if contest.cup else contest.kind}"
         elif contest.kind == "challenge":
