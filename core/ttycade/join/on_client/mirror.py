@@ -117,6 +117,8 @@ class Mirror:
         self.predict_afresh()
         if self.state is State.RUNNING:
             self._correct_clock(report.now_ms - BEHIND_MS - self.clock.ms_at(now))
+            # A clock that has not caught up yet must not get more than a second of silence.
+            self._host_ms = min(report.now_ms, self.clock.ms_at(now) + BEHIND_MS)
         elif self.state is State.COUNTDOWN and report.now_ms > self.now_ms:  # Start came late
             self.clock.set(report.now_ms, now + BEHIND_MS / 1000)
 
