@@ -255,3 +255,16 @@ async def test_a_start_that_was_held_up_does_not_leave_the_client_behind(
     write(b"".join(held))
     await trio.sleep(0.05)
     assert link.client.game.mirror.now_ms >= messages_in(link.far.output, "report")[-1][3] - 50
+
+
+async def test_keys_in_flight_count_when_a_menu_opens_over_a_game_that_goes_on(
+    arcade, nursery, autojump_clock
+):
+    link, choices = SlowLink(150, joined=True), {"players": 3, "bot": "easy"}
+    alice, match = await playing_over(arcade, nursery, "tetris", link, **choices)
+    match.may_pause = lambda seat: False  # as in a room of three, or a contest with no pause left
+    await alice.press("left")
+    link.far.send("p")  # pressed before the client had the screen
+    await alice.expect("goes on")
+    await trio.sleep(1)
+    assert [item.action for item in stored(arcade).inputs() if item.seat == 0] == ["left"]

@@ -26,6 +26,10 @@ class JoinedClient:
         self.idle = trio.Event()
         """Set once it has said hello, while it owes no Stopped."""
 
+    @property
+    def is_in_stretch(self) -> bool:
+        return self._hear is not None
+
     def send(self, message: FromHost) -> None:
         self.session.connection.write(framed(message))
 

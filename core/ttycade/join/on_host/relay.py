@@ -41,6 +41,8 @@ _MOVING = (State.COUNTDOWN, State.RUNNING)
 async def relay(client: JoinedClient, screen: LiveScreen) -> None:
     """Run it beside the scene that shows the match. With a plain terminal it only waits."""
     ticker, match = screen.ticker, screen.ticker.match
+    if not (client.is_in_stretch or match.lone_client):  # a connection that died may have them
+        ticker.send(TakeBack(tuple(screen.layouts)))
     await client.idle.wait()
     if match.lone_client and screen.layouts:
         Stretch(client, screen).recall(match.lone_client.keys)
@@ -74,6 +76,7 @@ class Stretch:
         self._received, self._notice, self._checked_at = 0, "", trio.current_time()
         self._footer = NO_FOOTER
         self._changed, self._drawing = Wakeup(), trio.CancelScope()
+        self._owes_stop = False
         self.declined = False
         """Whether the host must draw the rest of the game."""
 
@@ -93,12 +96,12 @@ class Stretch:
             try:
                 with self._drawing:
                     await self._report_until_stopped(events)
-                self._take_screen_back()
-                await self._client.idle.wait()  # its keys from before a pause still count
             finally:
-                self._take_screen_back()
-                if not self._is_lone:  # which is waited for, whatever the screen shows
-                    self._ticker.send(TakeBack(self._seats))
+                self._send_stop()
+                # Its last keys are on their way, and a frame without them would take moves back.
+                if self._match.state is not State.RUNNING:
+                    self._take_screen_back()
+            await self._client.idle.wait()
 
     async def _send_replay(self) -> None:
         if (replay := await self._ticker.replay_so_far()) is None:
@@ -115,6 +118,7 @@ class Stretch:
         self._ticker.send(HandOver(self._seats))
         self._send_draws()
         self._client.send(self._start())
+        self._owes_stop = True
         self._session.drawn_elsewhere = self._pass_on
         self._session.redraw()
         self._ticker.send(Show(self._session, False))
@@ -201,16 +205,22 @@ class Stretch:
                 if request and not self.declined:
                     self._screen.obey(request)
                 send(TakeBack(seats))
+                self._take_screen_back()
                 self._drawing.cancel()
             case _:
                 raise ProtocolError(CLIENT)
         if self._session.drawn_elsewhere and not self._drawing.cancel_called:
             self._send_draws()
 
+    def _send_stop(self) -> None:
+        if self._owes_stop:
+            self._owes_stop = False
+            self._client.send(messages.Stop())
+
     def _take_screen_back(self) -> None:
+        self._send_stop()
         if self._session.drawn_elsewhere:
             self._session.drawn_elsewhere = None
-            self._client.send(messages.Stop())
             self._session.painter.repaint()
             self._ticker.send(Show(self._session, True))
 
