@@ -1,6 +1,7 @@
 """A private room's games, chat and replays are for its members."""
 
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import trio
@@ -101,6 +102,21 @@ async def test_a_room_turns_private_only_between_games(arcade):
     assert "alice wins" in dave.text
     await dave.press("escape")
     await dave.expect("alice +is busy")
+
+
+@hosted
+async def test_lines_that_are_typed_just_before_leaving_stay_in_the_room(arcade):
+    alice, bob = await in_private_room(arcade, "alice", "bob")
+
+    async def read_from_a_busy_disk():
+        await trio.sleep(0.5)
+        return set()
+
+    with patch.object(type(arcade.store.players), "silenced", staticmethod(read_from_a_busy_disk)):
+        bob.terminal.send("tab", "psst", "enter", "tab", "a secret", "enter", "escape")
+        await trio.sleep(2)
+    assert bob.user.room is None and arcade.lobby.chat.lines == []
+    await alice.expect("a secret")
 
 
 @hosted

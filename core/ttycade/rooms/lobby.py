@@ -63,7 +63,7 @@ class Lobby:
         self._chat_rate = CountLimit[object](RATE_SECONDS)
         self._invitation_rate = CountLimit[object](RATE_SECONDS)
 
-    def join(self) -> tuple[Member, trio.MemoryReceiveChannel[Message]]:
+    def add_member(self) -> tuple[Member, trio.MemoryReceiveChannel[Message]]:
         """A new member, named as a guest, and their inbox."""
         name = self.spare_guest_name()
         inbox, messages = trio.open_memory_channel[Message](INBOX_SIZE)
@@ -98,7 +98,7 @@ class Lobby:
         finally:
             self._browsing.remove(member.id)
 
-    async def take_over(self, member: Member, resume: str | None = None) -> None:
+    async def end_dead_sessions(self, member: Member, resume: str | None = None) -> None:
         """Wait until this player's other sessions have gone, if their links have died.
 
         A guest's other session has the ticket `resume`, or plays that replay at its own keyboard.
@@ -178,14 +178,14 @@ class Lobby:
         self.changed(room)
 
     def leave_room(self, member: Member) -> None:
-        """On purpose, so nothing is kept."""
+        """For somebody who leaves on purpose, so their place is not kept."""
         if room := self._room_of.pop(member.id, None):
             member.ticket = None
             self._withdraw_invitations(member)
             self._remove(member, room)
 
     def keep_place(self, member: Member) -> None:
-        """For somebody whose link has dropped."""
+        """Mark somebody whose link has dropped as away. Their place is kept for a while."""
         if not (room := self._room_of.pop(member.id, None)):
             return
         room.away[member.id] = Absence(member, room, trio.current_time())
@@ -199,7 +199,7 @@ class Lobby:
         self.changed(room)
 
     def keep_series(self, series: KeyboardSeries, account: str | None) -> None:
-        """That of a keyboard whose link has dropped. A guest's goes by its latest game."""
+        """Keep the series of a keyboard whose link has dropped, by its account or its last game."""
 
         async def expire(key: str) -> None:
             await trio.sleep(KEPT_SECONDS)
@@ -313,6 +313,7 @@ class Lobby:
             self.members[member].post(message)
 
     def changed(self, room: HostedRoom | None = None) -> None:
+        """Call it after any change. It starts the room's match if all are ready, and redraws."""
         if room in self.rooms:
             if room.can_start:
                 room.begin()
@@ -341,7 +342,7 @@ class Lobby:
         self.changed()  # home screens count the unread lines
 
     def _post_waiting(self, room: HostedRoom) -> None:
-        """Once for each room, and taken back if the room is made private."""
+        """Post the news that somebody waits in a room, once. A room made private withdraws it."""
         news = self._store.news
         if room.by_invitation and room.news_key:
             self._background.start(news.withdraw, room.news_key)

@@ -45,7 +45,10 @@ class OnlineUser(User):
         self.chat = ChatPanel(session, store.limits, self._lines, self._queue_line)
         self.next_change = trio.Event()
         """Set, and replaced, when their room changes, or the lobby while they are looking at it."""
-        self._typed, self._unsent = trio.open_memory_channel[str](UNSENT_LINES)
+        self._typed, self._unsent = trio.open_memory_channel[tuple[HostedRoom | None, str]](
+            UNSENT_LINES
+        )
+        """Lines of chat, each with the room in which it was typed. They may have left it since."""
         self._signed_in: str | None = None
         self._watched: LiveGame | None = None
 
@@ -62,7 +65,7 @@ class OnlineUser(User):
     async def run(
         self, player: Player | None, screens: Callable[[Self], Awaitable[object]]
     ) -> None:
-        self.member, self._messages = self.lobby.join()
+        self.member, self._messages = self.lobby.add_member()
         self.guest_name, self.member.address = self.member.name, self.address
         self._tell_others()
         try:
@@ -157,13 +160,17 @@ class OnlineUser(User):
         return bool(self.room)
 
     async def sign_in(self, resume: str | None = None) -> None:
-        """Take over from this player's dead sessions. A guest names their ticket or their game."""
+        """Bring the lobby up to date with whoever has logged in. It asks for no password.
+
+        Their sessions whose links have died are ended, and their blocks and ratings are read.
+        A guest is known by `resume`: their ticket, or their game's id.
+        """
         account, before, self._signed_in = self.account, self._signed_in, self.account
         if resume or (account and account != before):
             with contextlib.ExitStack() as stack:
                 if resume and TICKET.fullmatch(resume):  # the link may drop again during the wait
                     stack.enter_context(self.resuming_with(resume))
-                await self.lobby.take_over(self.member, resume)
+                await self.lobby.end_dead_sessions(self.member, resume)
             self.last_series = self.last_series or self.lobby.take_series(account, resume)
         if account != before:
             self.member.blocked, self.member.ratings = set(), {}
@@ -223,13 +230,12 @@ class OnlineUser(User):
 
     def _queue_line(self, text: str) -> None:
         try:
-            self._typed.send_nowait(text)
+            self._typed.send_nowait((self.room, text))
         except trio.WouldBlock:
             self.chat.give_back(text)
 
     async def _send_lines(self) -> None:
-        async for text in self._unsent:
-            room = self.room
+        async for room, text in self._unsent:
             try:
                 await require_unsilenced(self.store.players, self.account)
                 self.lobby.say(self.member, room, text)
