@@ -178,7 +178,7 @@ def blank_the_ratings(sql, summary, store=judging.store):
 PLANTED = {
     "a crash": ((Menu, "press", crash), "ZeroDivisionError", 1),
     "a logged crash": ((players.Players, "note", crash), "crash: only logged", 0),
-    "a hang": ((Indexer, "settled", never), "hang: no scene came", 0),
+    "a hang": ((Indexer, "wait_for_games_of", never), "hang: no scene came", 0),
     "a lost glyph": ((Encoder, "encode", lose_the_marker), "screen: row", 0),
     "lost colours": ((Encoder, "encode", drop_the_colours), "screen: row", 0),
     "no redraw": ((Session, "_deliver", press_without_redrawing), "screen: row", 0),

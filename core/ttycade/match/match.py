@@ -71,7 +71,7 @@ class Match:
         )
         self.stakes = self._stakes()
         self.remote = policy.grace_seconds < math.inf
-        """Whether its players are at screens of their own."""
+        """Whether it is a match in a room on a host. A game for one over SSH is not."""
         self.seats = [
             Seat(Allowance(policy.pause_seconds), Allowance(policy.grace_seconds))
             for _ in self.header.names
@@ -122,7 +122,7 @@ class Match:
 
     @property
     def deadline(self) -> float:
-        """When it next needs a Tick."""
+        """When it next needs a Tick, on the clock that `update` is given."""
         if self.state is State.RUNNING and self.policy.pause_seconds:
             return self.clock.time_of(self.due_ms)
         if not self.live or self.state is State.FINISHING:

@@ -57,8 +57,8 @@ class LobbyChat:
     A member's line shows at once, so nobody waits for the disk, and chat goes on if it is full.
     """
 
-    def __init__(self, board: NoticeBoard) -> None:
-        self._board, self._unstored, self._stored = board, new_chat(), list[Line]()
+    def __init__(self, notice_board: NoticeBoard) -> None:
+        self._notice_board, self._unstored, self._stored = notice_board, new_chat(), list[Line]()
         self.lines: list[Line] = []
         """Oldest first."""
 
@@ -70,13 +70,13 @@ class LobbyChat:
     async def store(self, line: Line) -> None:
         """A member's line, after `add`."""
         assert isinstance(line.who, str)
-        await self._board.add(line.who, line.at, line.text)
+        await self._notice_board.add(line.who, line.at, line.text)
         await self.read()
 
     async def read(self) -> None:
         """Take in what other processes have written, and what the owner has removed."""
         with contextlib.suppress(UserError):
-            rows = await self._board.lines()
+            rows = await self._notice_board.lines()
             known = {line: line for line in self.lines}  # a panel that is scrolled back holds them
             lines = (Line(row.account, row.name, row.text, row.at) for row in rows)
             self._stored = [known.get(line, line) for line in lines]

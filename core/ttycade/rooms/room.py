@@ -3,7 +3,7 @@
 - Members are known by id. Each brings up to two entrants, or none and only watches.
 - Entrants take the free seats in the order of asking. The rest queue. Bots give way to people.
 - A match can start when the seats suit the mode, and everybody in them is ready.
-- Being ready is agreeing to the set-up as it was shown, so a change makes nobody ready.
+- Being ready is agreeing to the set-up as it was shown, so a change withdraws it.
 - A team belongs to its seats, and keeps its wins while one of them stays taken.
 - Nobody changes seats during a match. Those who leave lose their seats when it ends.
 - When a series has a winner, or after each win of an endless one, the losers give their seats to
@@ -207,7 +207,7 @@ class Room:
         return keyboard_seats(self.setup.spec, self.setup.mode)
 
     def _score(self, places: Mapping[int, int]) -> list[int]:
-        """Returns the seats that those in the queue may have, the last place first."""
+        """Add a match to the series and standings. Returns the seats to give up, worst first."""
         teams = self.setup.teams
         first = winners_by([places.get(seat) for seat in range(len(self.seats))], teams)
         winners = side_of(teams, first[0]) if first else ()  # with the team's empty seats

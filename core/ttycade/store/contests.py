@@ -130,7 +130,7 @@ class Contests(Subject):
         return await self._read(attempts.contests_where, where, kind, limit)
 
     async def table(self, contest: Contest, account: str | None) -> Table:
-        await self._indexer.settled(account)
+        await self._indexer.wait_for_games_of(account)
         await self.settle()
         return await self._read(_table, contest, account)
 
@@ -302,7 +302,7 @@ class Contests(Subject):
             return await self._games.start(
                 spec, header._replace(unranked=ranking.GUEST_DAILY), also
             )
-        await self._indexer.settled(account)
+        await self._indexer.wait_for_games_of(account)
         if own := await self._write(_require_entrant, contest, account):
             return await self._games.resume(own.replay, [account])
         await self._games.make_room(account)

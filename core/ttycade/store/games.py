@@ -326,7 +326,7 @@ class Games(Library):
     async def _require_attempt_over(self, contest: str | None, account: str | None) -> None:
         """Seeing any game of an open contest would help an attempt that is not over."""
         if contest and clock.now() < await self._closes(contest):
-            await self._indexer.settled(account)
+            await self._indexer.wait_for_games_of(account)
             if not ((own := await self._read(attempts.begun, contest, account)) and own.over):
                 raise UserError(ranking.CONTEST_UNPLAYED)
 

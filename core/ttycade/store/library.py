@@ -38,7 +38,7 @@ class Library(Subject):
         """The game to offer as Continue. There is none while the database cannot be used."""
         if not account:
             return None
-        await self._indexer.settled(account)
+        await self._indexer.wait_for_games_of(account)
         try:
             entries = await self._read(_list, UNFINISHED, "date", account, game, 20, 0)
         except UserError:
@@ -60,7 +60,7 @@ class Library(Subject):
     async def page(
         self, account: str, game: str | None, which: str, order: str, limit: int, offset: int = 0
     ) -> list[Entry]:
-        await self._indexer.settled(account)
+        await self._indexer.wait_for_games_of(account)
         where = f"WHERE {FILTERS[which]}"
         return await self._read(_list, where, order, account, game, limit, offset)
 
@@ -73,7 +73,7 @@ class Library(Subject):
         """The values that an option had in the games that this player won."""
         query = """SELECT DISTINCT won_with FROM details
             WHERE account = ? AND game = ? AND won_with NOTNULL"""
-        await self._indexer.settled(account)
+        await self._indexer.wait_for_games_of(account)
         won = map(json.loads, await self._read(lambda sql: sql.column(query, account or "", game)))
         return {str(each[option]) for each in won if each.get("mode") == mode and option in each}
 
@@ -102,7 +102,7 @@ class Library(Subject):
 
     async def make_room(self, account: str | None) -> None:
         """On a host, delete a player's spare games until the rest are within the limit."""
-        await self._indexer.settled(account)
+        await self._indexer.wait_for_games_of(account)
         owner = account or ""
         kb = self._limits["player_storage_kb" if account else "guest_storage_kb"]
         over = self._gateway.hosted and await self._read(bytes_used, owner) > kb * 1024

@@ -279,11 +279,6 @@ class Players(Subject):
         self._gateway.start(self.note, account, name, value)
 
     @reads
-    def last_seen(self, sql: Sql, account: str) -> float | None:
-        """When they last came or left."""
-        return next(iter(sql.column("SELECT seen FROM last_seen WHERE account = ?", account)), None)
-
-    @reads
     def others(
         self, sql: Sql, account: str | None, limit: int, offset: int
     ) -> list[tuple[Player, float]]:

@@ -53,7 +53,7 @@ class Recording:
             self.recorder = Recorder(start.header, simulation, self._write, start.size)
             self.recorder.inputs, self.held, marked = start.inputs, start.held, start.unranked
         self.stakes = ranking.stakes(spec, header, self.recorder.simulation.setup, marked)
-        """As it was opened, less what `unrank` has given up."""
+        """What the game counts for. `unrank` changes it."""
         self._folder_fault = self._gateway.paths.prepare()
         indexer.playing[self.id] = self._job
         if records_lost:
@@ -108,6 +108,7 @@ class Recording:
         await self._job.tried.wait()
 
     async def result(self) -> GameResult:
+        """Its place on its first leaderboard, or why it has none. It waits for the indexer."""
         await self.closed()
         if (why := self._job.why_not_stored) or not (summary := self._job.summary):
             return GameResult(note=why or "not listed yet: it is still pending")

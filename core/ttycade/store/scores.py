@@ -1,4 +1,8 @@
-"""Leaderboards, ratings and head-to-head records. Of equal scores, the earlier stands higher."""
+"""Reading leaderboards, ratings and head-to-head records. `store/index/` writes them.
+
+In the tables, `board` is a leaderboard's key, and `merit` is a result with its sign set so that
+higher is better. Of equal scores, the earlier stands higher.
+"""
 
 import contextlib
 import json
@@ -25,12 +29,12 @@ _ORDER = "ORDER BY merit DESC, played, replay"
 class Scores(Subject):
     async def leaderboards(self, account: str | None = None) -> list[Leaderboard]:
         """Those that have a score: the all-time ones, then the daily ones, newest first."""
-        await self._indexer.settled(account)
+        await self._indexer.wait_for_games_of(account)
         return await self._read(_in_use)
 
     async def played_by(self, account: str | None) -> list[Leaderboard]:
         """The all-time leaderboards of the set-ups in which they have results, in contests too."""
-        await self._indexer.settled(account)
+        await self._indexer.wait_for_games_of(account)
         return await self._read(_played_by, account or "")
 
     @reads
@@ -109,7 +113,7 @@ class Scores(Subject):
                 AND (own.team = 0 OR own.team != other.team)
             GROUP BY own.game, other.account, CASE other.account WHEN '' THEN other.name END
             ORDER BY count(*) DESC, 1, 2"""
-        await self._indexer.settled(account)
+        await self._indexer.wait_for_games_of(account)
         rows = await self._read(lambda sql: sql.rows(query, account=account))
         return [HeadToHead(*row) for row in rows]
 
@@ -143,7 +147,7 @@ class Scores(Subject):
         account: str | None = None,
     ) -> AsyncIterator[str]:
         """What `scores` prints, a chunk at a time. `account` is whoever asks."""
-        await self._indexer.settled(account)
+        await self._indexer.wait_for_games_of(account)
         opening, empty = "[\n" if as_json else "", True
         for leaderboard in await self._read(_in_use, game):
             totals = await self.standings(leaderboard, None, 0, 0, best)

@@ -43,7 +43,7 @@ class PlayLoop(ABC):
         return await results.show(self._user, game, gameplay)
 
     def _gameplay(self, game: LiveGame, seats: Sequence[int], ghost: Ghost | None) -> Gameplay:
-        """Key hints give way once they are known, unless a second player may not know them."""
+        """The game's screen. It lists the keys for a newcomer, and for two at one keyboard."""
         user, accounts, own = self._user, game.match.header.accounts, {}
         if (second := user.second_player()) and second.settings:
             own = {seat: second.settings for seat in seats if accounts[seat] == second.account}

@@ -46,7 +46,8 @@ async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer
         scene.set_verdict(verdict)
         user.session.redraw()
 
-    async def judge() -> None:
+    async def show_verdict() -> None:
+        """The place or the rating, once the indexer has stored the game."""
         if judged.is_set():
             return
         verdict = Verdict("") if alone else _series(gameplay, game.series_after())
@@ -69,7 +70,7 @@ async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer
 
     speaker.effect("over")
     once: list[Task] = [partial(_note_if_cut_off, user, match)]
-    while (answer := await user.show(scene, judge, *once)) not in (*ANSWERS, "next"):
+    while (answer := await user.show(scene, show_verdict, *once)) not in (*ANSWERS, "next"):
         once, ended_ms = [], match.people_out_ms or match.simulation.now_ms
         async with explained(user.session):
             if answer in attempts.ANSWERS:

@@ -72,7 +72,7 @@ class Indexer:
         self._jobs[job.lease.id] = job
         self.gateway.start(self._run, job)
 
-    async def settled(self, *accounts: str | None) -> None:
+    async def wait_for_games_of(self, *accounts: str | None) -> None:
         """Wait until the index has the games that these players have just left."""
         for job in list(self._jobs.values()):
             if any(account in job.accounts for account in accounts):
@@ -161,9 +161,9 @@ class Indexer:
             log.warning("game %s is not listed: %a", replay_id, job.fault)
         elif job.summary:
             result = job.summary.result
-            for board, value in result.values.items():
-                where, name = f"{board.game} {board.title}", result.entries[0].name
-                log.info("score %s by %a in %a", board.text(value), name, where)
+            for leaderboard, value in result.values.items():
+                where, name = f"{leaderboard.game} {leaderboard.title}", result.entries[0].name
+                log.info("score %s by %a in %a", leaderboard.text(value), name, where)
             if result.match and job.accounts:
                 await self.count_matches()
 

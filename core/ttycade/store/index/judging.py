@@ -65,7 +65,7 @@ def spec_for(path: Path) -> GameSpec | None:
 
 
 def summarise(paths: Paths, replay_id: str, spec: GameSpec | None = None) -> Summary:
-    """Re-simulates the file, which can take seconds."""
+    """Play the replay again, to find its result. It can take seconds, so a worker runs it."""
     path = paths.replay(replay_id)
     if paths.result(replay_id).exists() and not path.exists():
         return Summary(replay_id)
@@ -214,7 +214,7 @@ def mark_records_lost(paths: Paths, replay_id: str) -> None:
 
 
 def store(sql: Sql, summary: Summary) -> None:
-    """A game is judged once: what it has come to already stands, whatever the summary says."""
+    """Write the game's result file and its rows. A result that it already has is not changed."""
     paths, replay = sql.paths, summary.replay
     sql.execute("DELETE FROM outdated WHERE replay = ?", [replay])
     result = results.load(paths, replay)

@@ -72,6 +72,7 @@ def drop_ratings_without_matches(sql: Sql) -> None:
 
 
 def count(sql: Sql) -> None:
+    """Work out the ratings after the oldest matches that lack them, up to BATCH."""
     for _ in range(BATCH):
         if not (match := next_uncounted(sql)):
             return
@@ -98,7 +99,7 @@ def _count(sql: Sql, game: str, played: float, replay: str) -> None:
 
 
 def _pass_on(sql: Sql, account: str, game: str, played: float, replay: str) -> None:
-    """A player's rating after this match has changed."""
+    """A player's rating has changed: recount their next match or, if there is none, list it."""
     query = f"SELECT replay {_OWN} AND (played, replay) > (?, ?) ORDER BY played, replay LIMIT 1"
     if following := sql.row(query, account, game, played, replay):
         sql.execute("UPDATE seats SET counted = 0 WHERE replay = ? AND counted", following)

@@ -22,7 +22,7 @@ def entry(sql: Sql, replay: str) -> Entry | None:
 
 
 def put(sql: Sql, replay: str, result: Result) -> None:
-    """In place of the rows that were there."""
+    """Write a game's rows, its scores among them, in place of any that it had."""
     kept = sql.column("SELECT account FROM games WHERE replay = ? AND kept", replay)
     _delete(sql, _TABLES, replay, None)
     reserve_names(sql, result.accounts)
@@ -30,9 +30,10 @@ def put(sql: Sql, replay: str, result: Result) -> None:
         sql.put("games", *each._replace(kept=each.account in kept).row)
         if result.attempt and each.account:
             attempts.put(sql, each, result.attempt)
-        for board, value in result.values.items():
-            sql.put("scores", replay, board.key, each.account, board.merit(value), each.played)
-            sql.put("headings", board.key, board.heading)
+        for leaderboard, value in result.values.items():
+            merit = leaderboard.merit(value)
+            sql.put("scores", replay, leaderboard.key, each.account, merit, each.played)
+            sql.put("headings", leaderboard.key, leaderboard.heading)
         if details := result.details:
             won_with, figures = details.won_with and json.dumps(details.won_with), details.figures
             sql.put("details", replay, each.account, each.game, won_with, json.dumps(figures))
