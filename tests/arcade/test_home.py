@@ -20,6 +20,11 @@ async def at_home(arcade, name, **options):
     return visitor
 
 
+async def slowly(answer):
+    await trio.sleep(1)
+    return answer
+
+
 async def click(visitor, words):
     y, row = next((y, row) for y, row in enumerate(visitor.text.split("\n")) if words in row)
     await visitor.press(f"\x1b[<0;{row.index(words) + 1};{y + 1}M")
@@ -30,6 +35,18 @@ async def test_somebody_alone_has_only_the_menu(arcade, alice, autojump_clock):
     await finish_2048(alice, 100)
     assert [event.kind for event in await arcade.store.news.visible("alice")] == ["record"]
     assert not re.search("record|news|Notice", alice.text)
+
+
+async def test_the_menu_is_drawn_where_it_is_while_news_is_slow(
+    arcade, monkeypatch, autojump_clock
+):
+    arcade.store.paths.config.write_text('effects = "off"')  # or the banner would redraw it
+    await arcade.store.players.local("bob")
+    monkeypatch.setattr(type(arcade.store.contests), "settle", lambda _: trio.sleep_forever())
+    monkeypatch.setattr(type(arcade.store.players), "has_company", lambda *_: slowly(True))
+    alice = await at_home(arcade, "alice")
+    await trio.sleep(5)
+    assert "all news" in alice.text
 
 
 async def test_a_record_that_was_taken_is_new_once_and_leads_there(arcade, autojump_clock):

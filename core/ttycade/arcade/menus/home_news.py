@@ -85,9 +85,11 @@ class HomeNews:
         user, store, now = self._user, self._user.store, clock.now()
         events, contests, board = list[Event](), list[Waiting](), list[FeedLine]()
         with contextlib.suppress(UserError):  # the menu goes on without a database
-            self.wanted = self.wanted or await store.players.has_company(user.account)
             if not self.wanted:
-                return
+                if not await store.players.has_company(user.account):
+                    return
+                self.wanted = True
+                user.session.redraw_in_turn()  # the menu moves aside at once
             await store.contests.settle()
             contests = await store.contests.waiting(user.account)
             events = await store.news.visible(user.account, 0, MOST_EVENTS)
