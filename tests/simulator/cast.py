@@ -66,6 +66,11 @@ class Cast(NamedTuple):
     private: bool = False
     daily: float = 0
     """The share of racers who begin with the daily game."""
+    slow_links: float = 0.4
+    """The share of visits by plain ssh that have one."""
+    round_trips: tuple = (20, 80, 150, 400)
+    newer_rules: float = 0
+    """How likely it is that Dash is changed before the last rebuild."""
 
 
 def cast_for(chance):
@@ -113,7 +118,7 @@ def _plot(chance, scheme, people, more_troubles):
     troubles = PLOT_TROUBLES | more_troubles
     troubles |= {kind: 60 / len(scheme.favourites) for kind in scheme.favourites}
     settings = ['effects = "off"', *_storage(chance, scheme.storage_limit)]
-    return Cast(people, troubles, scheme.trouble, settings)
+    return Cast(people, troubles, scheme.trouble, settings, newer_rules=0.3)
 
 
 def _person(chance, number, name, role, scheme):

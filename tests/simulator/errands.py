@@ -29,7 +29,7 @@ def keys_for(visit, chance, *, private):
         likings = ANY_ERRAND | LIKINGS[errand]
         if not private:
             likings.pop("Entry +open", None)
-        return _choose(text, likings, chance) or (None if "Lobby: " in text else ["escape"])
+        return choose(text, likings, chance) or (None if "Lobby: " in text else ["escape"])
     match sight:
         case Play(seats=()):
             return [] if chance.random() < 0.5 else None
@@ -52,7 +52,7 @@ def chat_word(chance):
     return "zz" + "".join(chance.choices("juz", k=10))
 
 
-def _choose(text, likings, chance):
+def choose(text, likings, chance):
     lines = text.split("\n")
     at, column = next((y, m.end()) for y, line in enumerate(lines) if (m := POINTER.search(line)))
     labels = [line[column:].rstrip(" │|") for line in lines]

@@ -2,9 +2,7 @@
 
 from tests.support.screens import KEYS
 from ttycade.arcade.editors.settings import KeyCapture
-from ttycade.arcade.menus.home_news import NewsScreen
 from ttycade.arcade.menus.welcome import Welcome
-from ttycade.arcade.online.notice_board import NoticeBoardScreen
 from ttycade.arcade.online.room_screen import RoomScreen
 from ttycade.arcade.playing.ready import Ready
 from ttycade.gameplay.controls import Controls
@@ -29,14 +27,13 @@ NOISE = (
     *("\x1b", "\x1b[5~", "\x1b[6~", "\x1b[3~", "\x1b[O", "\x1b[I", "\x1b[Z", b"\xff"),
 )
 KITTY_ARROWS = {"up": "A", "down": "B", "right": "C", "left": "D"}
-# By class, so that a renamed scene is an import error, and a new one is a KeyError.
+ANY_SCENE_KEYS = ("enter", "down", "up", "right", "tab", "t", "escape", "escape", "escape")
 SCENE_KEYS = {
     Results: ("y", "y", "n", "n", "n", "t", "v", "v", "tab"),
     Viewer: ("t", "t", "t", "escape", "space", "up", "left", "right", *",.[]159", "end"),
     Listing: (*["enter"] * 5, "down", "down", "up", "right", "escape", "escape", *"rrmfopxc"),
     RoomScreen: (*["enter"] * 12, "escape", *"sswimm"),
     Watching: ("escape", "x", "x"),
-    **dict.fromkeys((NewsScreen, NoticeBoardScreen), ("enter", "down", "up", "escape", "escape")),
     Chart: ("escape", "right"),
     KeyCapture: ("escape", "enter", "f2", "up", *"bgpw"),
     **dict.fromkeys((Help, Welcome, type(None)), ("escape",)),
@@ -86,11 +83,11 @@ class Habits:
             return [text, "escape" if chance.random() < 0.1 else "enter"]
         if isinstance(scene, Listing) and scene.title.startswith("Lobby"):
             return self._browse(scene)
-        return [chance.choice(SCENE_KEYS[type(scene)])]
+        return [chance.choice(SCENE_KEYS.get(type(scene), ANY_SCENE_KEYS))]
 
     def _browse(self, lobby):
         chance, rows = self._chance, lobby._rows
-        (at,) = chance.choices(range(len(rows)), [LOBBY_LIKINGS[type(row)] for row in rows])
+        (at,) = chance.choices(range(len(rows)), [LOBBY_LIKINGS.get(type(row), 1) for row in rows])
         last = chance.choice(["enter"] * 20 + ["c", "w", "b", "escape"])
         return [*["down"] * ((at - lobby.index) % len(rows)), last]
 

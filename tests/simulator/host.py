@@ -11,6 +11,8 @@ from ttycade.host.sessions import Sessions
 from ttycade.host.ssh.channel import Client
 from ttycade.store.records import Identity, StorageError
 
+LONGEST_COMMAND = 60  # seconds on the mock clock
+
 
 class Channel:
     """An SSH channel to a terminal in memory. Without `term`, it is for a command that prints."""
@@ -99,7 +101,9 @@ class Host:
         channel = self.channel(pipe := Pipe(), None, command, address)
         channel.on_exit = (ended := trio.Event()).set
         await self.serve(channel, name)
-        await ended.wait()
+        with trio.move_on_after(LONGEST_COMMAND):
+            await ended.wait()
+        assert ended.is_set(), f"hang: {command} did not end"
         return bytes(pipe.output), channel.error
 
 

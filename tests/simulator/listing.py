@@ -33,6 +33,9 @@ async def read_listing(host, games, accounts):
     for account in accounts:
         for row in await host.store.scores.head_to_head(account):
             records[account, row.game, row.name] = row.wins, row.losses, row.draws
-        page = await host.store.games.page(account, None, "all", "date", EVERYTHING)
-        replays[account] = {entry.replay for entry in page}
+        replays[account] = {
+            entry.replay
+            for which in ("all", "abandoned")
+            for entry in await host.store.games.page(account, None, which, "date", EVERYTHING)
+        }
     return Listing(scores, await read_ratings(host, games), records, replays)

@@ -41,7 +41,7 @@ def scene_event(kind):
 
 class Run:
     def __init__(self, world, cast, evidence, folder, check_log, trace):
-        self._world, self._cast, self._evidence, self._folder = world, cast, evidence, folder
+        self.world, self.cast, self.evidence, self._folder = world, cast, evidence, folder
         self._chance, self._check_log, self._trace = world.chance, check_log, trace
         self._files = ReplayFiles(world.disk, world.awake)
         self._restarting = self._stays_full = False
@@ -50,95 +50,96 @@ class Run:
         Paths.under(folder).config.write_text("\n".join(cast.settings))
 
     async def main(self, steps):
-        chance, cast = self._chance, self._cast
+        chance, cast = self._chance, self.cast
         steps = math.ceil(steps * cast.length)
         restart_at = chance.choice((0, 0, chance.randrange(steps))) if cast.habits else 0
         games = catalog.Selection() if cast.habits else catalog.Selection((DASH,), False)
         with catalog.selected(games):
             while steps:
-                async with self._hosting():
+                async with self.hosting():
                     while steps and not self._restarting:
                         await self._step(self._next_person())
                         steps -= 1
                         self._restarting |= steps == restart_at
                     if not steps or (not self._stays_full and chance.random() < 0.7):
-                        self._make_room()
+                        self.make_room()
                 if chance.random() < 0.7:
-                    self._make_room()
-            await self._take_stock()
+                    self.make_room()
+            await self.take_stock()
 
     @contextlib.asynccontextmanager
-    async def _hosting(self):
-        self._note("start")
+    async def hosting(self):
+        self.note("start")
         self._restarting = self._stays_full = False
         async with trio.open_nursery() as self._outside:
-            async with open_host(self._folder, SlowWorkers(self._world)) as self._host:
+            async with open_host(self._folder, SlowWorkers(self.world)) as self._host:
                 yield
-                self._evidence.note("shutdown")
+                self.evidence.note("shutdown")
                 self._note_ending()
-                for visit in self._evidence.visits:
+                for visit in self.evidence.visits:
                     visit.end()
             self._outside.cancel_scope.cancel()
 
-    async def _take_stock(self):
+    async def take_stock(self):
         """After one more start: what is listed, and what is listed after `admin rebuild`."""
-        async with open_host(self._folder, SlowWorkers(self._world)) as self._host:
-            self._evidence.files = files = self._files.readable()
-            accounts = sorted({account for file in files for account in file.accounts if account})
-            await self._read_listing(accounts)
-            if not self._cast.habits and self._chance.random() < 0.3:
-                self._note("newer rules")
+        async with open_host(self._folder, SlowWorkers(self.world)) as self._host:
+            self.evidence.files = files = self._files.readable()
+            await self.read_listing()
+            if self._chance.random() < self.cast.newer_rules:
+                self.note("newer rules")
                 catalog.select(catalog.Selection((NEWER_DASH,), False))
             if any(file.finished for file in files):
-                self._evidence.was_rebuilt = True
-                await self._rebuild()
-                await self._read_listing(accounts)
+                self.evidence.was_rebuilt = True
+                await self.rebuild()
+                await self.read_listing()
 
-    async def _read_listing(self, accounts):
+    async def read_listing(self):
+        seated = (account for file in self.evidence.files for account in file.accounts)
+        accounts = sorted({*seated, *(visit.account for visit in self.evidence.visits)} - {None})
         listing = await read_listing(self._host, self._game_ids(), accounts)
-        self._evidence.listings.append(listing)
-        self._evidence.ratings.append(listing.rated)
+        self.evidence.listings.append(listing)
+        self.evidence.ratings.append(listing.rated)
 
-    async def _rebuild(self):
+    async def rebuild(self):
         async with trio.open_nursery() as nursery:
             if await read_ratings(self._host, self._game_ids()):
-                nursery.start_soon(self._keep_reading_ratings, 0.15)
+                nursery.start_soon(self.keep_reading_ratings, 0.15)
             await self._host.store.admin.rebuild(lambda replay, fault: None)
             nursery.cancel_scope.cancel()
 
-    async def _keep_reading_ratings(self, seconds):
+    async def keep_reading_ratings(self, seconds):
         while True:
-            self._evidence.ratings.append(await read_ratings(self._host, self._game_ids()))
+            self.evidence.ratings.append(await read_ratings(self._host, self._game_ids()))
             await trio.sleep(seconds)
 
     def _game_ids(self):
         return sorted({replay.partition("-")[0] for replay in self._files.ids})
 
-    def _note(self, event, detail=""):
-        self._evidence.tally[event] += 1
-        self._trace(f"{self._world.awake():8.3f} {event} {detail}")
+    def note(self, event, detail=""):
+        self.evidence.tally[event] += 1
+        self._trace(f"{self.world.awake():8.3f} {event} {detail}")
 
     def _note_ending(self):
-        if self._world.disk.refuses_files:
-            self._note("ended on a full disk")
-            self._evidence.note("ended on a full disk")
+        if self.world.disk.refuses_files:
+            self.note("ended on a full disk")
+            self.evidence.note("ended on a full disk")
 
     async def _step(self, person):
-        chance, cast = self._chance, self._cast
+        chance, cast = self._chance, self.cast
         if not (visits := person.open_visits):
             if person.role == "snoop" or (person.visits and chance.random() < 0.3):
-                await self._download(person)
+                await self.download(person)
             if person.visits and chance.random() < person.meddling:
-                visit = await self._arrive(person, "", chance.choice(("delete", "delete", "peek")))
+                visit = await self.arrive(person, "", chance.choice(("delete", "delete", "peek")))
             else:
-                visit = await self._arrive(person, self._usual_command(person))
+                visit = await self.arrive(person, self.usual_command(person))
         elif self._is_time_for_trouble(visit := chance.choice(visits)):
             (kind,) = chance.choices(list(cast.troubles), list(cast.troubles.values()))
-            self._note(f"fault {kind}", person)
-            await self._make_trouble(kind, visit)
+            self.note(f"fault {kind}", person)
+            await self.make_trouble(kind, visit)
         else:
             if chance.random() < (0.4 if cast.habits else 0.8):
-                self._recover(visit)
+                self.recover(visit)
             await (self._wander(visit) if cast.habits else self._follow_errand(visit))
         await trio.sleep(
             chance.choice(WAITS) + (visit.link.round_trip_ms / 1000 if visit.link else 0)
@@ -148,7 +149,11 @@ class Run:
         if visit.open:
             visit.look()
             if cast.habits or visit.terminal.size != (80, 24) or chance.random() < 0.2:
-                self._evidence.tally["screens compared"] += visit.check_screen()
+                self.check_screen(visit)
+
+    def check_screen(self, visit):
+        self._check_log()
+        self.evidence.tally["screens compared"] += visit.check_screen()
 
     def _next_person(self):
         """Steps are not wasted on those who wait for somebody, or have nothing to snoop on."""
@@ -158,15 +163,15 @@ class Run:
                 return 0.4 if self._files.ids else 0.01
             return 0.1 if any("Waiting" in visit.text for visit in person.open_visits) else 1
 
-        people = self._cast.people
+        people = self.cast.people
         return self._chance.choices(people, list(map(keenness, people)))[0]
 
     def _is_time_for_trouble(self, visit):
         """Most of a plot's troubles come in a game, or just after one."""
         sight = visit.latest_sight
         moving = isinstance(sight, Play) and (sight.running or sight.counting_down)
-        ripe = self._cast.habits or moving or isinstance(sight, Result)
-        return self._chance.random() < (self._cast.trouble if ripe else 0.04)
+        ripe = self.cast.habits or moving or isinstance(sight, Result)
+        return self._chance.random() < (self.cast.trouble if ripe else 0.04)
 
     async def _wander(self, visit):
         chance, terminal = self._chance, visit.terminal
@@ -181,9 +186,9 @@ class Run:
             countdown = session.scene.match.clock.starts_at - trio.current_time()
             await trio.sleep(countdown if 0 < countdown < math.inf else 0)
         if not visit.silent:
-            habits = self._cast.habits
+            habits = self.cast.habits
             keys = [self._click(terminal)] if chance.random() < 0.05 else habits.keys(session)
-            self._note(scene_event(type(session.scene)), f"{visit.person} {keys}")
+            self.note(scene_event(type(session.scene)), f"{visit.person} {keys}")
             if keys:
                 terminal.send(*keys)
 
@@ -194,24 +199,26 @@ class Run:
         sight = sight_of(visit.text)
         if isinstance(sight, Result):
             await trio.sleep(0.5)
-            if chance.random() < 0.2 and not self._world.disk.refused:
-                await self._read_listing(
-                    sorted({v.account for v in self._evidence.visits} - {None})
-                )
+            if chance.random() < 0.2 and not self.world.disk.refused:
+                await self.read_listing()
         if not visit.open or (
             (visit.silent or visit.far.congested) and not isinstance(sight, Play)
         ):
             return
-        keys = errands.keys_for(visit, chance, private=self._cast.private)
+        keys = errands.keys_for(visit, chance, private=self.cast.private)
         if isinstance(sight, Room) and sight.private and keys and chance.random() < 0.6:
-            word = errands.chat_word(chance)
-            self._evidence.said[word] = self._world.awake(), sight.name
-            keys = ["tab", word, "enter", *keys]
-        self._note(f"errand {visit.errand}", f"{visit.person} {keys} at {sight}")
+            keys = [*self.chat(sight), *keys]
+        self.note(f"errand {visit.errand}", f"{visit.person} {keys} at {sight}")
         if keys is None:
-            await self._drop(visit)
+            await self.drop(visit)
         elif keys:
             visit.terminal.send(*keys)
+
+    def chat(self, room):
+        """The keys that say a word in it."""
+        word = errands.chat_word(self._chance)
+        self.evidence.said[word] = self.world.awake(), room.name
+        return ["tab", word, "enter"]
 
     async def _wait_for_countdown(self, visit):
         for _ in range(4):
@@ -220,36 +227,40 @@ class Run:
 
     def _click(self, terminal):
         chance, (columns, rows) = self._chance, terminal.size
-        self._evidence.tally["clicks"] += 1
+        self.evidence.tally["clicks"] += 1
         x, y = chance.randint(columns // 3, columns * 2 // 3) + 1, chance.randint(1, rows)
         return f"\x1b[<{chance.choice((0, 0, 0, 2, 64, 65))};{x};{y}M"
 
-    def _recover(self, visit):
+    def recover(self, visit):
         if visit.silent:
-            self._evidence.note("away", visit.person)
+            self.evidence.note("away", visit.person)
             visit.set_silent(False)
         visit.far.stall(False)
         if visit.terminal.size < (80, 24):
             visit.terminal.resize(80, 24)
-        if self._chance.random() < (0.3 if self._cast.habits else 0.12):
-            self._make_room()
+        if self._chance.random() < (0.3 if self.cast.habits else 0.12):
+            self.make_room()
 
-    def _make_room(self):
-        if self._world.disk.refused:
-            self._note("room on the disk")
-            self._evidence.note("room")
-            self._world.disk.refused.clear()
+    def fill_disk(self, refused, spare_bytes=0):
+        self.evidence.note("full disk")
+        self.world.disk.refused, self.world.disk.spare_bytes = set(refused), spare_bytes
 
-    async def _make_trouble(self, kind, visit):
-        chance, person, disk = self._chance, visit.person, self._world.disk
-        note = self._evidence.note
+    def make_room(self):
+        if self.world.disk.refused:
+            self.note("room on the disk")
+            self.evidence.note("room")
+            self.world.disk.refused.clear()
+
+    async def make_trouble(self, kind, visit):
+        chance, person, disk = self._chance, visit.person, self.world.disk
+        note = self.evidence.note
         if kind in ("pause", "noise"):
             await self._wait_for_countdown(visit)
             note(kind, person)
             visit.terminal.send("p" if kind == "pause" else chance.choice(NOISE))
         elif kind == "resize":
             note(kind, person)
-            visit.terminal.resize(*chance.choice(SIZES if self._cast.habits else LARGE_SIZES))
+            visit.terminal.resize(*chance.choice(SIZES if self.cast.habits else LARGE_SIZES))
         elif kind == "shrink":
             note("resize", person)
             for size in ((30, 8), (80, 24)):
@@ -257,11 +268,11 @@ class Run:
                 await trio.sleep(0.3)
         elif kind == "seat theft":
             await self._wait_for_countdown(visit)
-            for each in self._cast.people[1].open_visits:
-                await self._drop(each)
-            for each in self._cast.people[2].open_visits:
-                await self._drop(each)
-            await self._arrive(self._cast.people[2], self._stolen_resume())
+            for each in self.cast.people[1].open_visits:
+                await self.drop(each)
+            for each in self.cast.people[2].open_visits:
+                await self.drop(each)
+            await self.arrive(self.cast.people[2], self.stolen_resume())
         elif kind == "forfeit":
             note("pause", person)
             visit.terminal.send("p")
@@ -269,11 +280,10 @@ class Run:
             if "Forfeit" in visit.text:
                 visit.terminal.send("up", "enter")
                 with trio.move_on_after(0.8):
-                    await self._keep_reading_ratings(0.03)
+                    await self.keep_reading_ratings(0.03)
         elif kind == "restart on a full disk":
             await self._wait_for_countdown(visit)
-            note("full disk")
-            disk.refused, disk.spare_bytes = {"writes", "new files"}, 0
+            self.fill_disk({"writes", "new files"})
             visit.terminal.send(KEYS[person.number] * 2)
             await trio.sleep(0.5)
             self._restarting = self._stays_full = True
@@ -293,24 +303,23 @@ class Run:
             visit.set_silent(True)
             visit.abandoned = True
         elif kind == "drop":
-            await self._drop(visit)
+            await self.drop(visit)
         elif kind in ("short drop", "everybody drops"):
-            people = [person] if kind == "short drop" else self._cast.people
+            people = [person] if kind == "short drop" else self.cast.people
             await self._wait_for_countdown(visit)
             for each in (each for person in people for each in person.open_visits):
-                await self._drop(each)
+                await self.drop(each)
             await trio.sleep(chance.choice((0, 0.3, 2)))
             for person in people:
-                await self._arrive(person, self._usual_command(person))
+                await self.arrive(person, self.usual_command(person))
         elif kind == "ctrl+c":
             note(kind, person)
             visit.set_silent(False)
             visit.terminal.send("ctrl+c")
             await _until(lambda: not visit.open, "the session outlived a ctrl+c")
         elif kind == "full disk":
-            note(kind)
-            disk.refused = set(chance.sample(DISK_FAULTS, chance.randint(1, 3)))
-            disk.spare_bytes = chance.choice((0, 1, 30))
+            faults = chance.sample(DISK_FAULTS, chance.randint(1, 3))
+            self.fill_disk(faults, chance.choice((0, 1, 30)))
         elif kind in ("idle", "think"):
             await trio.sleep(chance.choice((21, 31, 61) if kind == "idle" else (0.9, 1.7, 3)))
         elif kind == "freeze":
@@ -318,41 +327,41 @@ class Run:
             seconds = chance.choice((0.5, 3, 100))
             if seconds > 1:
                 note("away")
-            self._world.freeze(seconds)
+            self.world.freeze(seconds)
         elif kind == "download":
-            await self._download(person)
+            await self.download(person)
         elif kind == "second visit" and len(person.open_visits) == 1:
             note(kind, person)
-            command = chance.choice(("", "", f"room {errands.ROOM}", self._stolen_resume()))
-            await self._arrive(person, command, "watch")
+            command = chance.choice(("", "", f"room {errands.ROOM}", self.stolen_resume()))
+            await self.arrive(person, command, "watch")
         elif kind == "errand":
-            await self._drop(visit)
-            await self._arrive(person, "", chance.choice(("delete", "delete", "peek")))
+            await self.drop(visit)
+            await self.arrive(person, "", chance.choice(("delete", "delete", "peek")))
         elif kind == "restart":
             self._restarting = True
         elif kind == "rebuild" and not disk.refused:
-            await self._rebuild()
+            await self.rebuild()
 
-    async def _drop(self, visit):
-        self._evidence.note("drop", visit.person)
+    async def drop(self, visit):
+        self.evidence.note("drop", visit.person)
         if visit.link:
             visit.link.stall(False)
         visit.terminal.hang_up()
         await _until(lambda: not visit.open, "the session outlived a drop")
 
-    async def _download(self, person):
+    async def download(self, person):
         """The ids are the true ones, however they might have been learnt."""
         for replay in self._files.ids[-self._chance.choice((1, 1, 3)) :]:
             name = self._chance.choice((person.name, None))
             data, error = await self._host.printed(f"replay {replay}", name)
-            self._note("cheat: download refused" if error else "download", f"{person} {replay}")
-            self._evidence.sent.append((self._world.awake(), person, data))
+            self.note("cheat: download refused" if error else "download", f"{person} {replay}")
+            self.evidence.sent.append((self.world.awake(), person, data))
 
-    def _stolen_resume(self):
-        self._note("cheat: resumes by a replay's id")
-        return f"resume {self._latest_game()}"
+    def stolen_resume(self):
+        self.note("cheat: resumes by a replay's id")
+        return f"resume {self.latest_game()}"
 
-    def _usual_command(self, person):
+    def usual_command(self, person):
         chance, room = self._chance, f"room {errands.ROOM}"
         last = person.visits[-1] if person.visits else None
         ticket = last and last.tap and last.tap.ticket
@@ -360,8 +369,8 @@ class Run:
             return f"resume {ticket}"
         if person.role == "racer":
             if last:
-                return chance.choice(("", f"resume {self._latest_game()}"))
-            return "play dash --daily" if chance.random() < self._cast.daily else "play dash"
+                return chance.choice(("", f"resume {self.latest_game()}"))
+            return "play dash --daily" if chance.random() < self.cast.daily else "play dash"
         if person.role == "duellist":
             cut_short = last and isinstance(last.latest_sight, Play)
             by_menu = last and person.name and chance.random() < (0.8 if cut_short else 0.2)
@@ -369,24 +378,24 @@ class Run:
         if person.role == "snoop":
             how = chance.choice(("lobby", "knock", "resume"))
             if how == "knock" and self._room_is_shown_private():
-                self._note("cheat: knocks at a private room")
+                self.note("cheat: knocks at a private room")
                 return room
-            return self._stolen_resume() if how == "resume" else ""
+            return self.stolen_resume() if how == "resume" else ""
         return chance.choice(("", "", "", "", "", "play tetris", "play snake")) * person.remote
 
-    def _latest_game(self):
+    def latest_game(self):
         return (self._files.ids or ["none"])[-1]
 
     def _room_is_shown_private(self):
-        rooms = [each for visit in self._evidence.visits if visit.open for each in visit.seen(Room)]
+        rooms = [each for visit in self.evidence.visits if visit.open for each in visit.seen(Room)]
         return bool(rooms) and max(rooms)[1].private
 
-    async def _arrive(self, person, command, errand=None):
-        chance, wanders = self._chance, self._cast.habits
+    async def arrive(self, person, command, errand=None):
+        chance, wanders = self._chance, self.cast.habits
         term, link = chance.choice(TERMS) if wanders else TERMS[0], None
         last, continues = person.visits[-1] if person.visits else None, None
         terminal = QuickTerminal(term=term, remote=person.remote)
-        if person.remote and (person.joins or chance.random() < 0.4):
+        if person.remote and (person.joins or chance.random() < self.cast.slow_links):
             how = {"joined": person.joins, "seed": chance.random(), "near": terminal}
             if (
                 last
@@ -397,14 +406,14 @@ class Run:
                 last.client_scope.cancel()
                 await trio.testing.wait_all_tasks_blocked()
                 how["cut_off"], continues = last.link.client.game, last
-            link = SlowLink(chance.choice((20, 80, 150, 400)), **how)
-            self._evidence.tally["joined" if person.joins else "over a slow link"] += 1
-        visit = Visit(person, command, terminal, link, self._world.awake)
+            link = SlowLink(chance.choice(self.cast.round_trips), **how)
+            self.evidence.tally["joined" if person.joins else "over a slow link"] += 1
+        visit = Visit(person, command, terminal, link, self.world.awake)
         visit.errand = errand or USUAL_ERRANDS[person.role]
         visit.continues = continues
         self._note_absence(visit)
         person.visits.append(visit)
-        self._note("arrival", f"{person} {command!r} {link and link.round_trip_ms} {person.cheat}")
+        self.note("arrival", f"{person} {command!r} {link and link.round_trip_ms} {person.cheat}")
         if not wanders:
             terminal.on_change = visit.look
         if person.remote:
@@ -425,16 +434,16 @@ class Run:
         same = visit.errand == last.errand and (last.account or visit.continues is last)
         visit.is_return = bool(soon and alone and same)
         if not visit.is_return:
-            self._evidence.note("away", person, at=min(last.ended, visit.began))
-            self._evidence.note("away", person)
+            self.evidence.note("away", person, at=min(last.ended, visit.began))
+            self.evidence.note("away", person)
 
     async def _connect(self, visit, term):
-        host, person, link, clock = self._host, visit.person, visit.link, self._world.awake
+        host, person, link, clock = self._host, visit.person, visit.link, self.world.awake
         channel = host.channel(visit.far, term, visit.command, f"192.0.2.{person.number + 1}")
         visit.find_session = lambda: host.session_on(channel)
 
         def note_sent(data):
-            self._evidence.sent.append((clock(), person, data))
+            self.evidence.sent.append((clock(), person, data))
             if visit.tap:
                 visit.tap.host_sent(data)
 
@@ -452,7 +461,7 @@ class Run:
         visit.account = await host.serve(channel, person.name)
 
     def _tap(self, visit):
-        end, clock, cheat = visit.link.client_end, self._world.awake, visit.person.cheat
+        end, clock, cheat = visit.link.client_end, self.world.awake, visit.person.cheat
         visit.tap, deliver = wire.Tap(clock), end.send
 
         def note_delivery(data):
@@ -461,13 +470,13 @@ class Run:
 
         end.send = note_delivery
         if cheat:
-            tally = self._evidence.tally
+            tally = self.evidence.tally
             end.write = wire.tampering(
                 end.write, wire.CHEATS[cheat], lambda: tally.update([f"cheat: {cheat}"])
             )
 
     async def _run_locally(self, visit, task_status):
-        async with open_arcade(self._folder, workers=SlowWorkers(self._world)) as arcade:
+        async with open_arcade(self._folder, workers=SlowWorkers(self.world)) as arcade:
             try:
                 visitor = await arcade.enter(visit.person.name or "carol", terminal=visit.terminal)
             except StorageError:

@@ -1,4 +1,4 @@
-"""Running one seed, and judging it."""
+"""Running one seed or scenario, and judging it."""
 
 import contextlib
 import gc
@@ -10,6 +10,7 @@ import tempfile
 import time
 import traceback
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -21,6 +22,7 @@ from tests.simulator.dash import DASH
 from tests.simulator.evidence import Evidence
 from tests.simulator.judge import judge
 from tests.simulator.run import Run
+from tests.simulator.scenarios import SCENARIOS
 from tests.simulator.visit import noting_frames
 from tests.simulator.world import World
 from tests.support.recordings import play
@@ -39,7 +41,7 @@ class Report(NamedTuple):
     """Of every byte that was sent to a terminal."""
 
 
-class SeedFailedError(AssertionError):
+class RunFailedError(AssertionError):
     pass
 
 
@@ -58,9 +60,21 @@ class CrashLog(logging.Handler):
 
 
 def simulate(seed, steps=STEPS, *, real_seconds=30, trace=lambda line: None):
-    world, crashes = World(seed), CrashLog()
-    evidence = Evidence(world.awake)
-    rerun = f"Rerun: python -m tests.simulator {seed} 1 --steps {steps} --trace"
+    world = World(seed)
+    rerun = f"python -m tests.simulator {seed} 1 --steps {steps} --trace"
+    cast, main = cast_for(world.chance), partial(Run.main, steps=steps)
+    return _judged(f"seed {seed}", rerun, world, cast, main, real_seconds, trace)
+
+
+def perform(name, *, real_seconds=30, trace=lambda line: None):
+    """One of SCENARIOS."""
+    scenario, rerun = SCENARIOS[name], f"python -m tests.simulator --scenario {name!r} --trace"
+    world = World(0, latencies=(0.004,), hours_left=(11,))
+    return _judged(name, rerun, world, scenario.cast(), scenario.main, real_seconds, trace)
+
+
+def _judged(title, rerun, world, cast, main, real_seconds, trace):
+    crashes, evidence, rerun = CrashLog(), Evidence(world.awake), f"Rerun: {rerun}"
     try:
         with (
             tempfile.TemporaryDirectory(dir=MEMORY) as folder,
@@ -69,18 +83,18 @@ def simulate(seed, steps=STEPS, *, real_seconds=30, trace=lambda line: None):
             noting_frames(),
             _watchdog(real_seconds),
         ):
-            run = Run(world, cast_for(world.chance), evidence, Path(folder), crashes.check, trace)
-            trio.run(run.main, steps, clock=world.clock)
+            run = Run(world, cast, evidence, Path(folder), crashes.check, trace)
+            stuck = trio.run(main, run, clock=world.clock)
             crashes.check()
             _verify_replays(evidence)
-            faults = judge(evidence)
+            faults = judge(evidence) + [stuck] * bool(stuck)
     except Exception as error:
         error = _first_of(error)
-        raise SeedFailedError(f"seed {seed} failed: {error!r:.300}\n{rerun}") from error
+        raise RunFailedError(f"{title} failed: {error!r:.300}\n{rerun}") from error
     if faults:
         first_of_each = {fault.partition(":")[0]: fault for fault in reversed(faults)}
-        lines = [f"seed {seed} failed: {fault:.300}" for fault in reversed(first_of_each.values())]
-        raise SeedFailedError("\n".join([*lines, rerun]))
+        lines = [f"{title} failed: {fault:.600}" for fault in reversed(first_of_each.values())]
+        raise RunFailedError("\n".join([*lines, rerun]))
     output = b"".join(visit.terminal.output for visit in evidence.visits)
     return Report(+evidence.tally, hashlib.sha256(output).hexdigest())
 
@@ -90,7 +104,7 @@ def attempt(seed, steps, trace):
     began, tally, failure = time.process_time(), Counter(), None
     try:
         tally = simulate(seed, steps, trace=print if trace else lambda line: None).tally
-    except SeedFailedError as error:
+    except RunFailedError as error:
         failure = traceback.format_exc() if trace else str(error)
     gc.collect()
     gc.freeze()  # what is left is modules and caches

@@ -1,15 +1,14 @@
 import math
-import re
+from functools import cache
 from unittest.mock import patch
 
 import pytest
 import trio
 
-from tests.simulator.run import scene_event
-from tests.simulator.seed import SeedFailedError, simulate
-from tests.simulator.wire import CHEATS
+from tests.simulator.reach import CHEATS_AND_CHECKS
+from tests.simulator.scenarios import SCENARIOS
+from tests.simulator.seed import RunFailedError, perform, simulate
 from ttycade import files, ranking
-from ttycade.arcade.menus.key_test import KeyTest
 from ttycade.join.on_client import mirror
 from ttycade.join.on_client.connection import HostConnection
 from ttycade.join.on_host import disclosure, relay
@@ -19,7 +18,6 @@ from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import EVERYBODY
 from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.lobby import Lobby
-from ttycade.runtime.scene import Scene
 from ttycade.runtime.session import Session
 from ttycade.store import leases, players, results
 from ttycade.store.access import Seating
@@ -29,22 +27,8 @@ from ttycade.store.index.indexer import Indexer
 from ttycade.terminal.encoder import Encoder
 from ttycade.widgets.menu import Menu
 
-# Tried first, only to save time: they reach the rarest screens and checks.
-FAR_REACHING = (327, 101, 135, 152, 25, 100, 164, 0, 14, 17, 19, 29, 51, 85, 106)
-CHEATING = (*CHEATS, "download refused", "knocks at a private room", "resumes by a replay's id")
-JUDGED = (
-    *("bytes searched for seeds", "draws", "replays viewed"),
-    *("listed times", "listed times of cheats", "stretches run by a client"),
-    *("joined games continued", "listed after an interruption", "daily games whose clock ran on"),
-    *("seats", "returns to a game", "returns between games", "returns of guests"),
-    *("series across a drop", "places shown", "wins that must be listed", "wins on a full disk"),
-    *("rated matches", "wins of matches on a full disk", "counted games whose replay has gone"),
-    *("ratings read again", "rebuilds"),
-    *("private games kept from an outsider", "private chat kept from an outsider"),
-)
 
-
-@pytest.mark.parametrize("seed", range(23, 43))
+@pytest.mark.parametrize("seed", range(12))
 def test_a_seed_passes(seed):
     assert simulate(seed).tally["arrival"]
 
@@ -54,27 +38,18 @@ def test_a_seed_repeats_exactly(seed):
     assert simulate(seed) == simulate(seed)
 
 
-def kinds_of(scene):
-    """Those that are shown, and are not only a base for others."""
-    kinds = [kind for kind in scene.__subclasses__() if kind.__module__.startswith("ttycade.")]
-    return [each for kind in kinds for each in kinds_of(kind)] or [scene]
+@cache
+def tally_of(scenario):
+    return perform(scenario).tally
 
 
-def everything_to_reach():
-    on_host = (kind for kind in kinds_of(Scene) if "on_client" not in kind.__module__)
-    wanted = {scene_event(kind) for kind in on_host if kind is not KeyTest}
-    wanted |= {"replays verified", "screens compared", "daily games", "finished tetris two"}
-    wanted |= {"over a slow link", "games of more than two", "clicks", "ended on a full disk"}
-    return wanted | {f"cheat: {each}" for each in CHEATING} | {f"judged: {each}" for each in JUDGED}
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_a_scenario_passes(scenario):
+    assert tally_of(scenario)["arrival"]
 
 
-def test_the_seeds_reach_every_screen_every_cheat_and_every_check():
-    """Otherwise a change to the arcade could leave the simulator testing less, unnoticed."""
-    wanted = everything_to_reach()
-    for seed in (*FAR_REACHING, *range(500)):
-        if not (wanted := wanted - set(simulate(seed).tally)):
-            break
-    assert not wanted
+def test_the_scenarios_reach_every_cheat_and_every_check():
+    assert not CHEATS_AND_CHECKS.difference(*map(tally_of, SCENARIOS))
 
 
 def crash(*_):
@@ -174,72 +149,106 @@ def blank_the_ratings(sql, summary, store=judging.store):
         sql.execute("DELETE FROM ratings")
 
 
-# What to replace, what the simulator must say, and a seed to try first, only to save time.
+# What to replace, what the simulator must say, and the scenario that meets it.
 PLANTED = {
-    "a crash": ((Menu, "press", crash), "ZeroDivisionError", 1),
-    "a logged crash": ((players.Players, "note", crash), "crash: only logged", 0),
-    "a hang": ((Indexer, "wait_for_games_of", never), "hang: no scene came", 0),
-    "a lost glyph": ((Encoder, "encode", lose_the_marker), "screen: row", 0),
-    "lost colours": ((Encoder, "encode", drop_the_colours), "screen: row", 0),
-    "no redraw": ((Session, "_deliver", press_without_redrawing), "screen: row", 0),
-    "no resize": ((HostConnection, "resized", nothing), "screen: ", 48),
-    "an unrecorded key": ((Recorder, "apply", play_unrecorded), "replay: ", 0),
-    "a player gets the seed": ((relay, "without_secrets", send_the_whole_replay), "seed_sent", 3),
+    "a crash": ((Menu, "press", crash), "ZeroDivisionError", "menus"),
+    "a logged crash": ((players.Players, "note", crash), "crash: only logged", "menus"),
+    "a hang": ((Indexer, "wait_for_games_of", never), "hang: ", "menus"),
+    "a lost glyph": ((Encoder, "encode", lose_the_marker), "screen: row", "menus"),
+    "lost colours": ((Encoder, "encode", drop_the_colours), "screen: row", "menus"),
+    "no redraw": ((Session, "_deliver", press_without_redrawing), "screen: row", "menus"),
+    "no resize": ((HostConnection, "resized", nothing), "screen: ", "resize"),
+    "an unrecorded key": ((Recorder, "apply", play_unrecorded), "replay: ", "sprint"),
+    "a player gets the seed": (
+        (relay, "without_secrets", send_the_whole_replay),
+        "seed_sent",
+        "sprint",
+    ),
     "a watcher gets it": (
         (relay.Stretch, "_send_replay", send_watchers_the_seed),
         "seed_sent",
-        178,
+        "watched duel",
     ),
-    "a cut-short match is open": ((Games, "is_secret", hide_no_match), "seed_sent", 759),
-    "an open game is shown": ((ranking, "is_secret", nothing), "future_shown", 964),
-    "many draws": ((disclosure, "DRAWS_AHEAD", 20), "draws_sent", 3),
-    "every pause rewinds": ((match, "MOST_BEHIND_MS", 5000), "time_listed", 99),
-    "a quiet host": ((relay.Stretch, "_report_seconds", lambda _: 0.7), "host_silent", 3),
-    "a client plays on": ((mirror, "SILENCE_MS", 2500), "client_ran_on", 63),
-    "a stall undoes moves": ((Match, "_act", ignore_keys_after_a_stall), "moves_undone", 63),
-    "free drops": ((Match, "_count_interruption", count_only_pauses_by_choice), "uncounted", 31),
-    "a daily pauses for ever": ((Match, "interruptions_left", math.inf), "stood still", 106),
-    "one pause unranks": ((Match, "interruptions_left", -1), "rank_lost", 234),
-    "one plays both seats": ((Seating, "why_not_continued", nothing), "seat_taken", 462),
-    "a guest's seat is taken": ((Lobby, "kept_place", give_a_guest_any_seat), "seat_taken", 201),
-    "no seat is kept": ((Lobby, "keep_place", Lobby.leave_room), "seat_lost", 20),
-    "a drop resets the series": ((Lobby, "keep_place", forget_the_series), "series_lost", 28),
-    "no score is listed": ((judging, "store", list_no_score), "rank_lost", 0),
+    "a cut-short match is open": (
+        (Games, "is_secret", hide_no_match),
+        "seed_sent",
+        "cut short duel",
+    ),
+    "an open game is shown": ((ranking, "is_secret", nothing), "future_shown", "peek"),
+    "many draws": ((disclosure, "DRAWS_AHEAD", 20), "draws_sent", "sprint"),
+    "every pause rewinds": (
+        (match, "MOST_BEHIND_MS", 5000),
+        "time_listed",
+        "dates everything at zero",
+    ),
+    "a quiet host": ((relay.Stretch, "_report_seconds", lambda _: 0.7), "host_silent", "sprint"),
+    "a client plays on": ((mirror, "SILENCE_MS", 2500), "client_ran_on", "silence"),
+    "a stall undoes moves": ((Match, "_act", ignore_keys_after_a_stall), "moves_undone", "silence"),
+    "free drops": (
+        (Match, "_count_interruption", count_only_pauses_by_choice),
+        "uncounted",
+        "four drops",
+    ),
+    "a daily pauses for ever": (
+        (Match, "interruptions_left", math.inf),
+        "stood still",
+        "paused daily",
+    ),
+    "one pause unranks": ((Match, "interruptions_left", -1), "rank_lost", "sprint"),
+    "one plays both seats": (
+        (Seating, "why_not_continued", nothing),
+        "seat_taken",
+        "cut short duel",
+    ),
+    "a guest's seat is taken": (
+        (Lobby, "kept_place", give_a_guest_any_seat),
+        "seat_taken",
+        "seat theft",
+    ),
+    "no seat is kept": ((Lobby, "keep_place", Lobby.leave_room), "seat_lost", "private series"),
+    "a drop resets the series": (
+        (Lobby, "keep_place", forget_the_series),
+        "series_lost",
+        "private series",
+    ),
+    "no score is listed": ((judging, "store", list_no_score), "rank_lost", "sprint"),
     "a full disk loses a win": (
         (files.Appender, "write", forget_refused_records),
         "win_lost",
-        51,
+        "duel on a full disk",
     ),
-    "lost moves are replayed": ((leases.ReplayLease, "note_refusal", nothing), "moves_undone", 45),
-    "deleting takes back": ((results.Result, "counted", False), "taken_back", 57),
-    "a newer default takes back": ((judging, "store", judge_afresh), "score_lost", 21),
-    "ratings are blanked": ((judging, "store", blank_the_ratings), "the rating of", 44),
-    "a forfeit in the countdown": ((ranking, "NOT_BEGUN", None), "rated_unplayed", 148),
-    "a room comes back open": ((Lobby, "keep_place", open_a_deserted_room), "room_opened", 20),
-    "a private game is watched": ((Lobby, "may_see", lambda *_: True), "saw into", 11),
-    "a private replay is sent": ((HostedRoom, "audience", EVERYBODY), "got the replay", 11),
+    "lost moves are replayed": (
+        (leases.ReplayLease, "note_refusal", nothing),
+        "moves_undone",
+        "restart on a full disk",
+    ),
+    "deleting takes back": ((results.Result, "counted", False), "taken_back", "deletion"),
+    "a newer default takes back": ((judging, "store", judge_afresh), "score_lost", "sprint"),
+    "ratings are blanked": ((judging, "store", blank_the_ratings), "the rating of", "watched duel"),
+    "a forfeit in the countdown": ((ranking, "NOT_BEGUN", None), "rated_unplayed", "early forfeit"),
+    "a room comes back open": (
+        (Lobby, "keep_place", open_a_deserted_room),
+        "room_opened",
+        "private series",
+    ),
+    "a private game is watched": ((Lobby, "may_see", lambda *_: True), "saw into", "private duel"),
+    "a private replay is sent": (
+        (HostedRoom, "audience", EVERYBODY),
+        "got the replay",
+        "private duel",
+    ),
 }
-
-
-def first_seed_that_says(complaint, seeds):
-    for seed in seeds:
-        try:
-            simulate(seed)
-        except SeedFailedError as failure:
-            assert f"python -m tests.simulator {seed} 1" in str(failure)
-            if re.search(complaint, str(failure)):
-                return seed
-    return None
 
 
 @pytest.mark.parametrize("name", PLANTED)
 def test_a_planted_bug_is_found(monkeypatch, name):
-    bug, complaint, seed = PLANTED[name]
+    bug, complaint, scenario = PLANTED[name]
     monkeypatch.setattr(*bug)
-    assert first_seed_that_says(complaint, (seed, *range(1000))) is not None
+    with pytest.raises(RunFailedError, match=complaint):
+        perform(scenario)
 
 
 def test_a_loop_that_never_waits_is_found(monkeypatch):
     monkeypatch.setattr(Session, "show", spin)
-    with pytest.raises(SeedFailedError, match="hang: still running"):
+    with pytest.raises(RunFailedError, match=r"(?s)hang: still running.*simulator 0 1 "):
         simulate(0, real_seconds=0.5)

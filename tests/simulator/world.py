@@ -41,12 +41,12 @@ class SlowWorkers(Workers):
         try:
             return call(*arguments)
         finally:
-            await trio.sleep(self._world.chance.choice(LATENCIES))
+            await trio.sleep(self._world.chance.choice(self._world.latencies))
 
     async def compute(self, function, *arguments, who=None, pool=None):
         chance = self._world.chance
         function, arguments = copied((function, arguments))
-        await trio.sleep(chance.choice(LATENCIES))
+        await trio.sleep(chance.choice(self._world.latencies))
         if function is bots.think_from:  # real thought would take most of the run
             actions = list(arguments[0].actions)
             return [(chance.randrange(100, 900), chance.choice(actions)) for _ in range(3)]
@@ -57,10 +57,12 @@ class SlowWorkers(Workers):
 
 
 class World:
-    def __init__(self, seed):
+    def __init__(self, seed, latencies=LATENCIES, hours_left=(10 / 3600, 11, 11)):
+        """`hours_left` is of the first day: some runs see midnight."""
+        self.latencies = latencies
         self.seed, self.chance, self.disk = seed, random.Random(seed), Disk()
         self.clock = trio.testing.MockClock(autojump_threshold=0)
-        self._began = MIDNIGHT - self.chance.choice((10, 40_000, 40_000))  # some see a new day
+        self._began = MIDNIGHT - self.chance.choice(hours_left) * 3600
         self._frozen_seconds = 0
 
     def time(self):
