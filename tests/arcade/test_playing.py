@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 import trio
 
@@ -188,6 +190,22 @@ async def test_a_hint_is_shown_and_costs_the_ranking(alice, autojump_clock):
     await alice.expect("Hint:")
     await steps.end_game(alice)
     await alice.expect("Unranked: a hint was used")
+
+
+async def test_a_hint_for_an_earlier_position_is_not_shown(arcade, autojump_clock):
+    alice = await enter_playing(arcade, "2048", seed=1)
+    compute = arcade.workers.compute
+
+    async def slowly(*arguments, **keywords):
+        await trio.sleep(1)
+        return await compute(*arguments, **keywords)
+
+    with patch.object(arcade.workers, "compute", slowly):
+        await alice.press("?", *MOVES)
+        await trio.sleep(2)
+        assert b"Hint:" not in alice.terminal.output
+        await alice.press("?")
+        await alice.expect("Hint:")
 
 
 async def test_retry_goes_back_five_seconds_and_leaves_the_original(arcade, alice, autojump_clock):

@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
@@ -146,12 +147,13 @@ async def test_on_a_disagreement_the_host_draws_again(arcade, nursery, autojump_
     assert score(alice) == match.simulation.facts()[0]["score"] > 0
 
 
-@pytest.mark.parametrize("why", ["untimed", "lacked"])
+@pytest.mark.parametrize("why", ["untimed", "lacked", "hidden"])
 async def test_some_games_are_drawn_by_the_host_and_their_seed_is_not_sent(
     arcade, nursery, why, autojump_clock
 ):
     link, game = SlowLink(80, joined=True), "2048" if why == "untimed" else "tetris"
-    program = partial(keyboard.play, start=NewGame(catalog.find(game)))
+    spec = replace(catalog.find(game), hidden_information=why == "hidden")
+    program = partial(keyboard.play, start=NewGame(spec))
     alice = await enter_over(arcade, nursery, link, program=program)
     with patch("ttycade.join.on_client.connection.MAX_GAMES", 0 if why == "lacked" else 40):
         await trio.sleep(2)

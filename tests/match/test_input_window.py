@@ -10,6 +10,7 @@ from ttycade.match.messages import (
     Accepted,
     Act,
     Close,
+    HandOver,
     Pause,
     SetDelay,
     Show,
@@ -52,6 +53,15 @@ def test_a_client_gains_no_more_than_the_cap_by_answering_late():
     driven.wait(1)
     driven.send(Act(0, "left"))
     assert recorded(driven) == [(1000 - MOST_DELAY_MS, 0, "left")]
+
+
+def test_a_key_that_a_client_dates_in_the_future_is_played_at_the_present():
+    driven = linked("tetris", [0, 0])
+    driven.send(HandOver([0]))
+    driven.wait(1)
+    driven.send(Act(0, "left", ms=60_000))
+    driven.wait(0.5)
+    assert recorded(driven) == [(1000, 0, "left")]
 
 
 def test_with_no_delay_nothing_is_predicted():
