@@ -143,3 +143,19 @@ async def test_a_backup_knows_which_games_lost_moves(host, folder, disk, tmp_pat
     async with Folder(tmp_path / "copy").store() as copy:
         result = await finished(await copy.games.resume(recording.id, ["ann"]))
     assert ranking.RECORDS_LOST in result.note
+
+
+async def test_a_match_that_the_disk_will_not_let_go_stays_listed(host, folder, monkeypatch):
+    match, alone = folder.play("ann", "bob"), folder.play("bob")
+    await host.catch_up()
+
+    def open_old_files(path, flags, *mode, real_open=os.open, **where):
+        if flags & os.O_CREAT and not os.path.exists(path):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return real_open(path, flags, *mode, **where)
+
+    monkeypatch.setattr(os, "open", open_old_files)
+    with pytest.raises(UserError, match="disk"):
+        await host.games.delete(match, "bob")
+    await host.games.delete(alone, "bob")
+    assert [each.replay for each in await host.games.page("bob", None, "all", "date", 9)] == [match]

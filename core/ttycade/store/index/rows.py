@@ -8,7 +8,7 @@ from ttycade.store import headers, results
 from ttycade.store.database import Sql, reserve_names
 from ttycade.store.index import attempts, game_news, matches
 from ttycade.store.leases import ReplayLease
-from ttycade.store.records import Entry
+from ttycade.store.records import Entry, StorageError
 from ttycade.store.results import Details, Result
 
 RESULT_BYTES = 256  # what a result with no replay takes of a player's storage limit
@@ -68,7 +68,10 @@ def discard(sql: Sql, replay: str, account: str) -> None:
     paths, path = sql.paths, sql.paths.replay(replay)
     # The file says who else played: their rows may be waiting for a game to be installed.
     shared = account and set(headers.accounts(path)) - {account, None}
-    _change_files(sql, replay, lambda: headers.disown(path, account) if shared else path.unlink())
+    if shared:
+        _change_files(sql, _held_lease(sql, replay), lambda: headers.disown(path, account))
+    else:  # this makes room, so it must work on a full disk
+        _change_files(sql, ReplayLease(paths, replay), path.unlink)
     result = indexed(sql, replay)
     if (stays := result.counted or result.attempt) and not results.load(paths, replay):
         results.save(paths, replay, result)
@@ -94,7 +97,7 @@ def remove(sql: Sql, replay: str, account: str | None = None) -> None:
                 paths.removed.mkdir(exist_ok=True)
                 each.replace(paths.removed / each.name)
 
-    _change_files(sql, replay, move)
+    _change_files(sql, _held_lease(sql, replay), move)
     if rest and rest.counted:
         results.save(paths, replay, rest)
     _delete(sql, ("slots", *_TABLES), replay, account)
@@ -110,14 +113,20 @@ def _delete(sql: Sql, tables: Sequence[str], replay: str, account: str | None) -
         sql.execute(f"DELETE FROM {table} {own}", (replay, account))
 
 
-def _change_files(sql: Sql, replay: str, change: Callable[[], None]) -> None:
-    """Once the transaction is stored. Raises InUseError at once if the game is being played."""
-    lease = ReplayLease(sql.paths, replay)
+def _held_lease(sql: Sql, replay: str) -> ReplayLease:
+    """For a change that the disk may refuse: only a lease would then put the index right."""
+    if not (lease := ReplayLease(sql.paths, replay)).held:
+        raise StorageError("the disk is full or read-only: try again when it is not")
+    return lease
+
+
+def _change_files(sql: Sql, lease: ReplayLease, change: Callable[[], None]) -> None:
+    """Once the transaction is stored."""
     sql.on_exit.callback(lease.release)  # still pending, so the index will follow the files
 
     def change_and_release() -> None:
         with contextlib.suppress(FileNotFoundError):
             change()
-        lease.release(indexed=not sql.paths.replay(replay).exists())
+        lease.release(indexed=not sql.paths.replay(lease.id).exists())
 
     sql.on_commit.append(change_and_release)
