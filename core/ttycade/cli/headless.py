@@ -1,13 +1,11 @@
 """The commands that need no terminal."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ttycade import files
 from ttycade.cli.progress import LONG_BYTES, is_long, progress
 from ttycade.cli.replay_files import (
     FILE,
@@ -19,7 +17,7 @@ from ttycade.cli.replay_files import (
     located,
     opening,
     read,
-    surveyed,
+    write,
 )
 from ttycade.command_options import checked_game, game_options
 from ttycade.engine import catalog, program
@@ -32,10 +30,8 @@ from ttycade.replay import describing, script
 from ttycade.replay.headless import play_script
 from ttycade.replay.playback import play
 from ttycade.replay.recorder import check_destination
-from ttycade.replay.timeline import Timeline
 from ttycade.runtime import debugging
 
-LONG_CAST_MS = 120_000  # about half a second's drawing
 
 
 @click.command()
@@ -70,10 +66,10 @@ def sim(
             result = play_script(spec, setup, given.inputs, until, bot, recording.extend).result()
     except Exception:  # the replay of a crash is worth the most, unlike that of a Ctrl-C
         if record and recording:
-            _write(record, [bytes(recording)])
+            write(record, [bytes(recording)])
         raise
     if record:
-        _write(record, [bytes(recording)])
+        write(record, [bytes(recording)])
     click.echo(json.dumps(result))
 
 
@@ -157,41 +153,6 @@ def _print_script(file: Path) -> None:
 
 
 @click.command()
-@click.argument("file", type=FILE_OR_STREAM)
-@game_file_option
-@click.option(
-    "-o", "--output", type=FILE, required=True, metavar="OUT", help="A .cast or .svg file."
-)
-@click.option(
-    "--at", type=click.IntRange(0), metavar="MS", help="The instant of a still; the end by default."
-)
-def export(file: Path, output: Path, at: int | None) -> None:
-    """Turn a replay into an asciinema recording or a picture."""
-    from ttycade.export import cast, svg, window
-
-    kind = output.suffix.lower()
-    if kind not in (".cast", ".svg") or (at is not None and kind != ".svg"):
-        raise click.UsageError("OUT ends in .cast or .svg, and --at is for .svg")
-    timeline = Timeline(surveyed(located(file)))
-    with progress("exporting", timeline.end_ms > LONG_CAST_MS) as show, game_output():
-        size = window.size_for(timeline)
-        if kind == ".svg":
-            picture = svg.still(timeline, size, timeline.end_ms if at is None else at)
-            _write(output, [picture.encode()])
-        else:
-            _write(output, (f"{line}\n".encode() for line in cast.lines(timeline, size, show)))
-
-
-def _write(path: Path, parts: Iterable[bytes]) -> None:
-    try:
-        files.replace(path, parts)
-    except OSError as error:
-        raise UserError(
-            f"{path}: it cannot be written ({error.strerror}): check the path and the disk"
-        ) from None
-
-
-@click.command()
 def games() -> None:
     """List the installed games, with their modes, options and actions."""
     for problem in catalog.problems():
@@ -211,4 +172,4 @@ def games() -> None:
         click.echo(f"  actions\n    {' '.join(spec.actions)}\n")
 
 
-COMMANDS = (sim, verify, inspect, export, games)
+COMMANDS = (sim, verify, inspect, games)

@@ -1,4 +1,4 @@
-"""A percentage on the terminal, for long work."""
+"""A progress bar on the terminal, for long work."""
 
 import contextlib
 import sys
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from ttycade.replay.records import Replay
 
 LONG_BYTES, LONG_MS = 200_000, 3_600_000  # each takes about half a second to simulate
+BAR_COLUMNS = 20
 
 
 def is_long(replay: Replay) -> bool:
@@ -20,7 +21,8 @@ def progress(doing: str, long: bool) -> Iterator[Callable[[float], None] | None]
 
     def show(fraction: float) -> None:
         nonlocal shown
-        if (line := f"{doing}: {fraction:.0%} ") != shown:
+        bar = "#" * round(fraction * BAR_COLUMNS)
+        if (line := f"[{bar:{BAR_COLUMNS}}] {doing}: {fraction:.0%} ") != shown:
             print(f"\r{(shown := line)}", end="", file=stream, flush=True)
 
     try:

@@ -2,12 +2,13 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ttycade import files
 from ttycade.cli.progress import is_long, progress
 from ttycade.engine import catalog
 from ttycade.engine.spec import GameSpec
@@ -86,6 +87,15 @@ def surveyed(path: Path) -> Survey:
         replay, spec = read(path)
         with opening(replay) as show:
             return survey(replay, spec, show)
+
+
+def write(path: Path, parts: Iterable[bytes]) -> None:
+    try:
+        files.replace(path, parts)
+    except OSError as error:
+        raise UserError(
+            f"{path}: it cannot be written ({error.strerror}): check the path and the disk"
+        ) from None
 
 
 def located(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""A still of a game. Text stays text; lines and blocks are shapes, so they join in any font."""
+"""A still of a game, in which text stays text."""
 
 from collections.abc import Iterator
 from html import escape
@@ -7,35 +7,16 @@ from itertools import groupby
 from ttycade.config.settings import Settings
 from ttycade.engine import keymaps
 from ttycade.engine.resolve import keyboard_seats, mode_named
+from ttycade.export.cells import CELL_HEIGHT, CELL_WIDTH, PAPER, SHAPES, colours
 from ttycade.gameplay.drawing import base_view
 from ttycade.graphics.canvas import Canvas, cells_of
-from ttycade.graphics.style import Style, rgb
 from ttycade.graphics.text import Cell
 from ttycade.graphics.theme import theme_for
 from ttycade.replay.timeline import Timeline
 from ttycade.viewer.replay_view import ReplayView
 
-CELL_WIDTH, CELL_HEIGHT, MARGIN = 10, 20, 12
-INK, PAPER = "#d8d8d8", "#101010"
+MARGIN = 12
 _NOT_IN_XML = str.maketrans("\ufffe\uffff", "??")  # the canvas holds no others
-_LEFT, _RIGHT, _UP, _DOWN = (0, 9, 6, 1), (5, 9, 5, 1), (5, 0, 1, 10), (5, 9, 1, 11)
-_QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"  # by bits: top left 1, top right 2, bottom left 4, bottom right 8
-SHAPES = {  # rectangles within a cell
-    "─": [(0, 9, 10, 1)],
-    "│": [(5, 0, 1, 20)],
-    "┌": [_RIGHT, _DOWN],
-    "┐": [_LEFT, _DOWN],
-    "└": [_RIGHT, _UP],
-    "┘": [_LEFT, _UP],
-    "█": [(0, 0, 10, 20)],
-    "▀": [(0, 0, 10, 10)],
-    "▄": [(0, 10, 10, 10)],
-    **{
-        glyph: [(bit % 2 * 5, bit // 2 * 10, 5, 10) for bit in range(4) if index >> bit & 1]
-        for index, glyph in enumerate(_QUARTERS)
-        if glyph not in " █▀▄"
-    },
-}
 
 
 def still(timeline: Timeline, size: tuple[int, int], at_ms: int) -> str:
@@ -68,7 +49,7 @@ def still(timeline: Timeline, size: tuple[int, int], at_ms: int) -> str:
 
 def _row(row: list[Cell], top: int) -> Iterator[str]:
     x = 0
-    for paper, run in groupby(_colours(style)[1] for _, style in row):
+    for paper, run in groupby(colours(style)[1] for _, style in row):
         width = len(list(run)) * CELL_WIDTH
         if paper != PAPER:
             yield _rectangle(x, top, width, CELL_HEIGHT, paper)
@@ -76,14 +57,14 @@ def _row(row: list[Cell], top: int) -> Iterator[str]:
     for column, (glyph, style) in enumerate(row):
         for left, down, width, height in SHAPES.get(glyph, ()):
             yield _rectangle(
-                column * CELL_WIDTH + left, top + down, width, height, _colours(style)[0]
+                column * CELL_WIDTH + left, top + down, width, height, colours(style)[0]
             )
     for start, stop in _phrases(row):
         style, text = row[start][1], "".join(glyph for glyph, _ in row[start:stop])
         text = escape(text.translate(_NOT_IN_XML))
         bold = ' font-weight="bold"' if style.bold else ""
         yield (
-            f'<text x="{start * CELL_WIDTH}" y="{top + 15}" fill="{_colours(style)[0]}"{bold} '
+            f'<text x="{start * CELL_WIDTH}" y="{top + 15}" fill="{colours(style)[0]}"{bold} '
             f'textLength="{(stop - start) * CELL_WIDTH}">{text}</text>'
         )
 
@@ -100,14 +81,6 @@ def _phrases(row: list[Cell]) -> list[tuple[int, int]]:
         else:
             phrases.append((x, x + 1))
     return phrases
-
-
-def _colours(style: Style) -> tuple[str, str]:
-    ink, paper = (
-        default if colour is None else "#{:02x}{:02x}{:02x}".format(*rgb(colour))
-        for colour, default in ((style.fg, INK), (style.bg, PAPER))
-    )
-    return (paper, ink) if style.reverse else (ink, paper)
 
 
 def _rectangle(x: int, y: int, width: int, height: int, colour: str) -> str:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from ttycade.arcade.user import User
 
 with lazy.imports():  # an entry names its function in a lambda, so that only its own is loaded
-    from ttycade.remote import contests, drawing, news, printing
+    from ttycade.remote import contests, drawing, news, printing, replays
 
 MAX_COMMAND = 4096  # characters
 Screens = Callable[["User"], Awaitable[object]]
@@ -137,9 +137,16 @@ COMMANDS: tuple[Prints | Draws, ...] = (
         lambda: news.report,
     ),
     Prints(
+        "replays",
+        "[--json]",
+        "List your games with their ids, newest first.",
+        [click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")],
+        lambda: replays.report,
+    ),
+    Prints(
         "replay",
         "ID > FILE",
-        "A replay, by its id in the scores.",
+        "A replay, by its id in replays or scores.",
         [click.argument("replay", metavar="ID")],
         lambda: printing.replay,
         binary=True,

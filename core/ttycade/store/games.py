@@ -396,7 +396,7 @@ class Games(Library):
 
 def _no_replay(replay_id: str) -> UserError:
     return UserError(
-        f"there is no replay {quoted(replay_id)} to be seen: scores --json has the ids"
+        f"there is no replay {quoted(replay_id)} to be seen: replays and scores list the ids"
     )
 
 

@@ -133,12 +133,12 @@ def _cells(entry: Entry) -> tuple[str, ...]:
     return (
         date_text(entry.played),
         f"{title_of(entry.game)} {entry.mode}",
-        _result(entry),
+        result_text(entry),
         " ".join(note for note in notes if notes[note]),
     )
 
 
-def _result(entry: Entry) -> str:
+def result_text(entry: Entry) -> str:
     if by_time := time_ranking(entry):
         has_time = entry.status == "finished" and (entry.winners or not by_time.needs_win)
         return duration(entry.ms, precise=True) if has_time else f"stopped at {duration(entry.ms)}"
