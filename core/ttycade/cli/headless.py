@@ -33,7 +33,6 @@ from ttycade.replay.recorder import check_destination
 from ttycade.runtime import debugging
 
 
-
 @click.command()
 @game_options
 @click.option(

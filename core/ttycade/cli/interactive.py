@@ -127,7 +127,7 @@ def resume(file: Path | None) -> None:
 @click.argument("file", type=FILE)
 @game_file_option
 def replay(file: Path) -> None:
-    """Watch a replay. FILE may also be an id from the scores."""
+    """Watch a replay. FILE may also be an id from replays or scores."""
     survey = surveyed(file := located(file))
 
     async def watch(user: "User") -> None:

@@ -17,12 +17,15 @@ from ttycade.cli.replay_files import (
     surveyed,
     write,
 )
+from ttycade.engine import program
 from ttycade.errors import UserError
+from ttycade.graphics.text import printable
 from ttycade.replay.timeline import Timeline
 
 with lazy.imports():
     from ttycade.cli import stored
     from ttycade.export import clip, formats, svg
+    from ttycade.site import content, pages
 
 LONG_CLIP_MS = 20_000  # about half a second's drawing
 MS = click.IntRange(0)
@@ -67,4 +70,19 @@ def _timeline(file: Path) -> Timeline:
     return Timeline(surveyed(file))
 
 
-COMMANDS = (export,)
+@click.command()
+@click.argument("folder", type=FILE)
+def site(folder: Path) -> None:
+    """Write the arcade's web pages, or bring them up to date."""
+    if folder.exists() and not folder.is_dir():
+        raise UserError(f"{folder} is not a folder: name a folder, or a new one")
+    shown = stored.read_as_outsider(content.gather)
+    with progress("writing", long=True) as show, game_output():
+        report = pages.publish(shown, folder, show or (lambda _: None))
+    for problem in report.problems:
+        click.echo(printable(f"{program.name()}: {problem}"), err=True)
+    counts = f"{report.pages} pages, {report.written} written, {report.deleted} deleted"
+    click.echo(printable(f"{folder / 'index.html'}: {counts}"))
+
+
+COMMANDS = export, site

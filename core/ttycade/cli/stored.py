@@ -110,6 +110,16 @@ def require_viewable(file: Path) -> None:
         _read(check)
 
 
+def read_as_outsider(call: Call[T]) -> T:
+    """Only a host's store keeps private games from whoever asks. It is brought up to date first."""
+
+    async def read(store: Store) -> T:
+        await store.admin.index_pending()
+        return await call(store)
+
+    return _run(read, _open(_arcade(), hosted=True))
+
+
 def _requires_login(paths: Paths) -> bool:
     """Then a Unix user is not yet a player. With settings that cannot be read, it may be so."""
     try:

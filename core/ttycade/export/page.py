@@ -16,18 +16,24 @@ from ttycade.replay.describing import who_wins
 
 FRAME_MS = 33
 MOST_HIGHLIGHTS = 200
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("ttycade.export"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-TEMPLATES.filters |= {"duration": duration, "printable": printable}
+
+
+def environment(*packages: str) -> jinja2.Environment:
+    """With the templates of these packages. Whatever is put into one is escaped."""
+    templates = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(each) for each in packages]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"duration": duration, "printable": printable}
+    return templates
 
 
 def parts(clip: Clip, progress: Progress) -> Iterator[bytes]:
-    return map(str.encode, TEMPLATES.get_template("player.html").generate(fields(clip, progress)))
+    template = environment("ttycade.export").get_template("player.html")
+    return map(str.encode, template.generate(fields(clip, progress)))
 
 
 def fields(clip: Clip, progress: Progress) -> dict[str, Any]:

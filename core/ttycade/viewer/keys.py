@@ -20,6 +20,7 @@ KEYS = {
     "Home End": "to either end",
     "Tab": "show or hide figures",
     "M": "review the mistakes",
+    "E": "export, to share it",
     "T": "take over here",
     "Q": "quit",
 }
@@ -30,6 +31,7 @@ COLUMNS = KEY_COLUMNS + max(map(len, KEYS.values()))
 class KeysHelp(Scene[None]):
     def __init__(self, timeline: Timeline) -> None:
         super().__init__()
+        self._title = timeline.replay.header.id
         has = {"B N": timeline.faults, "M": timeline.spec.review}
         self._rows = [row for row in KEYS.items() if has.get(row[0], True)]
 
@@ -41,7 +43,7 @@ class KeysHelp(Scene[None]):
             self.finish(None)
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
-        inside = box(canvas, COLUMNS, len(self._rows), "Viewer keys: Esc goes back", frame.theme)
+        inside = box(canvas, COLUMNS, len(self._rows), self._title, frame.theme)
         for y, (keys, action) in enumerate(self._rows):
             inside.text(0, y, keys, frame.theme.strong)
             inside.text(KEY_COLUMNS, y, action, frame.theme.text)

@@ -29,6 +29,7 @@ CONTROLS = (
     ("faults", "B N"),
     ("figures", "Tab"),
     ("play on", "T"),
+    ("export", "E"),
     ("quit", "Q"),
 )
 KEY_SHOWN_MS, HIGHLIGHT_SHOWN_MS = 300, 1500

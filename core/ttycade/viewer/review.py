@@ -20,10 +20,10 @@ from ttycade.terminal.keys import Key
 from ttycade.viewer.mistakes import Finder, Mistake, records_of
 from ttycade.widgets.choices import ROW_STEPS, SIDE_STEPS, move_of
 from ttycade.widgets.dialog import tell
-from ttycade.widgets.page import box, key_line, wrapped
+from ttycade.widgets.page import key_line, wrapped
+from ttycade.widgets.progress import ProgressBox
 
 Compute = Callable[[Callable[[Finder], Finder], Finder], Awaitable[Finder]]
-BAR_COLUMNS = 30
 GAP = 2
 
 
@@ -36,7 +36,7 @@ async def show_review(
     compute: Compute,
 ) -> Place | None:
     """Returns the place from which to try again, if they chose one."""
-    progress = _Progress()
+    progress = ProgressBox[list[Mistake]]("Reviewing")
 
     async def find() -> None:
         finder, records = Finder(survey, seats), records_of(survey)
@@ -52,26 +52,6 @@ async def show_review(
     if mistakes is not None:
         await tell(session, "Review", "No clear mistakes in this game.")
     return None
-
-
-class _Progress(Scene[list[Mistake] | None]):
-    """Finishes with None if it is cancelled."""
-
-    fraction = 0.0
-
-    def size(self) -> tuple[int, int]:
-        return BAR_COLUMNS, 7
-
-    def press(self, key: Key) -> None:
-        if move_of(key) == "back":
-            self.finish(None)
-
-    def draw(self, canvas: Canvas, frame: Frame) -> None:
-        theme = frame.theme
-        inside = box(canvas, BAR_COLUMNS, 3, f"Reviewing: {self.fraction:.0%}", theme)
-        inside.text(0, 0, "─" * inside.width, theme.border)
-        inside.text(0, 0, "━" * int(self.fraction * inside.width), theme.ink("cyan"))
-        key_line(inside, 2, (("cancel", "Esc"),), theme, clickable=True)
 
 
 class _Mistakes(Scene[Place | None]):

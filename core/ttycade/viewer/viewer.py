@@ -31,7 +31,7 @@ SPEED_STEPS = {"up": 1, "+": 1, "=": 1, "k": 1, "down": -1, "-": -1, "j": -1}
 PUNCTUATION = {mark: mark for mark in ",.[]?"}  # some layouts have these only as second names
 WHEEL_MS = 1000
 LEAD_IN_MS = 1000  # a jump to a highlight or a fault lands a little before it
-BAR_SECONDS = 2.5
+BAR_SECONDS, ID_SECONDS = 2.5, 3.0
 FRAME_SECONDS = 1 / 60
 
 
@@ -40,13 +40,17 @@ async def view_replay(
     survey: Survey,
     settings: Settings,
     review: Callable[[], Awaitable[Place | None]],
+    export: Callable[[int], Awaitable[None]],
 ) -> Place | None:
     """Returns the place at which the viewer took over, if they did, here or in the review."""
     timeline = Timeline(survey)
     viewer = Viewer(ReplayView(timeline, settings, session.connection.profile.zone))
+    session.notify(f"{survey.replay.header.id}: E exports it", ID_SECONDS)
     while answer := await session.show(viewer):
         if answer == "help":
             await session.show(KeysHelp(timeline))
+        elif answer == "export":
+            await export(timeline.now_ms)
         elif answer == "review":
             if place := await review():
                 return place
@@ -57,7 +61,7 @@ async def view_replay(
     return None
 
 
-class Viewer(Scene[Place | Literal["help", "review"] | None]):
+class Viewer(Scene[Place | Literal["help", "export", "review"] | None]):
     """Finishes with a place to take over from, a screen to show meanwhile, or None."""
 
     def __init__(self, view: ReplayView) -> None:
@@ -82,6 +86,9 @@ class Viewer(Scene[Place | Literal["help", "review"] | None]):
         elif key.edge != "repeat" and (name == "?" or (name == "m" and timeline.spec.review)):
             self._playing = False
             self.finish("help" if name == "?" else "review")
+        elif name == "e" and key.edge != "repeat":
+            self._playing = False
+            self.finish("export")
         elif name in ("space", "p") and key.edge != "repeat":
             self._playing = not self._playing or timeline.at_end
             if timeline.at_end:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
-from ttycade import ranking
+from ttycade import lazy, ranking
 from ttycade.arcade.playing import replay_memory
 from ttycade.arcade.playing.starts import Branch, NewGame, with_consent_to_unrank
 from ttycade.arcade.user import User
@@ -17,6 +17,9 @@ from ttycade.viewer.review import show_review
 from ttycade.viewer.viewer import view_replay
 from ttycade.widgets.dialog import explained
 
+with lazy.imports():
+    from ttycade.arcade.playing import exporting
+
 
 async def watch(user: User, path: Path, survey: Survey | None = None) -> Branch | None:
     """Returns the game to play if they took over."""
@@ -25,7 +28,11 @@ async def watch(user: User, path: Path, survey: Survey | None = None) -> Branch 
         accounts = survey.replay.header.accounts
         own = [seat for seat, account in enumerate(accounts) if account and account == user.account]
         open_review = partial(_review, user, survey, own)
-        place = await view_replay(user.session, survey, user.settings, open_review)
+
+        async def export(now_ms: int) -> None:
+            await exporting.show(user, path, survey, now_ms)
+
+        place = await view_replay(user.session, survey, user.settings, open_review, export)
     if place:
         await user.store.games.require_closed(survey.replay.header.contest)
     return place and Branch(path, place, ranking.TAKEN_OVER)

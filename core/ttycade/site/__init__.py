@@ -1,0 +1,1 @@
+"""The arcade as static web pages."""
