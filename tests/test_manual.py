@@ -18,7 +18,9 @@ from ttycade.engine import catalog, keymaps
 def test_links_lead_somewhere(page):
     for link in re.findall(r"\]\(([^)]+)\)", page.read_text()):
         name, _, anchor = link.partition("#")
-        text = (page.parent / (name or page.name)).read_text()
+        target = page.parent / (name or page.name)
+        assert target.is_file(), link
+        text = target.read_text() if anchor else ""
         headings = [
             re.sub(r"[^\w -]", "", h).lower().replace(" ", "-")
             for h in re.findall(r"^#+ (.*)", text, re.M)

@@ -32,7 +32,7 @@ CONTROLS = (
     ("export", "E"),
     ("quit", "Q"),
 )
-KEY_SHOWN_MS, HIGHLIGHT_SHOWN_MS = 300, 1500
+KEY_SHOWN_MS, HIGHLIGHT_SHOWN_MS, ID_SHOWN_MS = 300, 1500, 3000
 STATE_COLUMNS, KEYS_COLUMNS, LEAST_BAR_COLUMNS, FIGURES_COLUMNS = 7, 22, 24, 28
 FIGURES_GAP = 14  # at most: a panel may yet grow wider than it was when measured
 
@@ -138,14 +138,18 @@ class ReplayView:
         row.text(1 + STATE_COLUMNS, 0, times, theme.text)
         left = STATE_COLUMNS + len(times) + 2
         length = row.width - left - 1
-        has_caption, news = length - KEYS_COLUMNS >= LEAST_BAR_COLUMNS, self._news()
-        if news and not (has_caption and texts.width(news) <= KEYS_COLUMNS):
+        columns = max(KEYS_COLUMNS, len(replay_id := timeline.replay.header.id))
+        has_caption, news = length - columns >= LEAST_BAR_COLUMNS, self._news()
+        if news and not (has_caption and texts.width(news) <= columns):
             lines, news = wrapped([news], canvas.width - 2), ""
             for y, line in enumerate(lines, canvas.height - 1 - len(lines)):
                 canvas.text(canvas.width, y, f" {line} ", theme.text, "right")
         if has_caption:
-            length -= KEYS_COLUMNS + 1
-            row.text(left + length + 1, 0, padded(news or self._keys(), KEYS_COLUMNS), theme.text)
+            length -= columns + 1
+            if caption := news or ("" if timeline.at_end else self._keys()):
+                row.text(left + length + 1, 0, padded(caption, columns), theme.text)
+            elif state in ("End", "Paused") or timeline.now_ms < ID_SHOWN_MS:
+                row.text(left + length + 1, 0, replay_id, theme.muted)
         if length < 2:
             return
         at = self._column(timeline.now_ms, length)

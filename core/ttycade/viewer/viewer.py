@@ -31,7 +31,7 @@ SPEED_STEPS = {"up": 1, "+": 1, "=": 1, "k": 1, "down": -1, "-": -1, "j": -1}
 PUNCTUATION = {mark: mark for mark in ",.[]?"}  # some layouts have these only as second names
 WHEEL_MS = 1000
 LEAD_IN_MS = 1000  # a jump to a highlight or a fault lands a little before it
-BAR_SECONDS, ID_SECONDS = 2.5, 3.0
+BAR_SECONDS = 2.5
 FRAME_SECONDS = 1 / 60
 
 
@@ -45,7 +45,6 @@ async def view_replay(
     """Returns the place at which the viewer took over, if they did, here or in the review."""
     timeline = Timeline(survey)
     viewer = Viewer(ReplayView(timeline, settings, session.connection.profile.zone))
-    session.notify(f"{survey.replay.header.id}: E exports it", ID_SECONDS)
     while answer := await session.show(viewer):
         if answer == "help":
             await session.show(KeysHelp(timeline))
