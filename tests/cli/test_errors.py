@@ -109,7 +109,7 @@ def test_failures(command, cause):
         "sim 2048 --until -1",
         "sim 2048 --bot genius",
         "inspect good --json --script",
-        "export good -o out.gif",
+        "export good -o out.mp4",
         "export good -o out.cast --at 5",
     ],
 )
