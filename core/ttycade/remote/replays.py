@@ -10,7 +10,7 @@ from ttycade.store.records import Entry
 from ttycade.store.store import Store
 
 CHUNK_ROWS = 100
-_FIELDS = "game", "mode", "status", "score", "ms", "kept", "unranked", "winners"
+_FIELDS = "game", "mode", "status", "score", "ms", "unranked", "winners"
 
 
 async def report(store: Store, account: str | None, as_json: bool) -> AsyncIterator[str]:
@@ -36,4 +36,4 @@ def _as_json(entry: Entry) -> str:
 def _as_text(entry: Entry) -> str:
     when = relative_time(entry.played, datetime.now().timestamp())
     result = result_text(entry) + ("" if entry.status == "finished" else ", unfinished")
-    return printable(f"{entry.replay:30} {when:>12}  {padded(entry.mode, 10)} {result}") + "\n"
+    return printable(f"{entry.replay:26} {when:>12}  {padded(entry.mode, 10)} {result}") + "\n"

@@ -29,7 +29,8 @@ async def show(user: User, path: Path, survey: Survey, now_ms: int) -> None:
     replay = survey.replay.header.id
     async with explained(user.session):
         await user.store.games.require_viewable_file(path, user.account)
-        if user.store.hosted or is_under_sshd():
+        is_stored = path.parent == user.store.paths.replays  # any other was named in a shell
+        if user.store.hosted or (is_under_sshd() and is_stored):
             await _tell_commands(user, replay)
         elif choice := (await user.show(Dialog(f"Export {replay}", CHOICES))).id:
             timeline, name = Timeline(survey), replay
