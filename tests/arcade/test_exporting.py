@@ -45,6 +45,7 @@ async def test_e_exports(arcade, autojump_clock, tmp_path, here, choice, opening
     alice, replay = await watching(arcade, tmp_path)
     await alice.expect(replay)
     await alice.press("e")
+    await alice.expect("▸ A web page")
     await alice.choose(choice)
     await after_the_thread(alice, "Exported")
     (file,) = here.iterdir()

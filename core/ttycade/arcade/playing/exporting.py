@@ -32,7 +32,7 @@ async def show(user: User, path: Path, survey: Survey, now_ms: int) -> None:
         is_stored = path.parent == user.store.paths.replays  # any other was named in a shell
         if user.store.hosted or (is_under_sshd() and is_stored):
             await _tell_commands(user, replay)
-        elif choice := (await user.show(Dialog(f"Export {replay}", CHOICES))).id:
+        elif choice := (await user.show(Dialog(f"Export {replay}", CHOICES, start="page"))).id:
             timeline, name = Timeline(survey), replay
             start_ms, end_ms = 0, timeline.end_ms
             if choice == "clip":
