@@ -129,6 +129,8 @@ def checked_game(
             player_counts(spec, mode_named(spec, given.get("mode", spec.modes[0].name))), default=1
         )
     setup = resolve(spec, seed or 0, players, given)
+    if setup.mode != spec.modes[0].name:  # the number of players may have chosen it
+        given.setdefault("mode", setup.mode)
     Simulation(spec, setup)
     if bot:
         bots.bot_of(spec)

@@ -1,6 +1,9 @@
 """Bad input and programmer error are different exceptions."""
 
 import functools
+import linecache
+import re
+import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +11,7 @@ from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_ENGINE, _STANDARD = (f"{Path(file).parent}/" for file in (__file__, traceback.__file__))
 
 
 class UserError(ValueError):
@@ -67,21 +71,52 @@ def leaves(error: BaseException) -> list[BaseException]:
     return [error]
 
 
+def is_authors(file: str) -> bool:
+    """Whether code in this file is neither Python's nor ours."""
+    standard = file.startswith(_STANDARD) and "site-packages" not in file
+    return not (standard or file.startswith(("<frozen", _ENGINE)))
+
+
+def place_of(function: object) -> str:
+    """Where an author wrote it, to start a message with. It is empty for any other function."""
+    code = getattr(function, "__code__", None)
+    if code is None or not is_authors(code.co_filename):
+        return ""
+    return f"{code.co_filename}:{code.co_firstlineno}: "
+
+
+def place_of_assignment(name: str, file: str, first_line: int) -> str:
+    """Of the next `name = …` in a file, or else of the line that the search starts at."""
+    linecache.checkcache(file)
+    lines = enumerate(linecache.getlines(file)[first_line - 1 :], first_line)
+    found = (number for number, line in lines if re.search(rf"\b{name}(: \w+)? *[-+*/]*=", line))
+    return f"{file}:{next(found, first_line)}: "
+
+
+class Declaration:
+    """A frozen dataclass that remembers where its author made it."""
+
+    _made_at: tuple[str, int]
+
+    def __post_init__(self) -> None:
+        frame = sys._getframe(2)  # past the dataclass's own __init__
+        while frame.f_back and frame.f_globals.get("__name__") == "dataclasses":  # its `replace`
+            frame = frame.f_back
+        object.__setattr__(self, "_made_at", (frame.f_code.co_filename, frame.f_lineno))
+
+    def place(self, field: str = "") -> str:
+        """The file and the line, to start a message about one of its fields with."""
+        return "{}:{}: ".format(*self._made_at)
+
+
 def described(error: BaseException) -> str:
     """One line that starts with the last place in an author's own code that the error passed."""
-
-    def is_authors(file: str) -> bool:
-        path = Path(file)
-        standard = path.is_relative_to(Path(traceback.__file__).parent)
-        if standard and "site-packages" not in path.parts:
-            return False
-        return not (file.startswith("<frozen") or path.is_relative_to(Path(__file__).parent))
-
     places = [
         f"{frame.filename}:{frame.lineno}, in {frame.name}: "
         for frame in traceback.extract_tb(error.__traceback__)
         if is_authors(frame.filename)
     ]
+    places = [each for each in places if "site-packages" not in each] or places  # not a library's
     cause = str(error)
     if isinstance(error, SyntaxError) and error.filename:
         places, cause = [f"{error.filename}:{error.lineno}: "], error.msg

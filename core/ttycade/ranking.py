@@ -81,23 +81,29 @@ class Leaderboard(NamedTuple):
     """The order is not the usual one, in which less time is better, and more of anything else."""
     heading: str = ""
     """The game's own label for the ranking, if it has one."""
+    rules: int = 0
+    """The rules version that began it, if the game asked for new leaderboards then."""
 
     @staticmethod
     def from_key(key: str, heading: str) -> "Leaderboard":
-        game, mode, difficulty, ranking, daily, *inverted = key.split("\t")
-        return Leaderboard(game, mode, difficulty, ranking, daily, bool(inverted), heading)
+        game, mode, difficulty, ranking, daily, *more = key.split("\t")
+        rules = next((int(part) for part in more if part.isdigit()), 0)
+        inverted = "inverted" in more
+        return Leaderboard(game, mode, difficulty, ranking, daily, inverted, heading, rules)
 
     @property
     def key(self) -> str:
         parts = self.game, self.mode, self.difficulty, self.ranking, self.daily
-        return "\t".join((*parts, "inverted") if self.inverted else parts)
+        more = "inverted" if self.inverted else "", str(self.rules or "")
+        return "\t".join((*parts, *filter(None, more)))
 
     @property
     def title(self) -> str:
         usual = self.ranking in ("score", "time")
         by = "" if usual else f"by {self.heading.lower() or self.ranking}"
         daily = f"daily {self.daily}" if self.daily else ""
-        return ", ".join(filter(None, (self.mode, self.difficulty, by, daily)))
+        rules = f"rules {self.rules}" if self.rules else ""
+        return ", ".join(filter(None, (self.mode, self.difficulty, by, rules, daily)))
 
     @property
     def label(self) -> str:
@@ -133,6 +139,7 @@ def leaderboards_for(spec: GameSpec, setup: Setup, daily: str | None = None) -> 
             daily or "",
             inverted=each.lowest_first != (each.fact == "time"),
             heading="" if each.label == each.fact.capitalize() else each.label,
+            rules=max((n for n in spec.new_leaderboards if n <= setup.rules_version), default=0),
         )
         for each in rankings_of(mode_named(spec, setup.mode))
     ]
@@ -147,6 +154,8 @@ def why_setup_unranked(spec: GameSpec, setup: Setup) -> str | None:
     for option in mode.options:
         exempt = option.ranked or option.personal or option.name == "difficulty"
         if not exempt and setup.options[option.name] not in (option.default, *option.leaderboards):
+            if setup.rules_version < spec.rules_version:  # it may have been the default then
+                return f"the option {option.name} is not at today's default"
             return f"the option {option.name} was changed"
     return None
 

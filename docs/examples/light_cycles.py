@@ -13,6 +13,8 @@ def ahead(cell, heading):
 
 
 class Arena(Game):
+    tick_ms = STEP_MS
+
     def __init__(self, setup):
         self.heads = [cell for cell, _ in STARTS[: setup.players]]
         self.headings = [heading for _, heading in STARTS[: setup.players]]
@@ -20,7 +22,6 @@ class Arena(Game):
         self.trails = {cell: seat for seat, cell in enumerate(self.heads)}
         self.riding = list(range(setup.players))
         self.scores = [0] * setup.players  # steps survived
-        self.next_ms = STEP_MS
 
     def apply(self, now_ms, seat, action, edge):
         if ahead(STEPS[action], self.headings[seat]) != (0, 0):  # no turning back
@@ -29,11 +30,8 @@ class Arena(Game):
     def forfeit(self, now_ms, seat):
         self.riding = [other for other in self.riding if other != seat]
 
-    def due_ms(self):
-        return self.next_ms
-
-    def fire(self, now_ms):
-        self.next_ms, self.headings = now_ms + STEP_MS, list(self.turns)
+    def tick(self, now_ms):
+        self.headings = list(self.turns)
         wanted = {seat: ahead(self.heads[seat], self.headings[seat]) for seat in self.riding}
         cells = list(wanted.values())
         self.riding = [
@@ -66,7 +64,7 @@ def bot(arena, seat, level, now_ms, generator):
         return min(length, 6) + (length > 0 and heading == arena.headings[seat])
 
     best = max(generator.shuffled(STEPS), key=clear_run)
-    return [(0, best), (arena.next_ms - now_ms, None)]
+    return [(0, best), (STEP_MS - now_ms % STEP_MS, None)]
 
 
 def look(seat, theme, cell_width):

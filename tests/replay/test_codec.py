@@ -132,9 +132,9 @@ def test_marks_must_hold(records, cause):
         ({"players": 10**9}, "header's players"),
         ({"names": ["a", "b"]}, "header's names"),
         ({"started": "0001-01-01T00:00:00+23:00"}, "header's started"),
-        ({"seed": -1}, "damaged, or from a newer .*: the seed"),
-        ({"actions": ["fly"] * 20}, "damaged, or from a newer .* has no action 'fly'"),
-        ({"actions": ["fly"]}, "no action 'fly'"),
+        ({"seed": -1}, "damaged, or from another version .*: the seed"),
+        ({"actions": ["fly"] * 20}, "the action 'fly', which this version of .* does not have"),
+        ({"actions": ["fly"]}, "the action 'fly'"),
         ({"options": {"mode": "solo", "size": "99999x99999"}}, "option size .* 100x60"),
     ],
 )

@@ -22,7 +22,7 @@ from ttycade.store.paths import Paths
 
 @click.group(
     cls=LazyGroup,
-    modules=["headless", "reviewing", "sharing", "remote", "joining", "hosting"],
+    modules=["headless", "reviewing", "sharing", "remote", "joining", "hosting", "authoring"],
     commands=list(interactive.COMMANDS),
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},

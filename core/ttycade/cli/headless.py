@@ -21,6 +21,7 @@ from ttycade.cli.replay_files import (
 )
 from ttycade.command_options import checked_game, game_options
 from ttycade.engine import catalog, program
+from ttycade.engine.bots import checked_levels
 from ttycade.engine.options import accepted
 from ttycade.engine.resolve import counts_text, player_counts
 from ttycade.errors import BrokenGameError, UserError
@@ -45,12 +46,25 @@ from ttycade.runtime import debugging
     "--until", type=click.IntRange(0), metavar="MS", help="Run to this time, not the last input."
 )
 @click.option("--record", type=FILE, metavar="FILE", help="Write the replay here.")
+@click.option("--bots", "seated", metavar="LEVEL,…", help="A bot for every seat; - for none.")
 def sim(
-    game: str, inputs: Path | None, until: int | None, record: Path | None, **request: Any
+    game: str,
+    inputs: Path | None,
+    until: int | None,
+    record: Path | None,
+    seated: str | None,
+    **request: Any,
 ) -> None:
     """Play with no terminal, and print the result as JSON."""
+    words = [] if seated is None else [word.strip().lower() for word in seated.split(",")]
+    if words and request["bot"]:
+        raise click.UsageError("use --bots without --bot and --bot-speed")
+    if words and request["players"] is None:
+        request["players"] = len(words)
     with game_output():
         spec, setup, _ = checked_game(catalog.from_command_line(game), **request)
+    levels = [None if word in ("", "-", "none") else word for word in words]
+    bot = checked_levels(spec, setup.players, levels) if levels else request["bot"]
     given = script.Script([], None)
     if inputs:
         with about(inputs):
@@ -61,7 +75,6 @@ def sim(
     until = given.until_ms if until is None else until
     try:
         with game_output():
-            bot = request["bot"]
             result = play_script(spec, setup, given.inputs, until, bot, recording.extend).result()
     except Exception:  # the replay of a crash is worth the most, unlike that of a Ctrl-C
         if record and recording:

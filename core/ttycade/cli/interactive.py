@@ -30,6 +30,7 @@ with lazy.imports():  # the other commands need none of these
     from ttycade.arcade import local
     from ttycade.arcade.menus import home, key_test
     from ttycade.arcade.playing import keyboard, starts, watching
+    from ttycade.cli import authoring
     from ttycade.runtime import replay_jobs
 
 
@@ -67,8 +68,14 @@ def arcade() -> None:
 @click.option("--record", type=FILE, metavar="FILE", help="Also write the replay here, as it goes.")
 @click.option("--race", type=FILE, metavar="FILE", help="Race the ghost of this replay.")
 @daily_option
-def play(record: Path | None, race: Path | None, daily: bool, **request: Any) -> None:
+@click.option("--watch", is_flag=True, help="Reload the game's file on save, at the same instant.")
+def play(record: Path | None, race: Path | None, daily: bool, watch: bool, **request: Any) -> None:
     """Go straight into a game."""
+    if watch:
+        if race or daily:
+            raise click.UsageError("use --watch without --race and --daily")
+        authoring.play_and_reload(record, **request)
+        return
     with loading():
         new_game = starts.NewGame
         request["game"] = catalog.from_command_line(request["game"])

@@ -59,7 +59,7 @@ game_file_option = click.option(
     metavar="FILE.py",
     expose_value=False,
     callback=_add_games,
-    help="The file of a game that is not installed.",
+    help="The file or folder of a game that is not installed.",
 )
 
 

@@ -3,18 +3,19 @@
 A level may carry a speed, as "best@1.5", so that both are stored and sent as one word.
 """
 
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import merge
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from ttycade.engine import catalog
 from ttycade.engine.game import Input
 from ttycade.engine.generator import Generator
-from ttycade.engine.inputs import checked_value
+from ttycade.engine.inputs import checked_items, checked_value
 from ttycade.engine.options import Setup
 from ttycade.engine.simulation import Simulation
-from ttycade.engine.spec import Bot, GameSpec
-from ttycade.errors import BrokenGameError, UserError, blaming, quoted
+from ttycade.engine.spec import BOT_LEVELS, Bot, GameSpec
+from ttycade.errors import BrokenGameError, UserError, blaming, place_of, quoted
 
 IDLE_MS = 100  # before a bot with nothing to do is asked again
 SPEEDS = (0.3, 5.0)
@@ -22,6 +23,14 @@ FILLING_LEVEL = "normal"  # for seats beyond the keyboard, if no level was asked
 
 Step = tuple[Any, ...]
 """`(wait_ms, action)`, or `(wait_ms, action, value)`."""
+
+
+class _Timed(Protocol):
+    @property
+    def ms(self) -> int: ...
+
+
+Scripted = TypeVar("Scripted", bound=_Timed)
 
 
 def bot_of(spec: GameSpec) -> Bot:
@@ -46,6 +55,18 @@ def level_and_speed(level: str) -> tuple[str, float | None]:
     raise UserError(f"a bot's speed cannot be {quoted(speed)}: use {SPEEDS[0]} to {SPEEDS[1]:g}")
 
 
+def checked_levels(spec: GameSpec, players: int, bots: object) -> dict[int, str]:
+    """From a list that has a level or None for each seat to the levels by seat."""
+    if len(given := checked_items("bots", bots)) != players:
+        raise UserError(f"there are {len(given)} bots for {players} seats: give one for each")
+    levels = {seat: level for seat, level in enumerate(given) if level is not None}
+    for level in levels.values():
+        if not isinstance(level, str) or level_and_speed(level)[0] not in BOT_LEVELS:
+            raise UserError(f"there is no bot {quoted(level)}: use {', '.join(BOT_LEVELS)}")
+        bot_of(spec)
+    return levels
+
+
 def name_of(level: str) -> str:
     name, speed = level_and_speed(level)
     return f"{name.capitalize()} bot" + ("" if speed is None else f" {speed:g}")
@@ -64,7 +85,9 @@ def think(simulation: Simulation, seat: int, level: str) -> list[Step]:
     keywords = {"speed": speed} if speed and spec.bot_speed else {}
     with blaming(spec.id):
         steps = bot(simulation.game, seat, level, now_ms, generator, **keywords)
-        plan = [_checked_step(spec, *step) for step in steps]
+        if isinstance(steps, str) or not isinstance(steps, Iterable):
+            raise _bad_plan(spec, f"gave {quoted(steps)}: return a list of (wait_ms, action)")
+        plan = [_checked_step(spec, step) for step in steps]
     if not any(step[0] for step in plan):
         plan.append((1 if plan else IDLE_MS, None))
     return plan
@@ -96,9 +119,35 @@ def steps_of_all(simulation: Simulation, levels: Mapping[int, str]) -> Iterator[
     return iter(merge(*each, key=lambda step: step if isinstance(step, int) else step.ms))
 
 
-def _checked_step(spec: GameSpec, wait_ms: int, action: str | None, value: object = None) -> Step:
+def steps_with_script(
+    simulation: Simulation, levels: Mapping[int, str], script: Iterable[Scripted], end_ms: int
+) -> Iterator[Scripted | Input | int]:
+    """The bots' steps and a script's, up to an instant. In a tie, the script is first."""
+    waiting = deque(sorted((item for item in script if item.ms <= end_ms), key=lambda it: it.ms))
+    for step in steps_of_all(simulation, levels):
+        ms = step if isinstance(step, int) else step.ms
+        while waiting and waiting[0].ms <= ms:
+            yield waiting.popleft()
+        if ms > end_ms:
+            break
+        yield step
+    yield from waiting
+
+
+def _checked_step(spec: GameSpec, step: object) -> Step:
     try:
+        if isinstance(step, str) or not isinstance(step, Sequence) or len(step) not in (2, 3):
+            raise UserError("a plan is a list of (wait_ms, action)")
+        wait_ms, action, value = (*step, None)[:3]
+        if not isinstance(wait_ms, int) or wait_ms < 0:
+            raise UserError("wait for whole milliseconds, from 0")
+        if action not in (None, *spec.actions):
+            raise UserError(f"use {', '.join(spec.actions)} or None")
         value = None if action is None else checked_value(spec, action, value)
     except UserError as error:
-        raise BrokenGameError(f"{spec.id}: its bot has a bad step: {error}") from None
+        raise _bad_plan(spec, f"has the bad step {quoted(step)}: {error}") from None
     return (wait_ms, action) if value is None else (wait_ms, action, value)
+
+
+def _bad_plan(spec: GameSpec, cause: str) -> BrokenGameError:
+    return BrokenGameError(f"{spec.id}: {place_of(spec.bot) or spec.place('bot')}its bot {cause}")

@@ -1,24 +1,20 @@
 """The games on offer: those installed as `ttycade.games` entry points, and any that were added."""
 
 import contextlib
-import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ttycade.engine import keymaps
-from ttycade.engine.game_files import load_spec
-from ttycade.engine.resolve import player_counts
-from ttycade.engine.spec import MOUSE_BUTTONS, GameSpec
-from ttycade.engine.tune import Tune, bad_note
+from ttycade.engine import game_files
+from ttycade.engine.spec import GameSpec
+from ttycade.engine.spec_faults import fault_of, simulation_fault
 from ttycade.errors import UserError, described, quoted
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
 GROUP = "ttycade.games"
-GAME_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,31}")  # ids go into file names
 FIRST_IN_MENUS = ("tetris", "snake", "2048")
 
 
@@ -36,6 +32,8 @@ _files: dict[GameSpec, Path] = {}
 def find(game: object) -> GameSpec:
     """The game with that id; a GameSpec is returned as it is. No file is ever read."""
     if isinstance(game, GameSpec):
+        if fault := simulation_fault(game):
+            raise UserError(f"the game cannot be played: {fault}")
         return game
     name = str(game).lower()
     if name not in _ids():
@@ -63,20 +61,34 @@ def problems() -> list[str]:
 
 
 def from_command_line(word: str) -> GameSpec:
-    """An id, or a Python file whose game is then on offer too. Never give it a client's word."""
-    if not word.lower().endswith(".py"):
+    """An id, or a path whose game is then on offer too. Never give it a client's word."""
+    if not is_path(word):
         return find(word)
     try:
-        spec = from_file(Path(word).absolute())
+        spec = from_file(Path(word).resolve())
     except UserError as error:
         raise UserError(f"{word}: {error}") from error.__cause__
     select(_with(spec))
     return spec
 
 
+def is_path(word: str) -> bool:
+    """An installed game's id wins over a folder of that name."""
+    if word.lower().endswith(".py") or "/" in word:
+        return True
+    return 0 < len(word) < 256 and word.lower() not in _ids() and Path(word).is_dir()
+
+
+def reloaded(word: str) -> GameSpec:
+    """`from_command_line`, with the game's files as they are now."""
+    game_files.forget(Path(word).resolve())
+    from_file.cache_clear()
+    return from_command_line(word)
+
+
 @cache
 def from_file(path: Path) -> GameSpec:
-    spec = checked(load_spec(path))
+    spec = checked(game_files.load_spec(path))
     _files[spec] = path
     return spec
 
@@ -122,31 +134,6 @@ def checked(spec: object) -> GameSpec:
         raise UserError(f"the game cannot be played: {fault}")
     assert isinstance(spec, GameSpec)
     return spec
-
-
-def fault_of(spec: object) -> str | None:
-    """What would stop the arcade from offering a game."""
-    if not isinstance(spec, GameSpec) or not spec.modes:
-        return "it is not a GameSpec with a mode"
-    if not GAME_ID.fullmatch(spec.id):
-        return "its id is not made of small letters and digits"
-    if not all(player_counts(spec, mode) for mode in spec.modes):
-        return "a mode is for 1 to 6 players, and several need versus_keys or separate_screens"
-    if unknown := {*spec.clicks, *filter(None, [spec.text_action])} - set(spec.actions):
-        return f"it takes clicks or text for {quoted(min(unknown))}, which is not an action"
-    if not set(spec.clicks.values()) <= set(MOUSE_BUTTONS):
-        return f"the buttons of its clicks are not among {', '.join(MOUSE_BUTTONS)}"
-    for tune in filter(None, [spec.music, *spec.sounds.values()]):
-        if not isinstance(tune, Tune):
-            return f"its music and sounds must be Tunes, not {quoted(tune)}"
-        if note := bad_note(tune):
-            return f"a tune has the note {quoted(note)}: write notes as A4, C#5:3 or -"
-    layouts = keymaps.default_layouts(spec)
-    known = {*spec.actions, *keymaps.COMMANDS}
-    if unknown := {action for layout in layouts.values() for action in layout} - known:
-        return f"it has a key for {quoted(min(unknown))}, which is not an action"
-    clash = keymaps.clash(layouts)
-    return clash[1] if clash else None
 
 
 @cache

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
 from ttycade.engine.teams import Teams, side_of, sides
+from ttycade.errors import BrokenGameError, place_of_assignment, quoted
 
 Edge = Literal["tap", "press", "release"]
 EDGES: tuple[Edge, ...] = ("tap", "press", "release")
@@ -67,11 +68,26 @@ class Moment(NamedTuple):
 
 
 class Rules(ABC):  # noqa: B024
-    """The part that a whole game and one player's board have in common. All of it is optional."""
+    """The part that a whole game and one player's board have in common. All of it is optional.
+
+    A steady beat is `tick_ms` and `tick(now_ms)`. Neither is declared here, and nor is
+    `Game.turn`, because a game may have attributes of its own by those names.
+    """
+
+    _last_beat_ms = 0
 
     def due_ms(self) -> int | None:
         """When `fire` should next be called, if ever."""
-        return None
+        if not has_beat(self):
+            return None
+        tick_ms = self.tick_ms  # type: ignore[attr-defined]
+        if not isinstance(tick_ms, int) or tick_ms < 0:
+            code = self.tick.__code__  # type: ignore[attr-defined]
+            cause = (
+                f"tick_ms cannot be {quoted(tick_ms)}: use whole milliseconds, and divide with //"
+            )
+            raise BrokenGameError(place_of_assignment("tick_ms", code.co_filename, 1) + cause)
+        return self._last_beat_ms + tick_ms
 
     def fire(self, now_ms: int) -> None:  # noqa: B027
         """Run the timers that are due, and move `due_ms` on."""
@@ -83,6 +99,21 @@ class Rules(ABC):  # noqa: B024
     def milestone(self) -> str | None:
         """A headline such as "You win!". When it appears, a solo player is asked to play on."""
         return None
+
+
+def has_beat(rules: Any) -> bool:
+    """Whether `tick_ms` and `tick` stand in for `due_ms` and `fire`. 0 or None stops the beat."""
+    if type(rules).due_ms is not Rules.due_ms:
+        return False
+    return bool(getattr(rules, "tick_ms", None)) and callable(getattr(rules, "tick", None))
+
+
+def run_timers(rules: Any, now_ms: int) -> None:
+    if type(rules).due_ms is Rules.due_ms:  # its own `fire`, if it has one, may be a gun's
+        rules._last_beat_ms = now_ms
+        rules.tick(now_ms)
+    else:
+        rules.fire(now_ms)
 
 
 class Game(Rules):

@@ -27,6 +27,8 @@ class Generator:
             seed.used.setdefault(stream, 0)
         elif isinstance(seed, HiddenSeed):
             self.state = HiddenState(seed, stream)
+        elif not hasattr(seed, "__index__"):
+            raise TypeError(f"a Generator takes setup.seed, not a {type(seed).__name__}")
         else:
             name_hash = FNV_OFFSET if stream else 0
             for byte in stream.encode():
@@ -47,9 +49,14 @@ class Generator:
             mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9 & MASK
             mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB & MASK
             draw = mixed ^ mixed >> 31
-        return draw * limit >> 64
+        try:
+            return draw * limit >> 64
+        except (TypeError, OverflowError):
+            raise TypeError(f"below takes a whole number, not {limit!r}: divide with //") from None
 
     def choice(self, items: Sequence[T]) -> T:
+        if not len(items):
+            raise IndexError("there is nothing to choose from")
         return items[self.below(len(items))]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:

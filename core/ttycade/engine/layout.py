@@ -1,9 +1,11 @@
 """A game on a canvas: drawing its panes, and finding the cell under a click."""
 
+import copy
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ttycade.engine.arrangement import Panes, Size, arrange
+from ttycade.engine.contract import size_of, takes
 from ttycade.engine.game import Game
 from ttycade.engine.spec import GameSpec
 from ttycade.engine.versus import Board
@@ -65,6 +67,15 @@ def clicked(
     return None
 
 
+def seat_in_turn(spec: GameSpec, game: Game, seats: Sequence[int], otherwise: int) -> int:
+    """Which of the seats at one keyboard gets a click or a typed line."""
+    if len(seats) < 2 or not takes(getattr(game, "turn", None), ""):
+        return otherwise
+    with blaming(spec.id):  # a copy, since a game's own `turn` may well change it
+        seat = copy.deepcopy(game).turn()  # type: ignore[attr-defined]
+    return seat if type(seat) is int and seat in seats else otherwise
+
+
 def _draw_pane(
     spec: GameSpec, pane: object, canvas: Canvas, view: View, own: Sequence[int]
 ) -> None:
@@ -78,7 +89,7 @@ def _draw_pane(
 
 
 def _measured(spec: GameSpec, panes: Sequence[object], viewers: Sequence[int]) -> Panes:
-    least = _largest(map(spec.size, panes))
+    least = _largest(size_of(spec, pane) for pane in panes)
     sizes: tuple[Size, ...] = (least,)
     if spec.sizes and len(panes) > 1:
         sizes = tuple(map(_largest, zip(*map(spec.sizes, panes), strict=False))) or sizes

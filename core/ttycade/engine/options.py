@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
-from ttycade.errors import UserError, quoted
+from ttycade.errors import Declaration, UserError, quoted
 
 Value = int | str
 MAX_TEXT = 65_536  # room for a snake that fills the largest field
@@ -21,7 +21,7 @@ class OptionError(UserError):
 
 
 @dataclass(frozen=True)
-class Option:
+class Option(Declaration):
     """One `--set NAME=VALUE`.
 
     `accepts` is a range of integers, a tuple of words, or a description of text that the game
@@ -110,6 +110,8 @@ class Setup(NamedTuple):
 
     def text(self, name: str, seat: int | None = None) -> str:
         """With a seat: that seat's own value of an option that may differ by seat."""
+        if name not in self.options:
+            raise KeyError(f"the mode has no option {name!r}, only {', '.join(self.options)}")
         if seat is None:
             return str(self.options[name])
         values = self.text(name).split(",")

@@ -26,6 +26,11 @@ def player_counts(spec: GameSpec, mode: Mode) -> list[int]:
     return [count for count in mode.players if 1 <= count <= most]
 
 
+def default_mode(spec: GameSpec, players: object) -> Mode:
+    """The first that takes so many players, if any does."""
+    return next((m for m in spec.modes if players in player_counts(spec, m)), spec.modes[0])
+
+
 def counts_text(counts: Sequence[int]) -> str:
     if len(counts) > 2 and list(counts) == list(range(counts[0], counts[-1] + 1)):
         return f"{counts[0]} to {counts[-1]}"
@@ -43,11 +48,13 @@ def resolve(spec: GameSpec, seed: object = 0, players: object = 1, options: obje
     if not spec.modes:
         raise UserError(f"{spec.id} has no mode: give it one")
     given = by_name(options)
-    mode = mode_named(spec, given.pop("mode", spec.modes[0].name))
+    mode = mode_named(spec, given.pop("mode", default_mode(spec, players).name))
     number = checked_seed(seed)
     counts = player_counts(spec, mode)
     if type(players) is not int or players not in counts:
         allowed = counts_text(counts)
+        if players in player_counts(spec, other := default_mode(spec, players)):
+            allowed += f", or the mode {other.name}"
         raise UserError(
             f"players cannot be {quoted(players)} in {spec.id} mode {mode.name}: use {allowed}"
         )

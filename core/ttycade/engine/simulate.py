@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ttycade.engine import catalog
+from ttycade.engine.bots import checked_levels, steps_with_script
 from ttycade.engine.inputs import checked_input, checked_items, checked_time
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import MAX_GAME_MS, Simulation
@@ -20,13 +21,15 @@ def simulate(
     options: Mapping[str, object] | None = None,
     inputs: Iterable[Sequence[object]] = (),
     until_ms: int | None = None,
+    bots: Sequence[str | None] | None = None,
 ) -> dict[str, Any]:
     """Play inputs of the form `(ms, seat, action[, edge[, value]])`, and return the result.
 
-    Time runs to `until_ms`, or else to the last input, and stops when the game is over.
+    `bots` has a level or None for each seat. Time runs to `until_ms`; else to the last input or,
+    with a bot, to the end. It stops when the game is over.
     A bad game, option or input raises ValueError.
     """
-    return run(game, seed, players, options, inputs, until_ms).result()
+    return run(game, seed, players, options, inputs, until_ms, bots).result()
 
 
 def run(
@@ -36,13 +39,17 @@ def run(
     options: Mapping[str, object] | None,
     inputs: Iterable[Sequence[object]],
     until_ms: int | None,
+    bots: Sequence[str | None] | None = None,
 ) -> Simulation:
     spec = catalog.find(game)
     simulation = Simulation(spec, resolve(spec, seed, players, options))
     end_ms = MAX_GAME_MS if until_ms is None else checked_time(until_ms)
     items = [checked_input(spec, players, row) for row in checked_items("inputs", inputs)]
-    for item in sorted(items, key=lambda item: item.ms):
-        if item.ms <= end_ms:
-            simulation.apply(*item)
+    levels = {} if bots is None else checked_levels(spec, players, bots)
+    for step in steps_with_script(simulation, levels, items, end_ms):
+        if isinstance(step, int):
+            simulation.advance(step)
+        else:
+            simulation.apply(*step)
     simulation.advance(until_ms or 0)
     return simulation

@@ -11,14 +11,14 @@ import pickle
 from collections.abc import Sequence
 from typing import Any
 
-from ttycade.engine import seeds
-from ttycade.engine.game import Edge, Facts, Game, InputValue, Outcome
+from ttycade.engine import contract, seeds
+from ttycade.engine.game import Edge, Facts, Game, InputValue, Outcome, run_timers
 from ttycade.engine.options import OptionError, Setup, refusal
 from ttycade.engine.resolve import mode_named, teams_of
 from ttycade.engine.spec import GameSpec
 from ttycade.engine.teams import TEAM, side_of, sides, winners_by
 from ttycade.engine.versus import SideBySide
-from ttycade.errors import BrokenGameError, blamed, blaming
+from ttycade.errors import blamed, blaming
 
 MAX_GAME_MS = 24 * 60 * 60 * 1000
 MAX_FIRINGS = 1000  # at one instant; more is a timer that never moves on
@@ -53,8 +53,10 @@ class Simulation:
                     setattr(self, name, value)
 
     def snapshot(self) -> bytes:
-        with blaming(self.spec.id):
+        try:
             return pickle.dumps({name: getattr(self, name) for name in _STATE})
+        except Exception as error:
+            raise contract.bad_state(self.spec, self.game, error) from error
 
     def copy(self) -> "Simulation":
         return Simulation(self.spec, self.setup, self.snapshot())
@@ -95,10 +97,12 @@ class Simulation:
                 due_ms = self.game.due_ms()
                 if due_ms is None or due_ms > MAX_GAME_MS:
                     self.due_ms = MAX_GAME_MS
-                elif due_ms > self.now_ms:
+                elif due_ms > self.now_ms and type(due_ms) is int:
                     self.due_ms = due_ms
                 else:
                     self._settle()
+            else:
+                contract.check_outcome(self.spec, self.game, self.outcome, self.setup.players)
         except Exception as error:
             raise blamed(self.spec.id, error)  # noqa: B904
 
@@ -178,27 +182,37 @@ class Simulation:
         """Fire every timer of this instant, then judge."""
         game, now_ms, firings = self.game, self.now_ms, 0
         while (due_ms := game.due_ms()) is not None and due_ms <= now_ms:
-            game.fire(now_ms)
+            run_timers(game, now_ms)
             if (firings := firings + 1) > MAX_FIRINGS:
                 if game.outcome() is not None:
                     break  # a finished game need not tidy its timers away
-                raise BrokenGameError(f"{self.spec.id}: due_ms() is stuck at {due_ms}")
+                cause = f"due_ms() is stuck at {due_ms}: fire must move it on"
+                raise contract.broken(self.spec, game, "due_ms", cause)
         self.due_ms = MAX_GAME_MS if due_ms is None else min(due_ms, MAX_GAME_MS)
+        if not isinstance(self.due_ms, int):
+            raise contract.bad_timer(self.spec, game, due_ms)
         self.outcome = game.outcome()
+        if self.outcome is not None:
+            contract.check_outcome(self.spec, game, self.outcome, self.setup.players)
         if now_ms >= MAX_GAME_MS:
             self.stop()
 
     def facts(self) -> list[Facts]:
         """A copy, made of JSON values alone."""
-        with blaming(self.spec.id):
-            facts: list[Facts] = json.loads(json.dumps(self.game.facts()))
+        facts: list[Facts] = json.loads(self._facts_as_json())
         return facts
 
     def hash(self) -> str:
+        facts = self._facts_as_json(sort_keys=True, separators=(",", ":"))
+        return hashlib.sha256(f"[{self.now_ms:d},{facts}]".encode()).hexdigest()[:16]
+
+    def _facts_as_json(self, **form: Any) -> str:
         with blaming(self.spec.id):
-            state = [self.now_ms, self.game.facts()]
-            text = json.dumps(state, sort_keys=True, separators=(",", ":"))
-        return hashlib.sha256(text.encode()).hexdigest()[:16]
+            facts = contract.facts_of(self.spec, self.game, self.setup.players)
+            try:
+                return json.dumps(facts, **form)
+            except (TypeError, ValueError):
+                raise contract.bad_fact(self.spec, self.game) from None
 
     def result(self) -> dict[str, Any]:
         result: dict[str, Any] = {
@@ -224,7 +238,7 @@ def _create(spec: GameSpec, setup: Setup) -> Game:
         teams = teams_of(spec, setup)
         if any(teams) and len(sides(teams)) < 2 and not mode_named(spec, setup.mode).cooperative:
             raise OptionError(TEAM.name, "that team would have nobody to play against")
-        return spec.create(setup)
+        return contract.checked_game(spec, spec.create(setup))
     except OptionError as error:
         options = {option.name: option for option in mode_named(spec, setup.mode).options}
         raise refusal(options[error.option], setup.options[error.option], error.cause) from None

@@ -1,5 +1,6 @@
 """What a game tells the engine about itself."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from ttycade.engine.game import Game, Moment
 from ttycade.engine.options import Option, Setup
 from ttycade.engine.tune import Tune
+from ttycade.errors import Declaration, place_of_assignment
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.view import View
 
@@ -23,6 +25,7 @@ A step may have a cell or a text as a third part.
 """
 
 BOT_LEVELS = ("easy", "normal", "best")
+GAME_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,31}")  # ids go into file names
 MAX_SEATS = 6
 MOUSE_BUTTONS = ("left", "middle", "right")
 
@@ -41,7 +44,7 @@ class Ranking:
 
 
 @dataclass(frozen=True, eq=False)
-class Mode:
+class Mode(Declaration):
     """One way to play a game.
 
     `rankings` has a Ranking for each leaderboard. A fact's name stands for highest first, and
@@ -94,7 +97,7 @@ class Review:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class GameSpec:
+class GameSpec(Declaration):
     """A game file's `SPEC`, or what a `ttycade.games` entry point names. See docs/api.md."""
 
     id: str
@@ -112,6 +115,7 @@ class GameSpec:
     timed: bool = True
     bot: Bot | None = None
     rules_version: int = 1
+    new_leaderboards: Sequence[int] = ()
     sizes: Callable[[Any], Sequence[tuple[int, int]]] | None = None
     clicks: Mapping[str, str] = field(default_factory=dict)
     text_action: str | None = None
@@ -125,3 +129,7 @@ class GameSpec:
     bot_speed: str = ""
     music: Tune | None = None
     sounds: Mapping[str, Tune | None] = field(default_factory=dict)
+
+    def place(self, field: str = "") -> str:
+        """Its fields are keywords, so each can be found on a line of its own."""
+        return place_of_assignment(field, *self._made_at) if field else super().place()

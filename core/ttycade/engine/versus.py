@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
-from ttycade.engine.game import Edge, Facts, Game, Moment, Outcome, Rules
+from ttycade.engine.game import Edge, Facts, Game, Moment, Outcome, Rules, run_timers
 from ttycade.engine.teams import Teams, sides, winners_by
 
 
@@ -37,6 +37,8 @@ class SideBySide(Game, Generic[B]):
     """
 
     def __init__(self, boards: Iterable[B], *, by_score: bool = False, teams: Teams = ()) -> None:
+        if isinstance(boards, Board) and not isinstance(boards, Iterable):
+            raise TypeError("SideBySide takes a list, with a board for each seat")
         self.boards = list(boards)
         self._by_score = by_score
         self.__now_ms = 0  # two underscores, as a subclass may well have a _now_ms of its own
@@ -70,7 +72,7 @@ class SideBySide(Game, Generic[B]):
             self.__note_ended_boards(now_ms)
         for board in self.boards:
             if not board.over and (due_ms := board.due_ms()) is not None and due_ms <= now_ms:
-                board.fire(now_ms)
+                run_timers(board, now_ms)
 
     def outcome(self) -> Outcome | None:
         if len(self.boards) == 1:

@@ -7,7 +7,7 @@ from ttycade.config.settings import Settings
 from ttycade.engine import keymaps
 from ttycade.engine.inputs import MAX_TEXT_LENGTH
 from ttycade.engine.keymaps import Layout
-from ttycade.engine.layout import clicked
+from ttycade.engine.layout import clicked, seat_in_turn
 from ttycade.engine.resolve import mode_named
 from ttycade.engine.spec import GameSpec, Mode
 from ttycade.gameplay.match_view import MatchView
@@ -135,7 +135,10 @@ class Controls(Scene[Request]):
     def click(self, mouse: Mouse, drawn: Canvas) -> None:
         if found := clicked(self.match.spec, drawn, mouse.x, mouse.y, mouse.button):
             seat, action, cell = found
-            self._send(Act(seat, action, "tap", cell))
+            self._send(Act(self._in_turn(seat), action, "tap", cell))
+
+    def _in_turn(self, otherwise: int) -> int:
+        return seat_in_turn(self.match.spec, self.match.shown(), self._seats, otherwise)
 
     def paste(self, text: str) -> None:
         if self._text_action:
@@ -150,7 +153,8 @@ class Controls(Scene[Request]):
         if key.name != "enter":
             self._line.press(key)
         elif self._text_action and self._line.text and self.match.state is State.RUNNING:
-            self._send(Act(self._seats[0], self._text_action, "tap", self._line.text))
+            seat = self._in_turn(self._seats[0])
+            self._send(Act(seat, self._text_action, "tap", self._line.text))
             self._line.set("")
         self._show_line()
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ttycade.engine.contract import figures_of
 from ttycade.engine.game import Outcome
 from ttycade.engine.resolve import mode_named, rankings_of
 from ttycade.engine.simulation import Simulation
-from ttycade.errors import blaming
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import duration, shortened, width
 from ttycade.graphics.theme import Theme
@@ -118,8 +118,7 @@ def _figures(simulation: Simulation, seat: int) -> dict[str, str]:
     """With the one that decides the game first."""
     spec, now_ms = simulation.spec, simulation.now_ms
     mode, alone = mode_named(spec, simulation.setup.mode), simulation.setup.players == 1
-    with blaming(spec.id):
-        facts, own = simulation.game.facts()[seat], simulation.game.figures(seat, now_ms)
+    facts, own = simulation.facts()[seat], figures_of(spec, simulation.game, seat, now_ms)
     figures = {"Score": str(facts["score"])}
     figures |= {"Time": duration(now_ms, precise=True)} if alone else {}
     figures |= {str(label): str(text) for label, text in own.items()}

@@ -9,7 +9,7 @@ import trio
 from ttycade import ranking
 from ttycade.config.settings import Settings
 from ttycade.errors import UserError
-from ttycade.gameplay.controls import Controls, key_hints, layouts_of
+from ttycade.gameplay.controls import Controls, Request, key_hints, layouts_of
 from ttycade.gameplay.drawing import base_view
 from ttycade.gameplay.ghost import Ghost
 from ttycade.gameplay.link_quality import LinkQuality
@@ -59,6 +59,8 @@ class Gameplay:
         self.view = MatchView(self.match, base, ghost, self._link.measure, hints=hints)
         self._seat, self._hint_wanted = min(self.layouts), Wakeup()
         self._menu_scope, self._asking_for_hint = trio.CancelScope(), False
+        self.opens_paused = False
+        """Whether it begins at the pause menu, for a match that has been paused already."""
         self._use_settings()
 
     async def run(self, offers: MenuOffers, disk_error: Callable[[], str | None]) -> Ending:
@@ -92,8 +94,11 @@ class Gameplay:
     async def _play(self, menu: PauseMenu) -> Ending:
         match, send = self.match, self._ticker.send
         while match.live:
-            send(messages.Resume(self._seat))
-            request = await self._session.show(self._controls, *self._beside_controls())
+            request: Request = "pause"
+            if not self.opens_paused:
+                send(messages.Resume(self._seat))
+                request = await self._session.show(self._controls, *self._beside_controls())
+            self.opens_paused = False
             if match.remote:  # leaving is a forfeit, so it is only ever chosen from the menu
                 request = "pause"
             at_milestone = match.seats[self._seat].paused == "milestone"

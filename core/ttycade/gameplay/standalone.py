@@ -37,7 +37,7 @@ async def play(
     spec: GameSpec, seed: int | None, players: int, options: object, record: Path | None
 ) -> dict[str, Any]:
     seed = int.from_bytes(os.urandom(ranking.SHORT_SEED_BYTES)) if seed is None else seed
-    header = _header(spec, resolve(spec, seed, players, options))
+    header = header_for(spec, resolve(spec, seed, players, options))
     Simulation(spec, header.setup)  # the game may refuse an option
     if record:
         check_destination(record)
@@ -69,14 +69,15 @@ async def play(
     return match.simulation.result()
 
 
-def _header(spec: GameSpec, setup: Setup) -> Header:
-    """Bots take the seats beyond the keyboard."""
+def header_for(spec: GameSpec, setup: Setup, bot: str | None = None) -> Header:
+    """Bots take the seats beyond the keyboard. `bot` plays alone, or takes all but the first."""
     header, seats = Header.new(spec, setup, unranked=ranking.NOT_KEPT), setup.players
     people = min(seats, keyboard_seats(spec, mode_named(spec, setup.mode)))
+    people, level = (min(1, seats - 1), bot) if bot else (people, bots.FILLING_LEVEL)
     if people < seats and not spec.bot:
         raise UserError(f"{spec.id} has no bot to take the other seats: ask for fewer players")
-    names = [bots.name_in_seat(bots.FILLING_LEVEL, at, seats) for at in range(people, seats)]
+    names = [bots.name_in_seat(level, at, seats) for at in range(people, seats)]
     return header._replace(
         names=(*header.names[:people], *names),
-        bots=(*header.bots[:people], *[bots.FILLING_LEVEL] * len(names)),
+        bots=(*header.bots[:people], *[level] * len(names)),
     )

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVarTuple
 
 from ttycade.graphics import text as texts
+from ttycade.graphics.arguments import check_hashable, check_style, check_text, check_whole
 from ttycade.graphics.picture import Layer, Picture, cropped, flattened, rasterised
 from ttycade.graphics.style import PLAIN, Style
 from ttycade.graphics.text import Cell
@@ -77,6 +78,8 @@ class Canvas:
 
         One that starts inside this canvas ends at its edge, and has that smaller size.
         """
+        if type(x + y + width + height) is not int:
+            check_whole(x=x, y=y, width=width, height=height)
         part = Canvas.__new__(Canvas)
         part.width = width = width if width > 0 else 0
         part.height = height = height if height > 0 else 0
@@ -123,7 +126,13 @@ class Canvas:
         align: Literal["left", "centre", "right"] = "left",
     ) -> None:
         """Write one line that starts at column `x`, is centred on it, or ends just before it."""
-        picture, width = _line(text, style)
+        try:
+            picture, width = _line(text, style)
+        except TypeError:  # the cache may have refused them first
+            check_whole(x=x, y=y)
+            check_text(text)
+            check_style(style)
+            raise
         if align != "left":
             x -= width if align == "right" else (width + 1) // 2
         self.place(x, y, width, 1, picture)
@@ -152,7 +161,12 @@ class Canvas:
 
         The arguments must be hashable, and all that the drawing depends on.
         """
-        picture, notes = _stamped(draw, width, height, arguments)
+        try:
+            picture, notes = _stamped(draw, width, height, arguments)
+        except TypeError:
+            check_whole(width=width, height=height)
+            check_hashable("the arguments of a stamp or a table", arguments)
+            raise
         self.place(x, y, width, height, picture)
         if notes:
             self._copy_notes(notes, self._left + x, self._top + y)
@@ -163,6 +177,8 @@ class Canvas:
 
     def place(self, x: int, y: int, width: int, height: int, picture: Picture) -> None:
         left, top = self._left + x, self._top + y
+        if type(left + top) is not int:
+            check_whole(x=x, y=y)
         first_x, first_y, after_x, after_y = self._visible
         if left < first_x or top < first_y or left + width > after_x or top + height > after_y:
             self._note_cut(x, y, width, height)
@@ -266,6 +282,8 @@ def _draw_frame(canvas: Canvas, style: Style) -> None:
 
 def _draw_table(canvas: Canvas, rows: Sequence[tuple[str, str]], theme: Theme) -> None:
     for y, row in enumerate(rows[: canvas.height]):
+        if len(row) != 2:
+            raise TypeError(f"a table's row is (label, value), not {row!r}")
         canvas.stamp(0, y, canvas.width, 1, _draw_table_row, *row, theme)
 
 

@@ -6,6 +6,7 @@ from itertools import chain, groupby, zip_longest
 from typing import Any
 
 from ttycade.graphics import text as texts
+from ttycade.graphics.arguments import check_hashable, check_sprite, check_text
 from ttycade.graphics.canvas import GRID, Canvas, cells_of, mark_clickable
 from ttycade.graphics.picture import Picture, Row, Span, row_of
 from ttycade.graphics.style import PLAIN, Style
@@ -78,7 +79,14 @@ class Grid:
             lines = map(draw_row, rows[:count:2], (*rows[1:count:2], ()))
         else:
             lines = chain.from_iterable(map(draw_row, rows[:count]))
-        picture = Picture({y: line for y, line in enumerate(lines) if line})
+        try:
+            picture = Picture({y: line for y, line in enumerate(lines) if line})
+        except (TypeError, AttributeError, ValueError):
+            check_hashable("a grid's rows", tuple(rows))
+            for value in chain.from_iterable(rows):
+                if sprite := look(value, self._theme, cell):
+                    check_sprite(sprite)
+            raise
         self.area.place(0, 0, columns * cell, (count * cell + 1) // 2, picture)
 
     def put(self, x: int, y: int, text: str, style: Style = PLAIN) -> None:
@@ -148,6 +156,7 @@ def _cell_lines(text: str, style: Style, cell: int) -> tuple[tuple[Cell, ...], .
 
 
 def _draw_cell(canvas: Canvas, text: str, style: Style) -> None:
+    check_text(text)
     lines = text.split("\n")[: canvas.height]
     above = (canvas.height - len(lines)) // 2
     for y in range(canvas.height):
@@ -159,6 +168,8 @@ def _draw_cell(canvas: Canvas, text: str, style: Style) -> None:
 @lru_cache(maxsize=1024)
 def _halves(upper: Sprite | None, lower: Sprite | None, theme: Theme) -> Sprite:
     """One character for two cells, one above the other."""
+    for sprite in filter(None, (upper, lower)):
+        check_sprite(sprite)
     upper, lower = (one if one and _shows(one) else None for one in (upper, lower))
     shown = [one for one in (upper, lower) if one]
     if not shown:

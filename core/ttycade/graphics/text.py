@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ttycade.graphics.arguments import check_style, check_text
 from ttycade.graphics.style import PLAIN, Style
 
 # Characters known to be one column wide, which saves loading the width tables.
@@ -43,6 +44,7 @@ BLANK = Cell(" ", PLAIN)
 
 @lru_cache(maxsize=1 << 14)
 def cell(glyph: str, style: Style) -> Cell:
+    check_style(style)
     if glyph != " " or style.reverse:
         return Cell(glyph, style)
     # A space shows only its background, so spaces that look the same are the same.
@@ -73,6 +75,7 @@ def without_shaping(text: str) -> str:
 @lru_cache(maxsize=4096)
 def glyphs(text: str) -> tuple[str, ...]:
     """One string for each column that the text takes."""
+    check_text(text)
     if NARROW.fullmatch(text):
         return tuple(text)
     import wcwidth  # here, so that `import ttycade` does not load its tables

@@ -17,6 +17,11 @@ _SAFE_LIGHT = _SAFE_FILLS, (124, 130, 94, 23, 24, 25, 96, 242)
 _BASIC = (1, 7, 3, 2, 6, 4, 5, 7), (1, 3, 3, 2, 6, 6, 5, None)
 
 
+class _ByColour(dict[str, Style]):
+    def __missing__(self, colour: str) -> Style:
+        raise KeyError(f"there is no colour {colour!r}: use {', '.join(COLOURS)}")
+
+
 class Theme:
     """The styles in force for one viewer. Colours are named: see `COLOURS`.
 
@@ -27,8 +32,8 @@ class Theme:
         self.colours, self.light, self.ascii = colours, light, ascii
         usual, safe = (_LIGHT, _SAFE_LIGHT) if light else (_DARK, _SAFE_DARK)
         fills, inks = _BASIC if colours < 256 else safe if colour_blind else usual
-        self._fills = {name: Style.on(fill) for name, fill in zip(COLOURS, fills, strict=True)}
-        self._inks = {name: Style(ink) for name, ink in zip(COLOURS, inks, strict=True)}
+        self._fills = _ByColour(zip(COLOURS, map(Style.on, fills), strict=True))
+        self._inks = _ByColour(zip(COLOURS, map(Style, inks), strict=True))
         self.text = PLAIN
         self.strong = Style(bold=True)
         self.muted = self.ink("grey")

@@ -24,6 +24,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 
 from ttycade import ranking
+from ttycade.engine.contract import milestone_of, moment_of
 from ttycade.engine.game import Game, Input
 from ttycade.engine.simulation import MAX_GAME_MS, Simulation
 from ttycade.match import messages
@@ -59,6 +60,7 @@ class Match:
         *,
         time_of_day: Callable[[], datetime] = local_time,
         contest_has_closed: Callable[[], bool] = lambda: False,
+        countdown_seconds: float = COUNTDOWN_SECONDS,
     ) -> None:
         """`marks` and `held` are what a continued replay has so far."""
         self._contest_has_closed = contest_has_closed
@@ -69,6 +71,7 @@ class Match:
             History.of(marks),
             HeldKeys(self.simulation, held),
         )
+        self._countdown_seconds = countdown_seconds if self.spec.timed else 0.0
         self.stakes = self._stakes()
         self.remote = policy.grace_seconds < math.inf
         """Whether it is a match in a room on a host. A game for one over SSH is not."""
@@ -95,11 +98,11 @@ class Match:
         self._stop_ms = self._interrupted_ms = MAX_GAME_MS
         """Where the game stops for this pause, and where the host's clock was as it began."""
         self._awaited_until = math.inf
-        self._moment = self.simulation.game.moment()
+        self._moment = moment_of(self.spec, self.simulation.game)
         people = [seat for seat, bot in enumerate(self.header.bots) if not bot]
         self._people_among_bots = people if any(self.header.bots) else []
         alone = self.header.bots == (None,)
-        self._milestone_ahead = alone and not self.simulation.game.milestone()
+        self._milestone_ahead = alone and not milestone_of(self.spec, self.simulation.game)
 
     @property
     def over(self) -> bool:
@@ -262,7 +265,7 @@ class Match:
             return
         self.window.confirm(min(self.window.floors))
         game = self.simulation.game
-        if (moment := game.moment()) and moment != self._moment:
+        if (moment := moment_of(self.spec, game)) and moment != self._moment:
             self._moment = moment
             self._events.append(messages.Sounded(moment))
         if self.simulation.outcome is not None:
@@ -273,7 +276,7 @@ class Match:
             self.window.confirm(max(self.window.floors))
             self._end(State.FINISHING if self.simulation.outcome is None else State.OVER)
             return
-        if self._milestone_ahead and game.milestone():
+        if self._milestone_ahead and milestone_of(self.spec, game):
             self._milestone_ahead = False
             self._pause(0, "milestone", now)
         waiting = self.policy.pause_seconds and any(s.paused or not s.connected for s in self.seats)
@@ -285,7 +288,7 @@ class Match:
         if self.state is State.PAUSING and all_keys_in:
             self._stop_clock(self._stop_ms)
         if self.state is State.PAUSED and not waiting:
-            self._start_clock(now, COUNTDOWN_SECONDS if self.spec.timed else 0.0)
+            self._start_clock(now, self._countdown_seconds)
 
     def _play_out(self, command: Command) -> None:
         """The people have no more say, so any other command is dropped."""
@@ -446,7 +449,7 @@ class Match:
             self.window.confirm(self.now_ms)
             self._start_clock(now, 0.0)
         else:
-            self._start_clock(now, COUNTDOWN_SECONDS if self.spec.timed else 0.0)
+            self._start_clock(now, self._countdown_seconds)
 
     def _start_clock(self, now: float, countdown_seconds: float) -> None:
         self.clock.set(self.now_ms, now + countdown_seconds)

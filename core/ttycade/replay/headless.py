@@ -1,7 +1,6 @@
 """Recording a game from a script, a bot, or both."""
 
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ttycade.engine import bots
 from ttycade.engine.game import Input
@@ -18,33 +17,25 @@ def play_script(
     setup: Setup,
     inputs: Iterable[Input | Forfeit],
     until_ms: int | None,
-    bot: str | None,
+    bot: str | Mapping[int, str] | None,
     write: Write,
 ) -> Simulation:
     """Time runs to `until_ms`; else to the last input or, with a bot, to the end of the game.
 
-    The bot plays alone, or in every seat but the first.
+    `bot` has levels by seat. One level plays alone, or in every seat but the first.
     """
     header = Header.new(spec, setup, unranked=SIMULATED)
     seats = range(setup.players)
-    levels = dict.fromkeys(seats[1:] or seats, bot) if bot else {}
+    levels = dict.fromkeys(seats[1:] or seats, bot) if isinstance(bot, str) else bot or {}
     names = tuple(
         bots.name_of(levels[seat]) if seat in levels else header.names[seat] for seat in seats
     )
     header = header._replace(names=names, bots=tuple(map(levels.get, seats)))
     recorder = Recorder.start(header, spec, write)
     end_ms = MAX_GAME_MS if until_ms is None else until_ms
-    script = deque(sorted((item for item in inputs if item.ms <= end_ms), key=lambda item: item.ms))
     try:
-        for step in bots.steps_of_all(recorder.simulation, levels):
-            ms = step if isinstance(step, int) else step.ms
-            while script and script[0].ms <= ms:
-                _play(recorder, script.popleft())
-            if ms > end_ms:
-                break
+        for step in bots.steps_with_script(recorder.simulation, levels, inputs, end_ms):
             _play(recorder, step)
-        for item in script:
-            _play(recorder, item)
         recorder.advance(until_ms or 0)
     except BrokenGameError:
         recorder.mark("quit")  # so that the replay runs on to a timer that crashed

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ttycade.engine.inputs import checked_value
-from ttycade.engine.resolve import resolve
+from ttycade.engine.resolve import by_name, resolve
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError, quoted
@@ -52,15 +52,28 @@ def opening(header: Header, spec: GameSpec) -> Simulation:
     seed, players, options, rules_version = header.setup
     if rules_version > spec.rules_version:
         raise ReplayError(f"it is from a newer {spec.id} (rules version {rules_version}): upgrade")
+    if gone := _lacking(header, spec):
+        cause = f"it was recorded with {gone}, which this version of {spec.id} does not have"
+        raise ReplayError(f"{cause}: open it with the version that recorded it")
     try:
-        if unknown := set(header.actions) - set(spec.actions):
-            raise UserError(f"{spec.id} has no action {quoted(min(unknown))}")
         setup = resolve(spec, seed, players, options)._replace(rules_version=rules_version)
         simulation = Simulation(spec, setup)
     except UserError as error:
-        raise ReplayError(f"it is damaged, or from a newer {spec.id}: {error}") from None
+        raise ReplayError(f"it is damaged, or from another version of {spec.id}: {error}") from None
     simulation.listed_options = tuple(name for name in setup.options if name in options)
     return simulation
+
+
+def _lacking(header: Header, spec: GameSpec) -> str | None:
+    """A mode, an option or an action of the replay's that the game has since lost or not gained."""
+    options = by_name(header.setup.options)
+    name = str(options.pop("mode", spec.modes[0].name))
+    if not (mode := next((each for each in spec.modes if each.name.lower() == name.lower()), None)):
+        return f"the mode {quoted(name)}"
+    if unknown := set(options) - {option.name for option in mode.options}:
+        return f"the option {quoted(min(unknown))}"
+    unknown = set(header.actions) - set(spec.actions)
+    return f"the action {quoted(min(unknown))}" if unknown else None
 
 
 def apply_input(replay: Replay, simulation: Simulation, index: int) -> None:

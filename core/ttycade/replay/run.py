@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from ttycade.engine.contract import figures_of
 from ttycade.engine.game import Edge, Facts, Input, InputValue
 from ttycade.engine.inputs import checked_input, checked_seat, checked_time
 from ttycade.engine.simulation import Simulation
@@ -64,9 +65,10 @@ class Run:
         """The facts of each seat, as JSON values that the caller may keep or change."""
         return self._simulation.facts()
 
+    @with_games_own_errors
     def figures(self, seat: int = 0) -> dict[str, str]:
         seat = checked_seat(self._simulation.setup.players, seat)
-        return dict(self._simulation.game.figures(seat, self.now_ms))
+        return figures_of(self._simulation.spec, self._simulation.game, seat, self.now_ms)
 
     def result(self) -> dict[str, Any]:
         """What `simulate` returns."""
@@ -133,6 +135,11 @@ class RecordedGame:
                 recorder.forfeit(int(record.text))
         recorder.advance(ms)
         return run
+
+
+def simulation_of(run: Run) -> Simulation:
+    """For `ttycade.testing`. It is no member, since those are public."""
+    return run._simulation
 
 
 def checked_path(path: object) -> Path:

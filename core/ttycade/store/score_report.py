@@ -15,6 +15,7 @@ def as_json(leaderboard: Leaderboard, page: Standings, offset: int) -> str:
     rows = (
         {
             **{name: getattr(leaderboard, name) for name in names},
+            **({"rules": leaderboard.rules} if leaderboard.rules else {}),
             "rank": rank,
             **score._asdict(),
             "played": datetime.fromtimestamp(score.played, UTC).isoformat(timespec="seconds"),

@@ -4,21 +4,24 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ttycade.engine import keymaps
 from ttycade.engine import simulate as simulating
-from ttycade.engine.catalog import fault_of
 from ttycade.engine.inputs import checked_items, checked_seat
 from ttycade.engine.layout import draw_game
 from ttycade.engine.options import Option, Setup, Value
 from ttycade.engine.resolve import by_name, keyboard_seats, mode_named, player_counts, resolve
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec, Mode
+from ttycade.engine.spec_faults import fault_of
 from ttycade.errors import BrokenGameError, UserError, quoted, with_games_own_errors
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.theme import theme_for
 from ttycade.graphics.view import Hints, View
+from ttycade.replay.run import Run, simulation_of
+from ttycade.testing.endings import check_endings
 from ttycade.testing.other_process import check_in_other_processes
+from ttycade.testing.terminal import Terminal, checked_size
 from ttycade.testing.trial import Trial
 
-__all__ = ["check_game", "screen_text"]
+__all__ = ["Terminal", "check_game", "screen_text"]
 
 _INPUTS_FOR_AN_OPTION = 25
 
@@ -30,7 +33,7 @@ def check_game(
     inputs: int = 150,
     options: Mapping[str, object] | None = None,
 ) -> None:
-    """Play every mode at random. Raises AssertionError for what would fail in play.
+    """Play every mode, to its end if it can. Raises AssertionError for what would fail in play.
 
     Each of `options` is set in the modes that have it; a "mode" among them checks that mode alone.
     """
@@ -59,32 +62,38 @@ def check_game(
                 tried.add(option)
                 for setup in _other_setups(spec, mode, chosen, option):
                     Trial(spec, setup, min(inputs, _INPUTS_FOR_AN_OPTION), option.name).check()
+    check_endings(first_trials)
     check_in_other_processes(spec, first_trials)
 
 
 @with_games_own_errors
 def screen_text(
-    game: str | GameSpec,
+    game: str | GameSpec | Run,
     *,
     seed: int = 0,
     players: int = 1,
     options: Mapping[str, object] | None = None,
     inputs: Iterable[Sequence[object]] = (),
     until_ms: int | None = None,
+    bots: Sequence[str | None] | None = None,
     size: tuple[int, int] = (80, 24),
     viewers: Sequence[int] = (),
 ) -> str:
-    """What a monochrome terminal shows after `simulate` with the same arguments.
+    """What a monochrome terminal shows after `simulate` with the same arguments, or of a Run.
 
     `viewers` are the seats played at that terminal, which get key hints. A watcher has none.
     """
-    if not isinstance(size, Sequence) or [type(n) is int and n > 0 for n in size] != [True, True]:
-        raise UserError(f"the size cannot be {quoted(size)}: use (columns, rows)")
-    simulation = simulating.run(game, seed, players, options, inputs, until_ms)
+    canvas = Canvas(*checked_size(size))
+    if not isinstance(game, Run):
+        simulation = simulating.run(game, seed, players, options, inputs, until_ms, bots)
+    elif (seed, players, options, inputs, until_ms, bots) == (0, 1, None, (), None, None):
+        simulation = simulation_of(game)
+    else:
+        raise UserError("a Run is drawn as it stands: give only size and viewers with it")
+    players = simulation.setup.players
     seats = tuple(checked_seat(players, seat) for seat in checked_items("viewers", viewers))
     view = View(now_ms=simulation.now_ms, theme=theme_for(colours=0), running=False, viewers=seats)
     view.keys = _key_hints(simulation.spec, simulation.setup, seats)
-    canvas = Canvas(*size)
     draw_game(simulation.spec, simulation.game, canvas, view)
     return "\n".join(canvas.lines())
 

@@ -1,13 +1,11 @@
 """Drawing a game as some viewer might see it, and finding what is wrong with the picture."""
 
-from typing import Any
-
+from ttycade.engine.contract import size_of
 from ttycade.engine.generator import Generator
 from ttycade.engine.layout import draw_game, size_needed
 from ttycade.engine.simulation import Simulation
-from ttycade.errors import blaming, quoted
-from ttycade.graphics.canvas import Canvas, cells_of
-from ttycade.graphics.style import Style
+from ttycade.errors import blaming, place_of
+from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.theme import theme_for
 from ttycade.graphics.view import View
 
@@ -26,7 +24,7 @@ def drawing_fault(simulation: Simulation, random: Generator) -> str | None:
             draw_game(spec, game, Canvas(width + 2 * spare, height + spare), view)
         view.seat = random.below(len(panes))
         pane = panes[view.seat]
-        width, height = spec.size(pane)
+        width, height = size_of(spec, pane)
         sizes = [(width + 2 * spare, height + spare)]
         if spec.sizes and len(panes) > 1:
             offered = spec.sizes(pane)
@@ -36,14 +34,6 @@ def drawing_fault(simulation: Simulation, random: Generator) -> str | None:
         spec.draw(pane, canvas, view)
     if box := canvas.sheet.overflow:
         where = f"something {box.width}x{box.height} is at column {box.x}, row {box.y}"
-        return f"drawing leaves a canvas of {canvas.width}x{canvas.height}: {where}"
-    for style in {style for row in cells_of(canvas) for _, style in row}:
-        if not _is_style(style):
-            return f"{quoted(style, 80)} is a bad Style: colours are None, or 0 to 255"
+        size = f"{canvas.width}x{canvas.height}"
+        return f"{place_of(spec.draw)}drawing leaves a canvas of {size}: {where}"
     return None
-
-
-def _is_style(style: Any) -> bool:
-    return isinstance(style, Style) and all(
-        colour is None or (isinstance(colour, int) and 0 <= colour <= 255) for colour in style[:2]
-    )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from string import ascii_lowercase
 from typing import Any
 
-from ttycade.engine import bots
+from ttycade.engine import bots, contract
 from ttycade.engine.game import EDGES, Input, Moment
 from ttycade.engine.generator import Generator
 from ttycade.engine.inputs import CELL_RANGE, MAX_TEXT_LENGTH
@@ -14,18 +14,19 @@ from ttycade.engine.options import Setup
 from ttycade.engine.resolve import mode_named, rankings_of
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import BOT_LEVELS, GameSpec
-from ttycade.errors import BrokenGameError, blaming, quoted
+from ttycade.errors import BrokenGameError, blaming, place_of
 from ttycade.replay.codec import decode
 from ttycade.replay.desync import first_difference
 from ttycade.replay.playback import play
 from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import Header
 from ttycade.testing.drawing import drawing_fault
+from ttycade.testing.outside import refusing_the_outside
 
 History = list[dict[str, Any]]
 """The result at the start, after each input, and at the end."""
 
-_GAPS_MS = (0, 0, 1, 15, 40, 120, 400)
+GAPS_MS = (0, 0, 1, 15, 40, 120, 400)
 _ODD_TEXTS = (" ", "Zoë 蛇 #1", "w" * MAX_TEXT_LENGTH)
 _BeforeInput = Callable[[Simulation, int], Simulation]
 
@@ -37,8 +38,8 @@ class Trial:
         self._random = Generator(setup.seed, "check")
         self.inputs, ms = list[Input](), 0
         for _ in range(count):
-            ms += self._random.choice(_GAPS_MS)
-            self.inputs.append(self._random_input(ms))
+            ms += self._random.choice(GAPS_MS)
+            self.inputs.append(self.random_input(ms))
         self.end_ms = ms + 2000
         self.expected: History = []
 
@@ -47,10 +48,11 @@ class Trial:
             "when played again (does it read the clock, or global random numbers?)": lambda s, _: s,
             "when time is sliced another way": self._in_slices,
             "from a pickled copy": lambda simulation, _: simulation.copy(),
-            "with drawing in between (does drawing change the game?)": self._drawn,
+            "with drawing in between (does drawing change the game?)": self.drawn,
         }
-        with self._reporting():
-            self.expected = self.history(self._inspected)
+        with self.reporting():
+            with contextlib.nullcontext() if self.setup.seed else refusing_the_outside(self.spec):
+                self.expected = self.history(self.inspected)
             self._check_rankings()
             for way, before_input in ways.items():
                 self.compare(self.history(before_input), way)
@@ -60,7 +62,7 @@ class Trial:
         levels = list(BOT_LEVELS)
         if self.spec.bot_speed:
             levels.append(bots.with_speed(levels[-1], 2))
-        with self._reporting():
+        with self.reporting():
             for level in levels if self.spec.bot else ():
                 simulation = Simulation(self.spec, self.setup)
                 for _ in range(3):
@@ -68,13 +70,13 @@ class Trial:
 
     def history(self, before_input: _BeforeInput = lambda simulation, _: simulation) -> History:
         simulation = Simulation(self.spec, self.setup)
-        history = [self._result(simulation)]
+        history = [self.result(simulation)]
         for item in self.inputs:
             simulation = before_input(simulation, item.ms)
             self._play(simulation, item)
-            history.append(self._result(simulation))
+            history.append(self.result(simulation))
         simulation.advance(self.end_ms)
-        return [*history, self._result(before_input(simulation, self.end_ms))]
+        return [*history, self.result(before_input(simulation, self.end_ms))]
 
     def compare(self, history: History, way: str) -> None:
         for number, (wanted, found) in enumerate(zip(self.expected, history, strict=True)):
@@ -82,8 +84,9 @@ class Trial:
                 played = self.inputs[:number]
                 last = f"after the input {played[-1].row()}" if played else "before any input"
                 detail = first_difference(wanted["seats"], found["seats"]) or "it ends differently"
+                place = place_of(self.spec.draw) if "drawing" in way else self.spec.place("create")
                 self._require(
-                    False, f"the facts differ {way}: at {found['ms']} ms, {last}, {detail}"
+                    False, f"{place}the facts differ {way}: at {found['ms']} ms, {last}, {detail}"
                 )
 
     def _play(self, game: Simulation | Recorder, item: Input) -> None:
@@ -91,7 +94,7 @@ class Trial:
         if self.setup.players > 2 and item is self.inputs[len(self.inputs) // 2]:
             game.forfeit(item.seat)
 
-    def _random_input(self, ms: int) -> Input:
+    def random_input(self, ms: int) -> Input:
         random = self._random
         seat, action = random.below(self.setup.players), random.choice(list(self.spec.actions))
         edge = random.choice(EDGES)
@@ -107,48 +110,41 @@ class Trial:
 
     def _require(self, holds: object, fault: str) -> None:
         if not holds:
-            raise AssertionError(f"{self._title()}: {fault}")
+            raise AssertionError(f"{self.title()}: {fault}")
 
-    def _title(self) -> str:
+    def title(self) -> str:
         seed, players, options, _ = self.setup
         varied = f", {self._option}={options[self._option]}" if self._option else ""
         return f"{self.spec.id} (mode {self.setup.mode}{varied}, players {players}, seed {seed})"
 
     @contextlib.contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def reporting(self) -> Iterator[None]:
         try:
             yield
         except BrokenGameError as error:
             cause = str(error).removeprefix(f"{self.spec.id}: ")
-            raise AssertionError(f"{self._title()}: {cause}") from error.__cause__
+            raise AssertionError(f"{self.title()}: {cause}") from error.__cause__
 
-    def _result(self, simulation: Simulation) -> dict[str, Any]:
-        with blaming(self.spec.id):
-            facts = simulation.game.facts()
-            scored = all(type(seat.get("score")) is int for seat in facts)
-        self._require(len(facts) == self.setup.players and scored, "each seat needs an int score")
+    def result(self, simulation: Simulation) -> dict[str, Any]:
+        result = simulation.result()
         try:
-            json.loads(json.dumps(facts), parse_float=int)
-        except (TypeError, ValueError):
-            self._require(False, "facts must be JSON values, with no floats")
-        return simulation.result()
+            json.loads(json.dumps(result["seats"]), parse_float=int)
+        except ValueError:
+            raise contract.bad_fact(self.spec, simulation.game) from None
+        return result
 
-    def _inspected(self, simulation: Simulation, _to_ms: int) -> Simulation:
+    def inspected(self, simulation: Simulation, _to_ms: int) -> Simulation:
         """Ask what the arcade asks of a game as it is played."""
-        game, spec, seats = simulation.game, self.spec, range(self.setup.players)
+        game, spec = simulation.game, self.spec
         with blaming(spec.id):
             moments = [game.moment(), spec.fault(game) if spec.fault else None]
-            for seat in seats:
-                game.figures(seat, simulation.now_ms)
-            game.milestone()
+            for seat in range(self.setup.players):
+                contract.figures_of(spec, game, seat, simulation.now_ms)
+            contract.milestone_of(spec, game)
         simulation.irreversible()
         for moment in moments:
-            self._require(
-                moment is None or _is_moment(moment), f"{quoted(moment, 80)} is a bad Moment"
-            )
-        if outcome := simulation.outcome:
-            self._require(outcome.winner in (None, *seats), f"the winner of {outcome} is no seat")
-            self._require(len(outcome.places) in (0, len(seats)), "each seat needs a place")
+            if moment is not None and not _is_moment(moment):
+                raise contract.bad_moment(spec, game, moment)
         return simulation
 
     def _check_rankings(self) -> None:
@@ -158,20 +154,26 @@ class Trial:
         facts = {name: value for step in self.expected for name, value in step["seats"][0].items()}
         for ranking in rankings_of(mode):
             has_fact = ranking.fact == "time" or isinstance(facts.get(ranking.fact), int)
-            self._require(has_fact, f"the ranking {ranking.fact!r} names no integer fact")
+            self._require(
+                has_fact, f"{mode.place()}the ranking {ranking.fact!r} names no integer fact"
+            )
             can_win = "won" in facts or not ranking.needs_win
-            self._require(can_win, f"the ranking {ranking.fact!r} needs the fact 'won'")
-        self._require(mode.progress in facts, f"the progress {mode.progress!r} names no fact")
+            self._require(
+                can_win, f"{mode.place()}the ranking {ranking.fact!r} needs the fact 'won'"
+            )
+        self._require(
+            mode.progress in facts, f"{mode.place()}the progress {mode.progress!r} names no fact"
+        )
 
     def _play_a_plan(self, simulation: Simulation, level: str) -> None:
         if simulation.outcome is not None:
             return
         seat, before, at_ms = self.setup.players - 1, simulation.hash(), simulation.now_ms
         plan = bots.think(simulation, seat, level)
-        self._require(simulation.hash() == before, "its bot changes the game")
+        self._require(
+            simulation.hash() == before, f"{place_of(self.spec.bot)}its bot changes the game"
+        )
         for wait_ms, action, *value in plan:
-            good = type(wait_ms) is int and wait_ms >= 0 and action in (None, *self.spec.actions)
-            self._require(good, f"its bot has the bad step {quoted((wait_ms, action))}")
             simulation.advance(at_ms := at_ms + wait_ms)
             if action is not None:
                 simulation.apply(at_ms, seat, action, "tap", *value)
@@ -183,7 +185,7 @@ class Trial:
             )
         return simulation
 
-    def _drawn(self, simulation: Simulation, to_ms: int) -> Simulation:
+    def drawn(self, simulation: Simulation, to_ms: int) -> Simulation:
         self._in_slices(simulation, to_ms)
         fault = drawing_fault(simulation, self._random)
         self._require(fault is None, f"at {simulation.now_ms} ms, {fault}")

@@ -68,6 +68,7 @@ def nearest_leaderboard(user: User, among: list[Leaderboard]) -> Leaderboard:
             each.mode == mode,
             each.mode.startswith(f"{mode}-"),
             each.ranking in ("score", "time"),
+            each.rules,
         ),
     )
 
