@@ -164,6 +164,8 @@ def calls(tmp_path):
 def test_any_bad_argument_raises_value_error(bad, tmp_path, home):
     for name, call in calls(tmp_path).items():
         for parameter in parameters(call).keys() - {"specs"}:
+            if (parameter, bad) == ("bots", [None]):
+                continue  # one seat, with no bot
             attempt = partial(call, **{parameter: bad})
             with pytest.raises(ValueError) as raised:
                 trio.run(attempt) if name == "play" else attempt()

@@ -3,16 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ttycade.config.settings import Settings
+from ttycade import lazy
 from ttycade.engine import catalog, keymaps
 from ttycade.engine.inputs import checked_time
 from ttycade.engine.resolve import keyboard_seats, mode_named, resolve
 from ttycade.engine.spec import MOUSE_BUTTONS, GameSpec
 from ttycade.errors import UserError, quoted, with_games_own_errors
-from ttycade.gameplay.controls import Controls, key_hints, layouts_of
-from ttycade.gameplay.drawing import base_view
-from ttycade.gameplay.match_view import MatchView
-from ttycade.gameplay.results import Results
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import width
 from ttycade.graphics.theme import theme_for
@@ -20,9 +16,12 @@ from ttycade.match.match import Match
 from ttycade.match.messages import Command, Resume, Start, Tick
 from ttycade.replay.recorder import Recorder
 from ttycade.replay.records import SIMULATED, Header
-from ttycade.runtime.scene import Frame, Scene
-from ttycade.runtime.window import draw_window
 from ttycade.terminal.keys import Button, Key, KeyEdge, Mouse
+
+with lazy.imports():  # they load trio, which `check_game`'s other processes do not need
+    from ttycade.config import settings
+    from ttycade.gameplay import controls, drawing, match_view, results
+    from ttycade.runtime import scene, window
 
 
 class Terminal:
@@ -39,17 +38,19 @@ class Terminal:
         size: tuple[int, int] = (80, 24),
     ) -> None:
         spec = catalog.checked(catalog.find(game))
-        setup, settings = resolve(spec, seed, players, options), Settings()
+        setup, defaults = resolve(spec, seed, players, options), settings.Settings()
         recorder = Recorder.start(Header.new(spec, setup, unranked=SIMULATED), spec, len)
         self._match = match = Match(recorder, countdown_seconds=0.0)
         self._size, self._now = checked_size(size), 0.0
         self._seats = range(min(players, keyboard_seats(spec, mode_named(spec, setup.mode))))
-        layouts = layouts_of(match, self._seats, settings)
-        base = base_view(settings, match.header.names, key_hints(match, self._seats, layouts))
+        layouts = controls.layouts_of(match, self._seats, defaults)
+        base = drawing.base_view(
+            defaults, match.header.names, controls.key_hints(match, self._seats, layouts)
+        )
         base.viewers = tuple(self._seats)
         ignored = dict.fromkeys(keymaps.COMMANDS, lambda: None)
-        view = MatchView(match, base)
-        self._controls = Controls(match, self._send, self._seats, view, layouts, ignored)
+        view = match_view.MatchView(match, base)
+        self._controls = controls.Controls(match, self._send, self._seats, view, layouts, ignored)
         self._send(Start())
 
     def press(self, *keys: str) -> None:
@@ -95,8 +96,8 @@ class Terminal:
     @with_games_own_errors
     def text(self) -> str:
         """What a monochrome terminal shows: the game, or its results."""
-        scene = results_of(self._match, self._seats) if self._match.over else self._controls
-        return "\n".join(drawn(scene, self._size, self._now).lines())
+        shown = results_of(self._match, self._seats) if self._match.over else self._controls
+        return "\n".join(drawn(shown, self._size, self._now).lines())
 
     def result(self) -> dict[str, Any]:
         return self._match.simulation.result()
@@ -112,14 +113,16 @@ class Terminal:
         self._match.take_events()
 
 
-def results_of(match: Match, seats: Sequence[int]) -> Results:
-    base = base_view(Settings(), match.header.names, ())
+def results_of(match: Match, seats: Sequence[int]) -> "results.Results":
+    base = drawing.base_view(settings.Settings(), match.header.names, ())
     base.viewers = tuple(seats)
-    return Results(match, seats, MatchView(match, base), {})
+    return results.Results(match, seats, match_view.MatchView(match, base), {})
 
 
-def drawn(scene: Scene[Any], size: tuple[int, int], now: float) -> Canvas:
-    draw_window(canvas := Canvas(*size), Frame(theme_for(colours=0), now), scene, None, None)
+def drawn(shown: "scene.Scene[Any]", size: tuple[int, int], now: float) -> Canvas:
+    window.draw_window(
+        canvas := Canvas(*size), scene.Frame(theme_for(colours=0), now), shown, None, None
+    )
     return canvas
 
 
