@@ -78,17 +78,19 @@ def print_output(output: Callable[[Store, str | None], AsyncIterator[str | bytes
     """Print what a remote command gives the Unix user."""
 
     async def show(store: Store) -> None:
-        account = None
+        account, to_warn = None, not exists  # before the first game, there is no arcade
         if exists:
             await store.admin.index_pending()
             account = await store.players.local_account(unix_name())
         async for chunk in output(store, None if _requires_login(paths) else account):
+            if to_warn:  # only now, so that a bad argument gets its one line
+                to_warn = False
+                click.echo(printable(f"{program.name()}: {_no_arcade(paths)}"), err=True)
             click.echo(chunk, nl=False)
             if not chunk and _reader_has_gone():
                 return
 
-    if not (exists := is_arcade(paths := Paths.find())):  # before the first game, there are none
-        click.echo(printable(f"{program.name()}: {_no_arcade(paths)}"), err=True)
+    exists = is_arcade(paths := Paths.find())
     _run(show, _open(paths, read_only=not (exists and paths.replays.is_dir())))
 
 
