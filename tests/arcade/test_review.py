@@ -8,10 +8,12 @@ import trio
 
 from tests.arcade.steps import countdown, enter_playing, results, top_out
 from tests.support.recordings import record, ttycade
+from tests.support.remote_play import all_ready, hosted, in_room
 from ttycade import Choice, Review
 from ttycade.engine import catalog
 from ttycade.replay.codec import decode
 from ttycade.replay.timeline import survey
+from ttycade.runtime import playing_out
 from ttycade.viewer.mistakes import Finder, seats_to_review, slices
 
 SLOT = "##......../#...######/##.#######"
@@ -77,6 +79,37 @@ def test_snakes_that_meet_head_on_could_each_have_turned():
     assert sorted(each.seat for each in found) == [0, 1]
 
 
+def test_a_slow_snake_is_shown_after_its_own_step():
+    (found,) = mistakes(
+        "snake", [(0, 0, "up")], players=2, mode="duel", speed="50,60", until_ms=9000
+    )[:1]
+    seat, played, better = found.seat, found.played.pane.pit, found.better.pane.pit
+    assert better.snakes[seat].alive and better.snakes[seat].body[0] != played.snakes[seat].body[0]
+    assert better.snakes[1 - seat].body == played.snakes[1 - seat].body
+
+
+@pytest.mark.parametrize("names", [("ann", "bob"), ("ann", "cy", "bob"), ("ann", None)])
+@pytest.mark.parametrize("way", ["review", "viewer"])
+def test_trying_a_match_again_gives_ones_own_seat_and_keys(tmp_path, names, way):
+    async def play(arcade):
+        *others, last = visitors = await in_room(arcade, *names)
+        match = await all_ready(*visitors)
+        for visitor in (last, *others[1:]):
+            await visitor.press(*["space"] * 15)
+        await results(last)
+        await last.press("m" if way == "review" else "v")
+        await last.expect("T try again" if way == "review" else "0:00")
+        await last.press("t")
+        await countdown()
+        retried, seat = last.match, len(others)
+        assert retried is not match and retried.header.accounts[seat] == names[-1]
+        assert [bool(bot) for bot in retried.header.bots] == [True] * seat + [False]
+        await last.press(*["space"] * 15)
+        assert retried.simulation.is_out(seat) and not retried.simulation.is_out(0)
+
+    hosted(play)(tmp_path)
+
+
 def test_any_game_is_reviewed_through_the_hook():
     def choices(before, after, seat):
         way = after.boards[seat].last_move.direction
@@ -86,6 +119,11 @@ def test_any_game_is_reviewed_through_the_hook():
     spec = replace(catalog.find("2048"), review=hook)
     found = mistakes("2048", keys("up left right"), spec, board="0,0,0/0,2,0/0,0,0")
     assert [(each.ms, each.text) for each in found] == [(300, "right; up"), (200, "left; up")]
+
+
+@pytest.fixture(autouse=True)
+def short_finish(monkeypatch):
+    monkeypatch.setattr(playing_out, "THINKING_SECONDS", 0.05)
 
 
 async def test_the_results_open_it_and_t_tries_again_from_the_mistake(arcade, autojump_clock):

@@ -13,7 +13,7 @@ from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError, quoted
 from ttycade.files import Appender
 from ttycade.graphics.text import printable
-from ttycade.replay import resuming
+from ttycade.replay import resuming, take_over
 from ttycade.replay.codec import MAX_ITEMS, REPLAY_ID
 from ttycade.replay.playback import load, read_bytes
 from ttycade.replay.records import EVERYBODY, Header, Mark
@@ -125,11 +125,11 @@ class Games(Library):
         return self._copied(copy, Appender(path, size))
 
     async def branch(
-        self, path: Path, place: Place, reason: str, name: str, account: str | None
+        self, path: Path, place: Place, reason: str, name: str, account: str | None, seat: int = 0
     ) -> Recording:
-        """A new, unranked game from a place in a replay, with this player in the first seat."""
+        """A new, unranked game from a place in a replay, with this player at a seat's keyboard."""
         await self.require_viewable_file(path, account)
-        return await self._branch(path, place, reason, name, account)
+        return await self._branch(path, place, reason, name, account, seat)
 
     async def branch_own(
         self,
@@ -139,6 +139,7 @@ class Games(Library):
         name: str,
         account: str | None,
         partner: str | None = None,
+        seat: int = 0,
     ) -> Recording:
         """As `branch`, from a stored game that this person has just played.
 
@@ -150,17 +151,14 @@ class Games(Library):
             await self._require_not_hidden(path.stem, seating, account)
             if partner and seating.partner_of(account) == partner:
                 return await self._branch_with(path, place, {"unranked": reason}, account)
-        return await self._branch(path, place, reason, name, account)
+        return await self._branch(path, place, reason, name, account, seat)
 
     async def _branch(
-        self, path: Path, place: Place, reason: str, name: str, account: str | None
+        self, path: Path, place: Place, reason: str, name: str, account: str | None, seat: int
     ) -> Recording:
         header = await self._workers.compute(replay_jobs.header_of, path, who=account)
-        changes = _new_owner(header, account) | {
-            "names": (name, *header.names[1:]),
-            "bots": (None, *header.bots[1:]),
-            "unranked": reason,
-        }
+        seats = take_over.seats(header, catalog.for_replay(header.game), seat, name, account)
+        changes = _new_owner(header, account) | seats | {"unranked": reason}
         return await self._branch_with(path, place, changes, account)
 
     async def _branch_with(

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
 from ttycade.config.settings import Settings
-from ttycade.engine.resolve import keyboard_seats, mode_named
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import Choice
 from ttycade.errors import blaming
@@ -12,7 +11,6 @@ from ttycade.gameplay.drawing import base_view
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import duration
 from ttycade.graphics.theme import Theme
-from ttycade.replay.resuming import Place
 from ttycade.replay.timeline import Survey
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.runtime.session import Session
@@ -34,8 +32,8 @@ async def show_review(
     seats: Sequence[int],
     own_name: str,
     compute: Compute,
-) -> Place | None:
-    """Returns the place from which to try again, if they chose one."""
+) -> Mistake | None:
+    """Returns the mistake from which to try again, if they chose one."""
     progress = ProgressBox[list[Mistake]]("Reviewing")
 
     async def find() -> None:
@@ -54,7 +52,7 @@ async def show_review(
     return None
 
 
-class _Mistakes(Scene[Place | None]):
+class _Mistakes(Scene[Mistake | None]):
     """A window that is too narrow for both choices shows one, and Tab swaps them."""
 
     def __init__(
@@ -76,19 +74,12 @@ class _Mistakes(Scene[Place | None]):
         move = move_of(key) or ""
         if key.name == "tab":
             self._swapped = not self._swapped
-        elif key.name == "t" and self._can_try_again():
-            self.finish(self._mistakes[self._index].retry)
+        elif key.name == "t":
+            self.finish(self._mistakes[self._index])
         elif move == "back":
             self.finish(None)
         elif step := (ROW_STEPS | SIDE_STEPS | {"choose": 1}).get(move):
             self._index, self._swapped = (self._index + step) % len(self._mistakes), False
-
-    def _can_try_again(self) -> bool:
-        """A take-over gives the first seat, and the other people's if one keyboard will do."""
-        seat, bots = self._mistakes[self._index].seat, self._header.bots
-        people = [at for at, bot in enumerate(bots) if at == 0 or not bot]
-        at_hand = keyboard_seats(self._spec, mode_named(self._spec, self._header.setup.mode))
-        return seat in (people if len(people) <= at_hand else people[:1])
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:
         theme, mistake = frame.theme, self._mistakes[self._index]
@@ -105,7 +96,7 @@ class _Mistakes(Scene[Place | None]):
         hints = (
             (f"{self._index + 1} of {len(self._mistakes)}, at {duration(mistake.ms)}", "← →"),
             *([("swap", "Tab")] if len(sides) == 1 else []),
-            *([("try again", "T")] if self._can_try_again() else []),
+            ("try again", "T"),
             ("back", "Q"),
         )
         below = max(map(len, captions)) + key_line(Canvas(canvas.width, 1), 0, hints, theme)

@@ -1,7 +1,7 @@
 """Watching a replay. What is shown is a function of the time, so there is no ticker."""
 
 from collections.abc import Awaitable, Callable
-from typing import Literal
+from typing import Literal, TypeVar
 
 import trio
 
@@ -18,6 +18,7 @@ from ttycade.viewer.keys import KeysHelp
 from ttycade.viewer.replay_view import ReplayView
 from ttycade.widgets.choices import WHEEL_STEPS
 
+T = TypeVar("T")
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 SEEK_MS = {
     "left": -5000,
@@ -39,10 +40,10 @@ async def view_replay(
     session: Session,
     survey: Survey,
     settings: Settings,
-    review: Callable[[], Awaitable[Place | None]],
+    review: Callable[[], Awaitable[T | None]],
     export: Callable[[int], Awaitable[None]],
-) -> Place | None:
-    """Returns the place at which the viewer took over, if they did, here or in the review."""
+) -> Place | T | None:
+    """Returns the place at which the viewer took over, or what they chose in the review."""
     timeline = Timeline(survey)
     viewer = Viewer(ReplayView(timeline, settings, session.connection.profile.zone))
     while answer := await session.show(viewer):
@@ -51,8 +52,8 @@ async def view_replay(
         elif answer == "export":
             await export(timeline.now_ms)
         elif answer == "review":
-            if place := await review():
-                return place
+            if chosen := await review():
+                return chosen
         elif timeline.simulation.outcome is None:
             return answer
         else:

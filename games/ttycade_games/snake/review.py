@@ -1,10 +1,11 @@
 """The step after which a snake could no longer be saved, beside the other ways."""
 
 from copy import deepcopy
+from itertools import takewhile
 
 from ttycade import Choice, Review, SideBySide
 from ttycade_games.snake.escape import Fate, fate
-from ttycade_games.snake.field import OPPOSITE, STEPS
+from ttycade_games.snake.field import OPPOSITE, STEPS, Field
 from ttycade_games.snake.game import Shared, Solo
 from ttycade_games.snake.levels import Levels
 from ttycade_games.snake.pit import Snake
@@ -65,11 +66,20 @@ def _further_on(pane: Pane) -> Pane:
 def _stepped(before: AnyGame, played: Pane, seat: int, way: str) -> tuple[Pane, Snake]:
     """After a step that way, in which any other snakes go as they did."""
     pane, snake = _of(deepcopy(before), seat)
-    for each, later in zip(pane.pit.snakes, played.pit.snakes, strict=True):
-        each.turns = [way if each is snake else later.heading]
-    step = pane.fire if isinstance(pane, Shared) else pane.pit.step  # speeds may differ there
-    step(pane.pit.due_ms)
+    pit, head = pane.pit, snake.body[0]
+    step = pane.fire if isinstance(pane, Shared) else pit.step
+    while snake.alive and snake.body[0] == head and not pit.over:  # faster snakes go first
+        for each, later in zip(pit.snakes, played.pit.snakes, strict=True):
+            each.turns = [way if each is snake else _way_taken(pit.field, each, later)]
+        step(pit.due_ms)
     return pane, snake
+
+
+def _way_taken(field: Field, snake: Snake, later: Snake) -> str:
+    """Its next step, read from where its body lies later."""
+    head = snake.body[0]
+    ahead = list(takewhile(lambda cell: cell != head, later.body))
+    return next((way for way in STEPS if field.beside(head, way) in ahead[-1:]), later.heading)
 
 
 def _fate(pane: Pane, snake: Snake) -> Fate:

@@ -129,7 +129,7 @@ class KeyboardLoop(PlayLoop):
             if game.counts and user.last_series:
                 user.last_series.replay = game.match.header.id
             room.begin()
-            gameplay = self._gameplay(game, starts.keyboard_seats_in(game.match), ghost)
+            gameplay = self._gameplay(game, starts.keyboard_seats_in(game.match, user.name), ghost)
             ending = await self._play(game, gameplay)
         room.end(game.places)
         self._match, self._leaving = game.match, ending == "leave"

@@ -37,7 +37,8 @@ ANSWERS = {"again": Answer.AGAIN, "handicaps": Answer.HANDICAPS, "leave": Answer
 async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer:
     match, speaker, store = game.match, user.preferences.speaker, user.store
     path, alone = store.paths.replay(match.header.id), len(match.seats) == 1
-    restart_keys = gameplay.layouts[min(gameplay.layouts)].get("restart", ("r",))
+    seat = min(gameplay.layouts)
+    restart_keys = gameplay.layouts[seat].get("restart", ("r",))
     offers = await _contest_offers(user, game, gameplay) | _offers(game, gameplay)
     scene = Results(match, gameplay.seats, gameplay.view, offers, restart_keys)
     judged = trio.Event()
@@ -78,13 +79,13 @@ async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer
                     return start
                 continue
             if answer == "retry" and match.spec.timed:
-                return OwnBranch(path, retry.seconds_back(ended_ms), ranking.RETRIED)
+                return OwnBranch(path, retry.seconds_back(ended_ms), ranking.RETRIED, seat)
             if answer == "retry":
                 place = await user.compute(retry.moves_back, path, ended_ms)
-                return OwnBranch(path, place, ranking.RETRIED)
-            opened = review(user, path, gameplay.seats) if answer == "review" else watch(user, path)
-            if taken_over := await opened:
-                return OwnBranch(path, taken_over.place, taken_over.reason)
+                return OwnBranch(path, place, ranking.RETRIED, seat)
+            screen = review if answer == "review" else watch
+            if taken_over := await screen(user, path, own_seats=gameplay.seats):
+                return OwnBranch(path, taken_over.place, taken_over.reason, taken_over.seat)
     return _next_challenge(user, match) if answer == "next" else ANSWERS[answer]
 
 

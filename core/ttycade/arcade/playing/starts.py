@@ -75,6 +75,8 @@ class Branch:
     path: Path
     place: Place
     reason: str
+    seat: int = 0
+    """The one that they take over."""
 
 
 class OwnBranch(Branch):
@@ -100,11 +102,11 @@ async def begin(user: User, start: Start) -> tuple[Recording, Ghost | None]:
             return await games.resume(replay, [user.account, partner or user.account]), None
         case ContinueFile(path):
             return await games.resume_file(path, user.account), None
-        case OwnBranch(path, place, reason):
+        case OwnBranch(path, place, reason, seat):
             people = user.name, user.account, partner
-            return await games.branch_own(path, place, reason, *people), None
-        case Branch(path, place, reason):
-            return await games.branch(path, place, reason, user.name, user.account), None
+            return await games.branch_own(path, place, reason, *people, seat), None
+        case Branch(path, place, reason, seat):
+            return await games.branch(path, place, reason, user.name, user.account, seat), None
         case NewGame(race=Path() as path):
             return await _race(user, start, path)
     if contest := await _todays_daily(user, start) if start.daily else start.contest:
@@ -155,11 +157,13 @@ def keyboard_entrants(user: User, start: NewGame) -> list[Entrant]:
     return entrants
 
 
-def keyboard_seats_in(match: Match) -> list[int]:
-    """The seats of its people. If one keyboard cannot hold them all, the others stand idle."""
+def keyboard_seats_in(match: Match, name: str) -> list[int]:
+    """The seats of its people. If one keyboard cannot hold them all, only `name` plays."""
     people = [seat for seat, bot in enumerate(match.header.bots) if not bot]
     mode = mode_named(match.spec, match.header.setup.mode)
-    return people if len(people) <= keyboard_seats(match.spec, mode) else people[:1]
+    if len(people) <= keyboard_seats(match.spec, mode):
+        return people
+    return [next((seat for seat in people if match.header.names[seat] == name), people[0])]
 
 
 def again(user: User, match: Match, start: Start) -> NewGame:
@@ -167,7 +171,7 @@ def again(user: User, match: Match, start: Start) -> NewGame:
     spec, header = match.spec, match.header
     if not isinstance(start, NewGame):
         options, players = shared_options(spec, header.setup), header.setup.players
-        bot, people = next(filter(None, header.bots), None), keyboard_seats_in(match)
+        bot, people = next(filter(None, header.bots), None), keyboard_seats_in(match, user.name)
         new = NewGame(spec, players, options, bot=bot, people=len(people))
         if len(people) < 2 or (isinstance(start, Branch) and not isinstance(start, OwnBranch)):
             return new  # the other person in a replay that was taken over is not here

@@ -21,36 +21,42 @@ with lazy.imports():
     from ttycade.arcade.playing import exporting
 
 
-async def watch(user: User, path: Path, survey: Survey | None = None) -> Branch | None:
-    """Returns the game to play if they took over."""
+async def watch(
+    user: User, path: Path, survey: Survey | None = None, own_seats: Collection[int] = ()
+) -> Branch | None:
+    """Returns the game to play if they took over. Only a guest needs to give `own_seats`."""
     with replay_memory.watching(path, user.address):
         survey = survey or await user.compute(survey_file, path)
         accounts = survey.replay.header.accounts
-        own = [seat for seat, account in enumerate(accounts) if account and account == user.account]
-        open_review = partial(_review, user, survey, own)
+        own = own_seats or [at for at, each in enumerate(accounts) if each and each == user.account]
+        open_review = partial(_review, user, path, survey, own)
 
         async def export(now_ms: int) -> None:
             await exporting.show(user, path, survey, now_ms)
 
-        place = await view_replay(user.session, survey, user.settings, open_review, export)
-    if place:
-        await user.store.games.require_closed(survey.replay.header.contest)
-    return place and Branch(path, place, ranking.TAKEN_OVER)
+        chosen = await view_replay(user.session, survey, user.settings, open_review, export)
+    if not isinstance(chosen, Place):
+        return chosen
+    await user.store.games.require_closed(survey.replay.header.contest)
+    return Branch(path, chosen, ranking.TAKEN_OVER, min(own, default=0))
 
 
 async def review(user: User, path: Path, own_seats: Collection[int]) -> Branch | None:
     """Returns the game to play if they try again from a mistake."""
     with replay_memory.watching(path, user.address):
-        place = await _review(user, await user.compute(survey_file, path), own_seats)
-    return place and Branch(path, place, ranking.TAKEN_OVER)
+        return await _review(user, path, await user.compute(survey_file, path), own_seats)
 
 
-async def _review(user: User, survey: Survey, own_seats: Collection[int]) -> Place | None:
+async def _review(
+    user: User, path: Path, survey: Survey, own_seats: Collection[int]
+) -> Branch | None:
     seats = seats_to_review(survey.replay.header, own_seats)
     compute = partial(user.compute, pool="reviews")
     async with explained(user.session):
         await user.store.games.require_closed(survey.replay.header.contest)
-        return await show_review(user.session, survey, user.settings, seats, user.name, compute)
+        mistake = await show_review(user.session, survey, user.settings, seats, user.name, compute)
+        if mistake:
+            return Branch(path, mistake.retry, ranking.TAKEN_OVER, mistake.seat)
     return None
 
 
