@@ -7,10 +7,10 @@ import trio
 from tests.support.data_folders import Folder
 from tests.support.remote_play import (
     all_ready,
-    challenge,
     hosted,
     in_lobby,
     in_room,
+    invite,
     say,
     under_way,
 )
@@ -170,7 +170,7 @@ async def test_a_tall_window_has_chat_below_the_game(arcade):
 
 
 @hosted
-async def test_a_block_hides_chat_and_challenges_and_is_kept(arcade):
+async def test_a_block_hides_chat_and_invitations_and_is_kept(arcade):
     alice, bob = await in_lobby(arcade, "alice", "bob")
     await say(bob, "boo")
     await alice.select("bob")
@@ -178,11 +178,11 @@ async def test_a_block_hides_chat_and_challenges_and_is_kept(arcade):
     assert "boo" not in alice.text
     alice.terminal.hang_up()
     (alice,) = await in_lobby(arcade, "alice")
-    await challenge(bob, "alice")
-    assert "boo" not in alice.text and "challenges you" not in alice.text
+    await invite(bob, "alice")
+    assert "boo" not in alice.text and "invites you" not in alice.text
     await alice.select("bob")
     await alice.press("b")
-    await alice.expect("(?s)bob +challenges you.*bob: boo")
+    await alice.expect("(?s)bob +invites you.*bob: boo")
 
 
 @hosted

@@ -8,7 +8,7 @@ import trio
 from tests.arcade.steps import finish_2048
 from tests.support.data_folders import Folder
 from tests.support.in_memory import open_arcade
-from tests.support.remote_play import challenge, hosted, in_lobby, in_room, say
+from tests.support.remote_play import hosted, in_lobby, in_room, invite, say
 from ttycade.engine import catalog
 from ttycade.store import clock
 from ttycade.store.notice_board import KEPT_LINES
@@ -100,8 +100,8 @@ async def test_who_waits_in_an_open_room_is_shown_and_can_be_joined(arcade):
 async def test_an_invitation_is_one_key_away_and_nobody_elses_news(arcade):
     alice, carol = await at_home(arcade, "alice"), await at_home(arcade, "carol")
     (bob,) = await in_lobby(arcade, "bob")
-    await challenge(bob, "alice")
-    await alice.expect("• bob challenges you")
+    await invite(bob, "alice")
+    await alice.expect("• bob invites you")
     await trio.sleep(3)
     assert not re.search("challenges|waiting", carol.text)
     assert await arcade.store.news.visible(None) == []

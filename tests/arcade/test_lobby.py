@@ -1,4 +1,4 @@
-"""Finding each other on the host: challenges, open rooms, rematches and watching."""
+"""Finding each other on the host: invitations, open rooms, rematches and watching."""
 
 import trio
 
@@ -6,10 +6,10 @@ from tests.support.recordings import play
 from tests.support.remote_play import (
     all_ready,
     battle,
-    challenge,
     hosted,
     in_lobby,
     in_room,
+    invite,
     replays,
     set_up,
     top_out,
@@ -45,18 +45,18 @@ async def test_the_lobby_follows_who_is_on_and_what_they_play(arcade):
 
 
 @hosted
-async def test_a_challenge_reaches_somebody_in_the_menus_and_only_them(arcade):
+async def test_an_invitation_reaches_somebody_in_the_menus_and_only_them(arcade):
     bob = await arcade.enter("bob")
     alice, carol = await in_lobby(arcade, "alice", "carol")
-    await challenge(alice, "bob")
-    await bob.expect("alice challenges you to Tetris marathon")
-    assert "challenges" not in carol.text
+    await invite(alice, "bob")
+    await bob.expect("alice invites you to Tetris marathon")
+    assert "invites" not in carol.text
 
 
 @hosted
-async def test_a_match_is_one_replay_and_the_challenge_leaves_the_screen(arcade):
+async def test_a_match_is_one_replay_and_the_invitation_leaves_the_screen(arcade):
     alice, bob, match = await battle(arcade)
-    assert "challenges" not in bob.text
+    assert "invites" not in bob.text
     await bob.press("left")
     await top_out(alice)
     for visitor in (alice, bob):
@@ -69,7 +69,7 @@ async def test_a_match_is_one_replay_and_the_challenge_leaves_the_screen(arcade)
 @hosted
 async def test_declining(arcade):
     alice, bob = await in_lobby(arcade, "alice", "bob")
-    await challenge(alice, "bob")
+    await invite(alice, "bob")
     await bob.choose("alice")
     await bob.choose("Decline")
     await alice.expect("(?i)bob is not playing")
@@ -77,24 +77,24 @@ async def test_declining(arcade):
 
 
 @hosted
-async def test_a_cancelled_challenge_cannot_be_accepted(arcade):
+async def test_a_cancelled_invitation_cannot_be_accepted(arcade):
     alice, bob = await in_lobby(arcade, "alice", "bob")
-    await challenge(alice, "bob")
+    await invite(alice, "bob")
     await bob.choose("alice")
     await alice.press("escape")
     await bob.expect("alice is no longer waiting")
     await bob.choose("Accept")
-    await bob.expect("offer has gone")
+    await bob.expect("invitation has gone")
     assert not replays(arcade)
 
 
 @hosted
-async def test_a_challenge_ends_when_either_side_goes(arcade):
+async def test_an_invitation_ends_when_either_side_goes(arcade):
     alice, bob, carol = await in_lobby(arcade, "alice", "bob", "carol")
-    await challenge(alice, "bob")
+    await invite(alice, "bob")
     bob.terminal.hang_up()
     await alice.expect("(?i)bob is not playing")
-    await challenge(carol, "alice")
+    await invite(carol, "alice")
     carol.terminal.hang_up()
     await carol.gone.wait()
     assert not arcade.lobby.invitations
@@ -126,7 +126,7 @@ async def test_anybody_enters_an_open_room_and_only_the_first_gets_the_seat(arca
 
 
 @hosted
-async def test_a_challenge_shows_every_option_and_handicap(arcade):
+async def test_an_invitation_shows_every_option_and_handicap(arcade):
     alice, bob = await in_lobby(arcade, "alice", "bob")
     await alice.choose("bob")
     await alice.select("Level")
@@ -134,7 +134,7 @@ async def test_a_challenge_shows_every_option_and_handicap(arcade):
     await alice.choose("Handicaps")
     await alice.select("bob: attack")
     await alice.press("left", "escape")
-    await alice.choose("Challenge bob")
+    await alice.choose("Invite bob")
     await bob.choose("alice")
     await bob.expect("First to 3, level 15")
     share = (await bob.expect(r"Handicap for you: attack (\d+)"))[1]
@@ -144,28 +144,28 @@ async def test_a_challenge_shows_every_option_and_handicap(arcade):
 
 
 @hosted
-async def test_challenges_that_cross_start_a_game_only_if_they_are_the_same(arcade):
+async def test_invitations_that_cross_start_a_game_only_if_they_are_the_same(arcade):
     alice, bob, carol = await in_lobby(arcade, "alice", "bob", "carol")
     await bob.choose("alice")
     await carol.choose("alice")
     await alice.choose("bob")
     await alice.select("Level")
     await alice.press("left")
-    await alice.choose("Challenge bob")
-    await bob.choose("Challenge alice")
+    await alice.choose("Invite bob")
+    await bob.choose("Invite alice")
     await bob.expect("level 15")
     await bob.choose("Decline")
     assert not replays(arcade)
     await alice.press("escape")
-    await challenge(alice, "carol")
-    await carol.choose("Challenge alice")
+    await invite(alice, "carol")
+    await carol.choose("Invite alice")
     assert (await under_way(alice, carol)).header.setup.options["level"] == 1
 
 
 @hosted
-async def test_a_challenge_that_changes_while_it_is_read_is_not_accepted(arcade):
+async def test_an_invitation_that_changes_while_it_is_read_is_not_accepted(arcade):
     alice, bob = await in_lobby(arcade, "alice", "bob")
-    await challenge(alice, "bob")
+    await invite(alice, "bob")
     await bob.choose("alice")
     await set_up(alice, Level=-1)
     await alice.press("enter")

@@ -32,7 +32,7 @@ async def cannot_watch(arcade, name, player):
     await outsider.press("w")
     await outsider.expect("is private")
     await outsider.press("enter", "enter")
-    await outsider.expect(f"Challenge {player}")
+    await outsider.expect(f"Invite {player}")
     assert not any(word in outsider.terminal.output for word in (b"watching", b"#den", b"playing"))
 
 
@@ -50,7 +50,7 @@ async def test_the_lobby_sees_nothing_of_a_private_rooms_game(arcade):
 
 
 @hosted
-async def test_a_challenge_is_private(arcade):
+async def test_an_invitation_is_private(arcade):
     await battle(arcade)
     await cannot_watch(arcade, "carol", "alice")
     (dave,) = await in_room(arcade, "dave")

@@ -7,9 +7,9 @@ from tests.support.recordings import play
 from tests.support.remote_play import (
     accept,
     battle,
-    challenge,
     hosted,
     in_lobby,
+    invite,
     replays,
     top_out,
     under_way,
@@ -32,7 +32,7 @@ async def test_each_player_has_their_own_solo_keys_and_handling(arcade):
     alice, bob = await in_lobby(arcade, "alice", "bob")
     tetris = "games", "tetris"
     bob.user.preferences.change({(*tetris, "das"): 80, (*tetris, "keys", "solo", "hard"): ("g",)})
-    await challenge(alice, "bob")
+    await invite(alice, "bob")
     await accept(bob, "alice")
     match = await under_way(alice, bob)
     await bob.press("space")
@@ -159,16 +159,16 @@ async def test_when_both_drop_the_first_to_go_forfeits(arcade):
 
 
 @hosted
-async def test_dropping_just_as_a_challenge_is_accepted_leaves_nobody_waiting(arcade):
+async def test_dropping_just_as_an_invitation_is_accepted_leaves_nobody_waiting(arcade):
     for turns in range(8):
         alice, bob = await in_lobby(arcade, "alice", "bob")
-        await challenge(alice, "bob")
+        await invite(alice, "bob")
         await bob.choose("alice")
         bob.terminal.send("enter")
         for _ in range(turns):
             await trio.lowlevel.checkpoint()
         alice.terminal.hang_up()
-        await bob.expect("offer has gone|alice has lost the connection|alice is away")
+        await bob.expect("invitation has gone|alice has lost the connection|alice is away")
         await bob.press("ctrl+c")
         await trio.sleep(KEPT_SECONDS + 1)
 

@@ -8,7 +8,7 @@ import msgpack
 import pytest
 import trio
 
-from tests.support.remote_play import accept, challenge
+from tests.support.remote_play import accept, invite
 from tests.support.slow_links import (
     SlowLink,
     enter_over,
@@ -84,7 +84,7 @@ async def test_a_watcher_of_a_rated_match_gets_no_seed_and_no_id(arcade, nursery
     second = await enter_over(arcade, nursery, link := SlowLink(0, joined=True))
     for visitor in (alice, bob, second):
         await visitor.choose("Lobby")
-    await challenge(alice, "bob")
+    await invite(alice, "bob")
     await accept(bob, "alice")
     await trio.sleep(1.5)
     await second.choose("bob")

@@ -52,7 +52,7 @@ MOODS = {
     "company": ("Players", "Mode", "Second player"),
     "accounts": ("Player", "Register", "Switch player", "Log out"),
     "settings": ("Settings", "Tetris…", "2048…", "Keys…", "Left player's keys…"),
-    "lobby": ("Lobby", *(f"Challenge {name}" for name in NAMES)),
+    "lobby": ("Lobby", *(f"Invite {name}" for name in NAMES)),
     "rooms": ("Lobby", "Open a room", "Use this set-up", "Free seats", "Add a second player"),
 }
 
@@ -88,7 +88,7 @@ class Habits:
     def _browse(self, lobby):
         chance, rows = self._chance, lobby._rows
         (at,) = chance.choices(range(len(rows)), [LOBBY_LIKINGS.get(type(row), 1) for row in rows])
-        last = chance.choice(["enter"] * 20 + ["c", "w", "b", "escape"])
+        last = chance.choice(["enter"] * 20 + ["i", "w", "b", "escape"])
         return [*["down"] * ((at - lobby.index) % len(rows)), last]
 
     def _choose(self, choices):

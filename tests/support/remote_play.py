@@ -33,9 +33,9 @@ async def in_lobby(arcade, *names):
     return visitors
 
 
-async def challenge(visitor, name):
+async def invite(visitor, name):
     await visitor.choose(name)
-    await visitor.choose(f"Challenge {name}")
+    await visitor.choose(f"Invite {name}")
     await visitor.expect(f"Waiting for {name}")
 
 
@@ -103,7 +103,7 @@ async def under_way(*visitors):
 async def battle(arcade):
     """Tetris, with alice on the left and bob on the right."""
     alice, bob = await in_lobby(arcade, "alice", "bob")
-    await challenge(alice, "bob")
+    await invite(alice, "bob")
     await accept(bob, "alice")
     return alice, bob, await under_way(alice, bob)
 

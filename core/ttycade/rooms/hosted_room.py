@@ -66,7 +66,7 @@ class HostedRoom(Room):
         return bool(present) and present >= set(self.unfinished.accounts) - {None}
 
     @property
-    def is_challenge(self) -> bool:
+    def awaits_invited(self) -> bool:
         """Whether those who are here are ready, and lack only those whom they invite."""
         pair = len(self.seats) == 2 and len(self.taken) == 1 and bool(self.ready)
         return pair or self.unfinished is not None

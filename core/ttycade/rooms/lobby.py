@@ -1,7 +1,7 @@
 """The host's members, rooms and invitations, within its limits.
 
-A challenge is an invitation to a room for two. Whoever changes a room calls `changed`, which tells
-those concerned and starts the room's match when it can.
+An invitation to play now is one to a new room for two. Whoever changes a room calls `changed`,
+which tells those concerned and starts the room's match when it can.
 
 A member whose link drops keeps their place in a room for a while, and so keeps the room.
 """

@@ -254,7 +254,7 @@ class Players(Subject):
 
     @reads
     def blocked(self, sql: Sql, account: str) -> set[str]:
-        """The accounts whose chat and challenges this player does not want."""
+        """The accounts whose chat, invitations and challenges this player does not want."""
         return set(sql.column("SELECT other FROM blocks WHERE account = ?", account))
 
     @writes

@@ -1,4 +1,4 @@
-"""Challenging a member, or inviting one who is on to a live game."""
+"""Challenging a member, or inviting one who is on to play now."""
 
 from ttycade.arcade.editors import challenge as editor
 from ttycade.arcade.editors.member_list import MemberList
@@ -12,7 +12,7 @@ from ttycade.rooms.room_setup import RoomSetup
 from ttycade.widgets.choices import Item
 from ttycade.widgets.dialog import Dialog, explained
 
-WAYS = (Item("later", "Challenge: play when you each like"), Item("live", "Invite to a live game"))
+WAYS = (Item("later", "Challenge: play when you each like"), Item("live", "Invite to play now"))
 
 
 async def show(user: User) -> Start | None:
@@ -31,7 +31,7 @@ async def challenge(user: User, name: str | None, setup: RoomSetup | None = None
     if isinstance(user, OnlineUser) and player and (other := _online(user).get(player.account)):
         way = (await user.show(Dialog(f"{player.name} is on now", WAYS))).id
         if way == "live":
-            await invitations.challenge(user, other)
+            await invitations.invite_to_play(user, other)
             return await stay_in_room(user)
         if not way:
             return None

@@ -31,7 +31,7 @@ IDLE_SECONDS = 30
 DEMOS = 3  # and then the title screen is left in peace
 
 # A screen's id is its function, which takes the user and may return a game to play.
-HOST_SCREENS = (Item(lobby.show, "Lobby", about="Rooms, challenges, chat, and games to watch"),)
+HOST_SCREENS = (Item(lobby.show, "Lobby", about="Rooms, invitations, chat, and games to watch"),)
 MEMBERS = Item(members.show, "Members", about="Challenge anybody, whether they are on or not")
 SCREENS = (
     Item(dailies.show, "Dailies", about="One attempt a day, at the same game as everybody else"),

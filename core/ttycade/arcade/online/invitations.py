@@ -1,4 +1,4 @@
-"""Sending and answering challenges. A challenge is an invitation to a private room."""
+"""Sending and answering invitations: to a room, or to play now in a new private one."""
 
 from ttycade.arcade.editors.last_choices import room_setup
 from ttycade.arcade.editors.setup import edit_setup
@@ -34,50 +34,49 @@ def continue_match(user: OnlineUser, header: Header) -> None:
         for rival in rivals:
             lobby.require_invitable(user.member, rival)
         user.open_room(room)
-        notice = f"{user.name} challenges you to your unfinished {setup.title}: see Lobby"
+        notice = f"{user.name} invites you to finish {setup.title}: see Lobby"
         for rival, name in rivals.items():
             lobby.invite(Invitation(user.member.id, rival, name, room), notice)
     user.agree(room, room.version)
 
 
-async def challenge(user: OnlineUser, other: Member) -> None:
+async def invite_to_play(user: OnlineUser, other: Member) -> None:
     lobby = user.lobby
     if other.who == user.member.who:
         raise UserError("that is you, on another screen: choose somebody else")
-    title, names = f"Challenge {other.name}", (user.name, other.name)
+    title, names = f"Invite {other.name}", (user.name, other.name)
     if not (setup := await edit_setup(user, title, room_setup(user), names, seats=2)):
         return
     await user.store.games.make_room(user.account)
-    # No waiting from here until the invitation is out, or two challenges could cross.
+    # No waiting from here until the invitation is out, or two invitations could cross.
     lobby.require_present(other)
     for theirs in lobby.invitations_for(user.member):
-        if theirs.by == other.id and theirs.room.is_challenge:
+        if theirs.by == other.id and theirs.room.awaits_invited:
             await answer(user, theirs, agreed=setup)
             return
     lobby.require_invitable(user.member, other.who)
     user.open_room(room := HostedRoom(lobby.spare_name("match"), setup, by_invitation=True))
     user.agree(room, room.version)
-    notice = f"{user.name} challenges you to {setup.title}: see Lobby"
+    notice = f"{user.name} invites you to {setup.title} now: see Lobby"
     lobby.invite(Invitation(user.member.id, other.who, other.name, room), notice)
 
 
 async def answer(user: OnlineUser, invitation: Invitation, agreed: RoomSetup | None = None) -> None:
-    """Accepting a challenge is being ready, but only for the set-up that was shown."""
+    """Accepting one to play now is being ready, but only for the set-up that was shown."""
     lobby, room = user.lobby, invitation.room
-    version, is_challenge = room.version, room.is_challenge
+    version, awaits_invited = room.version, room.awaits_invited
     if invitation in lobby.invitations and (agreed != room.setup or agreed.handicaps):
         items = [Item("yes", "Accept", keys=["y"]), Item("no", "Decline", keys=["n"])]
-        title = "Challenge" if is_challenge else "Invitation"
-        chosen = (await user.show(Dialog(title, items, _terms(user, invitation)))).id
+        chosen = (await user.show(Dialog("Invitation", items, _terms(user, invitation)))).id
         if chosen == "no":
             lobby.decline(invitation)
         if chosen != "yes":
             return
         await user.store.games.make_room(user.account)
     if invitation not in lobby.invitations:
-        raise UserError("that offer has gone: choose another")
+        raise UserError("that invitation has gone: choose another")
     user.enter_room(room)
-    if is_challenge:
+    if awaits_invited:
         user.agree(room, version)
 
 
@@ -87,13 +86,15 @@ def _terms(user: OnlineUser, invitation: Invitation) -> list[str]:
     lines = [f"{name} {offer_text(invitation)}.{unfinished}", sentence(setup.terms())]
     for seat, entrant in enumerate(room.seats):
         if handicap := setup.handicap_text(seat):
-            whose = entrant.name if entrant else "you" if room.is_challenge else f"seat {seat + 1}"
+            whose = (
+                entrant.name if entrant else "you" if room.awaits_invited else f"seat {seat + 1}"
+            )
             lines.append(f"Handicap for {whose}: {handicap}.")
     return lines
 
 
 def offer_text(invitation: Invitation) -> str:
     room = invitation.room
-    if room.is_challenge:
-        return f"challenges you to {room.setup.title}"
+    if room.awaits_invited:
+        return f"invites you to {room.setup.title}"
     return f"invites you to {room.name}, for {room.setup.title}"

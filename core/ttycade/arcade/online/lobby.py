@@ -1,4 +1,4 @@
-"""The lobby's screen: rooms to enter or open, and people to challenge, watch or block."""
+"""The lobby's screen: rooms to enter or open, and people to invite, watch or block."""
 
 from functools import partial
 
@@ -31,8 +31,8 @@ COLUMNS = (
     Column("Rating", 7, priority=2),
     Column("Enter", 9),
 )
-HINTS = (("choose", "Enter"), ("challenge", "C"), ("watch", "W"), ("block", "B"), ("back", "Esc"))
-COMMANDS = {"c": "challenge", "w": "watch", "b": "block"}
+HINTS = (("choose", "Enter"), ("invite", "I"), ("watch", "W"), ("block", "B"), ("back", "Esc"))
+COMMANDS = {"i": "invite", "w": "watch", "b": "block"}
 
 
 async def show(user: OnlineUser) -> Start | None:
@@ -104,8 +104,8 @@ async def _act(user: OnlineUser, row: Row, command: str) -> None:
             raise UserError(f"what {row.name} is doing is private: watch somebody else")
         case Member(), "choose" | "watch" if game := _game_of(user, row):
             await user.watch(game)
-        case Member(), "choose" | "challenge":
-            await invitations.challenge(user, row)
+        case Member(), "choose" | "invite":
+            await invitations.invite_to_play(user, row)
 
 
 def _game_of(user: OnlineUser, other: Member) -> LiveGame | None:
@@ -141,4 +141,4 @@ def _cells(user: OnlineUser, row: Row) -> tuple[str, str, str, str]:
         what = "is blocked"
     elif room and not row.playing and user.lobby.may_enter(user.member, room):
         what = f"is in #{room.name}"
-    return row.name, what, str(rating or ""), "watch" if playing else "challenge"
+    return row.name, what, str(rating or ""), "watch" if playing else "invite"

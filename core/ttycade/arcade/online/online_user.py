@@ -189,7 +189,7 @@ class OnlineUser(User):
         for each in self.lobby.sessions_of(self.member.who):
             each.blocked = each.blocked | {who} if blocking else each.blocked - {who}
         self.session.announce(
-            f"You will not see {other.name}'s chat or challenges"
+            f"You will not see {other.name}'s chat, invitations or challenges"
             if blocking
             else f"{other.name} is no longer blocked"
         )

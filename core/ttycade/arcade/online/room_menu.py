@@ -82,7 +82,9 @@ def _items(user: OnlineUser, room: HostedRoom) -> list[Item]:
         about = "Two share this keyboard. They can sign in when you get ready"
         items.append(Item("second", "Add a second player", about=about))
     items.append(Item("invite", "Invite"))
-    items.append(Item("block", "Block or unblock", about="Hide somebody's chat and challenges"))
+    items.append(
+        Item("block", "Block or unblock", about="Hide somebody's chat, invitations and challenges")
+    )
     if not user.account:
         items.append(Item("ticket", "If your link drops", about="Shows a command for you alone"))
     about = "They have kept the room waiting. They lose their wins, and may watch"
