@@ -81,6 +81,21 @@ async def test_restarting_the_daily_uses_up_the_attempt(store, clock):
         await daily(store, "ann")
 
 
+async def test_an_attempt_that_is_continued_just_as_it_closes_still_counts(
+    store, clock, monkeypatch
+):
+    recording, reopen = await left(await daily(store, "ann")), store.games._reopen
+
+    async def reopen_slowly(*arguments):
+        clock(days=1, minutes=60)
+        return await reopen(*arguments)
+
+    monkeypatch.setattr(store.games, "_reopen", reopen_slowly)
+    continued = await left(await store.games.resume(recording.id, ["ann"]))
+    assert continued.stakes.contest
+    assert continued.seconds_to_close() == 0
+
+
 @pytest.mark.parametrize("minutes", [59, 60])
 async def test_a_daily_can_be_finished_for_an_hour_past_its_day(store, folder, clock, minutes):
     recording = await left(await daily(store, "ann"))

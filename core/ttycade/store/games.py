@@ -93,12 +93,13 @@ class Games(Library):
             shown = any(self._shows(seating, each) for each in present)
             raise UserError(why) if shown else _no_replay(replay_id)
         closes = await self._closes(seating.contest)
-        if closes <= clock.now() and await self._is_in_stored_contest(replay_id, seating):
+        has_closed = closes <= clock.now()  # a close from here on ends the game like any other
+        if has_closed and await self._is_in_stored_contest(replay_id, seating):
             await self.end_attempt(replay_id)
             raise UserError("that contest has closed, and your attempt counts as it stood")
         recording = await self._reopen(replay_id, also)
         recording.closes = closes
-        if closes <= clock.now():  # a daily from before contests were stored
+        if has_closed:  # a daily from before contests were stored
             recording.unrank(ranking.CONTEST_CLOSED)
         return recording
 
