@@ -5,12 +5,15 @@ import pytest
 from tests.support.data_folders import (
     BOARD,
     Folder,
+    attempt,
     change_2048,
     daily,
+    finished,
     left,
     run,
 )
 from ttycade import ranking
+from ttycade.engine import catalog
 from ttycade.errors import UserError
 from ttycade.store import library
 from ttycade.store.index import rows
@@ -123,6 +126,17 @@ def test_a_newer_default_lists_no_game_that_was_unranked(folder, monkeypatch):
     change_2048(monkeypatch, goal=512)
     folder.rebuild()
     assert folder.listed(BOARD) == []
+
+
+async def test_a_newer_default_spoils_no_attempt_at_a_challenge(store, folder, monkeypatch):
+    for name in ("ann", "bob"):
+        folder.players.create(name, "password")
+    sent = await store.contests.challenge("ann", ["bob"], catalog.find("2048"), {})
+    begun = await left(await attempt(store, sent, "ann"))
+    change_2048(monkeypatch, goal=512)
+    await finished(await store.games.resume(begun.id, ["ann"]))
+    (entry,) = (await store.contests.table(sent, "ann")).standings
+    assert entry.value
 
 
 @pytest.mark.parametrize("part", ["replay", "result"])
