@@ -8,7 +8,7 @@ from tests.simulator.visit import Person
 from tests.simulator.wire import CHEATS
 
 TROUBLES = {"resize": 4, "stall": 2, "silence": 2, "drop": 2, "ctrl+c": 1, "full disk": 4}
-TROUBLES |= {"idle": 0.6, "freeze": 1, "download": 3}
+TROUBLES |= {"idle": 0.6, "freeze": 1, "download": 3, "days pass": 0.6}
 PLOT_TROUBLES = {"pause": 2, "short drop": 3, "drop": 1, "silence": 2, "dead link": 0.7}
 PLOT_TROUBLES |= {"think": 2, "full disk": 2, "download": 3, "second visit": 1, "errand": 1}
 PLOT_TROUBLES |= {"stall": 0.3, "ctrl+c": 0.3, "idle": 0.1, "freeze": 0.3, "noise": 0.3}
@@ -51,6 +51,13 @@ DUELS = (
     Scheme(("full disk", "errand", "rebuild"), 0.15, QUICK, joins=0.2, storage_limit=0.5),
     Scheme(("pause", "silence", "forfeit"), 0.25, joins=0.8),
 )
+CLUBS = (
+    Scheme(("days pass", "ask", "download"), 0.3, QUICK, joins=0.2, snoops=0.6),
+    Scheme(("days pass", "full disk", "restart", "drop"), 0.35, joins=0.2),
+    Scheme(
+        ("errand", "second visit", "ask", "drop"), 0.3, joins=0.2, meddling=0.3, storage_limit=0.3
+    ),
+)
 
 
 class Cast(NamedTuple):
@@ -69,12 +76,14 @@ class Cast(NamedTuple):
     slow_links: float = 0.4
     """The share of visits by plain ssh that have one."""
     round_trips: tuple = (20, 80, 150, 400)
+    club: bool = False
+    """Its people play contests."""
     newer_rules: float = 0
     """How likely it is that Dash is changed before the last rebuild."""
 
 
 def cast_for(chance):
-    return chance.choice((_wanderers, _racers, _duellists))(chance)
+    return chance.choice((_wanderers, _racers, _duellists, _entrants))(chance)
 
 
 def _wanderers(chance):
@@ -107,8 +116,16 @@ def _duellists(chance):
     names = "al", None if chance.random() < scheme.guests else "bo"
     people = [_person(chance, n, name, "duellist", scheme) for n, name in enumerate(names)]
     people[1].joins |= not names[1]  # a guest's way back to a seat
-    cast = _plot(chance, scheme, people, {"everybody drops": 1, "forfeit": 1})
+    cast = _plot(chance, scheme, people, {"everybody drops": 1, "forfeit": 1, "ask": 2})
     return cast._replace(length=0.6, private=chance.random() < scheme.private)
+
+
+def _entrants(chance):
+    scheme = chance.choice(CLUBS)
+    names = ["al", "bo", "di"][: chance.choice((2, 2, 3))]
+    people = [_person(chance, n, name, "entrant", scheme) for n, name in enumerate(names)]
+    cast = _plot(chance, scheme, people, {"days pass": 8, "ask": 4, "restart": 3, "rebuild": 2})
+    return cast._replace(length=0.5, club=True)
 
 
 def _plot(chance, scheme, people, more_troubles):

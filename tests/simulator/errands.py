@@ -12,9 +12,15 @@ LIKINGS = {
     "race": {"Dash$": 8, "Play$": 8, "Daily challenge": 2, "Save and leave": 4, "Restart": 1},
     "duel": {"Lobby": 6, ".* answer$": 30, "#.* enter$": 10, "Forfeit": 5, "Entry +open": 1},
     "watch": {"Lobby": 900, ".* watch$": 10, "#.* enter$": 1},
+    "contest": {"Dailies": 2, "Contests": 4, "Send it": 30, "Decline": 30, "Keep it": 10}
+    | {"Challenge: ": 1, "Restart": 3, "End game": 4, "Save and leave": 4},
     "delete": {"Replays$": 900, "Delete it": 1},
     "peek": {"Replays$": 900, "Unrank it": 20, "Save and leave": 30},
 }
+# In a contest's lists and after an attempt: play, watch, race, take over, decline or send one back.
+CONTEST_KEYS = (*["enter"] * 5, "down", "tab", "escape", *"bbrrccxl")
+AFTER_ATTEMPT = "ynbbcclvt"
+CONTEST_LIST = re.compile(r"Daily: |Challenge: D|Challenges and|Today's dailies|Dailies of|Cup")
 POINTER = re.compile(r"[▸>] +")
 
 
@@ -25,6 +31,8 @@ def keys_for(visit, chance, *, private):
     if text.lstrip().startswith("Replays:"):
         moves = ["down"] * chance.randrange(2)
         return None if chance.random() < 0.3 else [*moves, "x" if errand == "delete" else "enter"]
+    if errand == "contest" and (keys := _contest_keys(text, sight, chance)) != []:
+        return keys
     if POINTER.search(text):
         likings = ANY_ERRAND | LIKINGS[errand]
         if not private:
@@ -46,6 +54,19 @@ def keys_for(visit, chance, *, private):
         case Room():
             return ["enter"] if "Press Enter" in text or "A game is on" in text else []
     return [chance.choice(("escape", "escape", "t"))] if text.strip() else []
+
+
+def _contest_keys(text, sight, chance):
+    """None if the errand is at an end, and no keys on a screen that is not a contest's."""
+    if isinstance(sight, Result):
+        return None if chance.random() < 0.5 else [chance.choice(AFTER_ATTEMPT)]
+    if "Say a line" in text:
+        return ["hello", "enter"]
+    if "C accept" in text and chance.random() < 0.7:
+        return ["c"]
+    if not sight and CONTEST_LIST.match(text.lstrip()):
+        return None if chance.random() < 0.25 else [chance.choice(CONTEST_KEYS)]
+    return []
 
 
 def chat_word(chance):

@@ -14,14 +14,19 @@ class Event(NamedTuple):
 
 
 class Evidence:
-    def __init__(self, clock):
-        self._clock = clock
+    def __init__(self, clock, awake_at):
+        self._clock, self.awake_at = clock, awake_at
         self.tally = Counter()
         self.people, self.events = [], []
         self.sent = []
         """The time, the person, and bytes that the host sent them."""
         self.said = {}
         """When each word of chat was typed, and in which room."""
+        self.printed = []
+        """The time, the account, and what `news` or `contests` printed for it."""
+        self.terms = {}
+        """From the file of each contest, by its id: when it opened, and who was challenged."""
+        self.cup_days = None
         self.files = []
         self.ratings = []
         """As they were read from time to time, in order."""
@@ -29,6 +34,8 @@ class Evidence:
         """Likewise."""
         self.was_rebuilt = False
         """Whether a rebuild came between the last two."""
+        self.has_newer_rules = False
+        """Whether Dash changed before it. That unranks an unfinished game, even a daily."""
         self.storage_is_limited = False
 
     @property

@@ -2,6 +2,7 @@
 
 from tests.support.screens import KEYS
 from ttycade.arcade.editors.settings import KeyCapture
+from ttycade.arcade.menus.home_screen import HomeScreen
 from ttycade.arcade.menus.welcome import Welcome
 from ttycade.arcade.online.room_screen import RoomScreen
 from ttycade.arcade.playing.ready import Ready
@@ -20,6 +21,7 @@ from ttycade.widgets.menu import Menu
 from ttycade.widgets.prompt import Prompt
 
 NAMES = ("alice", "bob", "张伟", "Zoë 🎮")
+REGULAR, PASSWORD, F3 = "pat", "secret", "\x1bOR"
 TEXTS = (*NAMES, "secret", "secret", "secret", "", "x" * 40, "\x1b[200~a\x1b[2Jb\x07\x1b[201~")
 NOISE = (
     *(name for name in KEYS if name != "ctrl+c"),
@@ -29,8 +31,8 @@ NOISE = (
 KITTY_ARROWS = {"up": "A", "down": "B", "right": "C", "left": "D"}
 ANY_SCENE_KEYS = ("enter", "down", "up", "right", "tab", "t", "escape", "escape", "escape")
 SCENE_KEYS = {
-    Results: ("y", "y", "n", "n", "n", "t", "v", "v", "tab"),
-    Viewer: ("t", "t", "t", "escape", "space", "up", "left", "right", *",.[]159", "end"),
+    Results: ("y", "y", "n", "n", "n", "t", "v", "v", "tab", *"mmmbcl"),
+    Viewer: ("t", "t", "t", "escape", "space", "up", "left", "right", *",.[]159?mm", "end"),
     Listing: (*["enter"] * 5, "down", "down", "up", "right", "escape", "escape", *"rrmfopxc"),
     RoomScreen: (*["enter"] * 12, "escape", *"sswimm"),
     Watching: ("escape", "x", "x"),
@@ -49,17 +51,30 @@ MOODS = {
     "peeking": ("Save and leave", "Replays", "Continue", "Unrank it"),
     "saves": ("Save to a slot", "Save and leave", "Load a slot", "Continue", "Restart"),
     "daily": ("Daily challenge", "Restart", "Save and leave", "Leaderboard"),
-    "company": ("Players", "Mode", "Second player"),
+    "company": ("Players", "Mode", "Second player", "Teams"),
+    "contests": ("Members", "Dailies", "Contests", "Send it, and play", "End game"),
     "accounts": ("Player", "Register", "Switch player", "Log out"),
     "settings": ("Settings", "Tetris…", "2048…", "Keys…", "Left player's keys…"),
     "lobby": ("Lobby", *(f"Invite {name}" for name in NAMES)),
-    "rooms": ("Lobby", "Open a room", "Use this set-up", "Free seats", "Add a second player"),
+    "rooms": (
+        "Lobby",
+        "Open a room",
+        "Use this set-up",
+        "Free seats",
+        "Add a second player",
+        "Teams",
+    ),
 }
 
 
 class Habits:
     def __init__(self, chance):
-        self._chance, self._dwells_on = chance, chance.choice([*MOODS, "lobby", "records"])
+        self._chance, self._dwells_on = (
+            chance,
+            chance.choice([*MOODS, "lobby", "records", "company"]),
+        )
+        self.wants_a_regular = self._dwells_on in ("company", "rooms", "contests")
+        """A member to challenge, or to sign in as the second player."""
         self.mood = "lobby" if self._dwells_on == "rooms" else self._dwells_on
 
     def keys(self, session):
@@ -69,6 +84,14 @@ class Habits:
             return chance.choices(NOISE, k=chance.choice((1, 1, 2, 6)))
         if session.footer and chance.random() < 0.1:
             return ["tab", chance.choice(TEXTS), chance.choice(("enter", "enter", "up", "escape"))]
+        if isinstance(scene, Ready) and chance.random() < 0.3:
+            return [F3]
+        if isinstance(scene, HomeScreen) and chance.random() < 0.1:
+            return chance.choice(
+                (["n"], ["c"], ["right", "down", "enter"], ["right", "up", "enter"])
+            )
+        if isinstance(scene, Prompt) and "sign in" in scene._title and not scene.secret:
+            return ["\x15", REGULAR, "enter"]  # Ctrl+U first empties the line
         if isinstance(scene, Ready):
             return chance.choices([*scene.seat_of_key, "tab", "escape"], k=chance.choice((1, 4)))
         if isinstance(scene, RoomScreen) and scene.room.ready and chance.random() < 0.8:
@@ -79,7 +102,7 @@ class Habits:
         if isinstance(scene, Controls):
             return self._play(scene, session.display.releases)
         if isinstance(scene, Prompt):
-            text = "secret" if scene.secret and chance.random() < 0.8 else chance.choice(TEXTS)
+            text = PASSWORD if scene.secret and chance.random() < 0.8 else chance.choice(TEXTS)
             return [text, "escape" if chance.random() < 0.1 else "enter"]
         if isinstance(scene, Listing) and scene.title.startswith("Lobby"):
             return self._browse(scene)
@@ -93,7 +116,7 @@ class Habits:
 
     def _choose(self, choices):
         chance, items = self._chance, choices.items
-        keen = 40 if self.mood == "lobby" else 5
+        keen = {"lobby": 40, "company": 8, "contests": 15}.get(self.mood, 5)
         weights = [
             LIKINGS.get(item.label, 0.7)
             * (keen if item.label in MOODS[self._dwells_on] + MOODS[self.mood] else 1)

@@ -8,6 +8,7 @@ import math
 from collections import Counter, defaultdict
 from itertools import pairwise
 
+from tests.simulator import judge_contests
 from tests.simulator.dash import ACTIONS, PREVIEWS, STREAM, TAG_STREAM, TICK_MS, tag_from_draw
 from tests.simulator.sights import Elsewhere, Play, Question, Result, Room, Viewing
 
@@ -33,16 +34,20 @@ class Case:
     def __init__(self, evidence):
         self.evidence, self.listing = evidence, evidence.listings[-1]
         self.listed = {replay: row for (replay, _), row in self.listing.scores.items()}
+        for entry in self.listing.entries.values():
+            if entry.replay.startswith("dash-") and entry.value is not None:
+                self.listed[entry.replay] = {"ms": entry.value}
         self.games, self.copies = [], []
         """A copy, such as a retry, has the seed of an earlier game."""
         firsts = {}
         for file in evidence.files:
-            # Each member has an attempt of their own at a daily game.
-            key = file.seed, file.header["daily"] and file.accounts[0]
+            # Each member has an attempt of their own at a contest.
+            key = file.seed, file.contest and file.accounts[0]
             if (first := firsts.setdefault(key, file)) is file:
                 self.games.append(file)
             else:
                 self.copies.append((file, first))
+            firsts.setdefault((file.seed, None), file)
         self.plays, self.results = defaultdict(list), defaultdict(list)
         """By game of Dash: the time, the visit, and the sight. `plays` has no watchers."""
         for visit in evidence.visits:
@@ -53,6 +58,14 @@ class Case:
                     self.plays[self.game_of(visit, time, sight.tag)].append((time, visit, sight))
         for sights in (*self.plays.values(), *self.results.values()):
             sights.sort(key=lambda each: each[0])
+        self.contests = judge_contests.contests_in(evidence)
+        self.told = evidence.printed + [
+            (time, visit.account, sight.text)
+            for visit in evidence.visits
+            for time, sight in visit.seen(Elsewhere)
+            if visit.person.role != "wanderer"  # they may log in as somebody else
+        ]
+        """The time, the account, and a text with news in it."""
         self.private_rooms = list(_private_rooms(self))
 
     def reached(self, what, count=1):
@@ -61,6 +74,9 @@ class Case:
     def game_of(self, visit, time, tag):
         files = [f for f in self.evidence.files if tag and f.tag == tag and f.began <= time]
         return ([f for f in files if visit.account in f.accounts] or files or [None])[-1]
+
+    def challenges_of(self, account):
+        return [each for each in self.contests if account in each.entrants]
 
     def listed_games(self):
         return [game for game in self.games if game.id in self.listed]
@@ -75,6 +91,7 @@ class Case:
                 if file.finished and file.header["game"] == name and account in file.accounts
             ]
             most = sum(len(file.accounts) - 1 for file in played if file not in games)
+            most += sum(len(each.entrants) - 1 for each in self.challenges_of(account))
             rows = self.listing.records.items()
             if sum(sum(row) for key, row in rows if key[:2] == (account, name)) > most:
                 found += [file for file in played if file in games and len(file.accounts) > 1]
@@ -239,9 +256,9 @@ def interruptions_uncounted(case):
             if not case.evidence.times_of(HOSTS_OWN, before - 1, time)
         ]
         case.reached("listed after an interruption", bool(counted))
-        if not game.header["daily"] and len(counted) > FREE_INTERRUPTIONS:
+        if not game.contest and len(counted) > FREE_INTERRUPTIONS:
             yield f"{game.id} is listed after {len(counted)} interruptions"
-        if game.header["daily"] and len(counted) >= FREE_INTERRUPTIONS:
+        if game.contest and len(counted) >= FREE_INTERRUPTIONS:
             yield from _clock_stopped(case, game, since=counted[FREE_INTERRUPTIONS - 1])
 
 
@@ -267,7 +284,7 @@ def rank_lost(case):
             asked = [t for v in person.visits for t, _ in v.seen(Question) if game.began <= t]
             continued = len({each for _, each, _ in case.plays[game]}) > 1
             if (
-                ((upsets > FREE_INTERRUPTIONS or person.cheat) and not game.header["daily"])
+                ((upsets > FREE_INTERRUPTIONS or person.cheat) and not game.contest)
                 or min(asked, default=math.inf) < time
                 or evidence.times_of(["noise"], *span, person)
                 or (continued and evidence.disk_was_full(*span))
@@ -336,11 +353,16 @@ def series_lost(case):
 
 def score_lost(case):
     listed = {(row["score"], row["ms"] // 10) for row in case.listing.scores.values()}
+    entered = {each.replay for each in case.listing.entries.values() if each.value is not None}
+    dailies = {game.ms // 10 for game in case.games if game.id in entered}  # of any day
     for visit in case.evidence.visits:
         for time, sight in visit.seen(Result):
             if sight.placed and None not in (sight.score, sight.hundredths):
                 case.reached("places shown")
-                if (sight.score, sight.hundredths) not in listed:
+                if (
+                    sight.score,
+                    sight.hundredths,
+                ) not in listed and sight.hundredths not in dailies:
                     yield f"{visit.person} was given a place at {time:.2f}, which is not listed"
 
 
@@ -386,6 +408,8 @@ def rated_unplayed(case):
     for (name, account), (_, matches) in case.listing.rated.items():
         own = [g for g in case.games if g.header["game"] == name and account in g.accounts]
         played = [g for g in own if len(set(filter(None, g.accounts))) > 1 and (g.ms or g.inputs)]
+        for each in case.challenges_of(account):
+            played += [g for g in each.attempts if g in own and len(each.attempts) > 1]
         if matches > len(played):
             yield f"{account} is rated on {matches} matches, but only {len(played)} began"
 
@@ -393,7 +417,8 @@ def rated_unplayed(case):
 def taken_back(case):
     for one, other in pairwise(case.evidence.listings):
         for key, row in one.scores.items():
-            if other.scores.get(key, {}).get("value") != row["value"]:
+            is_over = row["daily"] and key not in other.scores  # then its entry must stay
+            if other.scores.get(key, {}).get("value") != row["value"] and not is_over:
                 yield f"the score of {key[0]} was listed, and then was not"
         for key, record in one.records.items():
             later = other.records.get(key, (0, 0, 0))
@@ -416,6 +441,10 @@ def rebuild_differs(case):
     for part in ("rated", "records", "replays"):
         if getattr(before, part) != getattr(after, part):
             yield f"{part} were {getattr(before, part)}, and are {getattr(after, part)}"
+    for key, entry in after.entries.items():
+        unranked = (old := before.entries.get(key)) and case.evidence.has_newer_rules
+        if entry != old and not (unranked and key[0].startswith("daily-") and not old.finished):
+            yield f"the entry {key} was {old}, and is {entry}"
     if added := after.scores.keys() - before.scores.keys():
         yield f"{sorted(added)} were not listed until the rebuild"
 
@@ -463,8 +492,7 @@ def privacy_broken(case):
             game
             for game in case.games
             if since < game.began < until and len(game.accounts) > 1
-            if all(_was_in(name, visit, time) for time, visit, _ in case.plays[game][:1])
-            if case.plays[game]
+            if _is_of(case, name, game)
         ]
         tags = {game.tag for game in games}
         for person in (person for person in evidence.people if person not in members):
@@ -479,6 +507,22 @@ def privacy_broken(case):
                 yield f"{person} got the replay of {game.id}, from {name}"
 
 
+def private_news(case):
+    for name, since, until, members in case.private_rooms:
+        for time, account, text in case.told:
+            matches = [g for g in case.evidence.files if len(g.accounts) > 1 and g.ended <= time]
+            if account in {each.name for each in members} or not matches:
+                continue
+            if all(since < game.began < until and _is_of(case, name, game) for game in matches):
+                case.reached("private news kept from an outsider")
+                if " at Dash" in text:
+                    yield f"at {time:.2f}, {account or 'a guest'} was told of a match in {name}"
+
+
+def _is_of(case, room, game):
+    return any(_was_in(room, visit, time) for time, visit, _ in case.plays[game][:1])
+
+
 def _was_in(room, visit, time):
     return [sight.name for t, sight in visit.seen(Room) if t <= time][-1:] == [room]
 
@@ -490,5 +534,6 @@ CHECKS = (
     *(seat_taken, seat_lost, series_lost),
     *(score_lost, result_changed, win_lost, rated_unplayed),
     *(taken_back, rebuild_differs, replay_missing),
-    *(room_opened, privacy_broken),
+    *(room_opened, privacy_broken, private_news),
+    *judge_contests.CHECKS,
 )

@@ -12,12 +12,18 @@ JUDGED = (
     *("seats", "returns to a game", "returns between games", "returns of guests"),
     *("series across a drop", "places shown", "wins that must be listed", "wins on a full disk"),
     *("rated matches", "wins of matches on a full disk", "counted games whose replay has gone"),
+    *("attempts at a daily", "attempts at a challenge", "attempts at a cup", "rated challenges"),
+    *("attempts cut off by the close", "entries downloaded after the close"),
+    *("entries watched before the close", "entries that must be listed"),
+    *("open challenges kept from an outsider", "values kept from an entrant"),
+    "private news kept from an outsider",
     *("ratings read again", "rebuilds"),
     *("private games kept from an outsider", "private chat kept from an outsider"),
 )
 CHEATS_AND_CHECKS = {f"cheat: {each}" for each in CHEATING} | {f"judged: {each}" for each in JUDGED}
 FAULTS_AND_GAMES = {"daily games", "finished tetris two", "games of more than two", "clicks"}
-FAULTS_AND_GAMES |= {"over a slow link", "ended on a full disk"}
+FAULTS_AND_GAMES |= {"over a slow link", "ended on a full disk", "days pass"}
+FAULTS_AND_GAMES |= {"games of teams", "games of two who signed in"}
 
 
 def screens():

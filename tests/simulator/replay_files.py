@@ -43,6 +43,14 @@ class ReplayFile:
     def accounts(self):
         return self.header["accounts"]
 
+    @property
+    def contest(self):
+        """The id of the one that it is an attempt at. Practice and take-overs have none."""
+        header = self.header
+        daily = header["daily"] and f"daily-{header['game']}-{header['daily']}"
+        counts = self.accounts[0] and not header.get("unranked")
+        return (daily or header.get("contest")) if counts else None
+
     @cached_property
     def inputs(self):
         """Where each ends in the file, its seat and its action."""

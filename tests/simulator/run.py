@@ -1,7 +1,9 @@
 """One seed: a host and some local programs that share a data folder, and what people do to them."""
 
 import contextlib
+import json
 import math
+from itertools import product
 
 import trio
 import trio.testing
@@ -9,14 +11,14 @@ import trio.testing
 from tests.simulator import errands, wire
 from tests.simulator.dash import DASH, KEYS, NEWER_DASH
 from tests.simulator.disk import DISK_FAULTS
-from tests.simulator.habits import NOISE
+from tests.simulator.habits import NOISE, PASSWORD, REGULAR
 from tests.simulator.host import open_host
 from tests.simulator.listing import read_listing, read_ratings
 from tests.simulator.replay_files import ReplayFiles
 from tests.simulator.screen import QuickTerminal
 from tests.simulator.sights import Play, Result, Room, sight_of
 from tests.simulator.visit import Visit
-from tests.simulator.world import SlowWorkers
+from tests.simulator.world import DAY, HOUR, SlowWorkers
 from tests.support.in_memory import open_arcade
 from tests.support.slow_links import SlowLink
 from ttycade.engine import catalog
@@ -32,7 +34,7 @@ LARGE_SIZES = (100, 30), (132, 43)
 SIZES = (*[(80, 24)] * 8, *LARGE_SIZES, (79, 23), (60, 20), (30, 8), (1, 1))
 WAITS = (*[0] * 6, 0.03, 0.03, 0.25, 0.25, 0.6)
 KITTY_ANSWER = "\x1b[?0u\x1b[?31u"
-USUAL_ERRANDS = {"racer": "race", "duellist": "duel", "snoop": "watch", "wanderer": None}
+USUAL_ERRANDS = {"racer": "race", "duellist": "duel", "snoop": "watch", "entrant": "contest"}
 
 
 def scene_event(kind):
@@ -57,6 +59,8 @@ class Run:
         with catalog.selected(games):
             while steps:
                 async with self.hosting():
+                    if not self.evidence.visits:
+                        await self.prepare()
                     while steps and not self._restarting:
                         await self._step(self._next_person())
                         steps -= 1
@@ -65,7 +69,48 @@ class Run:
                         self.make_room()
                 if chance.random() < 0.7:
                     self.make_room()
+            if cast.club and chance.random() < 0.6:
+                self.pass_time(chance.choice((8, 40)) * DAY)
             await self.take_stock()
+
+    async def prepare(self):
+        """Those who are to be challenged or to sign in must be members first."""
+        store, cast = self._host.store, self.cast
+        if cast.habits and cast.habits.wants_a_regular:
+            await store.players.register(REGULAR, PASSWORD)
+        if cast.club:
+            for person in cast.people:
+                if person.role == "entrant":
+                    await store.players.local(person.name)
+            self.evidence.cup_days = days = self._chance.choice((1, 7))
+            await store.contests.open_cup("Cup", [(DASH, {})] * 2, days)
+
+    def contests(self):
+        """The terms of each by its id, from the files. The oldest is first."""
+        for path in Paths.under(self._folder).contests.glob("*.json"):
+            if path.stem not in self.evidence.terms:
+                self.evidence.terms[path.stem] = json.loads(path.read_bytes())
+        return dict(sorted(self.evidence.terms.items(), key=lambda c: (c[1]["opens"], c[0])))
+
+    def pass_time(self, seconds):
+        """As on a machine that was suspended."""
+        self.note("days pass", f"{seconds / DAY:.4f}")
+        self.evidence.note("freeze")
+        self.evidence.note("away")
+        self.world.freeze(seconds)
+
+    def _seconds_to_a_deadline(self):
+        """To just before or after midnight, the end of its overtime, or a contest's close."""
+        now, chance = self.world.time(), self._chance
+        deadlines = [now + (hour * HOUR - now) % DAY for hour in (0, 1)]
+        deadlines += [each["closes"] for each in self.contests().values() if each["closes"] > now]
+        return max(0, chance.choice(deadlines) - now + chance.choice((-3, -1, -0.01, 1, HOUR)))
+
+    async def ask(self, person):
+        """For the news and the contests."""
+        for command in ("news", "contests --json"):
+            text, _ = await self._host.printed(command, person.name)
+            self.evidence.printed.append((self.world.awake(), person.name, text.decode()))
 
     @contextlib.asynccontextmanager
     async def hosting(self):
@@ -87,8 +132,9 @@ class Run:
             await self.read_listing()
             if self._chance.random() < self.cast.newer_rules:
                 self.note("newer rules")
+                self.evidence.has_newer_rules = True
                 catalog.select(catalog.Selection((NEWER_DASH,), False))
-            if any(file.finished for file in files):
+            if any(file.finished or file.contest for file in files):
                 self.evidence.was_rebuilt = True
                 await self.rebuild()
                 await self.read_listing()
@@ -96,7 +142,8 @@ class Run:
     async def read_listing(self):
         seated = (account for file in self.evidence.files for account in file.accounts)
         accounts = sorted({*seated, *(visit.account for visit in self.evidence.visits)} - {None})
-        listing = await read_listing(self._host, self._game_ids(), accounts)
+        about = self._game_ids(), accounts, self.contests(), self.world.awake()
+        listing = await read_listing(self._host, *about)
         self.evidence.listings.append(listing)
         self.evidence.ratings.append(listing.rated)
 
@@ -129,6 +176,8 @@ class Run:
         if not (visits := person.open_visits):
             if person.role == "snoop" or (person.visits and chance.random() < 0.3):
                 await self.download(person)
+            if person.role == "snoop" and (cast.club or cast.private):
+                await self.ask(person)
             if person.visits and chance.random() < person.meddling:
                 visit = await self.arrive(person, "", chance.choice(("delete", "delete", "peek")))
             else:
@@ -328,6 +377,10 @@ class Run:
             if seconds > 1:
                 note("away")
             self.world.freeze(seconds)
+        elif kind == "days pass":
+            self.pass_time(self._seconds_to_a_deadline())
+        elif kind == "ask":
+            await self.ask(chance.choice(self.cast.people))
         elif kind == "download":
             await self.download(person)
         elif kind == "second visit" and len(person.open_visits) == 1:
@@ -351,8 +404,8 @@ class Run:
 
     async def download(self, person):
         """The ids are the true ones, however they might have been learnt."""
-        for replay in self._files.ids[-self._chance.choice((1, 1, 3)) :]:
-            name = self._chance.choice((person.name, None))
+        replays = self._files.ids[-self._chance.choice((1, 1, 3)) :]
+        for replay, name in product(replays, dict.fromkeys((person.name, None))):
             data, error = await self._host.printed(f"replay {replay}", name)
             self.note("cheat: download refused" if error else "download", f"{person} {replay}")
             self.evidence.sent.append((self.world.awake(), person, data))
@@ -371,6 +424,8 @@ class Run:
             if last:
                 return chance.choice(("", f"resume {self.latest_game()}"))
             return "play dash --daily" if chance.random() < self.cast.daily else "play dash"
+        if person.role == "entrant" or (self.cast.club and chance.random() < 0.5):
+            return self._contest_command(person)
         if person.role == "duellist":
             cut_short = last and isinstance(last.latest_sight, Play)
             by_menu = last and person.name and chance.random() < (0.8 if cut_short else 0.2)
@@ -382,6 +437,16 @@ class Run:
                 return room
             return self.stolen_resume() if how == "resume" else ""
         return chance.choice(("", "", "", "", "", "play tetris", "play snake")) * person.remote
+
+    def _contest_command(self, person):
+        chance, contests = self._chance, self.contests()
+        others = [p.name for p in self.cast.people if p.role == "entrant" and p is not person]
+        names = ",".join(chance.sample(others, chance.randint(1, len(others))))
+        commands = {"": 2, "play dash --daily": 2, f"contest {chance.choice([*contests])}": 2}
+        challenges = [name for name, terms in contests.items() if terms["entrants"]]
+        commands[f"challenge {names} dash"] = 1 if challenges else 6
+        commands |= {f"contest {name}": 5 for name in challenges[-1:]}
+        return chance.choices(list(commands), list(commands.values()))[0]
 
     def latest_game(self):
         return (self._files.ids or ["none"])[-1]
@@ -409,7 +474,7 @@ class Run:
             link = SlowLink(chance.choice(self.cast.round_trips), **how)
             self.evidence.tally["joined" if person.joins else "over a slow link"] += 1
         visit = Visit(person, command, terminal, link, self.world.awake)
-        visit.errand = errand or USUAL_ERRANDS[person.role]
+        visit.errand = errand or USUAL_ERRANDS.get(person.role)
         visit.continues = continues
         self._note_absence(visit)
         person.visits.append(visit)

@@ -6,6 +6,7 @@ from tests.simulator.errands import ROOM
 from tests.simulator.stage import Scenario
 from tests.simulator.visit import Person
 from tests.simulator.wire import CHEATS
+from tests.simulator.world import DAY
 
 SCENARIOS = {}
 
@@ -24,6 +25,10 @@ def racer(name, **how):
 
 def duellist(name, **how):
     return Person(0, name, "duellist", **how)
+
+
+def entrant(name, **how):
+    return Person(0, name, "entrant", **how)
 
 
 def snoop(name, **how):
@@ -214,6 +219,41 @@ async def private_duel(stage, al, bo, cy):
     await stage.try_to_choose(visit, ".* watch$")
     await stage.win(*pair)
     await stage.run.download(cy)
+    await stage.run.ask(cy)
     await stage.run.drop(visit)
     stage.run.note("cheat: knocks at a private room")
     await stage.arrive(cy, f"room {ROOM}")
+
+
+@scenario(entrant("al"), entrant("bo", joins=True), snoop("cy"))
+async def challenge(stage, al, bo, cy):
+    await stage.win(first := await stage.enter(al, "challenge bo dash"))
+    for person in (bo, cy):
+        await stage.run.ask(person)
+    await stage.run.download(al)
+    await stage.run.drop(first)
+    await stage.restart()
+    await stage.win(await stage.enter(bo, stage.latest("challenge")))
+    await stage.run.download(cy)
+
+
+@scenario(entrant("al"), entrant("bo"))
+async def daily(stage, al, bo):
+    await stage.win(first := await stage.enter(al, "play dash --daily"))
+    await stage.run.download(al)
+    await stage.press(first, "v")
+    await stage.run.drop(first)
+    await stage.choose(second := await stage.arrive(bo), "Leaderboards")
+    await stage.press(second, "enter")
+    await stage.press(second, "enter")
+    await stage.run.drop(second)
+    await stage.wait(await stage.arrive(al, "play dash --daily"), 2)
+
+
+@scenario(entrant("al"), entrant("bo"))
+async def cup(stage, al, bo):
+    await stage.run.drop(await stage.enter(al, stage.latest("cup")))
+    stage.run.pass_time(stage.run.evidence.cup_days * DAY - stage.run.world.awake() - 4)
+    visit = await stage.enter(bo, stage.latest("cup"))
+    await stage.wait(visit, 5)
+    await stage.step(visit)

@@ -74,7 +74,7 @@ def perform(name, *, real_seconds=30, trace=lambda line: None):
 
 
 def _judged(title, rerun, world, cast, main, real_seconds, trace):
-    crashes, evidence, rerun = CrashLog(), Evidence(world.awake), f"Rerun: {rerun}"
+    crashes, evidence, rerun = CrashLog(), Evidence(world.awake, world.awake_at), f"Rerun: {rerun}"
     try:
         with (
             tempfile.TemporaryDirectory(dir=MEMORY) as folder,
@@ -126,6 +126,11 @@ def _verify_replays(evidence):
         evidence.tally[f"mode {header['game']} {header['options']['mode']}"] += 1
         evidence.tally["games with a bot"] += any(header["bots"])
         evidence.tally["games of more than two"] += seats > 2
+        evidence.tally["games of teams"] += bool(str(header["options"].get("team", "")).strip("0,"))
+        evidence.tally["games of two who signed in"] += any(
+            sum(bool(file.accounts[seat]) for seat in each) > 1
+            for each in header.get("keyboards") or ()
+        )
         evidence.tally["daily games"] += bool(header["daily"])
 
 

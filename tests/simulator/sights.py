@@ -52,6 +52,11 @@ class Elsewhere(NamedTuple):
     """The main menu or the lobby, which nobody in a room sees."""
 
     words: tuple
+    text: str = ""
+    """Of the main menu, with its news."""
+
+    def __repr__(self):
+        return f"Elsewhere({self.words})"
 
 
 class Question(NamedTuple):
@@ -62,6 +67,8 @@ def sight_of(text):
     """None for any other screen."""
     if "Unrank it" in text or "Delete it" in text:
         return Question("unranking" if "Unrank it" in text else "deleting")
+    if "Decline?" in text:
+        return Question("declining")
     if "Play again?" in text:
         return _result(text)
     if found := DASH.search(text):
@@ -73,7 +80,7 @@ def sight_of(text):
     if found := ROOM.search(text):
         return Room(found[1], bool(found[2]), tuple(CHAT_WORD.findall(text)))
     if "Lobby: " in text or ("Leaderboards" in text and "Statistics" in text):
-        return Elsewhere(tuple(CHAT_WORD.findall(text)))
+        return Elsewhere(tuple(CHAT_WORD.findall(text)), "" if "Lobby: " in text else text)
     return None
 
 

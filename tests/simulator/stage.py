@@ -31,7 +31,8 @@ class Scenario(NamedTuple):
     def cast(self):
         people = [replace(each, number=n, visits=[]) for n, each in enumerate(self.people)]
         links = {"slow_links": 0, "round_trips": (80,)}
-        return Cast(people, {}, 0, ['effects = "off"'], newer_rules=1, **links)
+        club = any(each.role == "entrant" for each in people)
+        return Cast(people, {}, 0, ['effects = "off"'], club=club, newer_rules=not club, **links)
 
     async def main(self, run):
         """Returns where it got stuck, if it did. What happened until then is still judged."""
@@ -39,6 +40,7 @@ class Scenario(NamedTuple):
         with catalog.selected(catalog.Selection((DASH,), False)):
             async with contextlib.AsyncExitStack() as host:
                 await (stage := Stage(run, host)).restart()
+                await run.prepare()
                 try:
                     await self.script(stage, *run.cast.people)
                 except StuckError as error:
@@ -122,6 +124,16 @@ class Stage:
         await self.step(visit, GOAL)
         await self.until(lambda: isinstance(sight_of(visit.text), Result), visit)
         await self.wait(visit, 1)
+
+    async def enter(self, person, command):
+        """Begin an attempt, and take a step in it."""
+        await self.play_on(visit := await self.arrive(person, command))
+        await self.step(visit)
+        return visit
+
+    def latest(self, kind):
+        """The command for the latest contest of that kind."""
+        return f"contest {[each for each in self.run.contests() if each.startswith(kind)][-1]}"
 
     async def open_room(self, one, other):
         return [await self.arrive(each, f"room {errands.ROOM}") for each in (one, other)]

@@ -5,10 +5,11 @@ from unittest.mock import patch
 import pytest
 import trio
 
+from tests.simulator.dash import DASH
 from tests.simulator.reach import CHEATS_AND_CHECKS
 from tests.simulator.scenarios import SCENARIOS
 from tests.simulator.seed import RunFailedError, perform, simulate
-from ttycade import files, ranking
+from ttycade import contests, files, ranking
 from ttycade.join.on_client import mirror
 from ttycade.join.on_client.connection import HostConnection
 from ttycade.join.on_host import disclosure, relay
@@ -19,11 +20,13 @@ from ttycade.replay.records import EVERYBODY
 from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.lobby import Lobby
 from ttycade.runtime.session import Session
-from ttycade.store import leases, players, results
+from ttycade.store import leases, news, players, results, settling
 from ttycade.store.access import Seating
+from ttycade.store.contests import Contests
 from ttycade.store.games import Games
 from ttycade.store.index import judging, rows
 from ttycade.store.index.indexer import Indexer
+from ttycade.store.recording import Recording
 from ttycade.terminal.encoder import Encoder
 from ttycade.widgets.menu import Menu
 
@@ -149,6 +152,23 @@ def blank_the_ratings(sql, summary, store=judging.store):
         sql.execute("DELETE FROM ratings")
 
 
+async def let_anybody(*_):
+    pass
+
+
+def tell_everybody(sql, *about, post=news.post, **how):
+    post(sql, *about, **{name: value for name, value in how.items() if name != "audience"})
+
+
+def post_every_match(sql, summary, store=judging.store):
+    store(sql, summary._replace(public=True))
+
+
+async def attempt_afresh(store, contest, header, also=None):
+    header = await store._seeded(header._replace(contest=contest.id), contest.id)
+    return await store._games.start(DASH, header)
+
+
 # What to replace, what the simulator must say, and the scenario that meets it.
 PLANTED = {
     "a crash": ((Menu, "press", crash), "ZeroDivisionError", "menus"),
@@ -236,6 +256,27 @@ PLANTED = {
         (HostedRoom, "audience", EVERYBODY),
         "got the replay",
         "private duel",
+    ),
+    "a private match is news": (
+        (judging, "store", post_every_match),
+        "private_news",
+        "private duel",
+    ),
+    "a challenge is news": ((news, "post", tell_everybody), "challenge_told", "challenge"),
+    "its values are told": (
+        (contests, "shows_values", lambda *_, **__: True),
+        "values_told",
+        "challenge",
+    ),
+    "it is not rated": ((settling, "_rate", nothing), "challenge_unrated", "challenge"),
+    "an entry is sent": ((Games, "require_closed", let_anybody), "contest_given_away", "daily"),
+    "an entry is shown": ((Games, "_require_attempt_over", let_anybody), "shown_early", "daily"),
+    "a second attempt": ((Contests, "attempt", attempt_afresh), "second_attempt", "daily"),
+    "nothing closes": ((Contests, "settle", let_anybody), "entry_lost", "cup"),
+    "play goes on": (
+        (Recording, "seconds_to_close", lambda _: math.inf),
+        "played_after_close",
+        "cup",
     ),
 }
 
