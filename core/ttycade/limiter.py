@@ -3,11 +3,31 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable
-from typing import Generic, TypeVar
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
+from typing import Generic, Protocol, TypeVar
 
 K = TypeVar("K")
 ROUNDING_SECONDS = 1e-5  # many small amounts do not add up exactly
+
+
+class Asker(Protocol):
+    """A connection to a host, as its limits see it."""
+
+    origin: Hashable
+    """What counts as its address."""
+    weight: float
+    """How many ordinary addresses that stands for."""
+
+    def charge(self, seconds: float) -> None:
+        """For CPU time that it has caused away from the event loop."""
+
+
+current_asker = ContextVar[Asker | None]("asker", default=None)
+"""Whom the running code works for. Tasks and the workers' threads inherit it.
+
+It is None for a host's own work, and where there is no host.
+"""
 
 
 class RateLimit:
@@ -38,6 +58,11 @@ class RateLimit:
         """The seconds until more may be spent."""
         seconds = self.free_at - self._clock()
         return seconds if seconds > ROUNDING_SECONDS else 0.0
+
+    @property
+    def as_new(self) -> bool:
+        """Whether it has its whole burst again, and so can be forgotten."""
+        return self.free_at <= self._clock() - self._burst_seconds
 
 
 class CountLimit(Generic[K]):

@@ -2,12 +2,15 @@
 
 import grp
 import os
+import re
 import shlex
+import subprocess
 import sys
 
 import pytest
 
-from tests.support.hosting import plain_sshd
+from tests.support.data_folders import Folder
+from tests.support.hosting import plain_sshd, press_until
 from tests.support.playing import PLAY_2048, actions, assert_restored, await_start, score_16, stored
 from tests.support.programs import TTYCADE
 from tests.support.real_pty import Pty
@@ -67,3 +70,35 @@ def test_two_people_play_through_ssh(ssh, home):
     replay = load(*stored(home))
     assert (replay.status, play(replay).outcome) == ("finished", (1,))
     assert {(0, "hard"), (1, "left"), (1, "hard")} <= {item[1:3] for item in replay.inputs()}
+
+
+def test_contests_and_the_notice_board_work_under_force_command(tmp_path, home):
+    if not sshd_can_lend_a_pty():
+        pytest.skip("here, sshd can give a pty only when it runs as root")
+    (folder := Folder(home)).players.local("bob")
+    forced = shlex.join(["env", "TERM=xterm-256color", f"TTYCADE_HOME={home}", *TTYCADE])
+    with plain_sshd(tmp_path, f"ForceCommand={forced}") as client:
+        ssh = [*client, "-i", tmp_path / "user", "127.0.0.1"]
+        with Pty([*ssh, "-t", "challenge bob 2048"], home) as terminal:
+            terminal.expect("Score")
+            terminal.send("left", "down", "ctrl+c")
+            assert terminal.wait() == 0
+        listed = subprocess.run([*ssh, "contests"], capture_output=True, text=True, check=True)
+        challenge = re.search(r"(?s)(challenge-\w+).* bob +to play", listed.stdout)[1]
+        with Pty([*ssh, "-t", f"contest {challenge}"], home) as terminal:
+            terminal.expect("Score|Paused")
+            terminal.send("ctrl+c")
+            assert terminal.wait() == 0
+        assert len(stored(home)) == 1, "it is the same attempt"
+        with Pty([*ssh, "-t"], home) as terminal:
+            terminal.expect("Notice board")
+            terminal.send("right")
+            press_until(terminal, "down", "▸.{0,3}Notice board")
+            terminal.send("enter")
+            terminal.expect("Nothing here yet")
+            terminal.send("enter")
+            terminal.expect("For everybody")
+            terminal.send("snake at nine", "enter")
+            terminal.expect(": snake at nine")
+    assert [line.text for line in folder.ask(lambda s: s.notice_board.lines())] == ["snake at nine"]
+    folder.database.close()

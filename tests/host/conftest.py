@@ -7,7 +7,8 @@ from tests.support.hosting import Host
 
 @pytest.fixture(scope="session")
 def shared_host(tmp_path_factory):
-    with Host(tmp_path_factory.mktemp("host")) as host:
+    """All its clients have one address, which stands for ten."""
+    with Host(tmp_path_factory.mktemp("host"), "--max-per-address", 160) as host:
         yield host
 
 

@@ -4,13 +4,14 @@ import asyncio
 import contextlib
 import logging
 import socket
+import sys
 import time
 from collections import deque
 from unittest.mock import Mock
 
 import pytest
 
-from tests.support.hosting import LOOPBACK, end_a_game, finish_a_game, in_time, until
+from tests.support.hosting import LOOPBACK, asyncssh, end_a_game, finish_a_game, in_time, until
 from tests.support.programs import TTYCADE, need
 from ttycade.host.fairness import cpu
 from ttycade.host.fairness.admission import Admission
@@ -174,3 +175,41 @@ def test_a_public_ipv6_network_counts_as_one_address(first, second, same):
     admission = Admission({"max_sessions": 9, "max_per_address": 1})
     assert not admission.admit(Mock(address=first, channels=()))
     assert bool(admission.admit(Mock(address=second, channels=()))) == same
+
+
+def test_short_visits_are_charged_as_they_end_and_long_ones_are_not(monkeypatch):
+    now = 1000.0
+    monkeypatch.setattr(time, "monotonic", lambda: now)
+    admission = Admission({"max_per_address": 16})
+    staying = [admission.share_for("192.0.2.1") for _ in range(30)]
+    now += 30
+    for share in staying:
+        share.end_visit()
+    assert not admission.share_for("192.0.2.1").wait
+    for _ in range(30):
+        admission.share_for("192.0.2.1").end_visit()
+    assert admission.share_for("192.0.2.1").wait and not admission.share_for("192.0.2.2").wait
+
+
+def test_one_address_leaves_room_in_the_log_for_another(start_host):
+    host = start_host()
+
+    async def knock(address, times):
+        async with host.connect("guest", local_addr=(address, 0)) as link:
+            for _ in range(times):
+                with pytest.raises(asyncssh.ChannelOpenError):
+                    await link.create_session(asyncssh.SSHClientSession, subsystem="x" * 200)
+
+    in_time(knock(LOOPBACK, 80))
+    assert len(host.log) < 8000
+    in_time(knock("127.0.0.2", 1))
+    host.logged("refused 127.0.0.2")
+
+
+def test_a_key_beyond_its_addresss_share_of_names_is_a_guest(start_host):
+    one_name = "from ttycade.store import players; players.NEW_NAMES_AN_HOUR = 1"
+    serve = "from ttycade.cli.app import run; run(['serve', '--port', '0'])"
+    host = start_host(command=[sys.executable, "-c", f"{one_name}; {serve}"])
+    assert host.run("ann", "replays").stdout == b"No games yet.\n"
+    with host.terminal("ben") as terminal:
+        terminal.expect("You are a guest: your address has made 1 names")

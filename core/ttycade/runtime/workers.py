@@ -4,13 +4,16 @@ trio's own threads are not used: they wake up to retire, and a paused game wakes
 """
 
 import contextlib
+import math
 import os
 import pickle
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, Literal, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
@@ -18,6 +21,7 @@ import trio
 
 from ttycade.engine import catalog, program
 from ttycade.errors import UserError
+from ttycade.limiter import current_asker
 from ttycade.runtime import worker_games
 
 T = TypeVar("T")
@@ -54,9 +58,22 @@ class Workers:
             with contextlib.suppress(trio.RunFinishedError):
                 token.run_sync_soon(done.set)
 
-        future = self._threads[lane].submit(call, *arguments)
+        seconds = 0.0
+
+        def timed() -> T:
+            nonlocal seconds
+            began = time.thread_time()
+            try:
+                return call(*arguments)
+            finally:
+                seconds = time.thread_time() - began
+
+        future = self._threads[lane].submit(copy_context().run, timed)
         future.add_done_callback(tell)
         await done.wait()
+        # One write may do everybody's work, such as counting ratings, so only reads are charged.
+        if lane == "reading" and (asker := current_asker.get()):
+            asker.charge(seconds)
         return future.result()
 
     async def compute(
@@ -72,7 +89,7 @@ class Workers:
         """
         job, games = worker_games.dumps((catalog.selection(), program.name(), function, arguments))
         processes = self._pools[pool]
-        async with processes.share_of(who), processes.turn():
+        async with processes.share_of(who), processes.share_of_address(), processes.turn():
             process = processes.take_process()
             try:
                 succeeded, answer = await self._ask(process, job, games)
@@ -112,6 +129,15 @@ class _Pool:
         self._all_processes = trio.Semaphore(usual + spare)
         self._waits: set[trio.CancelScope] = set()
         self._shares = WeakValueDictionary[Hashable, trio.Semaphore]()
+        self._for_address = math.ceil((usual + spare) / 2)
+        self._address_shares = WeakValueDictionary[Hashable, trio.Semaphore]()
+
+    def share_of_address(self) -> contextlib.AbstractAsyncContextManager[object]:
+        """On a host. It holds for guests too, and however many names an address has."""
+        if not (asker := current_asker.get()):
+            return contextlib.nullcontext()
+        share = trio.Semaphore(round(self._for_address * asker.weight))
+        return self._address_shares.setdefault(asker.origin, share)
 
     @contextlib.asynccontextmanager
     async def share_of(self, who: Hashable) -> AsyncIterator[None]:

@@ -32,6 +32,7 @@ from ttycade.store.subject import Subject, reads, writes
 
 MOST_LISTED = 50  # open contests, and as many closed ones
 RECENT_DAYS = 7
+CHALLENGES_A_DAY = 100  # from one player: each is a file that is kept
 RETRY_SECONDS = 10.0  # after a close that could not be settled yet
 MOST_PENDING = 200  # with more games to index, as in a rebuild, nothing is settled yet
 
@@ -236,6 +237,8 @@ class Contests(Subject):
                 f"you have {contests.MOST_UNANSWERED} unanswered challenges out: "
                 "wait for one to be played or to close"
             )
+        if _sent_since(sql, sender, clock.now() - DAY) >= CHALLENGES_A_DAY:
+            raise UserError(f"you have sent {CHALLENGES_A_DAY} challenges in a day: try later")
         return list(dict.fromkeys(accounts))
 
     @writes
@@ -428,6 +431,12 @@ def _unanswered(sql: Sql, sender: str) -> int:
         for contest in attempts.contests_where(sql, where, sender, clock.now())
         if contest.entrants[0] == sender
     )
+
+
+def _sent_since(sql: Sql, sender: str, since: float) -> int:
+    where = "id IN (SELECT contest FROM entrants WHERE account = ? AND closes > ?)"
+    found = attempts.contests_where(sql, where, sender, since)
+    return sum(each.entrants[0] == sender and each.opens > since for each in found)
 
 
 def _challenge_of(sql: Sql, contest_id: str, account: str) -> Contest:

@@ -381,11 +381,13 @@ class Games(Library):
             raise
 
     def _new(self, spec: GameSpec, header: Header, also: Path | None) -> Recording:
+        self._note_if_guests(header)
         appenders = [Appender(path) for path in (self._paths.replay(header.id), also) if path]
         lease = ReplayLease(self._paths, header.id)
         return Recording(self._indexer, lease, appenders, spec, header)
 
     def _copied(self, place: Resumption, *also: Appender) -> Recording:
+        self._note_if_guests(place.header)
         lease = ReplayLease(self._paths, place.header.id)
         own = Appender(self._paths.replay(lease.id))
         own.write(place.data)

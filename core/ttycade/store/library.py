@@ -3,10 +3,13 @@
 import contextlib
 import json
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
+from functools import cached_property
 
 from ttycade.engine.teams import winners_by
 from ttycade.errors import UserError
+from ttycade.limiter import current_asker
+from ttycade.replay.records import Header
 from ttycade.store import access
 from ttycade.store.database import Sql
 from ttycade.store.index import rows
@@ -24,6 +27,8 @@ FILTERS = {
 }
 UNFINISHED = "INDEXED BY games_unfinished WHERE status = 'unfinished'"
 EVICTIONS = 50  # at one go: each holds a lock, and a player is waiting
+ADDRESS_PART = 0.25  # of the guests' storage
+REMEMBERED_ADDRESSES = 4096
 
 
 class Library(Subject):
@@ -33,6 +38,19 @@ class Library(Subject):
     def playing(self) -> Collection[str]:
         """The replays that this process is writing."""
         return self._indexer.playing.keys()
+
+    @cached_property
+    def _guests_games(self) -> dict[Hashable, set[str]]:
+        """The replays that guests have begun, by address. The latest address is last."""
+        return {}
+
+    def _note_if_guests(self, header: Header) -> None:
+        if (asker := current_asker.get()) and not any(header.accounts):
+            games = self._guests_games
+            games[asker.origin] = replays = games.pop(asker.origin, set())
+            replays.add(header.id)
+            if len(games) > REMEMBERED_ADDRESSES:
+                del games[next(iter(games))]
 
     async def latest_unfinished(self, account: str | None, game: str | None = None) -> Entry | None:
         """The game to offer as Continue. There is none while the database cannot be used."""
@@ -105,6 +123,10 @@ class Library(Subject):
         await self._indexer.wait_for_games_of(account)
         owner = account or ""
         kb = self._limits["player_storage_kb" if account else "guest_storage_kb"]
+        if not account and (asker := current_asker.get()):
+            own, share = self._guests_games.get(asker.origin, set()), kb * 1024 * ADDRESS_PART
+            if excess := await self._read(_oldest_beyond, list(own), share):
+                own.difference_update(await self._write(_discard_guests, excess))
         over = self._gateway.hosted and await self._read(bytes_used, owner) > kb * 1024
         if over and not await self._write(evict, owner, kb * 1024):
             raise UserError(f"your replays fill the limit of {kb} KB: delete some in Replays")
@@ -152,6 +174,25 @@ def evict(sql: Sql, account: str, quota_bytes: int) -> bool:
         if used <= quota_bytes:
             return True
     return len(spare) == EVICTIONS  # the next game will clear more
+
+
+def _oldest_beyond(sql: Sql, replays: list[str], quota_bytes: float) -> list[str]:
+    """Those of these guests' games that must go, for the newer ones to fit."""
+    query = """SELECT replay FROM (
+            SELECT replay, played, total(bytes) OVER (ORDER BY played DESC) AS with_newer
+            FROM json_each(?) CROSS JOIN games ON replay = value AND account = ''
+        ) WHERE with_newer > ? ORDER BY played LIMIT ?"""
+    return sql.column(query, json.dumps(replays), quota_bytes, EVICTIONS)
+
+
+def _discard_guests(sql: Sql, replays: list[str]) -> list[str]:
+    """Returns those that have gone."""
+    gone = []
+    for replay in replays:
+        with contextlib.suppress(InUseError):
+            rows.discard(sql, replay, "")
+            gone.append(replay)
+    return gone
 
 
 def _with_won(sql: Sql, entry: Entry) -> Entry:

@@ -62,13 +62,26 @@ def post(
     (number,) = sql.row("SELECT max(coalesce(max(id), 0) + 1, ?) FROM news", int(now * 1000))
     event = key, at, kind, json.dumps(list(accounts)), printable(text), *target
     for reader in {"", *accounts} if audience is None else set(audience) - {""}:
-        query = "SELECT id, at FROM news WHERE account = ? ORDER BY id DESC LIMIT 1 OFFSET ?"
-        kept = KEPT_FOR_EACH if reader else KEPT_FOR_EVERYBODY
-        if oldest := sql.row(query, reader, kept - 1):
+        if oldest := _next_to_go(sql, reader, accounts[0] if accounts else None):
             if at < oldest[1]:  # it may have been posted, and dropped since
                 continue
-            sql.execute("DELETE FROM news WHERE account = ? AND id <= ?", (reader, oldest[0]))
+            sql.execute("DELETE FROM news WHERE account = ? AND id = ?", (reader, oldest[0]))
         sql.put("news", number, reader, *event)
+
+
+def _next_to_go(sql: Sql, reader: str, doer: str | None) -> tuple[int, float] | None:
+    """The id and time of the oldest event, if there is no room for another.
+
+    Whoever has made a quarter of them pushes out only their own.
+    """
+    kept = KEPT_FOR_EACH if reader else KEPT_FOR_EVERYBODY
+    if sql.row("SELECT count(*) FROM news WHERE account = ?", reader)[0] < kept:
+        return None
+    query = "SELECT id, at, json_extract(accounts, '$[0]') FROM news WHERE account = ? ORDER BY id"
+    events = sql.rows(query, reader)
+    own = [event for event in events if doer and event[2] == doer]
+    number, at, _ = (own if len(own) >= kept / 4 else events)[0]
+    return number, at
 
 
 def withdraw(sql: Sql, key: str) -> None:

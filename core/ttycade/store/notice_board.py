@@ -8,6 +8,7 @@ from ttycade.store.database import Sql
 from ttycade.store.subject import Subject, reads, writes
 
 KEPT_LINES = 200
+ONE_WRITERS_LINES = 20  # on a full board, whoever has more gives way first
 
 
 class BoardLine(NamedTuple):
@@ -29,8 +30,10 @@ class NoticeBoard(Subject):
     @writes
     def add(self, sql: Sql, account: str, at: float, text: str) -> None:
         sql.put("notice_board", None, account, at, text)
-        newest = "SELECT id FROM notice_board ORDER BY id DESC LIMIT ?"
-        sql.execute(f"DELETE FROM notice_board WHERE id NOT IN ({newest})", [KEPT_LINES])
+        last_to_go = """SELECT id FROM notice_board ORDER BY
+            row_number() OVER (PARTITION BY account ORDER BY id DESC) > ?, id DESC LIMIT ?"""
+        change = f"DELETE FROM notice_board WHERE id NOT IN ({last_to_go})"
+        sql.execute(change, (ONE_WRITERS_LINES, KEPT_LINES))
 
     @writes
     def remove(self, sql: Sql, number: int) -> BoardLine:

@@ -5,7 +5,7 @@ import contextlib
 import hashlib
 import time
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import count
 from typing import TypeVar
@@ -17,7 +17,7 @@ from ttycade.accounts import account_of
 from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable, shortened, without_shaping
-from ttycade.limiter import CountLimit
+from ttycade.limiter import CountLimit, current_asker
 from ttycade.runtime.background import log
 from ttycade.store import bans, name_index, passwords, ssh_names
 from ttycade.store.database import Sql
@@ -41,6 +41,7 @@ MAX_HOLDERS = 5  # of one key, to choose from
 MAX_SPONSORS = 64  # followed from one key
 OWNER = ""  # as a sponsor
 MAX_BLOCKED = 200
+NEW_NAMES_AN_HOUR = 32  # from one address
 KEY_BANNED = "your key is banned here: ask the host"
 LOOK_ALIKE_SCRIPTS = {"LATIN", "GREEK", "CYRILLIC"}
 
@@ -52,6 +53,11 @@ class Players(Subject):
     def _tries(self) -> CountLimit[tuple[str, str]]:
         """Recent wrong passwords, by account and address."""
         return CountLimit(passwords.REMEMBERED_SECONDS)
+
+    @cached_property
+    def _new_names(self) -> CountLimit[Hashable]:
+        """By address."""
+        return CountLimit(3600)
 
     @cached_property
     def _hashing(self) -> WeakValueDictionary[str, trio.Lock]:
@@ -89,6 +95,10 @@ class Players(Subject):
     def create(self, sql: Sql, name: str, kind: Kind, hashed: str | None = None) -> Player:
         name_index.update(sql)
         name = self.require_free.within(sql, name)
+        if asker := current_asker.get():
+            most = round(NEW_NAMES_AN_HOUR * asker.weight)
+            if not self._new_names.allows(asker.origin, time.monotonic(), most):
+                raise UserError(f"your address has made {most} names in an hour: try later")
         return save(sql, Player(account_of(name), name, kind, hashed))
 
     async def index_names(self) -> None:

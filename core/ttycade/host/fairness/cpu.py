@@ -6,16 +6,16 @@ to whoever is running. That is known from a context variable, which a connection
 all the tasks that they start inherit. A connection that has overspent is made to wait.
 
 A new connection has saved nothing up, so its first seconds, with its login, are also charged to its
-address. That is why connecting again gains little.
+address, and so is the end of a short visit. That is why connecting again gains nothing.
 """
 
 import contextlib
 import signal
 import time
-from collections.abc import Iterator
-from contextvars import Context, ContextVar, copy_context
+from collections.abc import Hashable, Iterator
+from contextvars import Context, copy_context
 
-from ttycade.limiter import RateLimit
+from ttycade.limiter import RateLimit, current_asker
 
 SAMPLE_SECONDS = 0.01
 # Fractions of a core. Ordinary play takes well under a hundredth.
@@ -24,6 +24,8 @@ BURST_SECONDS = 2.5
 LEEWAY_SECONDS = 0.25  # frames wait first: input waits only when that has not been enough
 MEMORY_SECONDS = 5.0  # overspending is forgotten after this long
 NEW_SECONDS = 5.0  # for which a connection is new
+SHORT_VISIT_SECONDS = 10.0
+VISIT_COST = 0.02  # seconds, for what no sample sees: the writes, and a worker that checks its game
 
 
 class AddressShare:
@@ -32,8 +34,8 @@ class AddressShare:
     `weight` is how many ordinary addresses it stands for.
     """
 
-    def __init__(self, name: object, weight: float = 1.0) -> None:
-        self.name, self.rate = name, GREATEST_SHARE * weight
+    def __init__(self, name: Hashable, weight: float = 1.0) -> None:
+        self.name, self.weight, self.rate = name, weight, GREATEST_SHARE * weight
         self.new_connections = RateLimit(self.rate, NEW_SECONDS, MEMORY_SECONDS)
 
 
@@ -41,10 +43,9 @@ class Share:
     """A connection is heavy while it takes more than the least share, which all are sure of."""
 
     def __init__(self, address: AddressShare | None = None) -> None:
-        self.address, self._new_until = (
-            address or AddressShare(object()),
-            time.monotonic() + NEW_SECONDS,
-        )
+        self.address, self._began = address or AddressShare(object()), time.monotonic()
+        self.origin, self.weight = self.address.name, self.address.weight
+        self._new_until = self._began + NEW_SECONDS
         self._least = RateLimit(LEAST_SHARE, BURST_SECONDS, MEMORY_SECONDS)
         self._allowed = RateLimit(GREATEST_SHARE, BURST_SECONDS, MEMORY_SECONDS)
         self._slowed_until = 0.0
@@ -78,14 +79,19 @@ class Share:
         if self.wait:
             self._slowed_until = time.monotonic() + MEMORY_SECONDS
 
+    def charge(self, seconds: float) -> None:
+        self.spend(seconds, self._allowed.rate)
+
+    def end_visit(self) -> None:
+        """Charged on leaving, so that a class that arrives together does not pay it."""
+        if time.monotonic() < self._began + SHORT_VISIT_SECONDS:
+            self.address.new_connections.spend(VISIT_COST)
+
     def context(self) -> Context:
         """What runs in this context is charged here."""
         context = copy_context()
-        context.run(_running.set, self)
+        context.run(current_asker.set, self)
         return context
-
-
-_running = ContextVar[Share | None]("running", default=None)
 
 
 class Sampler:
@@ -118,5 +124,5 @@ class Sampler:
     def _sample(self, *_: object) -> None:
         """Python calls this on the loop's thread, in the context of the code that it interrupts."""
         since, self._sampled_at = self._sampled_at, time.thread_time()
-        if share := _running.get():
+        if isinstance(share := current_asker.get(), Share):
             self.charge(share, self._sampled_at - since)

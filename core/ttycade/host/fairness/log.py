@@ -4,13 +4,15 @@ import asyncio
 import logging
 import sys
 from collections import Counter
+from collections.abc import Hashable
 from typing import Any
 
-from ttycade.limiter import RateLimit
+from ttycade.limiter import RateLimit, current_asker
 from ttycade.runtime.background import log
 
 # For each kind of line: characters a second, and the seconds' worth that may come at once.
 INFO_LIMIT, WARNING_LIMIT = (2000, 30.0), (100, 160.0)
+ADDRESS_PART = 0.25  # of each limit
 SUMMARY_SECONDS = 10.0
 
 Kind = tuple[str, int]
@@ -18,30 +20,36 @@ Kind = tuple[str, int]
 
 
 class LimitedLog(logging.Handler):
-    """Each kind of line has a limit of its own, so that a flood of one hides no other."""
+    """Each kind of line has a limit, and each address a part of it, so a flood hides no other."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
         self._stderr = logging.StreamHandler(sys.stderr)
         self._stderr.setFormatter(self.formatter)
-        self._limits: dict[Kind, RateLimit] = {}
+        self._limits: dict[tuple[Kind, Hashable], RateLimit] = {}
+        """By kind and address. An address of None is all together."""
         self._left_out = Counter[Kind]()
         self._latest: dict[Kind, str] = {}
         self._summaries = RateLimit(1 / SUMMARY_SECONDS, 0.0)
 
     def emit(self, record: logging.LogRecord) -> None:
         kind = record.pathname, record.lineno
-        rate = WARNING_LIMIT if record.levelno >= logging.WARNING else INFO_LIMIT
-        limit = self._limits.setdefault(kind, RateLimit(*rate))
-        if limit.wait:
+        rate, burst = WARNING_LIMIT if record.levelno >= logging.WARNING else INFO_LIMIT
+        limits = [self._limits.setdefault((kind, None), RateLimit(rate, burst))]
+        if asker := current_asker.get():
+            part = RateLimit(rate * ADDRESS_PART * asker.weight, burst)
+            limits.append(self._limits.setdefault((kind, asker.origin), part))
+        if any(limit.wait for limit in limits):
             self._left_out[kind] += 1
             self._latest[kind] = record.getMessage()[:100]
         else:
-            limit.spend(len(self.format(record)))
+            for limit in limits:
+                limit.spend(len(self.format(record)))
             self._stderr.emit(record)
 
     def summarise_if_due(self) -> None:
+        self._limits = {key: each for key, each in self._limits.copy().items() if not each.as_new}
         if self._left_out and not self._summaries.wait:
             self._summaries.spend(1)
             self.summarise()

@@ -41,10 +41,10 @@ class PacedReader(asyncio.BufferedProtocol):
             asyncio.get_running_loop().call_later(wait, self._end_wait)
 
     def eof_received(self) -> bool | None:
-        return self._protocol.eof_received()
+        return self._share.context().run(self._protocol.eof_received)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._protocol.connection_lost(exc)
+        self._share.context().run(self._protocol.connection_lost, exc)
 
     def pause_writing(self) -> None:
         self._unread = True

@@ -60,6 +60,9 @@ class ClientConnection(asyncssh.SSHServer):
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection, self.address = conn, str((conn.get_extra_info("peername") or "?")[0])
         self._share = self._admission.share_for(self.address)
+        self._share.context().run(self._admit, conn)
+
+    def _admit(self, conn: asyncssh.SSHServerConnection) -> None:
         asyncssh_private.send_no_filler(conn)
         if self._invited_keys:
             asyncssh_private.before_each_key(conn, self._choose_lines)
@@ -77,6 +80,8 @@ class ClientConnection(asyncssh.SSHServer):
         self._lost = True
         self._clear_deadline()
         self._admission.release(self)
+        if self._logged_in:
+            self._share.end_visit()
         if self._logged_in or self._refusal:
             return
         if self._name is None:
