@@ -98,9 +98,12 @@ class Leaderboard(NamedTuple):
         return "\t".join((*parts, *filter(None, more)))
 
     @property
+    def is_by_score_or_time(self) -> bool:
+        return self.ranking in ("score", "time")
+
+    @property
     def title(self) -> str:
-        usual = self.ranking in ("score", "time")
-        by = "" if usual else f"by {self.heading.lower() or self.ranking}"
+        by = "" if self.is_by_score_or_time else f"by {self.heading.lower() or self.ranking}"
         daily = f"daily {self.daily}" if self.daily else ""
         rules = f"rules {self.rules}" if self.rules else ""
         return ", ".join(filter(None, (self.mode, self.difficulty, by, rules, daily)))

@@ -161,7 +161,7 @@ async def test_an_attempt_ends_at_the_close_as_it_stands(host, calendar, slept, 
         await alice.press("left", "up")
     else:
         await trio.sleep(13 * HOUR)
-    await alice.expect("Number 1 in")
+    await alice.expect("Number 1 of 1 in")
     assert match.recorder.inputs == inputs
     assert (await listed(host, None))[-1]["entries"][0]["value"] == score
 
@@ -220,7 +220,7 @@ async def test_a_leaderboard_leads_to_its_daily_and_its_players(host, autojump_c
     await bob.press("t")
     await bob.expect("Daily: 2048 standard")
     await bob.press("escape", "c")
-    await bob.expect("(?s)alice is on now.*Invite to a live game")
+    await bob.expect("(?s)alice is on now.*Invite to play now")
     await bob.press("enter")
     await bob.expect(r"(?s)To +alice.*2048.*standard")
     await bob.press("escape", "c", "down", "enter", "enter")
@@ -243,3 +243,21 @@ def test_the_owner_opens_a_cup(tmp_path, monkeypatch):
         each for each in json.loads(command_line("contests", "--json")) if each["kind"] == "cup"
     ]
     assert [(each["mode"], each["open"]) for each in rounds] == [("standard", True), ("dig", True)]
+
+
+async def test_a_daily_is_told_once_and_has_its_place_in_the_index(host, autojump_clock):
+    alice = await run(host, "alice", "play 2048 --daily")
+    await steps.score_some(alice)
+    await steps.end_game(alice)
+    await alice.expect("Number 1 of 1 so far")
+    alice = await host.enter("alice")
+    await alice.press("x")
+    await alice.choose("Dailies")
+    await alice.choose("2048")
+    await alice.expect("Daily: 2048 standard")
+    assert "Number 1" not in alice.text
+    await alice.press("escape", "escape")
+    await alice.choose("Leaderboards")
+    await alice.expect("(?m)2048 +dailies *$")
+    await alice.press("enter")
+    await alice.expect("2048 standard, daily 2030-01-01")

@@ -138,6 +138,17 @@ async def test_the_results_open_it_and_t_tries_again_from_the_mistake(arcade, au
     assert alice.match.header.unranked
 
 
+async def test_a_notice_does_not_stay_over_it(arcade, autojump_clock):
+    alice = await enter_playing(arcade, "2048", options={"board": BEFORE_A_LOSS}, seed=1)
+    await alice.press("right")
+    await results(alice)
+    await alice.press("m")
+    alice.session.announce("bob is here", 3)
+    await alice.expect("(?s)bob is here.*Better")
+    await trio.sleep(4)
+    assert "bob is here" not in alice.text
+
+
 async def test_the_viewer_has_help_and_a_review_that_can_be_cancelled(arcade, autojump_clock):
     alice = await enter_playing(arcade, "tetris", seed=1)
     await top_out(alice)

@@ -35,6 +35,15 @@ async def test_two_at_a_keyboard_take_on_bots(arcade, alice, autojump_clock):
     await alice.expect(r"(?s)Team 2 wins!.*Team 1: 0, Team 2: 1")
     (replay,) = steps.replays(arcade)
     assert play(replay, match.spec).places() == (2, 2, 1, 1)
+    await steps.results(alice)
+    await alice.press("y", "space", "enter")
+    await steps.countdown()
+    await alice.press(*TOP_OUT, *["enter"] * 15)
+    await steps.results(alice)
+    await alice.expect("(?s)T1 alice .*T2 Bot 3 .*Team 2: 2")
+    await steps.go_home(alice)
+    await alice.choose("Replays")
+    await alice.expect("Bot 3 and Bot 4 won")
 
 
 async def test_bots_finish_at_once_and_the_game_is_dated_now(arcade, autojump_clock):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import trio
 
+from ttycade.gameplay.drawing import NAME_COLUMNS
 from ttycade.gameplay.figures import Table, draw_table, race_table, table_of, was_cut_short
 from ttycade.gameplay.ghost import RaceResult
 from ttycade.gameplay.match_view import MatchView
@@ -77,6 +78,8 @@ class Results(Scene[str]):
         """`offers` go by key."""
         super().__init__()
         self._simulation, self._view, self._offers = match.simulation, view, offers
+        # The names in the view have the wins from before this game.
+        self._names = tuple(shortened(name, NAME_COLUMNS) for name in match.header.names)
         table = table_of(match.simulation, match.header.names, view.base.best_figures)
         headline = _headline(match, seats)
         if view.ghost:
@@ -140,7 +143,7 @@ class Results(Scene[str]):
         canvas.stamp(*box, _draw_panel, self._panel, theme)
 
     def _arrange(self, window: tuple[int, int], theme: Theme) -> Layout:
-        view = replace(self._view.base, theme=theme)
+        view = replace(self._view.base, names=self._names, theme=theme)
         return arrange(self._simulation, view, self._panel.table, window)
 
 

@@ -1,5 +1,6 @@
 """The lines that are shown over a scene, one at a time."""
 
+import math
 from collections import deque
 
 MAX_WAITING = 4
@@ -15,6 +16,11 @@ class Notices:
     @property
     def current(self) -> str | None:
         return self._waiting[0][0] if self._waiting else None
+
+    @property
+    def until(self) -> float:
+        """When the current one has had its time."""
+        return math.inf if self._until is None else self._until
 
     def add(self, text: str, seconds: float) -> None:
         if all(text != waiting for waiting, _ in self._waiting):

@@ -125,6 +125,8 @@ class Painter:
             return
         scene.update(now, room_for(scene, self._connection.size, self._session.footer))
         self.drawn, frame = self.draw(scene, now)
+        if scene.notices_go_on_time:
+            frame.redraw_at(self.notices.until)
         mouse = has_clickable(self.drawn) or (scene.in_play and self._display.wheel_sends_arrows)
         self._display.paint(self.drawn, self.theme, bell=self.bell_due, mouse=mouse)
         self.bell_due, self._redraw_at = False, frame.out_of_date_at

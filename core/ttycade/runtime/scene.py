@@ -43,6 +43,8 @@ class Scene(ABC, Generic[T]):
     """Keys that need not wait for an unasked scene to be read."""
     in_play = False
     """Whether arrow keys make moves, so that the wheel must not pass for them."""
+    notices_go_on_time = False
+    """Whether it is still and has no row to spare, so that a notice must not wait for a frame."""
     edits_text = False
     """Whether a line is being typed, so that Esc with a letter can be Alt, as in a shell."""
 

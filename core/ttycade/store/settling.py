@@ -84,7 +84,7 @@ def _rate(sql: Sql, challenge: Contest, standings: Sequence[Standing]) -> None:
 def _announce_daily(sql: Sql, daily: Contest, standings: Sequence[Standing]) -> None:
     """Winning alone is no news."""
     if len(standings) > 1 and (winners := contests.winners(standings)):
-        text = f"{_names(winners)} won the {daily.game_text} daily, {_value(daily, winners[0])}"
+        text = f"{_names(winners)} won the {daily.game_text} daily with {_value(daily, winners[0])}"
         _post(sql, daily, daily.id, text, [each.account for each in winners])
 
 

@@ -55,6 +55,8 @@ async def show_review(
 class _Mistakes(Scene[Mistake | None]):
     """A window that is too narrow for both choices shows one, and Tab swaps them."""
 
+    notices_go_on_time = True
+
     def __init__(
         self, survey: Survey, settings: Settings, mistakes: Sequence[Mistake], own_name: str
     ) -> None:

@@ -124,10 +124,12 @@ async def _intro(user: User, table: Table) -> list[str]:
     contest = table.contest
     sender = table.names.get(contest.entrants[0]) if contest.entrants else None
     first = f"From {sender}. It" if sender and contest.entrants[0] != user.account else "It"
-    lines = [f"{first} {closing_text(contest)}. {await attempts.outcome_text(user, table)}"]
+    # Elsewhere the outcome is a place and points, which the table has.
+    outcome = await attempts.outcome_text(user, table) if contest.kind == "challenge" else ""
+    lines = [f"{first} {closing_text(contest)}. {outcome}"]
     if can_play(user, table) and not table.own:
         begins = "You have one attempt, which begins when you see the field."
-        hidden = " Results are hidden until then." if contest.kind == "challenge" else ""
+        hidden = " Results are hidden until you finish." if contest.kind == "challenge" else ""
         lines.append(begins + hidden if user.account else "A guest plays it only for practice.")
     return lines + [f"{table.names[each]}: {line}" for each, line in contest.lines.items()]
 

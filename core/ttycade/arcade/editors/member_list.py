@@ -91,7 +91,7 @@ class MemberList:
         rating = Column(f"{self._game.title} rating", 14, True, priority=2)
         return Listing(
             "Members",
-            (NAME, Column("Last seen", 12), rating, Column("  Your record", 24, priority=1)),
+            (NAME, Column("Last seen", 13), rating, Column("  Your record", 24, priority=1)),
             rows,
             cells,
             hints=((self._action, "Enter"), ("game", "← →"), ("find", "F"), ("back", "Esc")),

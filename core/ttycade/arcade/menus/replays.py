@@ -148,4 +148,4 @@ def result_text(entry: Entry) -> str:
         return f"{'draw: ' if entry.status == 'finished' else ''}{' v '.join(entry.names)}"
     others = [name for seat, name in enumerate(entry.names) if seat not in entry.winners]
     winners = " and ".join(entry.names[seat] for seat in entry.winners)
-    return f"{winners} beat {', '.join(others)}" if others else f"{winners} won"
+    return f"{winners} beat {others[0]}" if others and len(entry.names) == 2 else f"{winners} won"

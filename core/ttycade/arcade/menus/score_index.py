@@ -60,14 +60,16 @@ async def show(user: User) -> Start | None:
 
 async def _rows(user: User) -> list[Row]:
     """In the order of the main menu's games. Those that are no longer installed come last."""
-    store, rows, past = user.store.scores, [], dict[str, Row]()
+    store, rows, dailies = user.store.scores, [], dict[str, list[Leaderboard]]()
     for board in await store.leaderboards(user.account):
         if board.daily:
-            past.setdefault(board.game, Row(board, "dailies from before 1.2"))
+            dailies.setdefault(board.game, []).append(board)
         elif lead := await store.lead(board, user.account):
             place = f"{lead.own_place} of {lead.players}" if lead.own_place else ""
             rows.append(Row(board, board.title, lead.name, board.text(lead.value), place))
-    rows += past.values()
+    for boards in dailies.values():
+        newest = max(boards, key=lambda each: (each.daily, each.is_by_score_or_time))
+        rows.append(Row(newest, "dailies"))
     order = {spec.id: number for number, spec in enumerate(catalog.games())}
     for game in order:
         for best in await store.ratings(game, 1):

@@ -97,7 +97,7 @@ async def follow(user: User, match: Match, answer: str) -> NewGame | None:
 async def verdict(user: User, header: Header) -> Verdict:
     try:
         table = await _table(user, header)
-        won = any(each.account == user.account for each in contests.winners(table.standings))
+        won = [each.account for each in contests.winners(table.standings)] == [user.account]
         return Verdict(await outcome_text(user, table), won and len(table.standings) > 1)
     except UserError as error:
         return Verdict(sentence(error))
@@ -109,15 +109,14 @@ async def outcome_text(user: User, table: Table) -> str:
     if not (own := next((each for each in done if each.account == user.account), None)):
         return ""
     so_far = " so far" if table.is_open else ""
-    place = "No result" if own.value is None else f"Number {own.place}"
-    among = f"of {len(done)}{so_far}"
+    place = "No result" if own.value is None else f"Number {own.place} of {len(done)}{so_far}"
     if contest.kind != "challenge":
         where = f"the {contest.game_text} daily" if contest.kind == "daily" else contest.name
-        return f"{place} in {where}, {among}: {own.points:.0f} points."
+        return f"{place} in {where}, worth {own.points:.0f} points."
     if table.is_open:
         gone = {*contest.declined, *(each.account for each in done)}
         awaited = listed([name for each, name in table.names.items() if each not in gone])
-        state = f"{place}, {among}" if len(done) > 1 else "The challenge is out"
+        state = place if len(done) > 1 else "You are the first to finish"
         return f"{state}. {awaited} still to play." if awaited else f"{state}."
     if len(done) < 2:
         return "Nobody else played, so it is not rated."
