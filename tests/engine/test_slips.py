@@ -130,6 +130,8 @@ IN_PLAY_TOO = [
     swap('[(500, "left")]', '["left"]', "a list of (wait_ms, action)", "def bot"),
     swap('[(500, "left")]', '[(0.5, "left")]', "whole milliseconds", "def bot"),
     swap('[(500, "left")]', "None", "return a list", "def bot"),
+    swap("# field", 'clicks={"left": "left"},', "edge, value=None)", "def apply"),
+    swap("def outcome", "def panes(self): return self\n    def outcome", "a list", "def panes", ON_A_FIELD),
     field('held=("left")', 'like ["left"]'),
     field('held=["lft"]', "'lft', which is not an action"),
     field('versus_keys={"left": "a"}', "a list of two maps"),

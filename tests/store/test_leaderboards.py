@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.data_folders import BOARD, finished, header_for, run
 from ttycade import Ranking, ranking
-from ttycade.engine import bots
+from ttycade.engine import bots, catalog
 from ttycade.ranking import Leaderboard
 from ttycade.store import scores
 from ttycade.store.index import rows
@@ -136,3 +136,17 @@ async def test_figures_are_kept_for_plotting_and_for_the_personal_best(store, fo
 )
 def test_which_figures_are_numbers(text, number):
     assert scores._number(text) == number
+
+
+def test_old_leaderboards_stay_beside_those_of_new_rules(folder, monkeypatch):
+    old = folder.play("ann")
+    spec = catalog.find("2048")
+    version = spec.rules_version + 1
+    rebalanced = replace(spec, rules_version=version, new_leaderboards=[version])
+    monkeypatch.setattr(catalog, "find", lambda game: rebalanced)
+    new = folder.play("bob")
+    listed = {
+        board.title: [score.replay for score in folder.scores.standings(board, None, 9).scores]
+        for board in folder.scores.leaderboards()
+    }
+    assert listed == {"standard": [old], f"standard, rules {version}": [new]}

@@ -72,6 +72,8 @@ def checked_game(spec: GameSpec, game: Any) -> Game:
             methods = methods | {"fire": "now_ms"}
         elif has_beat(rules):
             methods = methods | {"tick": "now_ms"}
+        if spec.clicks or spec.text_action:
+            methods = methods | {"apply": f"{methods['apply']}, value=None"}
         for name, parameters in methods.items():
             if not callable(method := getattr(rules, name, None)):
                 cause = f"the engine calls {name}(), so it cannot be {quoted(method)}: rename that"
@@ -166,6 +168,14 @@ def milestone_of(spec: GameSpec, game: Game) -> str | None:
 def bad_moment(spec: GameSpec, game: Game, moment: object) -> BrokenGameError:
     advice = 'use Moment(now_ms, kind), where the kind is "step", "score" or "highlight"'
     return broken(spec, game, "moment", f"{quoted(moment, 80)} is a bad Moment: {advice}")
+
+
+def panes_of(spec: GameSpec, game: Game) -> Sequence[object]:
+    panes: object = game.panes()
+    if not isinstance(panes, Sequence) or not panes:
+        cause = f"panes() gives a list of what is drawn side by side, not {quoted(panes)}"
+        raise broken(spec, game, "panes", cause)
+    return panes
 
 
 def size_of(spec: GameSpec, pane: object) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ttycade.engine.arrangement import Panes, Size, arrange
-from ttycade.engine.contract import size_of, takes
+from ttycade.engine.contract import panes_of, size_of, takes
 from ttycade.engine.game import Game
 from ttycade.engine.spec import GameSpec
 from ttycade.engine.versus import Board
@@ -24,7 +24,7 @@ class _GridOf(NamedTuple):
 def size_needed(spec: GameSpec, game: Game, viewers: Sequence[int] = ()) -> Size:
     """The least canvas for someone who plays these seats."""
     with blaming(spec.id):
-        panes = _measured(spec, game.panes(), viewers)
+        panes = _measured(spec, panes_of(spec, game), viewers)
     width, height = panes.least
     if len(panes.own + panes.others) > 2:  # the others give way
         return width * max(1, len(panes.own)), height

@@ -1,6 +1,6 @@
 """Drawing a game as some viewer might see it, and finding what is wrong with the picture."""
 
-from ttycade.engine.contract import size_of
+from ttycade.engine.contract import panes_of, size_of
 from ttycade.engine.generator import Generator
 from ttycade.engine.layout import draw_game, size_needed
 from ttycade.engine.simulation import Simulation
@@ -18,7 +18,7 @@ def drawing_fault(simulation: Simulation, random: Generator) -> str | None:
     view = View(now_ms=simulation.now_ms, theme=random.choice(_THEMES), viewers=viewers)
     spare = random.choice((0, 0, 1, 7, 40))
     with blaming(spec.id):
-        panes = game.panes()
+        panes = panes_of(spec, game)
         if len(panes) > 1 and not random.below(8):
             width, height = size_needed(spec, game, viewers)
             draw_game(spec, game, Canvas(width + 2 * spare, height + spare), view)

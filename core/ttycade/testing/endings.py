@@ -4,6 +4,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Sequence
+from inspect import isfunction
 
 from ttycade.engine import bots
 from ttycade.engine.generator import Generator
@@ -33,6 +34,13 @@ def check_endings(trials: Sequence[Trial]) -> None:
         warnings.warn(f"check_game could not reach {'; '.join(missed)}. {advice}", stacklevel=3)
 
 
+def _mentions_winning(simulation: Simulation) -> bool:
+    """Whether it has the fact `won`, or its board's own methods use that attribute."""
+    boards = getattr(simulation.game, "boards", ())
+    methods = (each for board in boards for each in vars(type(board)).values() if isfunction(each))
+    return "won" in simulation.facts()[0] or any("won" in m.__code__.co_names for m in methods)
+
+
 class _Search:
     def __init__(self, trial: Trial, seconds: float) -> None:
         self._trial, self._seconds = trial, seconds
@@ -40,7 +48,7 @@ class _Search:
 
     def missed(self) -> str | None:
         simulation = Simulation(self._trial.spec, self._trial.setup)
-        can_be_won = "won" in simulation.facts()[0] and simulation.setup.players == 1
+        can_be_won = simulation.setup.players > 1 or _mentions_winning(simulation)
         if simulation.spec.bot:
             self._play_bots(simulation.copy())
         self._play_at_random(simulation)
