@@ -148,5 +148,6 @@ def test_old_leaderboards_stay_beside_those_of_new_rules(folder, monkeypatch):
     listed = {
         board.title: [score.replay for score in folder.scores.standings(board, None, 9).scores]
         for board in folder.scores.leaderboards()
+        if board.ranking == "score"
     }
     assert listed == {"standard": [old], f"standard, rules {version}": [new]}

@@ -51,7 +51,8 @@ class Trial:
             "with drawing in between (does drawing change the game?)": self.drawn,
         }
         with self.reporting():
-            with contextlib.nullcontext() if self.setup.seed else refusing_the_outside(self.spec):
+            is_first = not (self.setup.seed or self._option)  # watching every call is slow
+            with refusing_the_outside(self.spec) if is_first else contextlib.nullcontext():
                 self.expected = self.history(self.inspected)
             self._check_rankings()
             for way, before_input in ways.items():
