@@ -34,6 +34,8 @@ LARGE_SIZES = (100, 30), (132, 43)
 SIZES = (*[(80, 24)] * 8, *LARGE_SIZES, (79, 23), (60, 20), (30, 8), (1, 1))
 WAITS = (*[0] * 6, 0.03, 0.03, 0.25, 0.25, 0.6)
 KITTY_ANSWER = "\x1b[?0u\x1b[?31u"
+COMPANY_COMMANDS = ("", "play snake --players 2", "play tetris --players 2")
+COMPANY_COMMANDS += ("play snake --mode arena --players 4 --bot easy --set team=1,1,2,2",)
 USUAL_ERRANDS = {"racer": "race", "duellist": "duel", "snoop": "watch", "entrant": "contest"}
 
 
@@ -127,6 +129,8 @@ class Run:
 
     async def take_stock(self):
         """After one more start: what is listed, and what is listed after `admin rebuild`."""
+        if any(0 < each["closes"] - self.world.time() < 60 for each in self.contests().values()):
+            self.pass_time(60)  # or a close between the two would look like the rebuild's doing
         async with open_host(self._folder, SlowWorkers(self.world)) as self._host:
             self.evidence.files = files = self._files.readable()
             await self.read_listing()
@@ -436,6 +440,8 @@ class Run:
                 self.note("cheat: knocks at a private room")
                 return room
             return self.stolen_resume() if how == "resume" else ""
+        if self.cast.habits.mood == "company" and person.remote:
+            return chance.choice(COMPANY_COMMANDS)
         return chance.choice(("", "", "", "", "", "play tetris", "play snake")) * person.remote
 
     def _contest_command(self, person):
