@@ -27,7 +27,7 @@ class Evidence:
         self.terms = {}
         """From the file of each contest, by its id: when it opened, and who was challenged."""
         self.cup_days = None
-        self.files = []
+        self.files, self.unwritten_files = [], []
         self.ratings = []
         """As they were read from time to time, in order."""
         self.listings = []

@@ -58,6 +58,11 @@ class Case:
                     self.plays[self.game_of(visit, time, sight.tag)].append((time, visit, sight))
         for sights in (*self.plays.values(), *self.results.values()):
             sights.sort(key=lambda each: each[0])
+        for game in filter(None, self.results):
+            # A disk with no room for a new file is offered no records, so a screen must tell.
+            for time, _, sight in self.results[game][:1]:
+                if time < game.growth[0][0] and sight.hundredths == game.ms // 10:
+                    game.ended = min(game.ended, time)
         self.contests = judge_contests.contests_in(evidence)
         self.told = evidence.printed + [
             (time, visit.account, sight.text)
@@ -73,7 +78,17 @@ class Case:
 
     def game_of(self, visit, time, tag):
         files = [f for f in self.evidence.files if tag and f.tag == tag and f.began <= time]
-        return ([f for f in files if visit.account in f.accounts] or files or [None])[-1]
+        game = ([f for f in files if visit.account in f.accounts] or files or [None])[-1]
+        return None if game and self._is_unwritten_copy(game, visit, time) else game
+
+    def _is_unwritten_copy(self, game, visit, time):
+        """The game was whole on the disk, and they have begun another that the disk refused."""
+        return any(
+            game.ended <= file.began <= began <= time and sight.counting_down
+            for file in self.evidence.unwritten_files
+            if game.finished and game.inputs_by(file.began) == len(game.inputs)
+            for began, sight in visit.seen(Play)
+        )
 
     def challenges_of(self, account):
         return [each for each in self.contests if account in each.entrants]
@@ -206,9 +221,12 @@ def client_ran_on(case):
     """The second is of play: a countdown shows nothing that could be undone."""
     for visit in case.evidence.visits:
         began = 0
-        for (_, one), (time, other) in pairwise(visit.seen(Play) if visit.delivered else ()):
-            began = began if one.running else time
-            heard = max(began, *(each for each in visit.delivered if each <= time))
+        for (before, one), (shown, other) in pairwise(visit.seen(Play) if visit.delivered else ()):
+            time, began = shown, began if one.running else shown
+            heard = max(began, *(each for each in visit.delivered if each <= shown))
+            if hidden := [t for t, sight in visit.sights if before <= t < time and not sight]:
+                # It moved out of sight, as in too small a window: no sooner than its ticks allow.
+                time = min(time, hidden[0] + max(0, other.ticks - one.ticks - 1) * TICK_MS / 1000)
             moved = one.tag == other.tag and (other.ticks > one.ticks or other.steps > one.steps)
             if moved and other.seats and time > heard + CLIENT_WAITS_SECONDS + ROUNDING_SECONDS:
                 yield f"{visit.person}'s game moved at {time:.2f}, unheard since {heard:.2f}"
@@ -319,7 +337,7 @@ def seat_lost(case):
         for before, visit in pairwise(person.visits):
             last = before.latest_sight
             in_match = isinstance(last, Play) and len(last.seats) == 1 < len(last.steps)
-            after_match = isinstance(last, Result) and last.series
+            after_match = isinstance(last, Result) and last.series and not _left_keyboard(before)
             first = next(((time, sight) for time, sight in visit.sights if sight), None)
             if not (visit.is_return and first and (in_match or after_match)):
                 continue
@@ -329,6 +347,12 @@ def seat_lost(case):
             case.reached("returns of guests", not visit.account)
             if isinstance(first[1], Elsewhere):
                 yield f"{person} dropped at {before.ended:.2f}, and came back to the menus"
+
+
+def _left_keyboard(visit):
+    """They went on from the results of a match at one keyboard, which has no room to wait in."""
+    places = [sight for _, sight in visit.seen(Room | Elsewhere)]
+    return visit.sights[-1][1] is None and places and isinstance(places[-1], Elsewhere)
 
 
 def series_lost(case):
@@ -382,9 +406,10 @@ def win_lost(case):
             if isinstance(sight, Result):
                 if sight.winner and sight.tag not in copied:
                     winners.setdefault(sight.tag, (time, sight))
-            elif len(sight.seats) == 1 < len(sight.steps) and sight.running:
-                seats[sight.tag][sight.seats] = visit.account
+            elif len(sight.seats) == 1 < len(sight.steps):
                 first_seen[sight.tag] = min(time, first_seen.get(sight.tag, time))
+                if sight.running:
+                    seats[sight.tag][sight.seats] = visit.account
     wins, rated = Counter(), Counter()
     for tag, (time, sight) in winners.items():
         accounts = list(seats[tag].values())

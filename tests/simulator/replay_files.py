@@ -25,7 +25,7 @@ class ReplayFile:
     """As it was first written. Deleting a match takes an account out of it."""
     data: bytes = b""
     growth: list = field(default_factory=list)
-    """Times, and its size after each."""
+    """Times, and its size after each, without the header: deleting a match rewrites that."""
 
     @property
     def id(self):
@@ -53,10 +53,10 @@ class ReplayFile:
 
     @cached_property
     def inputs(self):
-        """Where each ends in the file, its seat and its action."""
+        """Where each ends after the header, its seat and its action."""
         actions = self.header["actions"]
         return [
-            (end, record[1], actions[record[2] - 1])
+            (end - self._records[0][0], record[1], actions[record[2] - 1])
             for end, record in self._records[1:]
             if isinstance(record[1], int) and isinstance(record[2], int)
         ]
@@ -105,6 +105,10 @@ class ReplayFiles:
             self._read(file)
         return [file for file in self._files.values() if file.header]
 
+    def unwritten(self):
+        """After `readable`: the games of which the disk never took even the header."""
+        return [file for file in self._files.values() if not file.header]
+
     def _file_at(self, path):
         if (name := str(path)).endswith(".replay") and name not in self._files:
             self._files[name] = ReplayFile(Path(path), self._clock())
@@ -121,10 +125,10 @@ class ReplayFiles:
             file.data = file.path.read_bytes()
         except FileNotFoundError:
             return
-        if not file.header:
-            (unpacker := msgpack.Unpacker()).feed(file.data)
-            file.header = next(unpacker, {})
-        file.growth.append((self._clock(), len(file.data)))
+        (unpacker := msgpack.Unpacker()).feed(file.data)
+        header = next(unpacker, {})
+        file.header = file.header or header
+        file.growth.append((self._clock(), len(file.data) - unpacker.tell() if header else 0))
 
 
 def _ends_a_game(offered):

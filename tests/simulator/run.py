@@ -133,6 +133,7 @@ class Run:
             self.pass_time(60)  # or a close between the two would look like the rebuild's doing
         async with open_host(self._folder, SlowWorkers(self.world)) as self._host:
             self.evidence.files = files = self._files.readable()
+            self.evidence.unwritten_files = self._files.unwritten()
             await self.read_listing()
             if self._chance.random() < self.cast.newer_rules:
                 self.note("newer rules")
@@ -265,6 +266,10 @@ class Run:
         if keys is None:
             await self.drop(visit)
         elif keys:
+            if sight is None and "escape" in keys:  # a game may be about to appear
+                self.evidence.note("pause", visit.person)
+                if not visit.text.strip("?\n"):  # or, before the first frame, their room
+                    self.evidence.note("away", visit.person)
             visit.terminal.send(*keys)
 
     def chat(self, room):
@@ -489,6 +494,8 @@ class Run:
             terminal.on_change = visit.look
         if person.remote:
             await self._connect(visit, term)
+            if last and visit.account and not last.account:  # a full disk had made them a guest
+                self.evidence.note("away", person, at=min(last.ended, visit.began))
         else:
             await self._outside.start(self._run_locally, visit)
         terminal.send(chance.choice((KITTY_ANSWER, "")), "x")

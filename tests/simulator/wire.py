@@ -141,6 +141,8 @@ class Tap:
                 self.stretches[-1].spoken.append(now)
 
     def host_read(self, data):
+        if not data:  # the link has dropped, though the session may take a while to end
+            self._end_stretch()
         for message in self._from_client.feed(data):
             if isinstance(message, list) and self.stretches:
                 name, stretch = message[0], self.stretches[-1]
