@@ -167,9 +167,8 @@ def why_unranked(spec: GameSpec, header: Header, setup: Setup) -> str | None:
     """As the game starts. `setup` is the header's, with any options that are newer than it."""
     if any(header.bots):
         return BOT
-    # A challenge or a cup fixed a ranked set-up when it opened, and a newer default is no change.
-    is_fixed = header.contest and not header.daily
-    reason = header.unranked or (None if is_fixed else why_setup_unranked(spec, setup))
+    # A contest's set-up was a ranked one when it opened, and a newer default is no change.
+    reason = header.unranked or (None if header.contest else why_setup_unranked(spec, setup))
     return reason or (None if header.accounts[0] else "guests are not ranked")
 
 

@@ -77,6 +77,7 @@ def test_no_command_makes_an_arcade(home, tmp_path, monkeypatch, name):
     (tmp_path / "1").write_text(PUBLIC_KEY)
     words = name.split()
     words += ["1" for each in admin.commands[words[0]].params if each.required]
+    words = ["cup", "Winter", "--round", "tetris"] if name == "cup" else words
     words += ["--address", "192.0.2.7"] if name in ("ban", "unban") else []
     for _ in ("no folder", "an empty one"):
         with pytest.raises(UserError, match=r"no (arcade in|host is running on) .*TTYCADE_HOME"):

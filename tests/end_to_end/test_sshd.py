@@ -68,7 +68,7 @@ def test_two_people_play_through_ssh(ssh, home):
         assert terminal.wait() == 0
         assert_restored(terminal)
     replay = load(*stored(home))
-    assert (replay.status, play(replay).outcome) == ("finished", (1,))
+    assert (replay.status, play(replay).places()) == ("finished", (2, 1))
     assert {(0, "hard"), (1, "left"), (1, "hard")} <= {item[1:3] for item in replay.inputs()}
 
 

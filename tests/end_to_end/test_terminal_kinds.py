@@ -120,8 +120,8 @@ def test_both_players_hold_keys_where_releases_are_reported(home):
         assert NO_RELEASES.encode() not in terminal.output
     replay = load(*stored(home))
     assert [item[1:4] for item in replay.inputs()] == [
-        (0, "left", "press"),
-        (1, "right", "press"),
+        *[(0, "left", "press")] * 2,  # held through the countdown, and so charged
+        *[(1, "right", "press")] * 2,
         (0, "left", "release"),
         (1, "right", "release"),  # the window lost the focus
         (0, "hard", "tap"),

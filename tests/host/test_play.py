@@ -73,7 +73,10 @@ def test_split_screen_with_two_keys_held(host):
     rows = json.loads(host.ttycade("inspect", last_replay(host, "saved", "jo"), "--json"))["inputs"]
     held = [(0, "left"), (1, "right")]
     assert [tuple(row[1:]) for row in rows] == [
-        (*key, edge) for edge in ("press", "release") for key in held
+        (*key, edge)
+        for edge in ("press", "release")
+        for key in held
+        for _ in range(2 if edge == "press" else 1)  # held through the countdown, and so charged
     ]
 
 

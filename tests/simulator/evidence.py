@@ -34,8 +34,6 @@ class Evidence:
         """Likewise."""
         self.was_rebuilt = False
         """Whether a rebuild came between the last two."""
-        self.has_newer_rules = False
-        """Whether Dash changed before it. That unranks an unfinished game, even a daily."""
         self.storage_is_limited = False
 
     @property

@@ -467,8 +467,7 @@ def rebuild_differs(case):
         if getattr(before, part) != getattr(after, part):
             yield f"{part} were {getattr(before, part)}, and are {getattr(after, part)}"
     for key, entry in after.entries.items():
-        unranked = (old := before.entries.get(key)) and case.evidence.has_newer_rules
-        if entry != old and not (unranked and key[0].startswith("daily-") and not old.finished):
+        if entry != (old := before.entries.get(key)):
             yield f"the entry {key} was {old}, and is {entry}"
     if added := after.scores.keys() - before.scores.keys():
         yield f"{sorted(added)} were not listed until the rebuild"

@@ -137,7 +137,6 @@ class Run:
             await self.read_listing()
             if self._chance.random() < self.cast.newer_rules:
                 self.note("newer rules")
-                self.evidence.has_newer_rules = True
                 catalog.select(catalog.Selection((NEWER_DASH,), False))
             if any(file.finished or file.contest for file in files):
                 self.evidence.was_rebuilt = True

@@ -170,3 +170,8 @@ def test_clicks_and_the_wheel_but_not_releases_or_motion():
 @pytest.mark.parametrize("report", [b"\x1b[M \x00!", b"\x1b[<0;0;4M", b"\x1b[<64;4;0M"])
 def test_a_mouse_report_from_off_the_screen_is_dropped(report):
     assert KeyDecoder().feed(report) == []
+
+
+def test_a_key_in_the_same_read_as_the_keyboards_answer_is_held():
+    *_, key = KeyDecoder().feed(b"\x1b[?31u\x1b[97;1:1u")
+    assert (key.name, key.edge) == ("a", "press")

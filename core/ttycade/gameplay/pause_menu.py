@@ -141,5 +141,8 @@ class PauseMenu:
         self, title: str, items: list[Item], *text: str, unasked: bool = False
     ) -> Step | None:
         dialog = Dialog(title, items, text, self._view, unasked=unasked)
+        commands = (self._layouts[self._seat].get(command, ()) for command in ("pause", "leave"))
+        # No key that was meant for the game can be one of these.
+        dialog.heard_at_once = {key for keys in commands for key in keys} - {"space", "enter"}
         answer: Step | None = (await self._session.show(dialog)).id
         return answer

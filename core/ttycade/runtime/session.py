@@ -236,7 +236,6 @@ class Session:
 
     def _take_report(self, report: Report) -> None:
         self.display.hear(report)
-        self._decoder.releases = self.display.releases
         if report == ("focus", False) and self.scene:
             self.scene.release(None)
         if report.subject != "status":

@@ -43,10 +43,18 @@ _BEGUN = re.compile(
 )
 
 
+RELEASES_OF_ALL_KEYS = 0b1010
+
+
+def reports_releases(keyboard_flags: int) -> bool:
+    """Some multiplexers take part of the protocol, or none; a press there would never end."""
+    return keyboard_flags & RELEASES_OF_ALL_KEYS == RELEASES_OF_ALL_KEYS
+
+
 class KeyDecoder:
     def __init__(self) -> None:
         self.releases = False
-        """Whether the terminal has been told to report them."""
+        """Whether the terminal has said that it reports them."""
         self.alt_keys = False
         """Whether ESC before one of ALT_KEYS is Alt, as it is while a line is typed."""
         self._keyboard = Keyboard()
@@ -103,6 +111,8 @@ class KeyDecoder:
             return [self._as_sent(meaning)]
         if meaning == Report("focus", False):
             self._keyboard.release_all()
+        elif isinstance(meaning, Report) and meaning.subject == "keyboard_flags":
+            self.releases = reports_releases(meaning.value)  # keys may follow in this very read
         return [meaning] if meaning else []
 
     def _as_sent(self, key: Key) -> Key:

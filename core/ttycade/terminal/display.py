@@ -9,6 +9,7 @@ import trio
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.theme import Theme, theme_for
 from ttycade.terminal.connection import Connection
+from ttycade.terminal.decoder import reports_releases
 from ttycade.terminal.encoder import Encoder
 from ttycade.terminal.keys import Report
 
@@ -20,7 +21,6 @@ LAST_QUESTION, LAST_ANSWER = "\x1b[c", re.compile(rb"\x1b\[\?[0-9;]*c")
 
 # The kitty protocol, whole: with fewer flags, Enter has no release and letters no repeats.
 PUSH_KEYBOARD, POP_KEYBOARD = "\x1b[>31u", "\x1b[<u"
-RELEASES_OF_ALL_KEYS = 0b1010
 KEYBOARD_ANSWER = re.compile(rb"\x1b\[\?([0-9]{1,3})u")
 
 # "Alternate scroll", in which the wheel sends arrow keys, and the answers to asking about it.
@@ -36,11 +36,6 @@ ROUND_TRIPS_KEPT = 9
 LOST_ANSWER_SECONDS = 5.0
 LAST_ANSWER_SECONDS = 1.0
 FIRST_ANSWER_SECONDS = 0.5  # a terminal that has said nothing by then is not waited for
-
-
-def reports_releases(keyboard_flags: int) -> bool:
-    """Some multiplexers take part of the protocol, or none; a press there would never end."""
-    return keyboard_flags & RELEASES_OF_ALL_KEYS == RELEASES_OF_ALL_KEYS
 
 
 class Findings(NamedTuple):

@@ -19,6 +19,7 @@ from ttycade.join.sound import SoundReceiver
 from ttycade.join.wire import HOST, Message, MessageReader, ProtocolError, framed
 from ttycade.replay.codec import REPLAY_ID, decode
 from ttycade.terminal.connection import Connection
+from ttycade.terminal.decoder import reports_releases
 from ttycade.terminal.display import (
     KEYBOARD_ANSWER,
     MOUSE_OFF,
@@ -27,7 +28,6 @@ from ttycade.terminal.display import (
     PASTE_AND_FOCUS_ON,
     POP_KEYBOARD,
     PUSH_KEYBOARD,
-    reports_releases,
 )
 
 MODES = {PUSH_KEYBOARD: POP_KEYBOARD, MOUSE_ON: MOUSE_OFF, PASTE_AND_FOCUS_ON: PASTE_AND_FOCUS_OFF}
