@@ -19,7 +19,7 @@ from tests.support.recordings import objects_of
 from ttycade.config import editing, reading
 from ttycade.replay.playback import load
 from ttycade.runtime import replay_jobs
-from ttycade.store import admin, leases, passwords, players
+from ttycade.store import admin, leases, passwords, ssh_keys
 from ttycade.store.index import attempts, matches, rows
 
 RELEASES = sorted((Path(__file__).parent / "released").iterdir())
@@ -86,7 +86,7 @@ def test_players(folder, expected):
     found = [
         {
             **player._asdict(),
-            "keys": folder.read(players.keys_of, player.account),
+            "keys": folder.read(ssh_keys.keys_of, player.account),
             "notes": folder.players.notes(player.account),
         }
         for player in [player for player, _ in folder.admin.players()]

@@ -62,6 +62,11 @@ class Contest:
         return self.options["mode"]
 
     @property
+    def sender(self) -> str:
+        """A challenge's. It is empty in any other contest."""
+        return self.entrants[0] if self.entrants else ""
+
+    @property
     def game_text(self) -> str:
         """Such as "Tetris sprint-20"."""
         difficulty = f", {self.leaderboard.difficulty}" if self.leaderboard.difficulty else ""

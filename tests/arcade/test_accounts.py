@@ -61,7 +61,7 @@ async def test_require_login_comes_first_and_counts_across_attempts(tmp_path, au
 
     (tmp_path / "config.toml").write_text("require_login = true")
     async with open_arcade(tmp_path, hosted=True) as arcade:
-        await arcade.store.players.register("bob", "sesame")
+        await arcade.store.logins.register("bob", "sesame")
         bob, stranger = await arcade.enter(None), await arcade.enter(None, program)
         await bob.choose("Log in")
         await log_in(bob, "bob", "sesame")

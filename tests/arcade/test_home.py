@@ -161,8 +161,8 @@ async def test_the_last_lines_are_kept_and_scroll_and_one_can_be_removed(arcade)
 async def test_a_challenge_waits_is_accepted_with_one_key_and_becomes_news(arcade, autojump_clock):
     for name in ("alice", "bob", "carol"):
         await arcade.store.players.local(name)
-    spec, contests = catalog.find("2048"), arcade.store.contests
-    sent = await contests.challenge("bob", ["alice"], spec, {}, "beat that")
+    spec, challenges = catalog.find("2048"), arcade.store.challenges
+    sent = await challenges.send("bob", ["alice"], spec, {}, "beat that")
     carol, alice = await at_home(arcade, "carol"), await at_home(arcade, "alice")
     await alice.expect("(?s)For you.*• bob challenges you.*closes in 3 days.*• 3 dailies to play")
     assert "bob" not in carol.text

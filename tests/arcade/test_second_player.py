@@ -20,7 +20,7 @@ SAMS = {("games", "tetris", "das"): 99, ("games", "tetris", "keys", "right", "ha
 
 
 async def with_sam(arcade, settings=SAMS):
-    await arcade.store.players.register("sam", PASSWORD)
+    await arcade.store.logins.register("sam", PASSWORD)
     await arcade.store.settings.save("sam", settings)
 
 
@@ -85,7 +85,7 @@ async def test_keys_that_clash_give_way_to_the_first_players(arcade, alice, auto
 async def test_wrong_passwords_are_throttled_and_a_ban_holds(tmp_path, autojump_clock):
     async with open_arcade(tmp_path, limits={"password_tries": 2}) as arcade:
         await with_sam(arcade)
-        await arcade.store.players.register("kim", PASSWORD)
+        await arcade.store.logins.register("kim", PASSWORD)
         await arcade.store.admin.set_banned("kim", True)
         alice = await arcade.enter("alice")
         await alice.press("x")
@@ -153,7 +153,7 @@ async def test_either_continues_a_match_once_the_other_has_signed_in(
         await arcade.store.players.local("sam")
         alice = await arcade.enter("alice")
         for name in ("sam", "alice"):
-            await arcade.store.players.set_password(name, PASSWORD)
+            await arcade.store.logins.set_password(name, PASSWORD)
         await alice.press("x")
         await to_ready_screen(alice)
         await sign_in(alice)

@@ -79,7 +79,7 @@ class Run:
         """Those who are to be challenged or to sign in must be members first."""
         store, cast = self._host.store, self.cast
         if cast.habits and cast.habits.wants_a_regular:
-            await store.players.register(REGULAR, PASSWORD)
+            await store.logins.register(REGULAR, PASSWORD)
         if cast.club:
             for person in cast.people:
                 if person.role == "entrant":

@@ -270,7 +270,7 @@ PLANTED = {
     ),
     "it is not rated": ((settling, "_rate", nothing), "challenge_unrated", "challenge"),
     "an entry is sent": ((Games, "require_closed", let_anybody), "contest_given_away", "daily"),
-    "an entry is shown": ((Games, "_require_attempt_over", let_anybody), "shown_early", "daily"),
+    "an entry is shown": ((Games, "require_attempt_over", let_anybody), "shown_early", "daily"),
     "a second attempt": ((Contests, "attempt", attempt_afresh), "second_attempt", "daily"),
     "nothing closes": ((Contests, "settle", let_anybody), "entry_lost", "cup"),
     "play goes on": (

@@ -62,7 +62,7 @@ def test_a_contests_games_are_playable_only_after_its_close(folder, site, monkey
 def test_challenges_chat_private_matches_and_open_games_change_nothing(folder, site):
     folder.play("ann")
     before = site()
-    sent = folder.ask(lambda store: store.contests.challenge("ann", ["bob"], GAME, {}, "hello"))
+    sent = folder.ask(lambda store: store.challenges.send("ann", ["bob"], GAME, {}, "hello"))
     enter(folder, sent, "ann", 30)
     assert site() == before
     enter(folder, sent, "bob")

@@ -8,7 +8,7 @@ from tests.support.data_folders import PUBLIC_KEY, Folder, run, ttycade
 from ttycade.config import reading
 from ttycade.errors import UserError
 from ttycade.graphics.text import width
-from ttycade.store import admin, contest_files, leases, passwords, players
+from ttycade.store import admin, contest_files, leases, passwords, ssh_keys
 from ttycade.store.index import rows
 from ttycade.store.records import Credentials
 
@@ -25,10 +25,10 @@ def test_bans_passwords_and_keys(folder, tmp_path):
     run("admin", "ban", "ANN")
     run("admin", "password", "ann", stdin="new secret\r\n")
     run("admin", "add-key", "ann", key)
-    fingerprint = players.fingerprint(PUBLIC_KEY)
+    fingerprint = ssh_keys.fingerprint(PUBLIC_KEY)
     assert run("admin", "players").split() == ["Ann", "password", "banned", fingerprint, "Bob"]
     assert passwords.matches("new secret", folder.players.find("ann").password)
-    ann, bob, gone = folder.players.why_unwelcome(map(Credentials, ["ann", "bob", "gone"]))
+    ann, bob, gone = folder.logins.why_unwelcome(map(Credentials, ["ann", "bob", "gone"]))
     assert "banned" in ann and bob is None and "removed" in gone
     run("admin", "unban", "ann")
     run("admin", "remove-key", "ann", fingerprint)
@@ -72,7 +72,7 @@ def test_removing_a_player_leaves_others_their_games_and_the_next_owner_nothing(
         assert folder.listed() == [his]
         assert run("admin", "rebuild") == "2 of 2 replays are indexed\n"
     assert folder.read(rows.entry, shared).kept
-    assert folder.read(players.keys_of, "ann") == []
+    assert folder.read(ssh_keys.keys_of, "ann") == []
     assert list(reading.load(folder.paths.config).players) == ["bob"]
     assert {path.stem for path in folder.paths.removed.iterdir()} == {own, waiting}
 

@@ -5,6 +5,7 @@ from ttycade.errors import UserError
 from ttycade.store import (
     passwords,
     players,
+    ssh_keys,
 )
 from ttycade.store.database import Sql
 from ttycade.store.records import Credentials, Identity, checked_name
@@ -30,11 +31,11 @@ def key_file(tmp_path):
 
 
 def identify(folder, name, key=PUBLIC_KEY):
-    return folder.ask(lambda store: store.players.identify(name, key), hosted=True)
+    return folder.ask(lambda store: store.logins.identify(name, key), hosted=True)
 
 
 def why(folder, *visitor):
-    return folder.ask(lambda store: store.players.why_unwelcome([Credentials(*visitor)]))[0]
+    return folder.ask(lambda store: store.logins.why_unwelcome([Credentials(*visitor)]))[0]
 
 
 def test_a_banned_players_key_claims_no_new_name(folder):
@@ -43,17 +44,17 @@ def test_a_banned_players_key_claims_no_new_name(folder):
     assert identify(folder, "anna") == Identity(None, "", PUBLIC_KEY)
     assert "key is banned" in why(folder, None, PUBLIC_KEY)
     with pytest.raises(UserError, match="key is banned"):
-        folder.ask(lambda store: store.players.register("anna", "secret", PUBLIC_KEY))
+        folder.ask(lambda store: store.logins.register("anna", "secret", PUBLIC_KEY))
     assert identify(folder, "bob", OTHER_KEY).player.name == "bob"
 
 
 def test_a_key_is_banned_by_its_file_or_its_fingerprint(folder, key_file):
     identify(folder, "ann")
     run("admin", "ban", "--key", key_file)
-    assert run("admin", "bans").split() == ["key", players.fingerprint(PUBLIC_KEY)]
+    assert run("admin", "bans").split() == ["key", ssh_keys.fingerprint(PUBLIC_KEY)]
     assert "key is banned" in why(folder, "ann", PUBLIC_KEY)
     assert identify(folder, "bob").player is why(folder, None, OTHER_KEY) is None
-    run("admin", "unban", "--key", players.fingerprint(PUBLIC_KEY))
+    run("admin", "unban", "--key", ssh_keys.fingerprint(PUBLIC_KEY))
     assert why(folder, "ann", PUBLIC_KEY) is None
 
 
@@ -88,7 +89,7 @@ def test_a_bad_ban_is_refused(command, complaint):
 
 def test_a_removed_key_ends_its_sessions(folder):
     identify(folder, "ann")
-    run("admin", "remove-key", "ann", players.fingerprint(PUBLIC_KEY))
+    run("admin", "remove-key", "ann", ssh_keys.fingerprint(PUBLIC_KEY))
     assert "no longer ann's" in why(folder, "ann", PUBLIC_KEY)
 
 
@@ -155,16 +156,16 @@ def test_a_guest_is_told_why_their_key_did_not_get_the_name(folder):
 
 async def test_wrong_passwords_for_one_name_lock_out_no_other(host):
     for name in ("ann", "bob"):
-        await host.players.register(name, "secret")
+        await host.logins.register(name, "secret")
     for _ in range(10):
-        assert await host.players.log_in("ann", "wrong", "club") is None
+        assert await host.logins.log_in("ann", "wrong", "club") is None
     with pytest.raises(UserError, match="too many"):
-        await host.players.log_in("ann", "secret", "club")
-    assert (await host.players.log_in("bob", "secret", "club")).name == "bob"
+        await host.logins.log_in("ann", "secret", "club")
+    assert (await host.logins.log_in("bob", "secret", "club")).name == "bob"
     for number in range(9):
-        assert await host.players.log_in(f"guess {number}", "wrong", "club") is None
+        assert await host.logins.log_in(f"guess {number}", "wrong", "club") is None
     with pytest.raises(UserError, match="too many"):
-        await host.players.log_in("one more", "wrong", "club")
+        await host.logins.log_in("one more", "wrong", "club")
 
 
 def test_a_renamed_player_keeps_everything_and_the_first_name_is_not_freed(folder):
@@ -222,9 +223,9 @@ def test_silencing_and_blocking(folder, monkeypatch):
 
 @pytest.mark.parametrize("name", ["Host", "host", "H0st", "HOST", "\uff28ost"])
 async def test_nobody_takes_the_name_that_the_owner_chats_under(host, name):
-    assert (await host.players.identify(name, PUBLIC_KEY)).player is None
-    await host.players.register("ann", "secret")
-    for refused in host.players.register(name, "secret"), host.admin.rename("ann", name):
+    assert (await host.logins.identify(name, PUBLIC_KEY)).player is None
+    await host.logins.register("ann", "secret")
+    for refused in host.logins.register(name, "secret"), host.admin.rename("ann", name):
         with pytest.raises(UserError, match="choose another"):
             await refused
     with pytest.raises(UserError, match="looks like Host"):
@@ -234,7 +235,7 @@ async def test_nobody_takes_the_name_that_the_owner_chats_under(host, name):
 async def test_an_account_that_was_already_called_host_still_opens(folder, host):
     folder.play("Host")
     await host.admin.add_key("Host", [PUBLIC_KEY])
-    assert (await host.players.identify("Host", PUBLIC_KEY)).player.account == "host"
+    assert (await host.logins.identify("Host", PUBLIC_KEY)).player.account == "host"
 
 
 async def test_several_keys_are_taken_together_or_not_at_all(host):

@@ -20,6 +20,7 @@ from ttycade.engine import catalog
 from ttycade.errors import UserError
 from ttycade.replay.playback import load
 from ttycade.replay.resuming import Place
+from ttycade.store import contest_files
 from ttycade.store.index import attempts
 from ttycade.store.records import StorageError
 
@@ -44,7 +45,7 @@ def members(folder, monkeypatch):
     """With the same seeds in every run."""
     folder.paths.daily_secret.write_bytes(b"secret")
     numbers = count(1)
-    monkeypatch.setattr("ttycade.store.contests._new_id", lambda kind: f"{kind}-{next(numbers)}")
+    monkeypatch.setattr(contest_files, "new_id", lambda kind: f"{kind}-{next(numbers)}")
     for name in ("ann", "bob", "cy", "di"):
         folder.players.create(name, "password")
 
@@ -114,7 +115,7 @@ async def test_until_the_close_those_who_have_finished_only_watch(host, clock):
 
 
 async def test_a_challenge_from_sending_to_its_rating(host, folder):
-    contest = await host.contests.challenge("ann", ["Bob"], GAME, {}, "beat this")
+    contest = await host.challenges.send("ann", ["Bob"], GAME, {}, "beat this")
     assert contest in await waiting(host, "bob") and contest not in await waiting(host, "cy")
     assert await headlines(host, "bob") == ["ann challenges bob to 2048 standard"]
     assert await headlines(host, "cy") == []
@@ -142,10 +143,10 @@ async def test_a_challenge_from_sending_to_its_rating(host, folder):
 
 
 async def test_declining_or_ignoring_costs_nothing(host, clock):
-    declined, ignored = [await host.contests.challenge("ann", ["bob"], GAME, {}) for _ in "12"]
+    declined, ignored = [await host.challenges.send("ann", ["bob"], GAME, {}) for _ in "12"]
     for contest in (declined, ignored):
         await play(host, contest, "ann")
-    await host.contests.decline(declined.id, "bob")
+    await host.challenges.decline(declined.id, "bob")
     assert not (await host.contests.table(declined, "ann")).is_open
     assert declined not in await waiting(host, "bob")
     clock(3 * DAY)
@@ -170,29 +171,29 @@ async def test_what_cannot_be_sent_says_why(host):
         (None, ["bob"], {}, "guests"),
     ):
         with pytest.raises(UserError, match=why):
-            await host.contests.challenge(sender, names, GAME, options)
-    sent = [await host.contests.challenge("ann", ["bob"], GAME, {}) for _ in range(8)]
+            await host.challenges.send(sender, names, GAME, options)
+    sent = [await host.challenges.send("ann", ["bob"], GAME, {}) for _ in range(8)]
     with pytest.raises(UserError, match="8 unanswered"):
-        await host.contests.challenge("ann", ["bob"], GAME, {})
-    await host.contests.decline(sent[0].id, "bob")
-    await host.contests.challenge("ann", ["bob"], GAME, {})
+        await host.challenges.send("ann", ["bob"], GAME, {})
+    await host.challenges.decline(sent[0].id, "bob")
+    await host.challenges.send("ann", ["bob"], GAME, {})
 
 
 async def test_names_that_share_a_key_may_challenge_each_other_unrated(host):
     for name in ("ann", "bob"):
         await host.admin.add_key(name, [PUBLIC_KEY])
-    contest = await host.contests.challenge("ann", ["bob"], GAME, {})
+    contest = await host.challenges.send("ann", ["bob"], GAME, {})
     await play(host, contest, "ann", 30), await play(host, contest, "bob")
     assert await places(host, contest) == [("ann", 1), ("bob", 2)]
     assert await host.scores.ratings("2048", 9) == []
-    wider = await host.contests.challenge("ann", ["bob", "cy"], GAME, {})
+    wider = await host.challenges.send("ann", ["bob", "cy"], GAME, {})
     await play(host, wider, "ann")
     with pytest.raises(UserError, match="shares your SSH key"):
         await attempt(host, wider, "bob")
 
 
 async def test_an_unfinished_attempt_counts_as_it_stands(host, clock):
-    contest = await host.contests.challenge("ann", ["bob", "cy"], GAME, {})
+    contest = await host.challenges.send("ann", ["bob", "cy"], GAME, {})
     await left(await attempt(host, contest, "ann"), 30)
     await play(host, contest, "bob")
     live = await attempt(host, contest, "cy")
@@ -246,9 +247,9 @@ async def test_a_season_survives(folder, clock, loss):
             clock(day * DAY)
             for name, moves in (("ann", 40), ("cy", 8)):
                 await play(store, await store.contests.daily(GAME), name, moves)
-        challenge = await store.contests.challenge("ann", ["bob"], GAME, {})
+        challenge = await store.challenges.send("ann", ["bob"], GAME, {})
         await play(store, challenge, "ann", 30), await play(store, challenge, "bob")
-        await store.contests.challenge("bob", ["ann"], GAME, {}, "again")
+        await store.challenges.send("bob", ["ann"], GAME, {}, "again")
         clock(31 * DAY)
         before, news = await summary(store), await headlines(store)
     assert [each.name for each in before[1]] == ["ann", "bob", "cy"]
@@ -269,14 +270,14 @@ async def test_a_season_survives(folder, clock, loss):
 
 
 async def test_the_owner_takes_back_a_result_and_a_player(host):
-    contest = await host.contests.challenge("ann", ["bob", "cy"], GAME, {}, "hello")
+    contest = await host.challenges.send("ann", ["bob", "cy"], GAME, {}, "hello")
     cheat = await play(host, contest, "ann", 60)
     await play(host, contest, "bob", 30), await play(host, contest, "cy", 2)
     await host.contests.settle()
     await host.admin.remove_score(cheat)
     assert await host.scores.head_to_head("bob") == [("2048", "cy", 1, 0, 0)]
     assert await places(host, contest) == [("bob", 1), ("cy", 2)]
-    await host.contests.challenge("bob", ["cy"], GAME, {})
+    await host.challenges.send("bob", ["cy"], GAME, {})
     await host.admin.remove_player("cy")
     await host.players.create("cy", "password")
     await host.admin.rebuild(lambda *_: None)

@@ -12,7 +12,7 @@ import pytest
 from tests.support.data_folders import PUBLIC_KEY, Folder
 from tests.support.programs import ROOT
 from ttycade.errors import UserError
-from ttycade.store import database, players
+from ttycade.store import database, players, ssh_keys
 from ttycade.store.index import rows
 from ttycade.store.records import Player, Slot, StorageError
 from ttycade.store.schema import MIGRATIONS
@@ -91,7 +91,7 @@ def test_damage_met_in_a_query_loses_nothing_that_can_still_be_read(folder):
     assert replay in folder.report(None, False, 9)
     assert "as they were" in folder.database.messages[0]
     assert folder.players.find("ann") == ann
-    assert folder.read(players.keys_of, "ann") == [PUBLIC_KEY]
+    assert folder.read(ssh_keys.keys_of, "ann") == [PUBLIC_KEY]
     assert folder.games.slots("ann", "2048") == [slot]
     assert folder.read(rows.entry, replay).kept
 

@@ -143,7 +143,7 @@ async def test_a_guest_cannot_practise_the_daily(host, clock):
 
 async def test_names_that_share_a_key_share_an_attempt(host, clock):
     for name in ("ann", "bob"):
-        await host.players.claim(name, PUBLIC_KEY)
+        await host.logins.claim(name, PUBLIC_KEY)
     first = await left(await daily(host, "ann"))
     with pytest.raises(UserError, match="ann shares your SSH key"):
         await daily(host, "bob")
@@ -153,9 +153,9 @@ async def test_names_that_share_a_key_share_an_attempt(host, clock):
 
 
 async def test_pasting_in_anothers_key_does_not_spend_their_attempt(host, folder, clock):
-    await host.players.identify("ann", PUBLIC_KEY)
+    await host.logins.identify("ann", PUBLIC_KEY)
     folder.players.create("eve", "password")
-    await host.players.add_key("eve", PUBLIC_KEY)
+    await host.logins.add_key("eve", PUBLIC_KEY)
     await finished(await daily(host, "eve"))
     assert (await left(await daily(host, "ann"))).stakes.unranked is None
 

@@ -125,7 +125,7 @@ def test_a_match_forfeited_before_it_began_is_not_rated(folder):
 
 def test_names_that_share_a_proved_key_are_rated_only_against_others(folder):
     for name in ("ann", "bob"):
-        folder.players.claim(name, PUBLIC_KEY)
+        folder.logins.claim(name, PUBLIC_KEY)
     assert (
         folder.scores.rating_changes(match(folder, "ann", "bob"))[0].unrated == ranking.SHARED_KEY
     )
@@ -140,9 +140,9 @@ def test_names_that_share_a_proved_key_are_rated_only_against_others(folder):
 
 
 def test_pasting_in_the_winners_key_escapes_no_loss(folder):
-    folder.players.identify("ann", PUBLIC_KEY)
+    folder.logins.identify("ann", PUBLIC_KEY)
     match(folder, "bob", "cy")
-    folder.players.add_key("bob", PUBLIC_KEY)
+    folder.logins.add_key("bob", PUBLIC_KEY)
     assert folder.scores.rating_changes(match(folder, "ann", "bob"))[1].change < 0
 
 

@@ -15,7 +15,7 @@ from ttycade.store import name_index, ssh_names
 @pytest.mark.parametrize("name", ["דני7", "bob😀"])
 async def test_a_name_that_ssh_would_drop_cannot_be_had(host, name):
     with pytest.raises(UserError, match="SSH"):
-        await host.players.register(name, "secret")
+        await host.logins.register(name, "secret")
     with pytest.raises(UserError, match="SSH"):
         await host.admin.invite(name, [PUBLIC_KEY])
 
@@ -37,8 +37,8 @@ def test_names_are_refused_exactly_when_asyncssh_refuses_or_changes_them():
 
 async def test_a_player_who_has_such_a_name_still_logs_in_by_password(host):
     await host.players.local("bob😀")
-    await host.players.set_password("bob😀", "secret")
-    assert (await host.players.log_in("bob😀", "secret", "club")).name == "bob😀"
+    await host.logins.set_password("bob😀", "secret")
+    assert (await host.logins.log_in("bob😀", "secret", "club")).name == "bob😀"
 
 
 def test_a_new_name_is_compared_with_few_others(folder, monkeypatch):

@@ -89,7 +89,7 @@ async def test_nobody_waits_behind_another_programs_write_lock(folder, monkeypat
                 other.execute("BEGIN IMMEDIATE")
                 host.players.remember("ann", "game", "snake")
                 with trio.fail_after(8):  # a write gives up after ten
-                    assert (await host.players.identify("ann", PUBLIC_KEY)).player
+                    assert (await host.logins.identify("ann", PUBLIC_KEY)).player
                     assert await host.players.local("bob")
                     (await host.games.start(*header_for("ann"))).close()
                     assert await host.scores.leaderboards("ann") == []

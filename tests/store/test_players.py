@@ -6,8 +6,10 @@ from tests.support.data_folders import PUBLIC_KEY
 from ttycade.errors import UserError
 from ttycade.store import (
     admin,
+    logins,
     passwords,
     players,
+    ssh_keys,
 )
 
 GOOD = [
@@ -78,11 +80,11 @@ def test_keys(folder):
     folder.players.local("ann")
     for line in (PUBLIC_KEY, f" {PUBLIC_KEY} ann@laptop\r\n"):
         folder.admin.add_key("ANN", [line])
-    assert folder.read(players.keys_of, "ann") == [PUBLIC_KEY]
+    assert folder.read(ssh_keys.keys_of, "ann") == [PUBLIC_KEY]
     for line in ("", "hello", "ssh-rsa " + PUBLIC_KEY.split()[1], PUBLIC_KEY[:-1], "é é"):
         with pytest.raises(UserError, match="not an SSH public key"):
             folder.admin.add_key("ann", [line])
     with pytest.raises(UserError, match="at most"):
         for letter in "ABCDEFGHIJKLMNOP":
             folder.admin.add_key("ann", [PUBLIC_KEY[:-1] + letter])
-    assert len(folder.read(players.keys_of, "ann")) == players.MAX_KEYS
+    assert len(folder.read(ssh_keys.keys_of, "ann")) == logins.MAX_KEYS

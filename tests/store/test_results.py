@@ -131,7 +131,7 @@ def test_a_newer_default_lists_no_game_that_was_unranked(folder, monkeypatch):
 async def test_a_newer_default_spoils_no_attempt_at_a_challenge(store, folder, monkeypatch):
     for name in ("ann", "bob"):
         folder.players.create(name, "password")
-    sent = await store.contests.challenge("ann", ["bob"], catalog.find("2048"), {})
+    sent = await store.challenges.send("ann", ["bob"], catalog.find("2048"), {})
     begun = await left(await attempt(store, sent, "ann"))
     change_2048(monkeypatch, goal=512)
     await finished(await store.games.resume(begun.id, ["ann"]))

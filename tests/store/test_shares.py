@@ -12,7 +12,7 @@ from ttycade.errors import UserError
 from ttycade.host.fairness.cpu import AddressShare, Share
 from ttycade.limiter import current_asker
 from ttycade.runtime import workers
-from ttycade.store import contests, news
+from ttycade.store import challenges, news
 
 
 @contextlib.contextmanager
@@ -31,7 +31,7 @@ async def test_an_address_makes_32_names_in_an_hour(host, monkeypatch):
             with pytest.raises(UserError, match="taken"):  # and so does not count
                 await host.players.create("name0x", "key")
         with pytest.raises(UserError, match="32 names in an hour"):
-            await host.players.register("another", "password")
+            await host.logins.register("another", "password")
     assert not await host.players.find("another")
     await host.players.create("reserved", "key")
     with asking_from("other"):
@@ -78,16 +78,16 @@ def test_one_player_cannot_clear_the_news(folder, audience, kept):
 
 
 async def test_challenges_that_are_declined_still_count_for_a_day(store, monkeypatch):
-    monkeypatch.setattr(contests, "CHALLENGES_A_DAY", 3)
+    monkeypatch.setattr(challenges, "CHALLENGES_A_DAY", 3)
     game = catalog.find("2048"), {}
     for name in ("ann", "ben"):
         await store.players.local(name)
     for _ in range(3):
-        sent = await store.contests.challenge("ann", ["ben"], *game)
-        await store.contests.decline(sent.id, "ben")
+        sent = await store.challenges.send("ann", ["ben"], *game)
+        await store.challenges.decline(sent.id, "ben")
     with pytest.raises(UserError, match="3 challenges in a day"):
-        await store.contests.challenge("ann", ["ben"], *game)
-    await store.contests.challenge("ben", ["ann"], *game)
+        await store.challenges.send("ann", ["ben"], *game)
+    await store.challenges.send("ben", ["ann"], *game)
 
 
 @pytest.mark.parametrize("pool", ["prompt", "reviews", "bots"])

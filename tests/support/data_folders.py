@@ -104,8 +104,8 @@ class Folder:
         self.database = Database(self.paths)
         self.read, self.write = self.database.read, self.database.write
         self.news = Blocking(self, "news")
-        self.players, self.games, self.scores, self.admin = (
-            Blocking(self, name) for name in ("players", "games", "scores", "admin")
+        self.players, self.logins, self.games, self.scores, self.admin = (
+            Blocking(self, name) for name in ("players", "logins", "games", "scores", "admin")
         )
 
     def store(self, **how):

@@ -11,7 +11,7 @@ import webencodings
 
 from ttycade.cli.replay_files import STREAM
 from ttycade.errors import UserError
-from ttycade.store import players
+from ttycade.store import ssh_keys
 
 # The first is RFC 4716, which PuTTY saves. The second is PuTTY's .ppk, with its public part.
 _SSH2 = re.compile(r"^-+ BEGIN SSH2 PUBLIC KEY -+$(.*?)^-+ END SSH2 PUBLIC KEY -+", re.M | re.S)
@@ -65,4 +65,4 @@ def _key(line: str) -> str:
         raise UserError("it has several keys: put each on a line of its own")
     if re.match(r"(?!(ssh|ecdsa|sk)-)\S.*\s(ssh|ecdsa|sk)-\S+\s+AAAA", line):
         raise UserError("it has options or other words before the key: take them off")
-    return line if line.startswith("SHA256:") else players.public_key(line)
+    return line if line.startswith("SHA256:") else ssh_keys.public_key(line)

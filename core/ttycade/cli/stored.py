@@ -27,7 +27,7 @@ from ttycade.host.owner import directions
 from ttycade.store.backup import is_arcade
 from ttycade.store.gateway import InlineWorkers
 from ttycade.store.paths import Paths
-from ttycade.store.players import fingerprint
+from ttycade.store.ssh_keys import fingerprint
 from ttycade.store.store import Store, open_store
 
 T = TypeVar("T")
@@ -352,7 +352,7 @@ def password(name: str) -> None:
         text = click.prompt("New password", hide_input=True, confirmation_prompt=True)
     else:
         text = sys.stdin.readline().rstrip("\r\n")
-    _change(lambda store: store.players.set_password(name, text))
+    _change(lambda store: store.logins.set_password(name, text))
     _say(f"{player.name} has a new password")
 
 

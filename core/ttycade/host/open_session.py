@@ -9,8 +9,8 @@ from ttycade.arcade.online.online_user import OnlineUser
 from ttycade.host.ssh.channel import Channel
 from ttycade.host.ssh.remote_terminal import RemoteTerminal
 from ttycade.runtime.session import Session
-from ttycade.store.players import fingerprint
 from ttycade.store.records import GUEST, Credentials, Identity
+from ttycade.store.ssh_keys import fingerprint
 from ttycade.widgets.page import wrapped
 
 LINE_SECONDS = 6.0

@@ -23,8 +23,8 @@ from ttycade.remote.commands import Draws, Screens, help_text, parse
 from ttycade.rooms.lobby import Lobby
 from ttycade.rooms.members import TICKET
 from ttycade.runtime.background import log
-from ttycade.store.players import fingerprint
 from ttycade.store.records import Identity
+from ttycade.store.ssh_keys import fingerprint
 from ttycade.store.store import Store
 from ttycade.widgets.dialog import tell
 
@@ -81,7 +81,7 @@ class Sessions:
         command, parameters = parse(channel.command)
         opened.command = command.name
         # A connection can open sessions long after it logged in.
-        for reason in filter(None, await store.players.why_unwelcome(opened.credentials())):
+        for reason in filter(None, await store.logins.why_unwelcome(opened.credentials())):
             key = fingerprint(opened.identity.key) if opened.identity.key else "no key"
             log.warning("refused %a from %s with %s: %a", opened.name, opened.address, key, reason)
             raise UserError(reason)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from ttycade.graphics.text import padded, relative_time
 from ttycade.store import clock
-from ttycade.store.contests import Table
+from ttycade.store.contest_tables import Table
 from ttycade.store.store import Store
 
 MOST_ENTRIES = 100  # of each contest

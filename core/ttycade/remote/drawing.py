@@ -41,7 +41,7 @@ def challenge(names: str, game: str, mode: str | None) -> Screens:
     async def screens(user: User) -> None:
         await _sign_in(user)
         await user.store.games.make_room(user.account)
-        sent = await user.store.contests.challenge(user.account, invited, spec, options)
+        sent = await user.store.challenges.send(user.account, invited, spec, options)
         await keyboard.play(user, attempt_at(sent))
 
     return screens

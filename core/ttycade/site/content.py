@@ -11,7 +11,7 @@ from ttycade.contests import Total
 from ttycade.engine import catalog
 from ttycade.errors import UserError
 from ttycade.ranking import Leaderboard
-from ttycade.store.contests import Table, Trophy
+from ttycade.store.contest_tables import Table, Trophy
 from ttycade.store.news import Event
 from ttycade.store.records import Player, Score
 from ttycade.store.store import Store

@@ -17,8 +17,10 @@ from ttycade.store import backup, bans, contest_files, headers, leases, news, ss
 from ttycade.store.database import Sql
 from ttycade.store.index import attempts, rows
 from ttycade.store.index.judging import Summary
-from ttycade.store.players import OWNER, Players, fingerprint, keys_of, public_key, save
+from ttycade.store.logins import OWNER, Logins
+from ttycade.store.players import Players, save
 from ttycade.store.records import InUseError, Player, StorageError, well_formed_name
+from ttycade.store.ssh_keys import fingerprint, keys_of, proved_keys_of, public_key
 from ttycade.store.subject import Subject, reads, writes
 
 BanKind = Literal["key", "address"]
@@ -27,10 +29,10 @@ MAX_MOTD = 500
 
 
 class Admin(Subject):
-    def __init__(self, players: Players) -> None:
+    def __init__(self, players: Players, logins: Logins) -> None:
         super().__init__(players._gateway, players._indexer, players._limits)
         self._players, self._require = players, players.require.within
-        self.add_key = players.add_proved_keys
+        self.add_key = logins.add_proved_keys
 
     @reads
     def players(self, sql: Sql) -> list[tuple[Player, list[str]]]:
@@ -93,8 +95,7 @@ class Admin(Subject):
     def invite(self, sql: Sql, name: str, lines: Sequence[str]) -> Player:
         """Reserve the name, unless one of these keys has it, and let the keys in."""
         player, keys = self._players.find.within(sql, name), list(map(public_key, lines))
-        proved = "SELECT key FROM keys WHERE account = ? AND proved"  # anybody can add any other
-        if player and set(keys) & set(sql.column(proved, player.account)):
+        if player and set(keys) & set(proved_keys_of(sql, player.account)):
             self.add_key.within(sql, name, keys)
         else:
             player = self.reserve.within(sql, name, keys)

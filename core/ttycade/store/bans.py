@@ -1,12 +1,23 @@
-"""Banned addresses."""
+"""Banned addresses and keys."""
 
 import ipaddress
 from collections.abc import Sequence
 
 from ttycade.errors import UserError, quoted
 from ttycade.store.database import Sql
+from ttycade.store.ssh_keys import fingerprint
 
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+
+def has_key_or_holder(sql: Sql, key: str) -> bool:
+    """Whether the key is banned by itself, or as a banned player's."""
+    query = "SELECT 1 FROM keys JOIN players USING (account) WHERE key = ? AND proved AND banned"
+    return bool(key) and (bool(sql.row(query, key)) or has_key(sql, key))
+
+
+def has_key(sql: Sql, key: str) -> bool:
+    return bool(sql.row("SELECT 1 FROM bans WHERE kind = 'key' AND value = ?", fingerprint(key)))
 
 
 def networks(sql: Sql) -> list[Network]:

@@ -60,3 +60,7 @@ def secret_bytes(paths: Paths, subject: str) -> bytes:
             f"the contests' secret cannot be kept ({cause}): check the disk"
         ) from None
     return hmac.digest(secret, subject.encode(), "sha256")
+
+
+def new_id(kind: str) -> str:
+    return f"{kind}-{os.urandom(5).hex()}"

@@ -1,39 +1,32 @@
-"""Recorded games: starting, continuing, seeing and deleting them."""
+"""Recorded games: starting, continuing and deleting them."""
 
 import contextlib
-import math
-from collections.abc import AsyncIterator, Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any
 
 from ttycade import ranking
 from ttycade.engine import catalog
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
-from ttycade.errors import UserError, quoted
+from ttycade.errors import UserError
 from ttycade.files import Appender
-from ttycade.graphics.text import printable
 from ttycade.replay import resuming, take_over
-from ttycade.replay.codec import MAX_ITEMS, REPLAY_ID
+from ttycade.replay.codec import MAX_ITEMS
 from ttycade.replay.playback import load, read_bytes
 from ttycade.replay.records import EVERYBODY, Header, Mark
 from ttycade.replay.resuming import Place, Resumption
 from ttycade.runtime import replay_jobs
-from ttycade.store import access, clock, headers
+from ttycade.store import clock, headers
 from ttycade.store.access import Seating
 from ttycade.store.index import attempts, rows
 from ttycade.store.leases import ReplayLease
-from ttycade.store.library import Library
 from ttycade.store.recording import Recording
-from ttycade.store.records import InUseError, Slot, StorageError, WouldUnrankError
-
-T = TypeVar("T")
-Args = TypeVarTuple("Args")
-CHUNK_BYTES = 16 * 1024
-DISK_FULL = "the disk is full or read-only: the game is kept until it is not"
+from ttycade.store.records import InUseError, Slot, StorageError
+from ttycade.store.viewing import DISK_FULL, Viewing, no_replay
 
 
-class Games(Library):
+class Games(Viewing):
     """An account of None is a guest."""
 
     async def start(self, spec: GameSpec, header: Header, also: Path | None = None) -> Recording:
@@ -74,10 +67,6 @@ class Games(Library):
         if (found := await self._indexer.index_now(replay_id)).soon:
             raise StorageError(f"that game is not stored yet: {found.fault}")
 
-    async def is_open_attempt(self, replay_id: str) -> bool:
-        seating = await self._seating(replay_id)
-        return bool(seating and seating.contest) and await self.is_secret(replay_id)
-
     async def resume(
         self, replay_id: str, present: Collection[str | None], also: Path | None = None
     ) -> Recording:
@@ -87,11 +76,11 @@ class Games(Library):
         """
         seating = await self._seating(replay_id)
         if not seating:
-            raise _no_replay(replay_id)
+            raise no_replay(replay_id)
         anybodys = not (seating.accounts or self._gateway.hosted)  # a local guest is nobody else
         if why := seating.why_not_continued([None] if anybodys else present):
             shown = any(self._shows(seating, each) for each in present)
-            raise UserError(why) if shown else _no_replay(replay_id)
+            raise UserError(why) if shown else no_replay(replay_id)
         closes = await self._closes(seating.contest)
         has_closed = closes <= clock.now()  # a close from here on ends the game like any other
         if has_closed and await self._is_in_stored_contest(replay_id, seating):
@@ -102,9 +91,6 @@ class Games(Library):
         if has_closed:  # a daily from before contests were stored
             recording.unrank(ranking.CONTEST_CLOSED)
         return recording
-
-    async def _closes(self, contest: str | None) -> float:
-        return await self._read(attempts.closes, contest) if contest else math.inf
 
     async def _is_in_stored_contest(self, replay_id: str, seating: Seating) -> bool:
         stored = await self._read(attempts.contest, seating.contest or "")
@@ -198,32 +184,6 @@ class Games(Library):
         entry = await self._read(rows.entry, replay_id)
         return entry is not None and await self.is_secret(replay_id)
 
-    async def is_secret(self, replay_id: str) -> bool:
-        """Whether a game counts and can still be played."""
-        seating, job = await self._seating(replay_id), self._indexer.job_for(replay_id)
-        if job and (job.unwritten or not seating):  # the file is not the whole game
-            return not job.ended and (job.counts or replay_id in self.playing)
-        entry = await self._read(rows.entry, replay_id)
-        if not seating or (entry and entry.status in ("finished", "deleted")):
-            return False
-        if seating.lost_seat and entry and not self._is_pending(replay_id):
-            return False  # it is over for good, though it has no result
-        return await self._compute(access.is_secret, replay_id)
-
-    async def is_only(self, replay_id: str, account: str | None) -> bool:
-        """Whether nobody else has a seat in the game."""
-        return bool((seating := await self._seating(replay_id)) and seating.is_only(account))
-
-    async def waits_for_others(self, replay_id: str, account: str | None) -> bool:
-        """Whether it is their match with other accounts, and all of its players can come back."""
-        seating = await self._seating(replay_id)
-        return bool(seating and seating.accounts > {account} and not seating.lost_seat)
-
-    async def partner(self, replay_id: str, account: str | None) -> str | None:
-        """The account that must sign in beside this player for the game to go on."""
-        seating = await self._seating(replay_id)
-        return seating.partner_of(account) if seating else None
-
     async def why_not_stored(self, replay_id: str) -> str | None:
         """For a game that has just ended. It waits for the first try to store it."""
         if job := self._indexer.job_for(replay_id):
@@ -249,119 +209,6 @@ class Games(Library):
         request = self._paths.replay(slot.replay), Place(slot.ms, slot.inputs)
         timed, compute = catalog.find(slot.game).timed, self._workers.compute
         return not await compute(resuming.played_past, *request, timed, who=slot.account)
-
-    async def viewable(self, replay_id: str, account: str | None) -> Path:
-        """The file, to race or to hand over. Raises UserError if they may not have it yet."""
-        path, seating = await self.watchable(replay_id, account), await self._seating(replay_id)
-        await self.require_closed(seating and seating.contest)
-        return path
-
-    async def watchable(self, replay_id: str, account: str | None) -> Path:
-        """The file, only to be drawn here: it may hold the seed of an open contest."""
-        seating = await self._seating(replay_id)
-        if not (seating and self._shows(seating, account)):
-            entry = await self._read(rows.entry, printable(replay_id))
-            if entry and entry.players == 1 and entry.status == "deleted":
-                raise UserError("that game's replay was deleted: only its result is kept")
-            raise _no_replay(replay_id)
-        if replay_id in self.playing:
-            raise UserError(ranking.IN_PLAY)
-        await self._require_not_hidden(replay_id, seating, account)
-        return self._paths.replay(replay_id)
-
-    async def require_viewable_file(self, path: Path, account: str | None) -> None:
-        """A file may be a copy of a game of ours, which is then held to the same rules."""
-        await self._require_visible(await self._id_in(path), account)
-
-    async def require_watchable_file(self, path: Path, account: str | None) -> None:
-        if seating := await self._seating(replay_id := await self._id_in(path)):
-            if not self._shows(seating, account):
-                raise _no_replay(replay_id)
-            await self._require_not_hidden(replay_id, seating, account)
-
-    async def _id_in(self, path: Path) -> str:
-        await self._indexer.indexed(path.stem)
-        if not path.is_file():  # a pipe can be read only once
-            return ""
-        return str((await self._workers.wait_for("disk", headers.read, path))[0].get("id"))
-
-    async def require_watchable(self, header: Header, account: str | None) -> None:
-        """Raises UserError if this player may not watch that live game."""
-        await self._require_attempt_over(header.contest, account)
-
-    async def download(self, replay_id: str, account: str | None) -> AsyncIterator[bytes]:
-        """Only one chunk is in memory at a time, and no file is open in between."""
-        path, at = await self.viewable(replay_id, account), 0
-        while chunk := await self._from_disk(_chunk, path, at):
-            at += len(chunk)
-            yield chunk
-
-    async def _require_visible(self, replay_id: str, account: str | None) -> None:
-        """Whether a stored game may be copied or played on from."""
-        if not (seating := await self._seating(replay_id)):
-            return
-        if not self._shows(seating, account):
-            raise _no_replay(replay_id)
-        await self.require_closed(seating.contest)
-        await self._require_not_hidden(replay_id, seating, account)
-
-    async def _require_not_hidden(
-        self, replay_id: str, seating: Seating, account: str | None
-    ) -> None:
-        """Every way of seeing or copying a stored game comes through here."""
-        await self._require_attempt_over(seating.contest, account)
-        if await self.is_secret(replay_id):
-            if replay_id in self.playing:
-                raise UserError(ranking.IN_PLAY)
-            if seating.is_only(account):
-                raise WouldUnrankError(ranking.OWN_STILL_OPEN, replay_id, account)
-            raise UserError(ranking.MATCH_STILL_OPEN if seating.players > 1 else ranking.STILL_OPEN)
-        self._require_written(replay_id)
-        if self._gateway.hosted and not seating.accounts:
-            entry = await self._read(rows.entry, replay_id)
-            if not entry or entry.status != "finished":  # guests cannot be told apart
-                raise _no_replay(replay_id)
-
-    async def _require_attempt_over(self, contest: str | None, account: str | None) -> None:
-        """Seeing any game of an open contest would help an attempt that is not over."""
-        if contest and clock.now() < await self._closes(contest):
-            await self._indexer.wait_for_games_of(account)
-            if not ((own := await self._read(attempts.begun, contest, account)) and own.over):
-                raise UserError(ranking.CONTEST_UNPLAYED)
-
-    async def require_closed(self, contest: str | None) -> None:
-        """Before a game with its seed is copied, raced, reviewed or played on from."""
-        if contest and clock.now() < await self._closes(contest):
-            raise UserError(ranking.CONTEST_OPEN)
-
-    def _require_written(self, replay_id: str) -> None:
-        if (job := self._indexer.job_for(replay_id)) and job.unwritten:
-            raise StorageError(DISK_FULL)
-
-    def _is_pending(self, replay_id: str) -> bool:
-        """Whether some process is playing the game, or has yet to index it."""
-        return bool(self._indexer.job_for(replay_id)) or (self._paths.pending / replay_id).exists()
-
-    def _shows(self, seating: Seating, account: str | None) -> bool:
-        """Only a host keeps its players from the files, and so has anything private."""
-        return seating.shows(account) or not self._gateway.hosted
-
-    async def _seating(self, replay_id: str) -> Seating | None:
-        if not REPLAY_ID.fullmatch(replay_id):
-            return None
-        await self._indexer.indexed(replay_id)
-        return await self._from_disk(access.seating, self._paths.replay(replay_id))
-
-    async def _from_disk(self, read: Callable[[*Args], T], *arguments: *Args) -> T:
-        try:
-            return await self._workers.wait_for("disk", read, *arguments)
-        except OSError as error:
-            raise UserError(f"that replay cannot be read ({error.strerror}): try again") from None
-
-    async def _compute(self, function: Callable[[Path], T], replay_id: str) -> T:
-        """Work on a replay, in its first player's share of the workers."""
-        accounts = await self._from_disk(headers.accounts, path := self._paths.replay(replay_id))
-        return await self._workers.compute(function, path, who=next(filter(None, accounts), None))
 
     async def _reopen(self, replay_id: str, also: Path | None = None) -> Recording:
         path = self._paths.replay(replay_id)
@@ -395,12 +242,6 @@ class Games(Library):
         return Recording(self._indexer, lease, [own, *also], spec, place)
 
 
-def _no_replay(replay_id: str) -> UserError:
-    return UserError(
-        f"there is no replay {quoted(replay_id)} to be seen: replays and scores list the ids"
-    )
-
-
 def _new_owner(header: Header, account: str | None) -> dict[str, Any]:
     """The changes to a copy's header. A copy of a private match is as private."""
     changes: dict[str, Any] = {"accounts": (account, *[None] * (header.setup.players - 1))}
@@ -423,9 +264,3 @@ def _end_of(path: Path) -> tuple[Header, Place, int]:
 
 def _same_bytes(one: Path, other: Path) -> bool:
     return read_bytes(one) == read_bytes(other)
-
-
-def _chunk(path: Path, at: int) -> bytes:
-    with path.open("rb") as file:
-        file.seek(at)
-        return file.read(CHUNK_BYTES)

@@ -15,6 +15,7 @@ from ttycade.store.database import Sql
 from ttycade.store.games import Games
 from ttycade.store.gateway import Gateway
 from ttycade.store.index.indexer import Indexer
+from ttycade.store.logins import Logins
 from ttycade.store.news import News
 from ttycade.store.notice_board import NoticeBoard
 from ttycade.store.paths import Paths
@@ -24,7 +25,7 @@ from ttycade.store.scores import Scores
 from ttycade.store.settings import PlayerSettings
 
 with lazy.imports():
-    from ttycade.store import contests
+    from ttycade.store import challenges, contests
 
 
 class Store:
@@ -41,16 +42,21 @@ class Store:
         self.limits: Mapping[str, int] = self.settings.limits
         shared = gateway, indexer, self.limits
         self.players = Players(*shared)
+        self.logins = Logins(self.players)
         self.games = Games(*shared)
         self.scores = Scores(*shared)
         self.news = News(gateway)
         self.notice_board = NoticeBoard(*shared)
-        self.admin = Admin(self.players)
+        self.admin = Admin(self.players, self.logins)
         indexer.settle_contests = lambda: self.contests.settle()
 
     @cached_property
     def contests(self) -> "contests.Contests":
-        return contests.Contests(self.players, self.games)
+        return contests.Contests(self.games)
+
+    @cached_property
+    def challenges(self) -> "challenges.Challenges":
+        return challenges.Challenges(self.players)
 
     @property
     def config(self) -> Config:

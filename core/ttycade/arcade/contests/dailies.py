@@ -7,7 +7,7 @@ from ttycade.arcade.user import User
 from ttycade.errors import UserError
 from ttycade.graphics.text import padded, relative_time
 from ttycade.store import clock
-from ttycade.store.contests import Table
+from ttycade.store.contest_tables import Table
 from ttycade.widgets.choices import SIDE_STEPS
 from ttycade.widgets.listing import Column, Listing
 

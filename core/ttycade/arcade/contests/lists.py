@@ -8,7 +8,7 @@ from ttycade.arcade.playing.starts import Start
 from ttycade.arcade.user import User
 from ttycade.contests import Contest
 from ttycade.graphics.text import listed, padded
-from ttycade.store.contests import Table
+from ttycade.store.contest_tables import Table
 from ttycade.widgets.dialog import explained
 from ttycade.widgets.listing import Column, Listing
 

@@ -14,7 +14,7 @@ from ttycade.arcade.user import User
 from ttycade.contests import Contest, Standing
 from ttycade.graphics.text import relative_time
 from ttycade.store import clock
-from ttycade.store.contests import Table, Trophy
+from ttycade.store.contest_tables import Table, Trophy
 from ttycade.widgets.dialog import confirm, explained
 from ttycade.widgets.listing import Column, Listing
 
@@ -96,7 +96,7 @@ async def _act(user: User, table: Table, command: str, row: Standing | None) -> 
         case "decline":
             question = "It costs you nothing, but you cannot play it afterwards."
             if await confirm(user.session, "Decline?", question, "Decline", "Keep it", safe=False):
-                await user.store.contests.decline(contest.id, user.account or "")
+                await user.store.challenges.decline(contest.id, user.account or "")
         case "line":
             await attempts.say_line(user, table)
         case "both":

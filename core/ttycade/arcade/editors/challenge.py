@@ -38,7 +38,7 @@ def setup_of(leaderboard: Leaderboard) -> RoomSetup | None:
 
 async def send(user: User, names: Sequence[str], setup: RoomSetup | None = None) -> Contest | None:
     """Returns None on going back. With no names, they are first asked for one."""
-    store, members = user.store.contests, MemberList(user, "choose")
+    store, members = user.store.challenges, MemberList(user, "choose")
     if not user.account:
         raise UserError(contests.GUEST_CHALLENGE)
     if not names:
@@ -59,9 +59,7 @@ async def send(user: User, names: Sequence[str], setup: RoomSetup | None = None)
                     return None
                 case "send":
                     await user.store.games.make_room(user.account)
-                    return await store.challenge(
-                        user.account, names, setup.spec, setup.options, line
-                    )
+                    return await store.send(user.account, names, setup.spec, setup.options, line)
                 case "to":
                     if other := await members.choose():
                         names = (

@@ -19,7 +19,7 @@ async def ask_who(
         password = await user.show(Prompt(title, ["Password"], secret=True))
         if password is None:
             return None, tries
-        if player := await user.store.players.log_in(name, password, user.address):
+        if player := await user.store.logins.log_in(name, password, user.address):
             return player, tries
         tries -= 1
         question = [f"Wrong name or password. Tries left: {tries}.", "", "Name"]

@@ -8,7 +8,7 @@ from ttycade.arcade.user import User
 from ttycade.engine import catalog
 from ttycade.graphics.text import relative_time
 from ttycade.store import clock
-from ttycade.store.contests import Trophy
+from ttycade.store.contest_tables import Trophy
 from ttycade.store.records import Player
 from ttycade.widgets.choices import SIDE_STEPS, cycled
 from ttycade.widgets.dialog import tell

@@ -3,6 +3,7 @@
 from ttycade.arcade.editors.login import TRIES, ask_who
 from ttycade.arcade.user import User
 from ttycade.errors import UserError
+from ttycade.store.passwords import require_long_enough
 from ttycade.store.records import Identity, Player
 from ttycade.widgets.choices import Item
 from ttycade.widgets.dialog import Dialog, explained, tell
@@ -58,7 +59,7 @@ async def require_login(user: User) -> bool:
 
 async def choose_player(user: User, identity: Identity) -> None:
     """Their key is known, but they have connected under a user name that nobody has."""
-    players, name = user.store.players, identity.free_name
+    logins, name = user.store.logins, identity.free_name
     items = [Item(each, f"Go on as {each.name}") for each in identity.holders]
     items.append(Item("new", f"Make a new player, {name}"))
     text = [
@@ -68,9 +69,9 @@ async def choose_player(user: User, identity: Identity) -> None:
     choice = (await user.show(Dialog("Who are you?", items, text))).id
     async with explained(user.session):
         if choice == "new":
-            identity = await players.claim(name, identity.key)
+            identity = await logins.claim(name, identity.key)
         elif choice:
-            identity = await players.identify(choice.account, identity.key)
+            identity = await logins.identify(choice.account, identity.key)
     if identity.player != user.player:
         await user.become(identity.player)
     if identity.greeting:
@@ -98,7 +99,7 @@ async def _register(user: User) -> None:
             question = [sentence(error)]
     if password := await _choose_password(user, "Register"):
         await _sign_in(
-            user, await user.store.players.register(name, password, user.key, user.address)
+            user, await user.store.logins.register(name, password, user.key, user.address)
         )
 
 
@@ -109,7 +110,7 @@ async def _sign_in(user: User, player: Player) -> None:
 
 async def _new_password(user: User) -> None:
     if password := await _choose_password(user, "Set a password"):
-        await user.store.players.set_password(user.name, password, user.address)
+        await user.store.logins.set_password(user.name, password, user.address)
         user.session.announce("Password set")
 
 
@@ -125,7 +126,7 @@ async def _choose_password(user: User, title: str) -> str | None:
         try:
             if typed[0] != typed[1]:
                 raise UserError("the two passwords differ")
-            user.store.players.require_password(typed[0])
+            require_long_enough(typed[0])
             return typed[0]
         except UserError as error:
             complaint = [sentence(error), ""]
@@ -134,7 +135,7 @@ async def _choose_password(user: User, title: str) -> str | None:
 async def _add_key(user: User) -> None:
     question = ["Paste a public key: the one line in a file such as ~/.ssh/id_ed25519.pub"]
     if line := await user.show(Prompt("Add an SSH key", question, limit=8192)):
-        await user.store.players.add_key(user.name, line, user.key)
+        await user.store.logins.add_key(user.name, line, user.key)
         text = [f"With that key, the user {user.account} is you."]
         if user.by_certificate:
             text.append("To get in here, it needs a certificate too, or the host's invitation.")

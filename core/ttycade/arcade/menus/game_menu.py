@@ -23,7 +23,7 @@ from ttycade.gameplay.controls import keyboard_layouts
 from ttycade.gameplay.help import Help
 from ttycade.graphics.text import duration
 from ttycade.rooms.room_setup import RoomSetup
-from ttycade.store.contests import Table
+from ttycade.store.contest_tables import Table
 from ttycade.store.records import Entry, Slot
 from ttycade.widgets.banner import Banner
 from ttycade.widgets.choices import Item, Pick

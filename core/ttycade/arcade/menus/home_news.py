@@ -21,7 +21,7 @@ from ttycade.rooms.hosted_room import HostedRoom
 from ttycade.rooms.lobby import Invitation
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.store import clock
-from ttycade.store.contests import Waiting
+from ttycade.store.contest_tables import Waiting
 from ttycade.store.news import Event, Target, with_name
 from ttycade.terminal.keys import Key, Mouse
 from ttycade.widgets.choices import WHEEL_STEPS, Pick, move_of

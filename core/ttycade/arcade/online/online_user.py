@@ -196,7 +196,7 @@ class OnlineUser(User):
 
     async def watch(self, game: LiveGame) -> None:
         header, keys = game.match.header, [(("watching", ""), ("leave", "Esc"))]
-        await self.store.games.require_watchable(header, self.account)
+        await self.store.games.require_attempt_over(header.contest, self.account)
         base = base_view(self.settings, header.names, keys, game.wins)
         self._watched = game
         try:

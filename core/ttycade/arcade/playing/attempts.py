@@ -24,7 +24,7 @@ from ttycade.replay.records import Header
 from ttycade.replay.timeline import Timeline
 from ttycade.rooms.live_game import LiveGame
 from ttycade.runtime.replay_jobs import survey_file
-from ttycade.store.contests import Table
+from ttycade.store.contest_tables import Table
 from ttycade.viewer.side_by_side import view_pair
 from ttycade.widgets.page import sentence
 from ttycade.widgets.prompt import Prompt
@@ -148,7 +148,7 @@ async def watch_both(user: User, table: Table, other: Standing | None = None) ->
 async def say_line(user: User, table: Table) -> None:
     text = ["One line, for the others in this challenge"]
     if line := await user.show(Prompt("Say a line", text, limit=contests.MOST_CHARACTERS)):
-        await user.store.contests.say(table.contest.id, user.account or "", line)
+        await user.store.challenges.say(table.contest.id, user.account or "", line)
         user.session.announce("Sent")
 
 

@@ -74,7 +74,7 @@ class Upkeep:
         idle = [(each, who) for each in self.admission.inside if (who := each.idle_credentials)]
         if not (everyone := [*inside, *idle]):
             return []
-        reasons = await self.store.players.why_unwelcome([who for _, who in everyone])
+        reasons = await self.store.logins.why_unwelcome([who for _, who in everyone])
         for (each, _), reason in zip(everyone, reasons, strict=True):
             if reason and isinstance(each, OpenSession):
                 each.dismiss(reason)

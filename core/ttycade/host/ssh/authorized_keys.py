@@ -14,7 +14,7 @@ import asyncssh
 import webencodings
 
 from ttycade.errors import UserError, quoted
-from ttycade.store.players import OWNER
+from ttycade.store.logins import OWNER
 
 LEAST_RSA_BITS = 1024
 _KEY = re.compile(r"(?P<type>[\w@.-]+)[ \t]+(?P<data>AAAA[A-Za-z0-9+/]+=*)(?:[ \t]|$)", re.ASCII)
@@ -39,7 +39,7 @@ _VALUE_FORMS = {
 # The host does not offer what these ask for, so asyncssh is not given them.
 _UNUSED = {"environment", "permitopen", "permitlisten", "tunnel", "no-touch-required"}
 Sponsors = Mapping[str, Sequence[str]]
-"""See `Players.sponsors`."""
+"""See `Logins.sponsors`."""
 
 
 class Offer(NamedTuple):

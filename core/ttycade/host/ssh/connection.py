@@ -22,8 +22,8 @@ from ttycade.host.ssh.channel import Channel, Client
 from ttycade.host.ssh.event_loops import in_trio
 from ttycade.host.ssh.invited_keys import InvitedKeys
 from ttycade.runtime.background import Background, log
-from ttycade.store.players import fingerprint
 from ttycade.store.records import GUEST, Credentials, Identity
+from ttycade.store.ssh_keys import fingerprint
 from ttycade.store.store import Store
 
 LOGGED_KEYS = 6  # of those that one connection offered
@@ -130,7 +130,7 @@ class ClientConnection(asyncssh.SSHServer):
 
         With invited keys, asyncssh asks only about a key that no line lets in.
         """
-        text, players = key_text(key), self._store.players
+        text, logins = key_text(key), self._store.logins
         if self._invited_keys:
             if self._offered.get(fingerprint(text), "").startswith(UNPROVED):
                 self._offered[fingerprint(text)] = "its line's options, such as from, refuse it"
@@ -138,7 +138,7 @@ class ClientConnection(asyncssh.SSHServer):
         self._count_try()
         attempt = self._tries
         own = self._may_log_in and await in_trio(
-            self._background, lambda: players.could_be(username[:MAX_NAME], text), False
+            self._background, lambda: logins.could_be(username[:MAX_NAME], text), False
         )
         self._offered[fingerprint(text)] = UNPROVED if own else "it cannot have that name"
         if own and attempt == self._tries:
@@ -190,8 +190,8 @@ class ClientConnection(asyncssh.SSHServer):
         self._count_try()
         lines, invited, attempt = None, self._invited_keys, self._tries
         if invited and offer and self._may_log_in:
-            text, players = key_text(offer.key), self._store.players
-            sponsors: Sponsors = await in_trio(self._background, lambda: players.sponsors(text), {})
+            text, logins = key_text(offer.key), self._store.logins
+            sponsors: Sponsors = await in_trio(self._background, lambda: logins.sponsors(text), {})
             try:
                 lines = invited.lines_for(offer, username, sponsors)
                 why = UNPROVED + ", or its certificate is not valid here" * bool(offer.authority)
@@ -210,7 +210,7 @@ class ClientConnection(asyncssh.SSHServer):
         self._connection.send_auth_banner(f"{program.name()}: {text}\n")
 
     async def _address_ban(self) -> str | None:
-        return (await self._store.players.why_unwelcome([Credentials(address=self.address)]))[0]
+        return (await self._store.logins.why_unwelcome([Credentials(address=self.address)]))[0]
 
     def _count_try(self) -> None:
         asyncssh_private.expect_service(self._connection, asyncssh_private.LOGIN_SERVICE)
@@ -237,7 +237,7 @@ class ClientConnection(asyncssh.SSHServer):
 
     async def _identify(self, name: str, key: str | None) -> None:
         try:
-            identity = await self._store.players.identify(name, key)
+            identity = await self._store.logins.identify(name, key)
             self._identity = identity._replace(by_certificate=self._by_certificate)
         except UserError as error:
             self._identity = Identity(None, f"You are a guest: {error}", key or "")

@@ -9,6 +9,7 @@ from ttycade.store.database import Sql
 from ttycade.store.index import ratings
 from ttycade.store.index.ratings import Skill
 from ttycade.store.results import MatchResult, Seat
+from ttycade.store.ssh_keys import proved_keys_of
 
 BATCH = 50  # matches counted in one transaction
 _OWN = "FROM seats INDEXED BY seats_in_order WHERE rated AND account = ? AND game = ?"
@@ -44,9 +45,7 @@ def replace(sql: Sql, replay: str, match: MatchResult | None) -> None:
 
 
 def with_shared_keys(sql: Sql, match: MatchResult) -> MatchResult:
-    """A key must have been proved under both names: anybody can paste in another's public key."""
-    query = "SELECT key FROM keys WHERE account = ? AND proved"
-    keys = [set(sql.execute(query, [seat.account])) for seat in match.seats]
+    keys = [set(proved_keys_of(sql, seat.account)) for seat in match.seats]
     masks = [sum(1 << n for n, others in enumerate(keys) if own & others) for own in keys]
     seats = [
         seat._replace(same_key=seat.same_key | mask)
