@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.hosting import asyncssh, choose, who_is
 from tests.support.programs import TTYCADE, need
+from ttycade.host.owner.directions import greeting
 
 
 def fingerprint(host, name):
@@ -31,6 +32,7 @@ def add_key(host, name, key, *, connected_with):
 
 def test_an_invitation_admits_and_reserves_until_the_key_is_taken_back(start_host):
     host = start_host("--authorized-keys", "/dev/null")
+    assert "admin invite" in [host.process.stdout.readline() for _ in range(3)][-1]
     assert "not invited" in refusal(host, "ann", "ann")
     said = host.ttycade("admin", "invite", "Ann", "-", typed=host.public_key("ann"))
     assert said.endswith(f": ssh -p {host.port} Ann@127.0.0.1\n")
@@ -38,10 +40,17 @@ def test_an_invitation_admits_and_reserves_until_the_key_is_taken_back(start_hos
     assert "is taken" in host.admin("invite", "ann", f"{host.key('eve')}.pub").stderr
     assert "not invited" in refusal(host, "ann", "eve")
     add_key(host, "ann", "laptop", connected_with="ann")
-    assert host.run("ann", "scores", keys=["laptop"]).returncode == 0
+    done = host.run("ann", "scores", keys=["laptop"])
+    assert done.returncode == 0 and b"welcome" in done.stderr
     host.ttycade("admin", "remove-key", "ann", fingerprint(host, "ann"))
     assert host.run("ann", "scores").returncode == 255
     assert "added it no longer gets in" in refusal(host, "ann", "laptop")
+
+
+def test_a_host_says_as_it_starts_if_anybody_can_come_in():
+    assert "Anybody can" in greeting("0.0.0.0", 2222, invited_only=False)
+    assert "Anybody can" not in greeting("0.0.0.0", 2222, invited_only=True)
+    assert "Anybody can" not in greeting("127.0.0.1", 2222, invited_only=False)
 
 
 def test_an_added_key_has_the_options_of_the_key_that_added_it(start_host, tmp_path):

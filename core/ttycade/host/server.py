@@ -85,7 +85,8 @@ async def _serve(
             except OSError as error:
                 log.warning("admin status, kick and say will not work: %a", str(error))
             collector.end_loading()
-            _greet(address, listener.get_port())
+            greeting = directions.greeting(address, listener.get_port(), bool(invited_keys))
+            print(greeting, flush=True)
             stack.enter_context(captured_output())  # a game's `print` would have no limit
             with Sampler().sampling():
                 await stop.wait()
@@ -96,13 +97,3 @@ async def _serve(
         await admission.emptied()
     log_handler.summarise()
     log.info("stopped")
-
-
-def _greet(address: str, port: int) -> None:
-    lines = [
-        f"listening on {address}:{port}",
-        f"Connect with: {directions.ssh_line('YOUR_NAME', address, port)}",
-    ]
-    if directions.is_private(address):
-        lines.append("Only this machine can. To let others in, add: --host 0.0.0.0")
-    print("\n".join(lines), flush=True)

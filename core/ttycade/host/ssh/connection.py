@@ -117,7 +117,8 @@ class ClientConnection(asyncssh.SSHServer):
             self.disconnect(ban)
             return True
         if self._invited_keys:
-            self._banner("only invited keys can come in here.")
+            # Those who get in read this too: a client with no key gives no later chance to tell it.
+            self._banner("welcome. This arcade lets in only invited keys.")
             return True
         self._keyless |= username.lower() == GUEST  # for clients that try no method at all
         return username.lower() != GUEST
