@@ -152,10 +152,10 @@ async def test_an_unfinished_ranked_game_is_watched_or_raced_only_once_unranked(
 
 
 async def test_only_the_first_daily_attempt_is_ranked(alice, autojump_clock):
-    first = await start(alice, "2048", "Daily challenge")
+    first = await start(alice, "2048", "Today's daily")
     await steps.score_some(alice)
     await alice.press("q")
-    assert (await start(alice, "2048", "Daily challenge")).header.id == first.header.id
+    assert (await start(alice, "2048", "Today's daily")).header.id == first.header.id
     await steps.end_game(alice)
     await alice.expect("Number 1(?s:.*)daily")
     await alice.press("y")
@@ -164,13 +164,13 @@ async def test_only_the_first_daily_attempt_is_ranked(alice, autojump_clock):
 
 
 async def test_the_restart_key_does_not_end_the_attempt(alice, autojump_clock):
-    match = await start(alice, "2048", "Daily challenge")
+    match = await start(alice, "2048", "Today's daily")
     await alice.press("left", "r")
     assert alice.match is match and match.live and match.stakes.contest
 
 
 async def test_a_daily_game_is_hidden_until_you_have_played_it(arcade, alice, autojump_clock):
-    await finish_2048(await arcade.enter("bob"), 100, "Daily challenge")
+    await finish_2048(await arcade.enter("bob"), 100, "Today's daily")
     await alice.choose("Leaderboards")
     await alice.press("enter")
     for key in ("enter", "r"):
@@ -178,7 +178,7 @@ async def test_a_daily_game_is_hidden_until_you_have_played_it(arcade, alice, au
         await alice.expect("open contest")
         await alice.press("enter")
     await alice.press("escape", "escape")
-    await finish_2048(alice, item="Daily challenge")
+    await finish_2048(alice, item="Today's daily")
     await alice.choose("Leaderboards")
     await alice.press("enter")
     await alice.expect("▸ +1 bob")

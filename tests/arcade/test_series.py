@@ -83,7 +83,7 @@ async def test_n_after_a_game_goes_to_its_own_menu(alice, autojump_clock):
     await steps.start(alice, "2048")
     await steps.end_game(alice)
     await alice.press("n")
-    await alice.expect("(?s)▸ Play.*Daily challenge")
+    await alice.expect("(?s)▸ Play.*Today's daily")
 
 
 async def test_key_hints_give_way_after_a_few_games(arcade, autojump_clock):

@@ -23,7 +23,7 @@ def test_register_play_save_leave_resume_finish_and_find_the_score(home):
         pty.send("Zoë", "enter", "hunter2", "enter", "hunter2", "enter")
         pty.expect("Hello, Zoë")
         choose(pty, "2048")
-        pty.expect("Daily challenge")
+        pty.expect("Today's daily")
         pty.send("enter", *MOVES * 5, "i", "enter", "first", "enter")
         pty.expect("Saved to first")
         pty.send("q")
@@ -48,7 +48,7 @@ def test_register_play_save_leave_resume_finish_and_find_the_score(home):
         pty.expect(rf"(?s)Score +{score}\b.*NEW RECORD")
         pty.drain(0.6)  # the results are deaf at first
         pty.send("n")
-        pty.expect("Daily challenge")
+        pty.expect("Today's daily")
         pty.send("escape")
         pty.expect("Statistics")
         choose(pty, "Leaderboards")

@@ -156,7 +156,7 @@ def test_seek_take_over_and_race(start_host):
         bob.send("t", "left", "down", "p")
         choose(bob, "End game")
         bob.expect("Unranked: it was taken over")
-        press_until(bob, "n", "Daily challenge")
+        press_until(bob, "n", "Today's daily")
         bob.send("escape")
         choose(bob, "Leaderboards")
         bob.expect("Leader +Best")

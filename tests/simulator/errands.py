@@ -9,7 +9,7 @@ ROOM = "den"
 # Patterns for the rows of menus, lists and dialogs, and how much each is liked.
 ANY_ERRAND = {"Continue": 30, "Accept": 30, "Play on from": 1, "Let it go": 1, "Keep it ranked": 1}
 LIKINGS = {
-    "race": {"Dash$": 8, "Play$": 8, "Daily challenge": 2, "Save and leave": 4, "Restart": 1},
+    "race": {"Dash$": 8, "Play$": 8, "Today's daily": 2, "Save and leave": 4, "Restart": 1},
     "duel": {"Lobby": 6, ".* answer$": 30, "#.* enter$": 10, "Forfeit": 5, "Entry +open": 1},
     "watch": {"Lobby": 900, ".* watch$": 10, "#.* enter$": 1},
     "contest": {"Dailies": 2, "Contests": 4, "Send it": 30, "Decline": 30, "Keep it": 10}

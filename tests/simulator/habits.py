@@ -50,7 +50,7 @@ MOODS = {
     "records": ("Leaderboards", "Leaderboard", "Replays", "Statistics", "End game"),
     "peeking": ("Save and leave", "Replays", "Continue", "Unrank it"),
     "saves": ("Save to a slot", "Save and leave", "Load a slot", "Continue", "Restart"),
-    "daily": ("Daily challenge", "Restart", "Save and leave", "Leaderboard"),
+    "daily": ("Today's daily", "Restart", "Save and leave", "Leaderboard"),
     "company": ("Players", "Mode", "Second player", "Teams"),
     "contests": ("Members", "Dailies", "Contests", "Send it, and play", "End game"),
     "accounts": ("Player", "Register", "Switch player", "Log out"),

@@ -137,7 +137,7 @@ def _items(
     if _is_solo(setup) and daily:
         state = daily.contest.mode if standings.can_play(user, daily) else "played"
         about = f"Today it is {daily.contest.game_text}. Everyone has one attempt at the same game"
-        items.append(Item("daily", "Daily challenge", state, about))
+        items.append(Item("daily", "Today's daily", state, about))
     if _is_solo(setup) and setup.mode.rankings:
         items.append(Item("scores", "Leaderboard"))
     if used:
