@@ -1,13 +1,20 @@
 """Screens say things once, rightly, and in a player's words."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import trio
 
 from tests.arcade import steps
+from tests.support.recordings import record
+from ttycade.config.settings import Settings
+from ttycade.engine import catalog
+from ttycade.replay.codec import decode
+from ttycade.replay.timeline import survey
 from ttycade.rooms.room_setup import RoomSetup
 from ttycade.terminal.zones import in_zone
+from ttycade.viewer.review import show_review
+from ttycade.viewer.side_by_side import view_pair
 
 # Each piece that is dropped where it enters clears a line.
 ONE_LINE = {"mode": "sprint", "goal": 1, "board": "###....###", "queue": "I"}
@@ -84,3 +91,24 @@ async def test_snakes_clock_is_the_players_or_is_labelled(arcade, autojump_clock
         assert (int(hour), label) == ((match.started.astimezone(UTC).hour + offset) % 24, None)
     else:
         assert label
+
+
+@pytest.mark.parametrize("screen", ["pair", "review"])
+async def test_a_replayed_snakes_clock_is_the_viewers(arcade, autojump_clock, screen):
+    ann = await arcade.enter("ann", environment={"TZ": "Pacific/Marquesas"}, size=(200, 40))
+    replay = decode(record("snake", [], until_ms=9000))
+    game, settings = survey(replay, catalog.find("snake")), Settings()
+
+    async def compute(function, finder):
+        return function(finder)
+
+    async with trio.open_nursery() as nursery:
+        if screen == "pair":
+            nursery.start_soon(view_pair, ann.session, game, game, settings)
+        else:
+            nursery.start_soon(show_review, ann.session, game, settings, [0], "ann", compute)
+        clock, label = (await ann.expect(r"(\d\d:\d\d:\d\d)( UTC)?")).groups()
+        nursery.cancel_scope.cancel()
+    started = in_zone(replay.header.started, "Pacific/Marquesas")
+    assert not label
+    assert clock in [f"{started + timedelta(seconds=n):%H:%M:%S}" for n in range(10)]

@@ -1,6 +1,7 @@
 """Teams in Tetris battles and the Snake arena, and modes in which all are one team."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +10,7 @@ from ttycade import Game, Mode, Outcome, simulate
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
+from ttycade.replay.describing import who_wins
 from ttycade.testing import screen_text
 
 
@@ -102,6 +104,11 @@ def test_a_shared_first_place_wins_only_in_a_cooperative_mode(cooperative, actio
     simulation = game_of(together(cooperative), 2)
     simulation.apply(0, 0, action)
     assert simulation.outcome and simulation.winners() == winners
+
+
+def test_three_who_win_together_are_listed():
+    won = SimpleNamespace(winners=lambda: (0, 1, 2), cooperative=True)
+    assert who_wins(won, ["Ann", "Bob", "Cy"]) == "Ann, Bob and Cy win"
 
 
 def test_nobody_wins_a_cooperative_game_by_forfeit():

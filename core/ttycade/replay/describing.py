@@ -5,7 +5,7 @@ from typing import Any
 
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.teams import side_name
-from ttycade.graphics.text import duration, printable
+from ttycade.graphics.text import duration, listed, printable
 from ttycade.replay.records import Replay
 
 
@@ -23,7 +23,7 @@ def who_wins(simulation: Simulation, names: Sequence[str]) -> str | None:
     if not (winners := simulation.winners()):
         return None
     if simulation.cooperative:
-        return f"{' and '.join(names[seat] for seat in winners)} win{'s' * (len(winners) == 1)}"
+        return f"{listed([names[seat] for seat in winners])} win{'s' * (len(winners) == 1)}"
     return f"{side_name(simulation.teams, names, winners[0])} wins"
 
 

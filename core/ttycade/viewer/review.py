@@ -10,11 +10,11 @@ from ttycade.errors import blaming
 from ttycade.gameplay.drawing import base_view
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import duration
-from ttycade.graphics.theme import Theme
 from ttycade.replay.timeline import Survey
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.runtime.session import Session
 from ttycade.terminal.keys import Key
+from ttycade.terminal.zones import in_zone
 from ttycade.viewer.mistakes import Finder, Mistake, records_of
 from ttycade.widgets.choices import ROW_STEPS, SIDE_STEPS, move_of
 from ttycade.widgets.dialog import tell
@@ -104,7 +104,7 @@ class _Mistakes(Scene[Mistake | None]):
         below = max(map(len, captions)) + key_line(Canvas(canvas.width, 1), 0, hints, theme)
         rows = max(self._pane_size[1], canvas.height - below)  # in a low window, words cover some
         for at, (_, choice, _) in enumerate(sides):
-            self._draw_pane(canvas.region(at * (columns + GAP), 0, columns, rows), choice, theme)
+            self._draw_pane(canvas.region(at * (columns + GAP), 0, columns, rows), choice, frame)
         canvas.fill(0, canvas.height - below, canvas.width, below)
         for at, (_, _, colour) in enumerate(sides):
             middle, style = at * (columns + GAP) + columns // 2, theme.ink(colour)
@@ -112,14 +112,14 @@ class _Mistakes(Scene[Mistake | None]):
                 canvas.text(middle, y, line, style._replace(bold=True), "centre")
         key_line(canvas, canvas.height - 1, hints, theme, clickable=True)
 
-    def _draw_pane(self, canvas: Canvas, choice: Choice, theme: Theme) -> None:
+    def _draw_pane(self, canvas: Canvas, choice: Choice, frame: Frame) -> None:
         mistake = self._mistakes[self._index]
         view = replace(
             self._base,
             now_ms=mistake.ms,
-            theme=theme,
+            theme=frame.theme,
             running=False,
-            started=self._header.started,
+            started=in_zone(self._header.started, frame.zone),
             seat=mistake.seat if self._has_own_panes else 0,
             viewers=(mistake.seat,),
         )

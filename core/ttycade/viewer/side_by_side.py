@@ -14,7 +14,8 @@ HINTS = (("pause", "P"), ("seek", "← →"), ("speed", "↑ ↓"), ("quit", "Q"
 
 
 async def view_pair(session: Session, left: Survey, right: Survey, settings: Settings) -> None:
-    viewer = Viewer(PairView([Timeline(left), Timeline(right)], settings))
+    zone = session.connection.profile.zone
+    viewer = Viewer(PairView([Timeline(left), Timeline(right)], settings, zone))
     while await session.show(viewer):
         session.announce("That key works in one game: leave this, and watch it alone")
 
@@ -22,9 +23,9 @@ async def view_pair(session: Session, left: Survey, right: Survey, settings: Set
 class PairView(ReplayView):
     """The longer game keeps the time."""
 
-    def __init__(self, timelines: list[Timeline], settings: Settings) -> None:
+    def __init__(self, timelines: list[Timeline], settings: Settings, zone: str) -> None:
         super().__init__(max(timelines, key=lambda each: each.end_ms), settings)
-        self._halves = [ReplayView(each, settings) for each in timelines]
+        self._halves = [ReplayView(each, settings, zone) for each in timelines]
         for half in self._halves:
             half.base = replace(half.base, keys=(HINTS,))
         self.size = 2 * self.size[0], self.size[1]
