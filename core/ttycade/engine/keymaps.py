@@ -159,6 +159,12 @@ def hints(spec: GameSpec, layout: Layout) -> Hints:
     return tuple((label, _compact(keys)) for label, keys in rows.items())
 
 
+def default_hints(spec: GameSpec, mode: Mode, setup: Setup, people: int) -> list[Hints]:
+    """For each of so many people at one keyboard, if none has changed a key."""
+    layouts, names = default_layouts(spec), layout_names(mode, people)[:people]
+    return [hints(spec, without_unused(spec, setup, layouts[name])) for name in names]
+
+
 def _compact(keys: list[str]) -> str:
     together = "".join(keys)
     for cluster in ("WASD", "ZQSD", "HJKL", "←↑↓→"):

@@ -23,11 +23,8 @@ def still(timeline: Timeline, size: tuple[int, int], at_ms: int) -> str:
     """The game as it was played, with the default keys beside it."""
     header, spec, view = timeline.replay.header, timeline.spec, ReplayView(timeline, Settings())
     people, mode = header.bots.count(None), mode_named(spec, header.setup.mode)
-    names = keymaps.layout_names(mode, people) if 0 < people <= keyboard_seats(spec, mode) else ()
-    layouts, setup = keymaps.default_layouts(spec), timeline.simulation.setup
-    keys = [
-        keymaps.hints(spec, keymaps.without_unused(spec, setup, layouts[name])) for name in names
-    ]
+    here = people if people <= keyboard_seats(spec, mode) else 0
+    keys = keymaps.default_hints(spec, mode, timeline.simulation.setup, here)
     view.base = base_view(Settings(), header.names, keys)
     timeline.seek(at_ms)
     canvas = Canvas(*size)

@@ -9,7 +9,7 @@ from ttycade.engine.layout import draw_game
 from ttycade.engine.options import Option, Setup, Value
 from ttycade.engine.resolve import by_name, keyboard_seats, mode_named, player_counts, resolve
 from ttycade.engine.simulation import Simulation
-from ttycade.engine.spec import GameSpec, Mode
+from ttycade.engine.spec import MAX_SEATS, GameSpec, Mode
 from ttycade.engine.spec_faults import fault_of
 from ttycade.errors import BrokenGameError, UserError, quoted, with_games_own_errors
 from ttycade.graphics.canvas import Canvas
@@ -99,13 +99,12 @@ def screen_text(
 
 
 def _key_hints(spec: GameSpec, setup: Setup, viewers: Sequence[int]) -> tuple[Hints, ...]:
-    mode, hints = mode_named(spec, setup.mode), list(View().keys)
-    if len(viewers) > keyboard_seats(spec, mode):
+    if len(viewers) > keyboard_seats(spec, mode := mode_named(spec, setup.mode)):
         raise UserError(f"{len(viewers)} viewers cannot share a screen in mode {mode.name}")
-    layouts = keymaps.default_layouts(spec)
-    for seat, name in zip(viewers, keymaps.layout_names(mode, len(viewers)), strict=False):
-        hints[seat] = keymaps.hints(spec, keymaps.without_unused(spec, setup, layouts[name]))
-    return tuple(hints)
+    by_seat = dict(
+        zip(viewers, keymaps.default_hints(spec, mode, setup, len(viewers)), strict=True)
+    )
+    return tuple(by_seat.get(seat, ()) for seat in range(MAX_SEATS))
 
 
 def _other_setups(
