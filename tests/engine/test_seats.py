@@ -93,6 +93,11 @@ def test_the_rest_play_on_after_a_forfeit_until_one_is_left(kind):
     assert (simulation.outcome.winner, simulation.places()) == (2, (2, 3, 1))
 
 
+def test_a_scripts_forfeit_by_no_seat_is_named_by_its_line():
+    with pytest.raises(ValueError, match="line 2: there is no seat 3"):
+        script.parse(b"5 0 roll\n# forfeit: 9 3\n", RACE, 3)
+
+
 def test_a_forfeit_is_there_when_seeking_branching_reading_and_scripting(tmp_path):
     data = record(RACE, [(5, 0, "roll")], players=3) + packed([5, "forfeit", "1"], [5, 2, 1])
     replay = decode(data)

@@ -6,14 +6,14 @@ A level may carry a speed, as "best@1.5", so that both are stored and sent as on
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import merge
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 from ttycade.engine import catalog
-from ttycade.engine.game import Input
+from ttycade.engine.game import Forfeit, Input
 from ttycade.engine.generator import Generator
 from ttycade.engine.inputs import checked_items, checked_value
 from ttycade.engine.options import Setup
-from ttycade.engine.simulation import Simulation
+from ttycade.engine.simulation import MAX_GAME_MS, Simulation, play_step
 from ttycade.engine.spec import BOT_LEVELS, Bot, GameSpec
 from ttycade.errors import BrokenGameError, UserError, blaming, place_of, quoted
 
@@ -23,14 +23,6 @@ FILLING_LEVEL = "normal"  # for seats beyond the keyboard, if no level was asked
 
 Step = tuple[Any, ...]
 """`(wait_ms, action)`, or `(wait_ms, action, value)`."""
-
-
-class _Timed(Protocol):
-    @property
-    def ms(self) -> int: ...
-
-
-Scripted = TypeVar("Scripted", bound=_Timed)
 
 
 def bot_of(spec: GameSpec) -> Bot:
@@ -116,22 +108,36 @@ def steps_of_all(simulation: Simulation, levels: Mapping[int, str]) -> Iterator[
     """
     seats = Generator(simulation.setup.seed, "order of bots").shuffled(list(levels))
     each = (steps(simulation, seat, levels[seat]) for seat in seats)
-    return iter(merge(*each, key=lambda step: step if isinstance(step, int) else step.ms))
+    return iter(merge(*each, key=_ms_of))
 
 
-def steps_with_script(
-    simulation: Simulation, levels: Mapping[int, str], script: Iterable[Scripted], end_ms: int
-) -> Iterator[Scripted | Input | int]:
-    """The bots' steps and a script's, up to an instant. In a tie, the script is first."""
-    waiting = deque(sorted((item for item in script if item.ms <= end_ms), key=lambda it: it.ms))
+def play_with_script(
+    game: Any,
+    simulation: Simulation,
+    levels: Mapping[int, str],
+    script: Iterable[Input | Forfeit],
+    until_ms: int | None,
+) -> None:
+    """Play the bots' steps and a script's on `game`, which is the simulation or its Recorder.
+
+    Time runs to `until_ms`; else to the last input or, with a bot, to the end of the game. In a
+    tie, the script is first.
+    """
+    end_ms = MAX_GAME_MS if until_ms is None else until_ms
+    waiting = deque(sorted((item for item in script if item.ms <= end_ms), key=_ms_of))
     for step in steps_of_all(simulation, levels):
-        ms = step if isinstance(step, int) else step.ms
-        while waiting and waiting[0].ms <= ms:
-            yield waiting.popleft()
-        if ms > end_ms:
+        while waiting and waiting[0].ms <= _ms_of(step):
+            play_step(game, waiting.popleft())
+        if _ms_of(step) > end_ms:
             break
-        yield step
-    yield from waiting
+        play_step(game, step)
+    for item in waiting:
+        play_step(game, item)
+    game.advance(until_ms or 0)
+
+
+def _ms_of(step: Input | Forfeit | int) -> int:
+    return step if isinstance(step, int) else step.ms
 
 
 def _checked_step(spec: GameSpec, step: object) -> Step:

@@ -31,6 +31,11 @@ class Input(NamedTuple):
         return self[:4] if self.value is None else tuple(self)
 
 
+class Forfeit(NamedTuple):
+    ms: int
+    seat: int
+
+
 @dataclass(frozen=True)
 class Outcome:
     """How a game ended. `winner` is a seat, or None if no one seat has won.

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ttycade.engine import catalog
-from ttycade.engine.bots import checked_levels, steps_with_script
+from ttycade.engine.bots import checked_levels, play_with_script
 from ttycade.engine.inputs import checked_input, checked_items, checked_time
 from ttycade.engine.resolve import resolve
-from ttycade.engine.simulation import MAX_GAME_MS, Simulation
+from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import with_games_own_errors
 
@@ -43,13 +43,8 @@ def run(
 ) -> Simulation:
     spec = catalog.find(game)
     simulation = Simulation(spec, resolve(spec, seed, players, options))
-    end_ms = MAX_GAME_MS if until_ms is None else checked_time(until_ms)
+    until_ms = None if until_ms is None else checked_time(until_ms)
     items = [checked_input(spec, players, row) for row in checked_items("inputs", inputs)]
     levels = {} if bots is None else checked_levels(spec, players, bots)
-    for step in steps_with_script(simulation, levels, items, end_ms):
-        if isinstance(step, int):
-            simulation.advance(step)
-        else:
-            simulation.apply(*step)
-    simulation.advance(until_ms or 0)
+    play_with_script(simulation, simulation, levels, items, until_ms)
     return simulation

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ttycade.engine import contract, seeds
-from ttycade.engine.game import Edge, Facts, Game, InputValue, Outcome, run_timers
+from ttycade.engine.game import Edge, Facts, Forfeit, Game, Input, InputValue, Outcome, run_timers
 from ttycade.engine.options import OptionError, Setup, refusal
 from ttycade.engine.resolve import mode_named, teams_of
 from ttycade.engine.spec import GameSpec
@@ -231,6 +231,17 @@ class Simulation:
         if any(self.teams):
             result["winners"] = list(self.winners())
         return result
+
+
+def play_step(game: Any, step: Input | Forfeit | int) -> None:
+    """On a Simulation or its Recorder. A number is an instant to wait for."""
+    if isinstance(step, Input):
+        game.apply(*step)
+    elif isinstance(step, Forfeit):
+        game.advance(step.ms)
+        game.forfeit(step.seat)
+    else:
+        game.advance(step)
 
 
 def _create(spec: GameSpec, setup: Setup) -> Game:

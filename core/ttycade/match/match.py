@@ -26,7 +26,7 @@ from datetime import datetime, timedelta
 from ttycade import ranking
 from ttycade.engine.contract import milestone_of, moment_of
 from ttycade.engine.game import Game, Input
-from ttycade.engine.simulation import MAX_GAME_MS, Simulation
+from ttycade.engine.simulation import MAX_GAME_MS, Simulation, play_step
 from ttycade.match import messages
 from ttycade.match.clock import GameClock
 from ttycade.match.held_keys import HeldKeys
@@ -297,10 +297,7 @@ class Match:
         if is_last := isinstance(command, messages.Finish):  # or it would be dated in the future
             self.recorder.mark("resume", self._time_of_day().isoformat())
         for step in command.steps:
-            if isinstance(step, Input):
-                self.recorder.apply(*step)
-            else:
-                self.recorder.advance(step)
+            play_step(self.recorder, step)
         if is_last:
             self.recorder.stop_and_place()
         if self.simulation.outcome is not None:

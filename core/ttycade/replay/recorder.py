@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ttycade import files
-from ttycade.engine.game import Edge, Facts, Input, InputValue
+from ttycade.engine.game import Edge, Facts, InputValue
 from ttycade.engine.options import MAX_TEXT
 from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
 from ttycade.replay import codec, desync
 from ttycade.replay.playback import check_text, end_text
-from ttycade.replay.records import MAX_FILE_BYTES, PLACED, Header, Mark, Replay
+from ttycade.replay.records import MAX_FILE_BYTES, PLACED, Header
 
 CHECK_EVERY_MS = 5000
 CLOSING_BYTES = 1024  # kept free under the file limit for the last records
@@ -159,27 +159,3 @@ def _writing_to(path: Path) -> Iterator[None]:
     except OSError as error:
         advice = "check the path and the disk"
         raise UserError(f"{path}: it cannot be written ({error.strerror}): {advice}") from None
-
-
-def excerpt(replay: Replay, header: Header, inputs: int, until_ms: int) -> bytes:
-    """A new, unfinished replay of the first so many inputs of another, up to an instant."""
-    records, last_ms, done = [codec.encode_header(header)], 0, 0
-    for record in replay.records():
-        if record.ms > until_ms or (isinstance(record, Input) and done == inputs):
-            break
-        if isinstance(record, Input):
-            _, seat, action, edge, value = record
-            number, done = header.actions.index(action), done + 1
-            records.append(codec.encode_input(record.ms - last_ms, seat, number, edge, value))
-        elif record.name in ("check", "resume") or _others_played_on(replay, record):
-            records.append(codec.encode_mark(record.ms - last_ms, record.name, record.text))
-        else:
-            continue
-        last_ms = record.ms
-    records.append(codec.encode_mark(until_ms - last_ms, "pause"))
-    return b"".join(records)
-
-
-def _others_played_on(replay: Replay, mark: Mark) -> bool:
-    ended_it = replay.status == "finished" and replay.marks[-2:-1] == [mark]
-    return mark.name == "forfeit" and replay.header.setup.players > 2 and not ended_it

@@ -109,11 +109,6 @@ class Mark(NamedTuple):
     text: str
 
 
-class Forfeit(NamedTuple):
-    ms: int
-    seat: int
-
-
 @dataclass
 class Replay:
     """A decoded file. Inputs are packed in arrays, so a file at the limit still fits in memory."""

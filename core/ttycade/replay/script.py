@@ -17,13 +17,13 @@ from typing import Any, NamedTuple
 import webencodings
 
 from ttycade.engine import program
-from ttycade.engine.game import Input
+from ttycade.engine.game import Forfeit, Input
 from ttycade.engine.inputs import checked_input, checked_seat
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import printable
 from ttycade.replay.codec import looks_like_replay
-from ttycade.replay.records import Forfeit, Replay
+from ttycade.replay.records import Replay
 
 _UNTIL = re.compile(r"#\s*until:\s*([0-9]{1,12})[\s,;]*")
 _FORFEIT = re.compile(r"#\s*forfeit:\s*([0-9]{1,12})\s+([0-9])[\s,;]*")
@@ -67,7 +67,10 @@ def parse(data: bytes, spec: GameSpec, players: int) -> Script:
             raise UserError(f"line {number}: {error}") from None
     for number, line in enumerate(text, 1):
         if players > 2 and (forfeit := _FORFEIT.fullmatch(line.strip())):
-            by_line[number] = Forfeit(int(forfeit[1]), checked_seat(players, int(forfeit[2])))
+            try:
+                by_line[number] = Forfeit(int(forfeit[1]), checked_seat(players, int(forfeit[2])))
+            except UserError as error:
+                raise UserError(f"line {number}: {error}") from None
     inputs = [by_line[number] for number in sorted(by_line)]
     untils = [int(until[1]) for line in text if (until := _UNTIL.fullmatch(line.strip()))]
     # Lines added by hand may go past it.

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from ttycade.engine import bots
 from ttycade.engine.game import Input
 from ttycade.engine.options import Setup
-from ttycade.engine.simulation import Simulation
+from ttycade.engine.simulation import Simulation, play_step
 from ttycade.engine.spec import GameSpec
 
 THINKING_SECONDS = 1.5  # good bots might play on for ever
@@ -20,10 +20,7 @@ def remaining_steps(
     until = time.monotonic() + THINKING_SECONDS
     for step in bots.steps_of_all(simulation, levels):
         steps.append(step)
-        if isinstance(step, Input):
-            simulation.apply(*step)
-        else:
-            simulation.advance(step)
+        play_step(simulation, step)
         if simulation.outcome is not None or time.monotonic() >= until:
             break
     return steps

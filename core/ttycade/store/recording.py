@@ -49,7 +49,7 @@ class Recording:
         if isinstance(start, Header):
             self.recorder = Recorder.start(start, spec, self._write)
         else:
-            simulation = Simulation(spec, start.setup, start.snapshot)
+            simulation = Simulation(spec, start.header.setup, start.snapshot)
             self.recorder = Recorder(start.header, simulation, self._write, start.size)
             self.recorder.inputs, self.held, marked = start.inputs, start.held, start.unranked
         self.stakes = ranking.stakes(spec, header, self.recorder.simulation.setup, marked)

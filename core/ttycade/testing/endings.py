@@ -8,7 +8,7 @@ from inspect import isfunction
 
 from ttycade.engine import bots
 from ttycade.engine.generator import Generator
-from ttycade.engine.simulation import Simulation
+from ttycade.engine.simulation import Simulation, play_step
 from ttycade.match.match import Match
 from ttycade.match.messages import Tick
 from ttycade.replay.recorder import Recorder
@@ -60,10 +60,7 @@ class _Search:
         levels = dict.fromkeys(range(simulation.setup.players), "best")
         deadline = time.process_time() + self._seconds / 2
         for count, step in enumerate(bots.steps_of_all(simulation, levels)):
-            if isinstance(step, int):
-                simulation.advance(step)
-            else:
-                simulation.apply(*step)
+            play_step(simulation, step)
             if simulation.outcome or time.process_time() > deadline:
                 break
             if not count % LOOK_EVERY:
