@@ -29,7 +29,7 @@ class Screen:
         for y, row in sorted(rasterised(layers, touched, self.width).items()):
             start, stop = touched[y]
             shown, cells = self.rows[y], tuple(row[start:stop])
-            for first, after in _stretches(bytes(map(is_not, cells, shown[start:stop]))):
+            for first, after in stretches(bytes(map(is_not, cells, shown[start:stop]))):
                 changes.append((y, start + first, cells[first:after]))
             shown[start:stop] = cells
         self._layers = layers
@@ -37,7 +37,7 @@ class Screen:
 
 
 @lru_cache(maxsize=4096)
-def _stretches(differs: bytes) -> list[tuple[int, int]]:
+def stretches(differs: bytes) -> list[tuple[int, int]]:
     return [stretch.span() for stretch in re.finditer(b"\1+", differs)]
 
 

@@ -4,12 +4,9 @@ from ttycade.engine.game import Moment
 from ttycade.engine.spec import GameSpec
 from ttycade.engine.tune import Tune
 
-
-def _bars(pattern: str, chords: str) -> str:
-    """A bass line: for each chord, written as its notes with commas, the pattern of those notes."""
-    return " | ".join(pattern.format(*chord.split(",")) for chord in chords.split())
-
-
+_CHORDS = """
+    C3,G3 A2,E3 F3,C4 G3,B3 C3,G3 A2,E3 D3,G3 C3,G3 F3,C4 E3,C4 D3,A3 G3,B3 F3,C4 E3,C4 G3,B3 C3,G3
+"""
 TITLE = Tune(
     230,
     """
@@ -18,11 +15,7 @@ TITLE = Tune(
         A5:3 G5 F5:2 C5:2 | G5:3 F5 E5:2 C5:2 | F5:2 E5 D5:3 A4:2 | B4:2 D5:2 G5:3 - |
         A5:3 G5 F5:2 A5:2 | G5:3 E5 C5:2 E5:2 | D5:2 F5:2 E5:2 D5:2 | C5:6 -:2
         """,
-    _bars(
-        "{0}:2 {1}:2 {0}:2 {1}:2",
-        "C3,G3 A2,E3 F3,C4 G3,B3 C3,G3 A2,E3 D3,G3 C3,G3 "
-        "F3,C4 E3,C4 D3,A3 G3,B3 F3,C4 E3,C4 G3,B3 C3,G3",
-    ),
+    " | ".join("{0}:2 {1}:2 {0}:2 {1}:2".format(*chord.split(",")) for chord in _CHORDS.split()),
 )
 
 EFFECTS = {

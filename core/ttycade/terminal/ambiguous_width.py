@@ -7,11 +7,12 @@ which stay as they are and take the room that they need from the blanks beside t
 import re
 import unicodedata
 from functools import lru_cache
+from operator import is_not
 
 from wcwidth import wcswidth
 
 from ttycade.graphics.canvas import Canvas
-from ttycade.graphics.diff import Change, Screen
+from ttycade.graphics.diff import Change, Screen, stretches
 from ttycade.graphics.text import NARROW, Cell, cell, in_ascii
 
 # A row is described by a letter for each cell: room to spare, a wall, text, or a wide letter.
@@ -29,9 +30,7 @@ class WideScreen(Screen):
         changes: list[Change] = []
         for y in sorted({y for y, _, _ in self._as_drawn.update(canvas)}):
             row, shown = _refitted(self._as_drawn.rows[y][: self.width]), self.rows[y]
-            differs = bytes(new is not old for new, old in zip(row, shown, strict=False))
-            for stretch in re.finditer(b"\1+", differs):
-                start, stop = stretch.span()
+            for start, stop in stretches(bytes(map(is_not, row, shown))):
                 changes.append((y, start, tuple(row[start:stop])))
             shown[: self.width] = row
         return changes

@@ -17,26 +17,11 @@ it. A finesse fault is a key that a piece did not need.
 In a battle, clearing two rows or more sends garbage to an opponent. The red meter shows what is \
 coming: clear rows to cancel it."""
 
+_handling = partial(Option, personal=True, for_held_keys=True)
 HANDLING = (
-    Option(
-        "das", 167, range(1001), "ms before a held key repeats", personal=True, for_held_keys=True
-    ),
-    Option(
-        "arr",
-        33,
-        range(501),
-        "ms between repeats; 0 goes to the wall",
-        personal=True,
-        for_held_keys=True,
-    ),
-    Option(
-        "sdf",
-        20,
-        range(1, 1001),
-        "how many times faster a soft drop falls",
-        personal=True,
-        for_held_keys=True,
-    ),
+    _handling("das", 167, range(1001), "ms before a held key repeats"),
+    _handling("arr", 33, range(501), "ms between repeats; 0 goes to the wall"),
+    _handling("sdf", 20, range(1, 1001), "how many times faster a soft drop falls"),
 )
 GARBAGE = Option(
     "garbage",

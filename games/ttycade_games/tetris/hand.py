@@ -14,7 +14,6 @@ from ttycade_games.tetris.pieces import (
     SIDEWAYS,
     STRIDE,
     TO_THE_WALL,
-    TURNS,
     Offset,
     Shape,
 )
@@ -220,11 +219,7 @@ class Hand:
         if key in TO_THE_WALL:
             dx = stack.farthest(shape, x, y, TO_THE_WALL[key], stack.width) - x
             return (shape, dx, 0, None) if dx else None
-        turned, moves = TURNS[shape.kind, shape.facing, key]
-        for kick, (dx, dy) in enumerate(moves):
-            if stack.fits(turned, x + dx, y + dy):
-                return turned, dx, dy, kick
-        return None
+        return stack.turned(shape, x, y, key)
 
 
 def cells_of(route: Route) -> frozenset[Offset]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ttycade_games.tetris.pieces import STRIDE, Shape
+from ttycade_games.tetris.pieces import STRIDE, TURNS, Shape
 
 GARBAGE = "#"
 
@@ -47,6 +47,14 @@ class Stack:
         while most and self.fits(shape, x + step, y):
             x, most = x + step, most - 1
         return x
+
+    def turned(self, shape: Shape, x: int, y: int, turn: str) -> tuple[Shape, int, int, int] | None:
+        """The new shape, how far it goes across and up, and which kick that was."""
+        turned, moves = TURNS[shape.kind, shape.facing, turn]
+        for kick, (dx, dy) in enumerate(moves):
+            if self.fits(turned, x + dx, y + dy):
+                return turned, dx, dy, kick
+        return None
 
     def place(self, shape: Shape, x: int, y: int, colour: str) -> dict[int, Row]:
         """Add a piece. Removes the rows that it fills, and returns them by height."""

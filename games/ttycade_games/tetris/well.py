@@ -17,7 +17,6 @@ from ttycade_games.tetris.pieces import (
     SHAPES,
     SIDEWAYS,
     TO_THE_WALL,
-    TURNS,
     Piece,
     Shape,
 )
@@ -249,11 +248,9 @@ class Well(Board):
 
     def _turn(self, now_ms: int, action: str) -> None:
         assert self.shape
-        turned, moves = TURNS[self.shape.kind, self.shape.facing, action]
-        for kick, (dx, dy) in enumerate(moves):
-            if self.stack.fits(turned, self.x + dx, self.y + dy):
-                self._go(now_ms, turned, self.x + dx, self.y + dy, kick)
-                return
+        if turn := self.stack.turned(self.shape, self.x, self.y, action):
+            shape, dx, dy, kick = turn
+            self._go(now_ms, shape, self.x + dx, self.y + dy, kick)
 
     def _fall(self, now_ms: int, rows: int = 1) -> None:
         assert self.shape
