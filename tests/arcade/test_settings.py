@@ -157,7 +157,7 @@ async def test_a_game_says_which_of_its_personal_options_need_key_releases(
     await alice.expect("No effect here")
 
 
-async def test_snakes_hurry_can_be_turned_off_and_the_game_still_counts(alice, autojump_clock):
+async def test_snakes_boost_can_be_turned_off_and_the_game_still_counts(alice, autojump_clock):
     for label in ("Settings", "Snake…", "Boost"):
         await alice.choose(label)
     await alice.press("escape", "escape")

@@ -37,7 +37,7 @@ def test_endless_2048_has_a_head_start():
     assert [facts["score"] for facts in result["seats"]] == [500, 0]
 
 
-def test_hurrying_is_each_players_own_choice_and_keeps_the_rank():
+def test_boosting_is_each_players_own_choice_and_keeps_the_rank():
     inputs = [(10, 0, "right"), (10, 1, "right")]
     first, second = simulate("snake", players=2, options={"boost": "off,on"}, inputs=inputs)[
         "seats"

@@ -105,7 +105,7 @@ def test_food_falls_evenly_on_the_free_cells():
     assert all(160 < foods.count(cell) < 240 for cell in set(foods))
 
 
-def test_a_hurry_steps_at_once_and_restarts_the_rhythm():
+def test_a_boost_steps_at_once_and_restarts_the_rhythm():
     assert step_times([(30, 0, "right")], 260) == [30, 140, 250]
 
 
@@ -114,12 +114,12 @@ def test_key_repeat_gives_no_edge():
     assert step_times(taps, 170) == [0, 40, 80, 120, 160]
 
 
-def test_a_held_key_hurries_until_it_is_released():
+def test_a_held_key_boosts_until_it_is_released():
     held = [(10, 0, "right", "press"), (350, 0, "right", "release")]
     assert step_times(held, 460) == [10, 120, 230, 260, 300, 340, 450]
 
 
-def test_a_held_turn_hurries_once_it_is_the_heading():
+def test_a_held_turn_boosts_once_it_is_the_heading():
     assert seat([(0, 0, "up", "press")], 330, food="0,0")["body"][0] == [4, 6]
 
 

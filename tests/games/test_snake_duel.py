@@ -59,7 +59,7 @@ def test_whoever_fills_the_field_wins():
     assert (result["over"], result["winner"], alive(result)) == (True, 1, [True, True])
 
 
-def test_nobody_hurries():
+def test_nobody_boosts():
     assert duel([(0, 0, "right", "press")], 4 * STEP)["seats"][0]["body"][0] == [8, 11]
 
 

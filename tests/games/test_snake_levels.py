@@ -56,7 +56,7 @@ def test_the_next_level_starts_afresh_after_a_rest_and_keeps_the_score():
     assert (new["body"], new["score"]) == ([[4, 11], [3, 11], [2, 11]], last["score"] + 10)
     began_ms = simulation.now_ms
     simulation.apply(began_ms + 100, 0, "up")  # meant for the old level
-    simulation.apply(began_ms + 500, 0, "right")  # would hurry
+    simulation.apply(began_ms + 500, 0, "right")  # would boost
     simulation.advance(began_ms + 1199)
     assert facts(simulation) == new
     simulation.advance(began_ms + 1200)

@@ -3,17 +3,17 @@
 from ttycade import TEAM, GameSpec, Mode, Option, Setup, SideBySide
 from ttycade_games.snake import bot, drawing, levels, music, review, start
 from ttycade_games.snake.field import STEPS
-from ttycade_games.snake.game import DIFFICULTIES, FULL_SPEED, Shared, Solo, new_pit
+from ttycade_games.snake.game import DIFFICULTIES, FULL_SPEED, AnyGame, Shared, Solo, new_pit
 
 HELP = """\
 Steer the snake to the food. Each one makes it longer, and filling the field wins. The border, a \
 wall or a body ends the game.
-Two quick turns are both taken, one each step. Press the way you are already going to hurry, or \
-hold that key to keep hurrying.
+Two quick turns are both taken, one each step. Press the way you are already going to boost, or \
+hold that key to keep boosting.
 In levels, enough food opens a faster field with more walls. A bonus pays more the sooner you get \
 there.
 In a race each player has a field, and the highest score wins. In an arena or a duel you share one \
-and nobody hurries: the last one alive wins."""
+and nobody boosts: the last one alive wins."""
 
 DIFFICULTY = Option(
     "difficulty", "normal", tuple(DIFFICULTIES), "speed and points; hard adds walls"
@@ -21,9 +21,7 @@ DIFFICULTY = Option(
 WRAP = Option(
     "wrap", "off", ("off", "on"), "join opposite edges", leaderboards=("on",), menu=("off", "on")
 )
-BOOST = Option(
-    "boost", "on", ("on", "off"), "pressing the way you are going hurries", personal=True
-)
+BOOST = Option("boost", "on", ("on", "off"), "pressing the way you are going boosts", personal=True)
 SPEED = Option(
     "speed",
     FULL_SPEED,
@@ -46,7 +44,7 @@ def _size(in_versus: str) -> Option:
     )
 
 
-def create(setup: Setup) -> Shared | SideBySide[Solo]:
+def create(setup: Setup) -> AnyGame:
     if setup.mode in ("arena", "duel"):
         return Shared(setup)
     if setup.mode == "levels":
@@ -56,13 +54,13 @@ def create(setup: Setup) -> Shared | SideBySide[Solo]:
     return SideBySide(boards, by_score=True)
 
 
-def survivors(game: Shared | SideBySide[Solo]) -> list[bool]:
+def survivors(game: AnyGame) -> list[bool]:
     """A death that has been shown is never taken back."""
     snakes = game.pit.snakes if isinstance(game, Shared) else [one.snake for one in game.boards]
     return [snake.alive for snake in snakes]
 
 
-def is_out(game: Shared | SideBySide[Solo], seat: int) -> bool:
+def is_out(game: AnyGame, seat: int) -> bool:
     return isinstance(game, Shared) and not game.pit.snakes[seat].alive
 
 

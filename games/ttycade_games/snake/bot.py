@@ -5,10 +5,10 @@ obstacles and keeps out of tight spots. `best` follows a cycle through every cel
 one, and otherwise keeps a way open to its own tail.
 """
 
-from ttycade import Generator, Plan, SideBySide
+from ttycade import Generator, Plan
 from ttycade_games.snake import cycle, flood
 from ttycade_games.snake.field import OPPOSITE, STEPS, Cell
-from ttycade_games.snake.game import Shared, Solo
+from ttycade_games.snake.game import AnyGame, pane_and_snake
 from ttycade_games.snake.pit import Pit, Snake
 
 LAPSE_ODDS = {"easy": 40, "normal": 150}  # one step in so many, it does not react
@@ -16,18 +16,16 @@ WANDER_ODDS = 8
 PATIENCE_LAPS = 2  # of the whole field without a meal; then it takes risks, so that games end
 
 
-def plan(
-    game: Shared | SideBySide[Solo], seat: int, level: str, now_ms: int, generator: Generator
-) -> Plan:
-    pit = game.pit if isinstance(game, Shared) else game.boards[seat].pit
-    snake = pit.snakes[seat if isinstance(game, Shared) else 0]
+def plan(game: AnyGame, seat: int, level: str, now_ms: int, generator: Generator) -> Plan:
+    pane, snake = pane_and_snake(game, seat)
+    pit = pane.pit
     if pit.over or not snake.alive:
         return []
     if now_ms - snake.gain_ms > PATIENCE_LAPS * pit.field.width * pit.field.height * pit.step_ms:
         level = "easy"
     way = snake.heading if snake.turns else _choose(pit, snake, level, generator)
-    # Turning at once leaves the whole step for the key to arrive in. It never hurries: a late
-    # hurry would take a step that it has not looked at.
+    # Turning at once leaves the whole step for the key to arrive in. It never boosts: a late
+    # boost would take a step that it has not looked at.
     until_step = (pit.due_ms - now_ms, None)
     return [until_step] if way == snake.heading else [(0, way), until_step]
 

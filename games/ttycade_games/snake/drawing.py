@@ -5,15 +5,13 @@ from functools import lru_cache
 from ttycade import Canvas, Grid, Theme, View
 from ttycade_games.snake import panels, sprites
 from ttycade_games.snake.field import BODIES, FREE, Field
-from ttycade_games.snake.game import Shared, Solo
+from ttycade_games.snake.game import Pane, Shared, Solo
 from ttycade_games.snake.levels import REST_MS, Levels
 from ttycade_games.snake.pit import ArenaPit, Pit
 
 PANEL, ROOMY_PANEL, LARGE_PANEL = 14, 18, 26  # with the gap before it
 LEAST_WIDTH, LEAST_MAP_WIDTH = 20, 11  # that hold the captions
 CRASH_MS, NAME_TAG_MS = 900, 1500
-
-Pane = Solo | Shared
 
 
 def size(pane: Pane) -> tuple[int, int]:

@@ -1,13 +1,24 @@
-"""The two ways to play: a pit each, where a snake can hurry, or one pit for all."""
+"""The two ways to play: a pit each, where a snake can boost, or one pit for all."""
 
 from typing import NamedTuple
 
-from ttycade import AutoRepeat, Board, Edge, Facts, Game, Generator, Moment, Outcome, Setup
+from ttycade import (
+    AutoRepeat,
+    Board,
+    Edge,
+    Facts,
+    Game,
+    Generator,
+    Moment,
+    Outcome,
+    Setup,
+    SideBySide,
+)
 from ttycade_games.snake import start, walls
 from ttycade_games.snake.pit import CLEAR_AHEAD, ArenaPit, Pit, Snake
 
 HOLD_MS = 250
-HURRIED_MS = 40  # the least time between two hurried steps
+BOOSTED_MS = 40  # the least time between two boosted steps
 FULL_SPEED = 100  # per cent
 
 
@@ -60,9 +71,9 @@ class Solo(Board):
 
     def __init__(self, setup: Setup, pit: Pit, title: str, seat: int = 0) -> None:
         self.pit, self.title, self.players = pit, title, setup.players
-        self._boost = setup.text("boost", seat) == "on"
-        self._held = AutoRepeat(HOLD_MS, HURRIED_MS)
-        self._hurried_ms = -HURRIED_MS  # the latest hurried step, which may be still to come
+        self._can_boost = setup.text("boost", seat) == "on"
+        self._held = AutoRepeat(HOLD_MS, BOOSTED_MS)
+        self._boosted_ms = -BOOSTED_MS  # the latest boosted step, which may be still to come
         self._keep_up()
 
     @property
@@ -70,10 +81,10 @@ class Solo(Board):
         return self.pit.snakes[0]
 
     def apply(self, now_ms: int, action: str, edge: Edge) -> None:
-        if self._boost:
+        if self._can_boost:
             self._held.update(now_ms, action, edge)
         if edge != "release":
-            self._hurry(now_ms, action)
+            self._boost(now_ms, action)
             self.snake.steer(action)
 
     def due_ms(self) -> int:
@@ -81,7 +92,7 @@ class Solo(Board):
 
     def fire(self, now_ms: int) -> None:
         if action := self._held.fire(now_ms):
-            self._hurry(now_ms, action)
+            self._boost(now_ms, action)
         if self.pit.due_ms <= now_ms:
             self._step(now_ms)
             self._keep_up()
@@ -98,9 +109,13 @@ class Solo(Board):
     def _step(self, now_ms: int) -> None:
         self.pit.step(now_ms)
 
-    def _hurry(self, now_ms: int, direction: str) -> None:
-        if self._boost and self.snake.is_set_on(direction) and self._hurried_ms != self.pit.due_ms:
-            self._hurried_ms = self.pit.due_ms = max(now_ms, self._hurried_ms + HURRIED_MS)
+    def _boost(self, now_ms: int, direction: str) -> None:
+        if (
+            self._can_boost
+            and self.snake.is_set_on(direction)
+            and self._boosted_ms != self.pit.due_ms
+        ):
+            self._boosted_ms = self.pit.due_ms = max(now_ms, self._boosted_ms + BOOSTED_MS)
 
     def _keep_up(self) -> None:
         snake = self.snake
@@ -147,3 +162,13 @@ class Shared(Game):
 
     def figures(self, seat: int, now_ms: int) -> dict[str, str]:
         return self.pit.figures(self.pit.snakes[seat])
+
+
+AnyGame = Shared | SideBySide[Solo]
+Pane = Shared | Solo
+
+
+def pane_and_snake(game: AnyGame, seat: int) -> tuple[Pane, Snake]:
+    if isinstance(game, Shared):
+        return game, game.pit.snakes[seat]
+    return game.boards[seat], game.boards[seat].snake

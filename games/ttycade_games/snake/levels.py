@@ -98,6 +98,6 @@ class Levels(Solo):
         self.pit.moment = Moment(now_ms, "highlight", self.title.upper())
         self.snake.score, self.snake.gain, self.snake.gain_ms = old.score, old.gain, now_ms
 
-    def _hurry(self, now_ms: int, direction: str) -> None:
+    def _boost(self, now_ms: int, direction: str) -> None:
         if not self.is_resting(now_ms):
-            super()._hurry(now_ms, direction)
+            super()._boost(now_ms, direction)

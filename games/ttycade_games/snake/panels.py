@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ttycade import Canvas, Theme, View
 from ttycade_games import big_digits
 from ttycade_games.snake import sprites
-from ttycade_games.snake.game import Shared, Solo
+from ttycade_games.snake.game import Pane, Shared, Solo
 from ttycade_games.snake.levels import Levels
 
 LEAST_ROWS = 16  # of a panel
@@ -38,7 +38,7 @@ def legend_rows(game: Shared) -> int:
     return -(-len(game.pit.snakes) // LEGEND_COLUMNS)
 
 
-def draw_panel(pane: Solo | Shared, panel: Canvas, look: sprites.Look, view: View) -> None:
+def draw_panel(pane: Pane, panel: Canvas, look: sprites.Look, view: View) -> None:
     theme, has_foot = view.theme, view.effects and panel.height >= LEAST_ROWS + FOOT_ROWS
     box = 0, 0, panel.width, panel.height - (FOOT_ROWS if has_foot else 0)
     if isinstance(pane, Shared):
@@ -63,7 +63,7 @@ def _zone_label(view: View) -> str:
     return f" UTC{offset.total_seconds() / 3600:+g}" if offset else " UTC"
 
 
-def draw_captions(pane: Solo | Shared, frame: Canvas, view: View) -> None:
+def draw_captions(pane: Pane, frame: Canvas, view: View) -> None:
     """On the top and bottom of the frame."""
     if isinstance(pane, Shared):
         name, score = pane.title, pane.pit.snakes[view.viewers[0] if view.viewers else 0].score

@@ -174,7 +174,4 @@ class ArenaPit(Pit):
         return facts | {"won": self.over} if snake.alive else facts | {"body": []}
 
     def _replace_food(self, eater: Snake) -> None:
-        self.serve_food(self._living())
-
-    def _living(self) -> int:
-        return sum(snake.alive for snake in self.snakes)
+        self.serve_food(sum(snake.alive for snake in self.snakes))

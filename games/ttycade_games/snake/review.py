@@ -3,32 +3,24 @@
 from copy import deepcopy
 from itertools import takewhile
 
-from ttycade import Choice, Review, SideBySide
+from ttycade import Choice, Review
 from ttycade_games.snake.escape import Fate, fate
 from ttycade_games.snake.field import OPPOSITE, STEPS, Field
-from ttycade_games.snake.game import Shared, Solo
+from ttycade_games.snake.game import AnyGame, Pane, Shared, Solo, pane_and_snake
 from ttycade_games.snake.levels import Levels
 from ttycade_games.snake.pit import Snake
 
-AnyGame = Shared | SideBySide[Solo]
-Pane = Shared | Solo
 LEAD_MS = 600  # one step is too short to react in, and the fatal turn may be waiting already
 STEPS_SHOWN = 3  # after the choice: one cell of a large field is hard to see
 
 
-def _of(game: AnyGame, seat: int) -> tuple[Pane, Snake]:
-    if isinstance(game, Shared):
-        return game, game.pit.snakes[seat]
-    return game.boards[seat], game.boards[seat].snake
-
-
 def _head(game: AnyGame, seat: int) -> object:
-    _, snake = _of(game, seat)
+    _, snake = pane_and_snake(game, seat)
     return snake.body[0], snake.alive
 
 
 def _choices(before: AnyGame, after: AnyGame, seat: int) -> list[Choice]:
-    (_, snake), (pane, moved) = _of(before, seat), _of(after, seat)
+    (_, snake), (pane, moved) = pane_and_snake(before, seat), pane_and_snake(after, seat)
     if _fate(pane, moved) != Fate.DOOMED:
         return []
     end = "and crashed" if not moved.alive else "into a trap"
@@ -65,7 +57,7 @@ def _further_on(pane: Pane) -> Pane:
 
 def _stepped(before: AnyGame, played: Pane, seat: int, way: str) -> tuple[Pane, Snake]:
     """After a step that way, in which any other snakes go as they did."""
-    pane, snake = _of(deepcopy(before), seat)
+    pane, snake = pane_and_snake(deepcopy(before), seat)
     pit, head = pane.pit, snake.body[0]
     step = pane.fire if isinstance(pane, Shared) else pit.step
     while snake.alive and snake.body[0] == head and not pit.over:  # faster snakes go first
