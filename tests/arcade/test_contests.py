@@ -224,7 +224,7 @@ async def test_a_leaderboard_leads_to_its_daily_and_its_players(host, autojump_c
     await bob.press("enter")
     await bob.expect(r"(?s)To +alice.*2048.*standard")
     await bob.press("escape", "c", "down", "enter", "enter")
-    assert host.lobby.invitations_for(alice.user.member)
+    assert host.lobby.invitations.shown_to(alice.user.member)
 
 
 def test_the_owner_opens_a_cup(tmp_path, monkeypatch):

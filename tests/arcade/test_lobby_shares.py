@@ -50,7 +50,7 @@ async def test_a_new_connection_gives_a_guest_no_more_chat_or_invitations(arcade
     first, again, other = [(await arcade.enter(None, address=a)).user.member for a in "aab"]
     for act in (
         lambda member: arcade.lobby.say(member, None, "hello"),
-        lambda member: arcade.lobby.require_invitable(member, "al"),
+        lambda member: arcade.lobby.invitations.require_allowed(member, "al"),
     ):
         act(first)
         act(other)

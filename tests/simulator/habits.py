@@ -11,7 +11,7 @@ from ttycade.gameplay.help import Help
 from ttycade.gameplay.results import Results
 from ttycade.gameplay.watching import Watching
 from ttycade.rooms.hosted_room import HostedRoom
-from ttycade.rooms.lobby import Invitation
+from ttycade.rooms.invitations import Invitation
 from ttycade.rooms.members import Member
 from ttycade.viewer.viewer import Viewer
 from ttycade.widgets.chart import Chart

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ttycade.errors import UserError
+from ttycade.match.messages import Disconnect, Resume
 from ttycade.match.pause_policy import GRACE_SECONDS
 from ttycade.replay.records import EVERYBODY, Header
 from ttycade.rooms.chat import new_chat
@@ -102,6 +103,14 @@ class HostedRoom(Room):
         if setup != self.setup:
             super().change(setup)
             self.unfinished = None
+
+    def disconnect_absent(self) -> None:
+        """From its match. Whoever is not here can neither pause it nor play."""
+        assert self.game
+        for seat, entrant in enumerate(self.game.entrants):
+            if not entrant.bot and entrant.member not in self.present:
+                self.game.ticker.send(Disconnect(seat))
+                self.game.ticker.send(Resume(seat))
 
     def note_time(self, now: float) -> None:
         """Call it after every change."""

@@ -1,67 +1,56 @@
-"""The host's members, rooms and invitations, within its limits.
+"""The host's members and rooms, within its limits.
 
-An invitation to play now is one to a new room for two. Whoever changes a room calls `changed`,
-which tells those concerned and starts the room's match when it can.
-
+Whoever changes a room calls `changed`, which tells those concerned and starts its match if it can.
 A member whose link drops keeps their place in a room for a while, and so keeps the room.
 """
 
 import contextlib
 import contextvars
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 
 import trio
 
 from ttycade.accounts import account_of
-from ttycade.config.settings import USUAL_PER_ADDRESS
 from ttycade.errors import UserError
 from ttycade.limiter import CountLimit
-from ttycade.match.messages import Disconnect, Pause, Resume
+from ttycade.match.messages import Pause
 from ttycade.replay.records import EVERYBODY
 from ttycade.rooms.chat import RATE_SECONDS, Line, LobbyChat, as_one_line, checked_line
 from ttycade.rooms.hosted_match import running_match
 from ttycade.rooms.hosted_room import KEPT_SECONDS, Absence, HostedRoom
-from ttycade.rooms.keyboard_series import KeyboardSeries
+from ttycade.rooms.invitations import Invitations
+from ttycade.rooms.keyboard_series import KeptSeries
 from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.members import (
     INBOX_SIZE,
     Changed,
     Member,
+    Members,
     Message,
     Notice,
     Said,
-    Who,
     new_ticket,
+    share_of,
 )
 from ttycade.runtime.background import Background
 from ttycade.store.news import waiting_key
+from ttycade.store.records import HOST
 from ttycade.store.store import Store
-
-
-@dataclass(frozen=True)
-class Invitation:
-    by: int
-    """The id of the member who sent it."""
-    to: Who
-    to_name: str
-    room: HostedRoom
 
 
 class Lobby:
     def __init__(self, store: Store, background: Background) -> None:
-        self.members: dict[int, Member] = {}
+        self.members = Members()
         self.rooms: list[HostedRoom] = []
-        self.invitations: list[Invitation] = []
+        self.invitations = Invitations(self.members, store.limits, self.changed)
+        self.kept_series = KeptSeries(KEPT_SECONDS)
         self.chat = LobbyChat(store.notice_board)
         self._store, self._background, self._limits = store, background, store.limits
         self._room_of: dict[int, HostedRoom] = {}
-        self._kept_series: dict[str, KeyboardSeries] = {}
         self._ids, self._browsing = count(1), set[int]()
         self._chat_rate = CountLimit[object](RATE_SECONDS)
-        self._invitation_rate = CountLimit[object](RATE_SECONDS)
 
     def add_member(self) -> tuple[Member, trio.MemoryReceiveChannel[Message]]:
         """A new member, named as a guest, and their inbox."""
@@ -81,12 +70,12 @@ class Lobby:
 
     def leave(self, member: Member) -> None:
         self.keep_place(member)
-        unanswered = self.invitations_for(member)
+        unanswered = self.invitations.shown_to(member)
         del self.members[member.id]
         member.heard_from.set()
         for invitation in unanswered:
-            if not self.sessions_of(member.who) and not invitation.room.unfinished:
-                self.decline(invitation)
+            if not self.members.sessions_of(member.who) and not invitation.room.unfinished:
+                self.invitations.decline(invitation)
         self.changed()
 
     @contextlib.contextmanager
@@ -97,19 +86,6 @@ class Lobby:
             yield
         finally:
             self._browsing.remove(member.id)
-
-    async def end_dead_sessions(self, member: Member, resume: str | None = None) -> None:
-        """Wait until this player's other sessions have gone, if their links have died.
-
-        A guest's other session has the ticket `resume`, or plays that replay at its own keyboard.
-        """
-        for other in list(self.members.values()):
-            match = other.playing.match if other.playing else None
-            own_game = match.header.id if match and not match.remote else None
-            proved = resume and resume in (other.ticket, own_game)
-            same = other.account == member.account and (member.account or proved)
-            if same and other is not member and other.id in self.members:
-                await other.ask_if_alive()
 
     def room_named(self, name: str) -> HostedRoom | None:
         return next((r for r in self.rooms if account_of(r.name) == account_of(name)), None)
@@ -138,7 +114,7 @@ class Lobby:
     def may_enter(self, member: Member, room: HostedRoom) -> bool:
         if not room.by_invitation or member.who in room.admitted:
             return True
-        return any(each.room is room for each in self.invitations_for(member))
+        return any(each.room is room for each in self.invitations.shown_to(member))
 
     def may_see(self, member: Member, other: Member) -> bool:
         """Whether they may know what the other is doing, and watch it."""
@@ -174,14 +150,14 @@ class Lobby:
             if away.room is not room and away.entrants and not away.is_in_match:
                 self._give_up(away)  # they have chosen another room
         room.admit(member.who)
-        self.invitations = [i for i in self.invitations if (i.to, i.room) != (member.who, room)]
+        self.invitations[:] = [i for i in self.invitations if (i.to, i.room) != (member.who, room)]
         self.changed(room)
 
     def leave_room(self, member: Member) -> None:
         """For somebody who leaves on purpose, so their place is not kept."""
         if room := self._room_of.pop(member.id, None):
             member.ticket = None
-            self._withdraw_invitations(member)
+            self.invitations.withdraw(member)
             self._remove(member, room)
 
     def keep_place(self, member: Member) -> None:
@@ -191,28 +167,9 @@ class Lobby:
         room.away[member.id] = Absence(member, room, trio.current_time())
         room.ready -= set(room.seated(member.id))
         contextvars.Context().run(self._background.start, self._expire, room, member.id)
-        self._withdraw_invitations(member)
-        if room.game:
-            self._disconnect_absent(room, room.game)
-        elif room.seated(member.id):
-            self.tell(room, Notice(f"{member.name} is away, and their seat is kept"))
-        self.changed(room)
-
-    def keep_series(self, series: KeyboardSeries, account: str | None) -> None:
-        """Keep the series of a keyboard whose link has dropped, by its account or its last game."""
-
-        async def expire(key: str) -> None:
-            await trio.sleep(KEPT_SECONDS)
-            if self._kept_series.get(key) is kept:
-                del self._kept_series[key]
-
-        if key := account or series.replay:
-            self._kept_series[key] = kept = replace(series)
-            contextvars.Context().run(self._background.start, expire, key)
-
-    def take_series(self, account: str | None, resume: str | None) -> KeyboardSeries | None:
-        series = self._kept_series.get(key := account or resume or "")
-        return self._kept_series.pop(key) if series and (account or series.replay == key) else None
+        self.invitations.withdraw(member)
+        notice = f"{member.name} is away, and their seat is kept"
+        self._note_absence(room, notice if room.seated(member.id) else "")
 
     def kept_place(self, member: Member, ticket: str | None) -> Absence | None:
         """The one with this ticket, or else their account's seat or place in a queue."""
@@ -231,49 +188,6 @@ class Lobby:
             member.blocked = before.blocked
         self.changed(room)
 
-    def invitations_for(self, member: Member) -> list[Invitation]:
-        """Those from somebody whom they block are never shown, and so never answered."""
-        return [
-            each
-            for each in self.invitations
-            if each.to == member.who
-            and member.id not in each.room.members
-            and self.members[each.by].who not in member.blocked
-        ]
-
-    def require_present(self, member: Member) -> None:
-        if member.id not in self.members:
-            raise UserError(f"{member.name} has left: find somebody else in the lobby")
-
-    def require_invitable(self, member: Member, to: Who) -> None:
-        most = self._limits["max_invitations"]
-        senders = [(self.members[each.by], each.to) for each in self.invitations]
-        if sum(sender.counted_as == member.counted_as for sender, _ in senders) >= most:
-            raise UserError(f"you have your most unanswered invitations, {most}: wait for answers")
-        if any(len(self.invitations_for(other)) >= most for other in self.sessions_of(to)):
-            raise UserError(f"they have their most unanswered invitations, {most}: try later")
-        if sum(sender.shares_with(member) and whom == to for sender, whom in senders) >= (
-            share := self._share_of("max_invitations")
-        ):
-            raise UserError(f"they have {share} invitations from you or your address: try later")
-        if not self._invitation_rate.allows(member.counted_as, trio.current_time(), most):
-            raise UserError(f"the limit is {most} invitations in {RATE_SECONDS} s: wait a moment")
-
-    def invite(self, invitation: Invitation, notice: str) -> None:
-        """Call `require_invitable` first."""
-        self.invitations.append(invitation)
-        for invited in self.sessions_of(invitation.to):
-            if invitation in self.invitations_for(invited):
-                invited.post(Notice(notice, urgent=True))
-        self.changed(invitation.room)
-
-    def decline(self, invitation: Invitation) -> None:
-        if invitation in self.invitations:
-            self.invitations.remove(invitation)
-            text = f"{invitation.to_name} is not playing: try somebody else"
-            self.members[invitation.by].post(Notice(text, urgent=True))
-            self.changed(invitation.room)
-
     def say(self, member: Member, room: HostedRoom | None, text: str) -> None:
         """To a room, or else to the lobby."""
         within_rate = partial(self._chat_rate.allows, member.counted_as, trio.current_time())
@@ -290,9 +204,9 @@ class Lobby:
 
     def announce(self, text: str) -> None:
         """A line from the host's owner, in every chat."""
-        self.chat.add(None, "Host", text := as_one_line(text))
+        self.chat.add(None, HOST, text := as_one_line(text))
         for room in self.rooms:
-            room.chat.append(Line(None, "Host", text))
+            room.chat.append(Line(None, HOST, text))
         for member in self.members.values():
             member.post(Said())
 
@@ -308,7 +222,7 @@ class Lobby:
             if member.playing:
                 member.playing.ticker.send(Pause(0, "host"))
 
-    def tell(self, room: HostedRoom, message: Message) -> None:
+    def _tell(self, room: HostedRoom, message: Message) -> None:
         for member in room.present:
             self.members[member].post(message)
 
@@ -322,7 +236,7 @@ class Lobby:
             if not room.members and not room.playing:
                 self.rooms.remove(room)
             room.note_time(trio.current_time())
-            self.tell(room, Changed())
+            self._tell(room, Changed())
             self._post_waiting(room)
         for member in self._browsing:
             self.members[member].post(Changed())
@@ -357,12 +271,12 @@ class Lobby:
         try:
             async with running_match(self._store, room) as game:
                 room.game = game
-                self._disconnect_absent(room, game)
+                room.disconnect_absent()
                 self.changed(room)
                 await game.ticker.ended()
             self._background.start(self._show_new_ratings, game)
         except UserError as error:
-            self.tell(room, Notice(f"No game: {error}", urgent=True))
+            self._tell(room, Notice(f"No game: {error}", urgent=True))
         finally:
             room.end(room.game.places if room.game else None)
             room.game = room.unfinished = None
@@ -377,21 +291,16 @@ class Lobby:
         if away := room.away.get(member):
             self._give_up(away)
 
-    def _share_of(self, limit: str) -> int:
-        """What one player or address may hold. It leaves a quarter to the others."""
-        connections = max(USUAL_PER_ADDRESS, self._limits["max_per_address"])
-        return min(connections, self._limits[limit] - self._limits[limit] // 4)
-
     def _require_share(self, member: Member, room: HostedRoom) -> None:
         """Of the rooms, and of this one's places. Those that are kept after a drop count too."""
 
         def places(room: HostedRoom) -> int:
             return sum(map(member.shares_with, self.members_in(room)))
 
-        if places(room) >= (share := self._share_of("max_room_members")):
+        if places(room) >= (share := share_of(self._limits, "max_room_members")):
             raise UserError(f"you or your address have {share} places in {room.name}: leave one")
         held = [each for each in self.rooms if each is not room and places(each)]
-        if len(held) >= (share := self._share_of("max_rooms")) and not places(room):
+        if len(held) >= (share := share_of(self._limits, "max_rooms")) and not places(room):
             if not (unused := [each for each in self._unused_rooms() if each in held]):
                 raise UserError(f"you or your address are in {share} rooms: enter one of those")
             self._give_up(*unused[0].away.values())
@@ -401,12 +310,16 @@ class Lobby:
         self._remove(away.member, away.room)
 
     def _remove(self, member: Member, room: HostedRoom) -> None:
-        had_seat = room.seated(member.id)
+        notice = f"{member.name} has left" if room.seated(member.id) else ""
         room.leave(member.id)
+        self._note_absence(room, notice)
+
+    def _note_absence(self, room: HostedRoom, notice: str) -> None:
+        """The `notice`, if any, is for between games."""
         if room.game:
-            self._disconnect_absent(room, room.game)
-        elif had_seat:
-            self.tell(room, Notice(f"{member.name} has left"))
+            room.disconnect_absent()
+        elif notice:
+            self._tell(room, Notice(notice))
         self.changed(room)
 
     def _absences_of(self, member: Member) -> list[Absence]:
@@ -420,23 +333,7 @@ class Lobby:
         deserted = (room for room in self.rooms if len(room.members) == len(room.away) == 1)
         return [room for room in deserted if not room.standings and not room.playing]
 
-    def _withdraw_invitations(self, member: Member) -> None:
-        for invitation in [each for each in self.invitations if each.by == member.id]:
-            self.invitations.remove(invitation)
-            for invited in self.sessions_of(invitation.to):
-                if member.who not in invited.blocked:
-                    invited.post(Notice(f"{member.name} is no longer waiting for you"))
-
-    def _disconnect_absent(self, room: HostedRoom, game: LiveGame) -> None:
-        for seat, entrant in enumerate(game.entrants):
-            if not entrant.bot and entrant.member not in room.present:
-                game.ticker.send(Disconnect(seat))
-                game.ticker.send(Resume(seat))
-
     def members_in(self, room: HostedRoom) -> list[Member]:
         """With those who are away."""
         away = room.away
         return [away[each].member if each in away else self.members[each] for each in room.members]
-
-    def sessions_of(self, who: Who) -> list[Member]:
-        return [member for member in self.members.values() if member.who == who]

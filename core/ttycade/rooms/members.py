@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 import trio
 
+from ttycade.config.settings import USUAL_PER_ADDRESS
+from ttycade.errors import UserError
 from ttycade.rooms.live_game import LiveGame
 
 INBOX_SIZE = 32  # more are dropped
@@ -90,3 +92,33 @@ class Member:
             self.heard_from = trio.Event()
         if self.post(SignedInElsewhere()):
             await self.heard_from.wait()
+
+
+class Members(dict[int, Member]):
+    """Those who are connected, by id."""
+
+    def sessions_of(self, who: Who) -> list[Member]:
+        return [member for member in self.values() if member.who == who]
+
+    def require_present(self, member: Member) -> None:
+        if member.id not in self:
+            raise UserError(f"{member.name} has left: find somebody else in the lobby")
+
+    async def end_dead_sessions(self, member: Member, resume: str | None = None) -> None:
+        """Wait until this player's other sessions have gone, if their links have died.
+
+        A guest's other session has the ticket `resume`, or plays that replay at its own keyboard.
+        """
+        for other in list(self.values()):
+            match = other.playing.match if other.playing else None
+            own_game = match.header.id if match and not match.remote else None
+            proved = resume and resume in (other.ticket, own_game)
+            same = other.account == member.account and (member.account or proved)
+            if same and other is not member and other.id in self:
+                await other.ask_if_alive()
+
+
+def share_of(limits: Mapping[str, int], limit: str) -> int:
+    """What one player or address may hold. It leaves a quarter to the others."""
+    connections = max(USUAL_PER_ADDRESS, limits["max_per_address"])
+    return min(connections, limits[limit] - limits[limit] // 4)

@@ -18,7 +18,7 @@ from ttycade.errors import UserError
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import listed, relative_time
 from ttycade.rooms.hosted_room import HostedRoom
-from ttycade.rooms.lobby import Invitation
+from ttycade.rooms.invitations import Invitation
 from ttycade.runtime.scene import Frame, Scene
 from ttycade.store import clock
 from ttycade.store.contest_tables import Waiting
@@ -210,8 +210,8 @@ async def _board_lines(user: User, now: float) -> list[FeedLine]:
 
 
 def _invitation_lines(user: OnlineUser) -> Iterator[FeedLine]:
-    for invitation in user.lobby.invitations_for(user.member):
-        text = f"{user.lobby.members[invitation.by].name} {invitations.offer_text(invitation)}"
+    for invitation in user.lobby.invitations.shown_to(user.member):
+        text = f"{invitation.by.name} {invitations.offer_text(invitation)}"
         yield FeedLine(partial(_answer, invitation), text, "now", new=True)
 
 

@@ -7,7 +7,7 @@ from ttycade.engine import catalog
 from ttycade.errors import UserError
 from ttycade.replay.records import Header
 from ttycade.rooms.hosted_room import HostedRoom
-from ttycade.rooms.lobby import Invitation
+from ttycade.rooms.invitations import Invitation
 from ttycade.rooms.members import Member
 from ttycade.rooms.room_setup import RoomSetup
 from ttycade.rooms.series import USUAL_LENGTH
@@ -32,11 +32,11 @@ def continue_match(user: OnlineUser, header: Header) -> None:
         for account in (*audience, *rivals):
             room.admit(account)
         for rival in rivals:
-            lobby.require_invitable(user.member, rival)
+            lobby.invitations.require_allowed(user.member, rival)
         user.open_room(room)
-        notice = f"{user.name} invites you to finish {setup.title}: see Lobby"
         for rival, name in rivals.items():
-            lobby.invite(Invitation(user.member.id, rival, name, room), notice)
+            invitation = Invitation(user.member, rival, name, room)
+            lobby.invitations.send(invitation, f"finish {setup.title}")
     user.agree(room, room.version)
 
 
@@ -49,16 +49,16 @@ async def invite_to_play(user: OnlineUser, other: Member) -> None:
         return
     await user.store.games.make_room(user.account)
     # No waiting from here until the invitation is out, or two invitations could cross.
-    lobby.require_present(other)
-    for theirs in lobby.invitations_for(user.member):
-        if theirs.by == other.id and theirs.room.awaits_invited:
+    lobby.members.require_present(other)
+    for theirs in lobby.invitations.shown_to(user.member):
+        if theirs.by is other and theirs.room.awaits_invited:
             await answer(user, theirs, agreed=setup)
             return
-    lobby.require_invitable(user.member, other.who)
+    lobby.invitations.require_allowed(user.member, other.who)
     user.open_room(room := HostedRoom(lobby.spare_name("match"), setup, by_invitation=True))
     user.agree(room, room.version)
-    notice = f"{user.name} invites you to {setup.title} now: see Lobby"
-    lobby.invite(Invitation(user.member.id, other.who, other.name, room), notice)
+    invitation = Invitation(user.member, other.who, other.name, room)
+    lobby.invitations.send(invitation, f"{setup.title} now")
 
 
 async def answer(user: OnlineUser, invitation: Invitation, agreed: RoomSetup | None = None) -> None:
@@ -67,9 +67,9 @@ async def answer(user: OnlineUser, invitation: Invitation, agreed: RoomSetup | N
     version, awaits_invited = room.version, room.awaits_invited
     if invitation in lobby.invitations and (agreed != room.setup or agreed.handicaps):
         items = [Item("yes", "Accept", keys=["y"]), Item("no", "Decline", keys=["n"])]
-        chosen = (await user.show(Dialog("Invitation", items, _terms(user, invitation)))).id
+        chosen = (await user.show(Dialog("Invitation", items, _terms(invitation)))).id
         if chosen == "no":
-            lobby.decline(invitation)
+            lobby.invitations.decline(invitation)
         if chosen != "yes":
             return
         await user.store.games.make_room(user.account)
@@ -80,8 +80,8 @@ async def answer(user: OnlineUser, invitation: Invitation, agreed: RoomSetup | N
         user.agree(room, version)
 
 
-def _terms(user: OnlineUser, invitation: Invitation) -> list[str]:
-    room, name = invitation.room, user.lobby.members[invitation.by].name
+def _terms(invitation: Invitation) -> list[str]:
+    room, name = invitation.room, invitation.by.name
     setup, unfinished = room.setup, " It is your unfinished game." if room.unfinished else ""
     lines = [f"{name} {offer_text(invitation)}.{unfinished}", sentence(setup.terms())]
     for seat, entrant in enumerate(room.seats):

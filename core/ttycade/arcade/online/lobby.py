@@ -13,8 +13,8 @@ from ttycade.arcade.playing.starts import Start
 from ttycade.errors import UserError
 from ttycade.graphics.text import shortened
 from ttycade.rooms.hosted_room import HostedRoom
+from ttycade.rooms.invitations import Invitation
 from ttycade.rooms.live_game import LiveGame
-from ttycade.rooms.lobby import Invitation
 from ttycade.rooms.members import Member
 from ttycade.rooms.room import NAME_COLUMNS, checked_room_name
 from ttycade.runtime.turns import take_turn
@@ -38,13 +38,13 @@ COMMANDS = {"i": "invite", "w": "watch", "b": "block"}
 async def show(user: OnlineUser) -> Start | None:
     """Returns a game to play alone, if they took one over in a room."""
     lobby, member = user.lobby, user.member
-    selected: Row | None = next(iter(lobby.invitations_for(member)), None)
+    selected: Row | None = next(iter(lobby.invitations.shown_to(member)), None)
     user.chat.is_unread = notice_board.is_unread(user)
     await lobby.chat.read()
     while True:
         rooms = [room for room in lobby.rooms if lobby.may_enter(member, room)]
         others = [other for other in lobby.members.values() if other is not member]
-        rows: list[Row] = [*NEW_ROOMS, *lobby.invitations_for(member), *rooms, *others]
+        rows: list[Row] = [*NEW_ROOMS, *lobby.invitations.shown_to(member), *rooms, *others]
         cells = {row: _cells(user, row) for row in rows}
         scene = Listing(
             f"Lobby: {len(lobby.members)} online",
@@ -86,8 +86,8 @@ async def _refresh(listing: Listing[Row], changed: trio.Event) -> None:
 
 async def _act(user: OnlineUser, row: Row, command: str) -> None:
     match row, command:
-        case Invitation(), "block" if row.by in user.lobby.members:
-            await user.toggle_block(user.lobby.members[row.by])
+        case Invitation(), "block" if row.by.id in user.lobby.members:
+            await user.toggle_block(row.by)
         case Member(), "block":
             await user.toggle_block(row)
         case _, "block":
@@ -126,9 +126,8 @@ def _cells(user: OnlineUser, row: Row) -> tuple[str, str, str, str]:
         case str():
             return row, NEW_ROOMS[row], "", ""
         case Invitation():
-            by = user.lobby.members[row.by]
-            rating = by.ratings.get(row.room.setup.game)
-            return by.name, invitations.offer_text(row), str(rating or ""), "answer"
+            rating = row.by.ratings.get(row.room.setup.game)
+            return row.by.name, invitations.offer_text(row), str(rating or ""), "answer"
         case HostedRoom():
             state = f"{len(row.people)}/{len(row.seats)} seats"
             return f"#{row.name}", f"{row.setup.title}, {state}", "", "enter"

@@ -78,7 +78,7 @@ class OnlineUser(User):
             if self.session.left_on_purpose:
                 self.lobby.leave_room(self.member)
             elif self.last_series and len(self.last_series.room.seats) > 1:
-                self.lobby.keep_series(self.last_series, self.account)
+                self.lobby.kept_series.keep(self.last_series, self.account)
             self.lobby.leave(self.member)
 
     def resuming_with(self, ticket: str) -> contextlib.AbstractContextManager[object]:
@@ -170,8 +170,8 @@ class OnlineUser(User):
             with contextlib.ExitStack() as stack:
                 if resume and TICKET.fullmatch(resume):  # the link may drop again during the wait
                     stack.enter_context(self.resuming_with(resume))
-                await self.lobby.end_dead_sessions(self.member, resume)
-            self.last_series = self.last_series or self.lobby.take_series(account, resume)
+                await self.lobby.members.end_dead_sessions(self.member, resume)
+            self.last_series = self.last_series or self.lobby.kept_series.take(account, resume)
         if account != before:
             self.member.blocked, self.member.ratings = set(), {}
             if account:
@@ -186,7 +186,7 @@ class OnlineUser(User):
             raise UserError("that is you: choose somebody else")
         if self.account and isinstance(who, str):
             await self.store.players.set_blocked(self.account, who, blocking)
-        for each in self.lobby.sessions_of(self.member.who):
+        for each in self.lobby.members.sessions_of(self.member.who):
             each.blocked = each.blocked | {who} if blocking else each.blocked - {who}
         self.session.announce(
             f"You will not see {other.name}'s chat, invitations or challenges"

@@ -11,7 +11,7 @@ from ttycade.arcade.playing import second_player
 from ttycade.engine.resolve import keyboard_seats
 from ttycade.errors import UserError
 from ttycade.rooms.hosted_room import KEPT_SECONDS, HostedRoom
-from ttycade.rooms.lobby import Invitation
+from ttycade.rooms.invitations import Invitation
 from ttycade.rooms.members import Member
 from ttycade.rooms.room import Entrant
 from ttycade.widgets.choices import Item
@@ -58,10 +58,10 @@ async def invite(user: OnlineUser, room: HostedRoom) -> None:
         m for m in lobby.members.values() if m.id not in room.members and m.who not in invited
     ]
     if other := await _choose_member(user, "Invite", outside):
-        lobby.require_present(other)
-        lobby.require_invitable(user.member, other.who)
-        notice = f"{user.name} invites you to the room {room.name}: see Lobby"
-        lobby.invite(Invitation(user.member.id, other.who, other.name, room), notice)
+        lobby.members.require_present(other)
+        lobby.invitations.require_allowed(user.member, other.who)
+        invitation = Invitation(user.member, other.who, other.name, room)
+        lobby.invitations.send(invitation, f"the room {room.name}")
         user.session.announce(f"{other.name} is invited")
 
 
