@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+import trio
+
 from ttycade.errors import UserError
 from ttycade.graphics.text import printable
 from ttycade.rooms.members import Who
@@ -61,6 +63,7 @@ class LobbyChat:
         self._notice_board, self._unstored, self._stored = notice_board, new_chat(), list[Line]()
         self.lines: list[Line] = []
         """Oldest first."""
+        self._reading = trio.Lock()  # an older answer that came last would lose the newest line
 
     def add(self, who: Who | None, name: str, text: str) -> Line:
         self._unstored.append(line := Line(who, name, text, time.time()))
@@ -76,7 +79,8 @@ class LobbyChat:
     async def read(self) -> None:
         """Take in what other processes have written, and what the owner has removed."""
         with contextlib.suppress(UserError):
-            rows = await self._notice_board.lines()
+            async with self._reading:
+                rows = await self._notice_board.lines()
             known = {line: line for line in self.lines}  # a panel that is scrolled back holds them
             lines = (Line(row.account, row.name, row.text, row.at) for row in rows)
             self._stored = [known.get(line, line) for line in lines]
