@@ -75,10 +75,9 @@ def test_a_rooms_terms_name_only_what_is_not_assumed():
 
 
 @pytest.mark.parametrize("zone", ["", "Nowhere/Much", "../../etc/passwd", "/etc", "Asia", "a\0"])
-def test_a_time_in_an_unknown_zone_keeps_its_offset(zone):
-    assert (
-        in_zone(datetime(2026, 7, 1, 12, tzinfo=UTC), zone).isoformat().endswith("12:00:00+00:00")
-    )
+def test_a_time_in_an_unknown_zone_is_in_utc(zone):
+    noon_in_tokyo = datetime.fromisoformat("2026-07-01T12:00:00+09:00")
+    assert in_zone(noon_in_tokyo, zone).isoformat() == "2026-07-01T03:00:00+00:00"
 
 
 @pytest.mark.parametrize(("zone", "offset"), [("Asia/Tokyo", 9), ("", None)])

@@ -26,8 +26,11 @@ def texts(picture):
 
 
 @pytest.mark.parametrize(("game", "players"), [("tetris", 2), ("snake", 1), ("2048", 1)])
-def test_asciinema_ends_on_the_viewers_last_frame(game, players, tmp_path, home):
-    cast = exported(tmp_path, mashed(game, 30, players=players), "game.cast")
+def test_asciinema_ends_on_the_viewers_last_frame(game, players, tmp_path, home, monkeypatch):
+    monkeypatch.setenv("TZ", "UTC")
+    data = with_header(mashed(game, 30, players=players), started="2026-03-04T05:06:07+00:00")
+    cast = exported(tmp_path, data, "game.cast")
+    cast.write_text(cast.read_text().replace("UTC", "   "))  # the viewer's clock needs no label
     header, *events = map(json.loads, cast.read_text().splitlines())
     assert (header["version"], header["width"], header["height"]) == (2, 80, 24)
     times = [event[0] for event in events]
@@ -49,6 +52,11 @@ def test_asciinema_ends_on_the_viewers_last_frame(game, players, tmp_path, home)
 def test_a_still_is_valid_xml(game, tmp_path):
     picture = exported(tmp_path, mashed(game), "game.SVG")
     assert {"Score", "Player 1"} <= set(texts(picture))
+
+
+def test_an_exported_clock_says_its_zone(tmp_path):
+    data = with_header(record("snake", until_ms=500), started="2026-03-04T05:06:07+09:00")
+    assert "20:06:07 UTC" in " ".join(texts(exported(tmp_path, data, "game.svg")))
 
 
 def test_a_still_shows_the_instant_asked_for(tmp_path):

@@ -1,7 +1,7 @@
 """The time zone of whoever sits at a terminal."""
 
 import os
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
 
 from ttycade import lazy
@@ -13,11 +13,11 @@ THIS_MACHINE = "this machine"
 
 
 def in_zone(moment: datetime, zone: str) -> datetime:
-    """As the clock on their wall shows it, with no offset. In an unknown zone it keeps its own."""
+    """As the clock on their wall shows it, with no offset. In an unknown zone, it is in UTC."""
     if zone == THIS_MACHINE:
         return moment.astimezone().replace(tzinfo=None)
     known = _named(zone) if zone else None
-    return moment.astimezone(known).replace(tzinfo=None) if known else moment
+    return moment.astimezone(known).replace(tzinfo=None) if known else moment.astimezone(UTC)
 
 
 def own_zone() -> str:

@@ -15,7 +15,7 @@ from ttycade.graphics.text import duration, padded
 from ttycade.graphics.theme import Theme, theme_for
 from ttycade.replay.describing import who_wins
 from ttycade.replay.timeline import Timeline
-from ttycade.terminal.zones import THIS_MACHINE, in_zone
+from ttycade.terminal.zones import in_zone
 from ttycade.widgets.page import wrapped
 
 CONTROLS = (
@@ -49,7 +49,8 @@ class _Measures(NamedTuple):
 
 
 class ReplayView:
-    def __init__(self, timeline: Timeline, settings: Settings, zone: str = THIS_MACHINE) -> None:
+    def __init__(self, timeline: Timeline, settings: Settings, zone: str = "") -> None:
+        """With no zone, as in an export, a clock shows UTC."""
         self.timeline, self.zone = timeline, zone
         has = {"faults": timeline.faults, "review": timeline.spec.review}
         controls = tuple(row for row in CONTROLS if has.get(row[0], True))

@@ -52,15 +52,8 @@ def draw_panel(pane: Pane, panel: Canvas, look: sprites.Look, view: View) -> Non
     if has_foot:
         clock, beat = view.clock.isoformat(" ", "seconds"), view.now_ms // TWINKLE_MS
         panel.text(0, box[3], _stars(beat % len(STARS)), theme.ink("yellow"))
-        panel.text(0, box[3] + 1, clock[11:19] + _zone_label(view), theme.text)
+        panel.text(0, box[3] + 1, clock[11:19] + (" UTC" if view.clock.tzinfo else ""), theme.text)
         panel.text(0, box[3] + 2, clock[:10], theme.muted)
-
-
-def _zone_label(view: View) -> str:
-    """The clock has an offset only where the viewer's own zone is not known."""
-    if (offset := view.clock.utcoffset()) is None:
-        return ""
-    return f" UTC{offset.total_seconds() / 3600:+g}" if offset else " UTC"
 
 
 def draw_captions(pane: Pane, frame: Canvas, view: View) -> None:
