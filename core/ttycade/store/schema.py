@@ -165,7 +165,6 @@ MIGRATIONS: tuple[str, ...] = (
         id INTEGER PRIMARY KEY, account TEXT NOT NULL, at REAL NOT NULL, text TEXT NOT NULL
     );
     CREATE TABLE last_seen (account TEXT PRIMARY KEY, seen REAL NOT NULL) WITHOUT ROWID;
-    CREATE INDEX last_seen_by_date ON last_seen (seen);
     INSERT INTO last_seen
         SELECT account, max(played) FROM games WHERE account != '' GROUP BY account;
     CREATE TABLE short_seeds (game TEXT PRIMARY KEY, day TEXT NOT NULL) WITHOUT ROWID;
