@@ -77,6 +77,21 @@ def test_bots_that_do_not_finish_in_time_are_placed_ahead_of_those_who_are_out()
     assert game.replayed().places() == game.match.simulation.places() == (3, 4, 2, 1)
 
 
+@pytest.mark.parametrize(("forfeits", "places"), [(False, (2, 1, 3)), (True, (3, 1, 2))])
+def test_a_race_for_points_that_is_cut_short_is_placed_by_points(forfeits, places):
+    seats = {"players": 3, "bots": (None, "best", "best"), "remote": True}
+    game = Driven(options={"mode": "ultra"}, **seats).running()
+    for _ in range(3):
+        game.send(Act(0, "hard"))
+    game.send(Forfeit(0)) if forfeits else go_out(game, 0)
+    assert game.match.state is State.FINISHING
+    moves = ["left"] * 4 + ["hard"] + ["right"] * 4 + ["hard", "hard"]
+    game.send(Finish([Input(5000, 1, action) for action in moves * 4] + [Input(5000, 2, "hard")]))
+    person, ahead, behind = (facts["score"] for facts in game.match.simulation.facts())
+    assert ahead > person > behind
+    assert game.replayed().places() == game.match.simulation.places() == places
+
+
 def test_a_team_with_more_bots_still_in_is_ahead():
     players = {"players": 5, "bots": (None, *["best"] * 4), "remote": True}
     game = Driven(options={"team": "1,1,1,2,2"}, **players).running()

@@ -112,8 +112,15 @@ class Simulation:
             self.outcome = Outcome(winner)
 
     def stop_and_place(self) -> None:
-        """End the game as it stands. Those still in come first: by teammates in, then by score."""
+        """End the game as it stands. Those still in come first: by teammates in, then by score.
+
+        In a race for points, being out costs nobody the points that they have.
+        """
         if self.outcome is not None:
+            return
+        race = self.game if isinstance(self.game, SideBySide) and self.game._by_score else None
+        if race and len(race.boards) == self.setup.players > 1 and not self.cooperative:
+            self.outcome = race._as_it_stands()
             return
         seats, teams, rest = range(self.setup.players), self.teams, self.copy()
         still_in = {seat for seat in seats if not self.is_out(seat)}

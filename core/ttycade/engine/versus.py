@@ -81,8 +81,7 @@ class SideBySide(Game, Generic[B]):
         won = any(board.won for board in self.boards)
         if len(sides(self.__teams, standing) if self.__teams else standing) > 1 and not won:
             return None
-        merits = [self.__merit(seat) for seat in range(len(self.boards))]
-        outcome = Outcome.from_scores(merits, self.__teams)
+        outcome = self._as_it_stands()
         is_decided = won or not standing or standing[0] in winners_by(outcome.places, self.__teams)
         return outcome if is_decided else None
 
@@ -100,6 +99,10 @@ class SideBySide(Game, Generic[B]):
 
     def panes(self) -> Sequence[object]:
         return self.boards
+
+    def _as_it_stands(self) -> Outcome:
+        merits = [self.__merit(seat) for seat in range(len(self.boards))]
+        return Outcome.from_scores(merits, self.__teams)
 
     def __note_ended_boards(self, now_ms: int) -> None:
         """A board that is found to be over ended at the last instant, whatever ended it."""
