@@ -106,6 +106,11 @@ def test_trying_a_match_again_gives_ones_own_seat_and_keys(tmp_path, names, way)
         assert [bool(bot) for bot in retried.header.bots] == [True] * seat + [False]
         await last.press(*["space"] * 15)
         assert retried.simulation.is_out(seat) and not retried.simulation.is_out(0)
+        await results(last)
+        await last.press("y")
+        await countdown()
+        assert last.match is not retried and last.match.header.bots == retried.header.bots
+        assert last.match.header.accounts[seat] == names[-1]
 
     hosted(play)(tmp_path)
 

@@ -75,7 +75,8 @@ class KeyboardLoop(PlayLoop):
         self._room = room = series_room(user, start)
         if isinstance(start, NewGame) and room:
             room.end(None)  # in case its last game was cut off
-            self._take_setup(room, replace(start, swapped=room.people[0].is_second))
+            people = sorted(room.people, key=lambda entrant: entrant.is_second)
+            self._take_setup(room, replace(start, seats=list(map(room.seats.index, people))))
         elif isinstance(start, NewGame):
             self._room = self._room_for(start)
         elif not isinstance(start, Continue):

@@ -1,7 +1,7 @@
 """The ways that a game at one keyboard can start, and the recording that each leads to."""
 
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import count
@@ -52,10 +52,10 @@ class NewGame:
     record: Path | None = None
     unranked: str | None = None
     people: int | None = None
-    """How many play at this keyboard, in the first seats. Bots take the others."""
+    """How many play at this keyboard. Bots take the other seats."""
     first_to: int = USUAL_LENGTH
-    swapped: bool = False
-    """The second player has the first seat, as in a match that the other of the two began."""
+    seats: Sequence[int] = (0, 1)
+    """The user's and the second player's. They keep those of a match that they took over."""
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ async def with_consent_to_unrank(user: User, call: Callable[[], Awaitable[T]]) -
 
 
 def keyboard_entrants(user: User, start: NewGame) -> list[Entrant]:
-    """Who is in each seat of a game on one screen: its people, and then bots."""
+    """Who is in each seat of a game on one screen."""
     spec, seats, people = start.spec, start.players, start.people
     if people is None:
         at_hand = keyboard_seats(
@@ -146,10 +146,9 @@ def keyboard_entrants(user: User, start: NewGame) -> list[Entrant]:
     if people < seats and not spec.bot:
         raise UserError(f"{spec.id} has no bot to take the other seats: play it in a host's room")
     second = user.beside or Entrant(start.second_name, is_second=True)
-    entrants = [Entrant(user.name, user.account), second][:people]
-    if start.swapped:
-        entrants.reverse()
-    entrants += [bot_entrant(start.bot or FILLING_LEVEL, at, seats) for at in range(people, seats)]
+    here = dict(zip(start.seats, [Entrant(user.name, user.account), second][:people], strict=False))
+    level = start.bot or FILLING_LEVEL
+    entrants = [here.get(at) or bot_entrant(level, at, seats) for at in range(seats)]
     if seats == 1:  # a bot's game is filed under whoever watched it
         entrants[0].account = user.account
     for entrant in entrants:
@@ -172,11 +171,11 @@ def again(user: User, match: Match, start: Start) -> NewGame:
     if not isinstance(start, NewGame):
         options, players = shared_options(spec, header.setup), header.setup.players
         bot, people = next(filter(None, header.bots), None), keyboard_seats_in(match, user.name)
-        new = NewGame(spec, players, options, bot=bot, people=len(people))
+        people.sort(key=lambda seat: not (user.account and header.accounts[seat] == user.account))
+        new = NewGame(spec, players, options, bot=bot, people=len(people), seats=people)
         if len(people) < 2 or (isinstance(start, Branch) and not isinstance(start, OwnBranch)):
             return new  # the other person in a replay that was taken over is not here
-        swapped = bool(user.account) and header.accounts[people[1]] == user.account
-        return replace(new, second_name=header.names[people[not swapped]], swapped=swapped)
+        return replace(new, second_name=header.names[people[1]])
     if start.daily or start.contest:  # there is only one attempt
         options = {**start.options, **shared_options(spec, header.setup)}
         start = replace(start, options=options, daily=False, contest=None)
