@@ -169,6 +169,12 @@ async def test_the_restart_key_does_not_end_the_attempt(alice, autojump_clock):
     assert alice.match is match and match.live and match.stakes.contest
 
 
+async def test_the_save_key_says_that_an_attempt_has_no_slots(alice, autojump_clock):
+    await start(alice, "2048", "Today's daily")
+    await alice.press("i")
+    await alice.expect("cannot be saved to a slot")
+
+
 async def test_a_daily_game_is_hidden_until_you_have_played_it(arcade, alice, autojump_clock):
     await finish_2048(await arcade.enter("bob"), 100, "Today's daily")
     await alice.choose("Leaderboards")

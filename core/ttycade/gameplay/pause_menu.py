@@ -135,6 +135,8 @@ class PauseMenu:
         if self._offers.save:
             async with explained(self._session, self._view):
                 await self._offers.save(self._view)
+        else:
+            self._session.announce("This game cannot be saved to a slot")
         return "pause" if self._match.spec.timed else None
 
     async def _ask(
