@@ -99,6 +99,10 @@ class Contest:
         """
         return len(self.entrants) != 2
 
+    def next_deadline(self, now: float) -> float:
+        """What players are shown as the close. A daily's last hour is only for finishing."""
+        return self.last_start if now < self.last_start else self.closes
+
     def is_open(self, now: float) -> bool:
         return now < self.closes and not self.settled
 

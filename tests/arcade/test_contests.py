@@ -112,6 +112,14 @@ async def test_a_challenge_is_sent_answered_watched_and_sent_back(tmp_path, auto
         await alice.expect(r"bob .* won 1")
 
 
+async def test_the_list_and_the_screen_give_a_daily_the_same_close(host, calendar, autojump_clock):
+    calendar.start += HOUR / 2
+    chunks = commands.PRINTING["contests"].output()(host.store, "alice", as_json=False)
+    closes = "".join([chunk async for chunk in chunks]).splitlines()[0].split(", ")[-1]
+    alice = await host.enter("alice")
+    await alice.expect(f"3 dailies to play +{closes}")
+
+
 async def test_the_commands_and_what_they_refuse(host, calendar, autojump_clock):
     for line, why in (
         ("challenge nobody 2048", "there is no member"),

@@ -41,8 +41,10 @@ def _as_json(table: Table) -> str:
 
 
 def _as_text(table: Table) -> str:
-    contest = table.contest
-    when = f"{'closes' if table.is_open else 'closed'} {relative_time(contest.closes, clock.now())}"
+    contest, now = table.contest, clock.now()
+    when = f"closed {relative_time(min(contest.closes, now), now)}"
+    if table.is_open:
+        when = f"closes {relative_time(contest.next_deadline(now), now)}"
     lines = [f"{contest.id}  {contest.name}: {contest.game_text}, {when}"]
     for each in table.rows[:MOST_ENTRIES]:
         value = table.value_text(each)

@@ -84,9 +84,8 @@ def leader_text(table: Table) -> str:
 
 def closing_text(contest: Contest) -> str:
     now = clock.now()
-    if contest.is_open(now):  # a daily's last hour is only for finishing
-        closes = contest.last_start if now < contest.last_start else contest.closes
-        return f"closes {relative_time(closes, now)}"
+    if contest.is_open(now):
+        return f"closes {relative_time(contest.next_deadline(now), now)}"
     return f"closed {relative_time(min(contest.closes, now), now)}"
 
 
