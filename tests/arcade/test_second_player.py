@@ -9,8 +9,8 @@ import trio
 from tests.arcade import steps
 from tests.support.in_memory import open_arcade
 from ttycade.errors import UserError
+from ttycade.rooms.headers import new_header
 from ttycade.rooms.hosted_room import HostedRoom
-from ttycade.rooms.live_game import new_header
 from ttycade.rooms.room import Entrant
 from ttycade.rooms.room_setup import RoomSetup
 

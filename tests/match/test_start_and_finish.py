@@ -34,6 +34,18 @@ def test_a_key_held_through_a_countdown_repeats_at_once(held_for, arr, moved, af
     assert column(game.match.simulation) == column(game.replayed()) == 4 - moved
 
 
+@pytest.mark.parametrize(("head_start", "left"), [(0, 1.2), (0.25, 0.95), (30, 0.8)])
+def test_a_head_start_shortens_only_the_first_number_of_the_first_countdown(head_start, left):
+    game = Driven(players=1)
+    for commands, seconds in (([Start(head_start)], left), ([Pause(0), Resume(0)], 1.2)):
+        for command in commands:
+            game.send(command)
+        game.wait(seconds - 0.01)
+        assert game.match.state is State.COUNTDOWN
+        game.wait(0.02)
+        assert game.match.state is State.RUNNING
+
+
 def test_two_presses_are_two_moves_by_the_first_rules():
     spec = catalog.find("tetris")
     simulation = Simulation(spec, resolve(spec, options={"queue": "O"})._replace(rules_version=1))

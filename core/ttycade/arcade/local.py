@@ -3,17 +3,16 @@
 import contextlib
 import os
 import signal
-import tempfile
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
-from pathlib import Path
 
 import trio
 
 from ttycade import lazy
 from ttycade.accounts import account_of, unix_name
 from ttycade.arcade.user import User
-from ttycade.config import brought, reading
+from ttycade.config import brought
+from ttycade.config.reading import Config
 from ttycade.errors import UserError
 from ttycade.gameplay.preferences import local_jukebox
 from ttycade.runtime.local import caught_signals, run_in_terminal
@@ -22,7 +21,7 @@ from ttycade.runtime.workers import Workers
 from ttycade.store.paths import Paths
 from ttycade.store.records import Player, StorageError
 from ttycade.store.store import Store, open_store
-from ttycade.terminal.local import local_profile
+from ttycade.terminal.local import LocalScreen
 from ttycade.widgets.page import sentence
 
 with lazy.imports():
@@ -31,13 +30,20 @@ with lazy.imports():
 Screens = Callable[[User], Awaitable[object]]
 
 
-def run(screens: Screens, paths: Paths, guest_name: str = "") -> tuple[Store, User | None]:
+def run(
+    screens: Screens,
+    paths: Paths,
+    config: Config,
+    screen: LocalScreen,
+    signalled: Sequence[int],
+    guest_name: str = "",
+) -> tuple[Store, User | None]:
     """Show `screens` to the Unix user, or else to a guest of that name.
 
-    It returns when the terminal is as it was and the games are on disk.
+    `signalled` has the signals that came since the screen was taken. It returns when the terminal
+    is as it was and the games are on disk.
     """
-    local_profile()  # with no terminal, no data folder is made
-    config, user = reading.load(paths.config), None
+    user = None
     must_log_in = config.require_login and not guest_name
 
     async def after_login(user: User) -> None:
@@ -53,23 +59,14 @@ def run(screens: Screens, paths: Paths, guest_name: str = "") -> tuple[Store, Us
             await user.run(player, after_login)
 
     async def main() -> Store:
-        # For afterwards: a hang-up's signal can come long after the end of input that it caused.
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)
         with caught_signals() as signals, contextlib.closing(Workers()) as workers:
+            for number in signalled:
+                signal.raise_signal(number)
             async with open_store(paths, config, workers) as store:
-                await run_in_terminal(partial(attend, store), signals)
-            with trio.move_on_after(0.001):  # those that came while the games were being saved
-                async for _ in signals:
-                    pass
+                await run_in_terminal(partial(attend, store), signals, screen)
         return store
 
     return trio.run(main), user
-
-
-def run_without_keeping(screens: Screens, paths: Paths) -> None:
-    """Retrying and watching read a replay back, so games are stored, but only until the end."""
-    with tempfile.TemporaryDirectory(prefix="ttycade-") as folder:
-        run(screens, paths._replace(data=Path(folder)), guest_name="Player 1")
 
 
 async def _unix_player(session: Session, store: Store) -> Player:

@@ -1,7 +1,10 @@
 """The commands that take over the terminal."""
 
+import contextlib
 import os
-from collections.abc import Collection
+import signal
+import tempfile
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ttycade import lazy
+from ttycade import lazy, ranking, signals
 from ttycade.cli.closing_output import print_at_exit
 from ttycade.cli.replay_files import FILE, about, game_file_option, located, read, surveyed
 from ttycade.collector import loading
@@ -26,21 +29,37 @@ if TYPE_CHECKING:
     from ttycade.arcade.user import User
 
 with lazy.imports():  # the other commands need none of these
-    from ttycade import ranking
-    from ttycade.arcade import local
+    from ttycade.arcade import first_frame, local
     from ttycade.arcade.menus import home, key_test
     from ttycade.arcade.playing import keyboard, starts, watching
     from ttycade.cli import authoring
+    from ttycade.config import reading
+    from ttycade.rooms import headers
     from ttycade.runtime import replay_jobs
+    from ttycade.terminal import local as terminal
 
 
-def show(screens: "local.Screens") -> None:
-    with loading():
-        run, paths = local.run, Paths.find()
-    if any(map(catalog.is_from_file, catalog.selection().added)):
-        local.run_without_keeping(screens, paths)
+def show(load: Callable[[], "local.Screens"], first: "first_frame.Draw | None" = None) -> None:
+    """`load` gives the screens. It is called once the `first` frame has been painted."""
+    paths, guest_name = Paths.find(), ""
+    # For afterwards: a hang-up's signal can come long after the end of input that it caused.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    with signals.noted() as signalled, contextlib.ExitStack() as stack:
+        with loading():
+            with lazy.imports():  # the modules that paint the first frame import it too
+                import trio  # noqa: F401
+            screen = stack.enter_context(terminal.LocalScreen())
+            config = reading.load(paths.config)
+            if any(map(catalog.is_from_file, catalog.selection().added)):
+                # Retrying and watching read a replay back, so games are stored until the end.
+                folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="ttycade-"))
+                paths, guest_name = paths._replace(data=Path(folder)), "Player 1"
+            elif first:
+                first_frame.paint(screen, config, first)
+            run, screens = local.run, load()
+        store, user = run(screens, paths, config, screen, signalled, guest_name)
+    if guest_name:
         return
-    store, user = run(screens, paths)
     for message in store.messages:
         print_at_exit(message, err=True)
     match = user and user.last_game and user.last_game.match
@@ -51,16 +70,8 @@ def show(screens: "local.Screens") -> None:
             print_at_exit(f"Continue it with: {program.name()} resume")
 
 
-def _play(start: "starts.Start") -> None:
-    with loading():
-        screens = partial(keyboard.play, start=start)
-    show(screens)
-
-
 def arcade() -> None:
-    with loading():
-        screens = home.show
-    show(screens)
+    show(lambda: home.show, lambda *where: first_frame.welcome(*where))
 
 
 @click.command()
@@ -77,7 +88,6 @@ def play(record: Path | None, race: Path | None, daily: bool, watch: bool, **req
         authoring.play_and_reload(record, **request)
         return
     with loading():
-        new_game = starts.NewGame
         request["game"] = catalog.from_command_line(request["game"])
     spec, setup, options = checked_game(**request, daily=daily)
     if race:
@@ -90,13 +100,20 @@ def play(record: Path | None, race: Path | None, daily: bool, watch: bool, **req
             raise UserError(f"{record}: it is the ghost, so it is not replaced: name another file")
     if record:
         check_destination(record)
-    seed, bot = request["seed"], request["bot"]
-    start = new_game(spec, setup.players, options, seed, bot, daily=daily, race=race, record=record)
-    if catalog.is_from_file(spec):
-        if daily:
-            raise UserError("a game file keeps no scores, so it has no daily game: install it")
-        start = replace(start, unranked=ranking.NOT_KEPT)
-    _play(start)
+    unranked = ranking.NOT_KEPT if catalog.is_from_file(spec) else None
+    if unranked and daily:
+        raise UserError("a game file keeps no scores, so it has no daily game: install it")
+    seed, bot, fresh = request["seed"], request["bot"], headers.fresh_seed()
+
+    def first(*where: Any) -> None:
+        first_frame.solo_game(spec, options, fresh if seed is None else seed, *where)
+
+    def load() -> "local.Screens":
+        start = starts.NewGame(spec, setup.players, options, seed, bot, fresh_seed=fresh)
+        start = replace(start, daily=daily, race=race, record=record, unranked=unranked)
+        return partial(keyboard.play, start=start)
+
+    show(load, None if setup.players > 1 or bot or daily or race else first)
 
 
 def _check_ghost(path: Path, spec: GameSpec, setup: Setup, given: Collection[str]) -> None:
@@ -123,11 +140,11 @@ def resume(file: Path | None) -> None:
         await keyboard.play(user, starts.Continue(entry.replay))
 
     if file is None:
-        show(latest)
+        show(lambda: latest)
         return
     with about(file := located(file)):
         replay_jobs.from_end(file)
-    _play(starts.ContinueFile(file))
+    show(lambda: partial(keyboard.play, start=starts.ContinueFile(file)))
 
 
 @click.command()
@@ -147,13 +164,13 @@ def replay(file: Path) -> None:
         if start := await watching.watch(user, file, survey):
             await keyboard.play(user, start)
 
-    show(watch)
+    show(lambda: watch)
 
 
 @click.command()
 def keys() -> None:
     """Show what this terminal sends, and whether two held keys work."""
-    show(key_test.show)
+    show(lambda: key_test.show)
 
 
 COMMANDS = (play, resume, replay, keys)

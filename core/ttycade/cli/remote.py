@@ -38,7 +38,8 @@ def _print(command: Prints, /, **parameters: Any) -> None:
 
 
 def _draw(command: Draws, /, **parameters: Any) -> None:
-    interactive.show(command.screens()(**parameters))
+    screens = command.screens()(**parameters)  # it may refuse them, before the terminal is taken
+    interactive.show(lambda: screens)
 
 
 COMMANDS = [each.parser(partial(_print, each)) for each in PRINTING.values() if not each.binary]

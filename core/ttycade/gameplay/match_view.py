@@ -3,6 +3,7 @@
 import math
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from ttycade.engine.keymaps import Layout
 from ttycade.engine.layout import size_needed
@@ -16,8 +17,10 @@ from ttycade.match.match import COUNTDOWN_SECONDS
 from ttycade.match.messages import State
 from ttycade.match.shown import ShownMatch
 from ttycade.runtime.scene import Frame
-from ttycade.runtime.ticker import Ticker
 from ttycade.terminal.zones import in_zone
+
+if TYPE_CHECKING:  # it loads trio, and a first frame is drawn without
+    from ttycade.runtime.ticker import Ticker
 
 COUNT_SECONDS = COUNTDOWN_SECONDS / 3
 ROUND_TRIP_SHOWN_MS = 30  # from which it is felt
@@ -95,7 +98,7 @@ class MatchView:
 class LiveScreen:
     """A match as one session shows it, for another program that can draw it instead."""
 
-    ticker: Ticker
+    ticker: "Ticker"
     view: MatchView
     layouts: Mapping[int, Layout]
     """The keys of the seats that are played there. A watcher has none."""

@@ -224,8 +224,8 @@ class Match:
                     self.window.raise_floor(seat, min(ms, self._latest_stamp_ms))
             case messages.Telling() if self.lone_client and self.state in _MOVING:
                 self.lone_client.tell(self.now_ms)
-            case messages.Start() if self.state is State.READY:
-                self._start(now)
+            case messages.Start(head_start) if self.state is State.READY:
+                self._start(now, head_start)
             case messages.SetDelay(seat, round_trip_ms) if not self.seats[seat].joined:
                 self.seats[seat].delay_ms = self.delay_for(round_trip_ms)
             case messages.HandOver(seats) if seats and self.state in _MOVING:
@@ -431,7 +431,7 @@ class Match:
         self.recorder.checkpoint()
         self.recorder.mark("quit", why)
 
-    def _start(self, now: float) -> None:
+    def _start(self, now: float, head_start: float) -> None:
         if self.history.awaited:
             self.lone_client, self.now_ms = LoneClient.restored(self.history.awaited)
             self._awaited_until = now + AWAITED_SECONDS
@@ -446,7 +446,8 @@ class Match:
             self.window.confirm(self.now_ms)
             self._start_clock(now, 0.0)
         else:
-            self._start_clock(now, self._countdown_seconds)
+            seconds = self._countdown_seconds
+            self._start_clock(now, seconds - min(head_start, seconds / 3))
 
     def _start_clock(self, now: float, countdown_seconds: float) -> None:
         self.clock.set(self.now_ms, now + countdown_seconds)

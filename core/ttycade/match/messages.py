@@ -26,6 +26,9 @@ class State(Enum):
 class Start:
     """Begin the countdown."""
 
+    head_start: float = 0.0
+    """For how many seconds its first number has been shown already."""
+
 
 @dataclass(frozen=True)
 class Tick:

@@ -4,8 +4,9 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from ttycade.match.pause_policy import in_a_room
+from ttycade.rooms.headers import new_header
 from ttycade.rooms.hosted_room import HostedRoom
-from ttycade.rooms.live_game import LiveGame, new_header
+from ttycade.rooms.live_game import LiveGame
 from ttycade.rooms.room import Entrant
 from ttycade.store.recording import Recording
 from ttycade.store.store import Store

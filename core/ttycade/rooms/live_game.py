@@ -1,14 +1,11 @@
-"""A game in play in a room, at one keyboard or on a host, and the header that it begins with."""
+"""A game in play in a room, at one keyboard or on a host."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from ttycade import ranking
-from ttycade.engine.resolve import mode_named, resolve
-from ttycade.engine.spec import GameSpec, Mode
+from ttycade.engine.resolve import mode_named
+from ttycade.engine.spec import Mode
 from ttycade.match.match import Match
 from ttycade.match.pause_policy import PausePolicy
-from ttycade.replay.records import EVERYBODY, Header
 from ttycade.rooms.room import Entrant
 from ttycade.rooms.series import Series
 from ttycade.runtime.ticker import Ticker
@@ -63,33 +60,3 @@ class LiveGame:
         """Their seats in the match, or none once they have forfeited."""
         seats = [seat for seat, entrant in enumerate(self.entrants) if entrant in entrants]
         return [] if all(self.match.seats[seat].forfeited for seat in seats) else seats
-
-
-def new_header(
-    spec: GameSpec, options: Mapping[str, object], entrants: Sequence[Entrant], seed: int | None
-) -> Header:
-    """`entrants` has one for each seat. Their personal options fill in what `options` lacks."""
-    given = dict(options)
-    for option in mode_named(spec, given.get("mode", spec.modes[0].name)).options:
-        if option.personal:
-            own = (each.personal.get(option.name, option.default) for each in entrants)
-            given.setdefault(option.name, ",".join(map(str, own)))
-    fresh = ranking.long_seed(os.urandom(ranking.LONG_SEED_BYTES))
-    return Header.new(
-        spec,
-        resolve(spec, fresh if seed is None else seed, len(entrants), given),
-        names=tuple(each.name for each in entrants),
-        accounts=tuple(each.account for each in entrants),
-        bots=tuple(each.bot for each in entrants),
-        unranked=None if seed is None else ranking.CHOSEN_SEED,
-        audience=EVERYBODY if len(entrants) > 1 else None,
-        keyboards=_shared_keyboards(entrants),
-    )
-
-
-def _shared_keyboards(entrants: Sequence[Entrant]) -> tuple[tuple[int, ...], ...]:
-    seats_of: dict[int | None, list[int]] = {}
-    for seat, entrant in enumerate(entrants):
-        if not entrant.bot:
-            seats_of.setdefault(entrant.member, []).append(seat)
-    return tuple(tuple(seats) for seats in seats_of.values() if len(seats) > 1)

@@ -1,5 +1,7 @@
 """One person at one terminal: a reader task, a painter task, and the scene between them."""
 
+import math
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -24,6 +26,7 @@ Task = Callable[[], Awaitable[object]]
 MAX_TYPED_AHEAD = 4096
 NOTICE_SECONDS = 4.0
 QUIT_SECONDS = 0.3  # the most that Ctrl-C waits for the keys before it to be played
+OPENING_SECONDS = 3.0  # the most that quitting waits for the scene whose frame was painted early
 UNKNOWN_LAYOUT = "Unknown keyboard layout or input method: switch to a Latin layout"
 
 
@@ -72,13 +75,21 @@ class Session:
                     for task in (self._read, self.painter.paint, self.painter.animate, *beside):
                         nursery.start_soon(task)
                     await program()
-                    self.quit()
+                    self._scope.cancel()
         finally:
             self.display.leave()
             await self.display.discard_input()
 
-    def quit(self) -> None:
-        self._scope.cancel()
+    def quit(self, within: float = 0.0) -> None:
+        """If a frame was painted early, the keys typed at it still reach its scene."""
+        if within := OPENING_SECONDS if self.display.painted_early_at else within:
+            self._scope.deadline = min(self._scope.deadline, trio.current_time() + within)
+        else:
+            self._scope.cancel()
+
+    def head_start(self) -> float:
+        """For how many seconds the next scene's first frame has been on the screen already."""
+        return time.monotonic() - since if (since := self.display.painted_early_at) else 0.0
 
     async def show(self, scene: Scene[T], *beside: Task) -> T:
         """Wait for a scene's result. The tasks `beside` it are cancelled when it finishes.
@@ -86,6 +97,9 @@ class Session:
         Keys typed between two scenes are kept for the second. Raises BrokenGameError if a game
         fails as the scene is drawn or takes a key.
         """
+        self.display.painted_early_at = None
+        if self._scope.deadline < math.inf:
+            self.quit(within=QUIT_SECONDS)
         self._fresh_press = self._filter_for(scene) if scene.unasked else None
         self.scene, scene.finished, self.painter.drawn = scene, trio.Event(), Canvas(0, 0)
         try:
@@ -225,7 +239,7 @@ class Session:
             self._last_key = event
             if event.name == "ctrl+c":
                 self.left_on_purpose = True
-                self._scope.deadline = min(self._scope.deadline, self.last_key_at + QUIT_SECONDS)
+                self.quit(within=QUIT_SECONDS)
         if isinstance(event, Mouse):
             if scene:  # a click is on what was drawn, so it is never kept for the next scene
                 self._click(scene, event)

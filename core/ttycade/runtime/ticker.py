@@ -81,7 +81,7 @@ class Ticker:
             self.send(Show(screen, False))
 
     @contextlib.asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
+    async def running(self, head_start: float = 0.0) -> AsyncIterator[None]:
         """Starts the match. However the block ends, the match is then over or closed."""
         try:
             async with trio.open_nursery() as nursery:
@@ -91,7 +91,7 @@ class Ticker:
                         nursery.start_soon(self._play_bot, seat, level)
                 if any(self.match.header.bots):
                     nursery.start_soon(self._finish_for_bots)
-                self.send(Start())
+                self.send(Start(head_start))
                 yield
                 nursery.cancel_scope.cancel()
         finally:

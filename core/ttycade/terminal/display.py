@@ -1,6 +1,7 @@
 """The terminal's modes while a session has it, and what it has said about itself."""
 
 import re
+import time
 from collections import deque
 from typing import NamedTuple
 
@@ -68,6 +69,8 @@ class Display:
         self._widths_wanted = self._widths_asked = False
         self._asked_at: float | None = None
         self._answers = False
+        self.painted_early_at: float | None = None
+        """By `time.monotonic`, until the first scene is shown."""
 
     @property
     def findings(self) -> Findings:
@@ -86,7 +89,7 @@ class Display:
         return theme_for(name, colours, ascii=ascii or self._wide, light_terminal=self.light)
 
     def enter(self) -> None:
-        if self._borrowed:
+        if self._borrowed or self._entered:
             return
         self._entered, self._asked_at = True, None
         self._widths_wanted = self._connection.profile.unicode
@@ -162,6 +165,13 @@ class Display:
 
     def forget(self) -> None:
         self._encoder.forget()
+
+    def paint_early(self, canvas: Canvas, theme: Theme) -> None:
+        """A frame from before the event loop runs. It asks nothing, since nobody reads yet."""
+        self.enter()
+        self._connection.write(self._encoder.encode(canvas, theme.colours, theme.ascii))
+        self._encoder.forget()
+        self.painted_early_at = time.monotonic()
 
     def paint(
         self, canvas: Canvas, theme: Theme, *, bell: bool = False, mouse: bool = False

@@ -14,6 +14,7 @@ import trio
 
 from ttycade.errors import UserError
 from ttycade.terminal.connection import Connection, Profile, profile_of, usable_size
+from ttycade.terminal.display import Display
 from ttycade.terminal.zones import THIS_MACHINE
 
 MAX_SIZE = (1000, 500)
@@ -85,6 +86,17 @@ class LocalTerminal(Connection):
         with contextlib.suppress(OSError):
             return usable_size(*os.get_terminal_size(self._descriptor), MAX_SIZE)
         return usable_size(0, 0, MAX_SIZE)
+
+
+class LocalScreen(contextlib.ExitStack):
+    """The terminal, taken for a session. It is given back as the first `with` block ends."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.terminal = self.enter_context(open_terminal(local_profile()))
+        self.terminal.suspend = self.terminal.yield_to_shell
+        self.display = Display(self.terminal)
+        self.callback(self.display.leave)
 
 
 def local_profile() -> Profile:

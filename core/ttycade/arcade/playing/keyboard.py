@@ -151,7 +151,7 @@ class KeyboardLoop(PlayLoop):
             offers = offers._replace(save=lambda over: slots.save(user, game.recording, over))
         if match.stakes.contest:
             await attempts.label(user, match.header, gameplay.view)
-        async with game.ticker.running(), trio.open_nursery() as nursery:
+        async with game.ticker.running(user.session.head_start()), trio.open_nursery() as nursery:
             if match.stakes.contest:
                 nursery.start_soon(attempts.end_at_close, user, game)
             with user.resuming_with(match.header.id):

@@ -23,7 +23,7 @@ from ttycade.match.match import Match
 from ttycade.replay.records import Header
 from ttycade.replay.resuming import Place
 from ttycade.replay.timeline import Timeline
-from ttycade.rooms.live_game import new_header
+from ttycade.rooms.headers import new_header
 from ttycade.rooms.room import Entrant, bot_entrant
 from ttycade.rooms.series import USUAL_LENGTH
 from ttycade.runtime.replay_jobs import survey_file
@@ -56,6 +56,8 @@ class NewGame:
     first_to: int = USUAL_LENGTH
     seats: Sequence[int] = (0, 1)
     """The user's and the second player's. They keep those of a match that they took over."""
+    fresh_seed: int | None = None
+    """The one that its first frame was drawn from, if that came early. It is for one game only."""
 
 
 @dataclass(frozen=True)
@@ -176,6 +178,7 @@ def again(user: User, match: Match, start: Start) -> NewGame:
         if len(people) < 2 or (isinstance(start, Branch) and not isinstance(start, OwnBranch)):
             return new  # the other person in a replay that was taken over is not here
         return replace(new, second_name=header.names[people[1]])
+    start = replace(start, fresh_seed=None)
     if start.daily or start.contest:  # there is only one attempt
         options = {**start.options, **shared_options(spec, header.setup)}
         start = replace(start, options=options, daily=False, contest=None)
@@ -197,7 +200,8 @@ def _given(start: NewGame) -> dict[str, object]:
 
 
 def _header(user: User, start: NewGame) -> Header:
-    header = new_header(start.spec, _given(start), keyboard_entrants(user, start), start.seed)
+    entrants = keyboard_entrants(user, start)
+    header = new_header(start.spec, _given(start), entrants, start.seed, start.fresh_seed)
     return header._replace(unranked=start.unranked or header.unranked)
 
 

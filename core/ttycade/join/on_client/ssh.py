@@ -21,7 +21,7 @@ from ttycade.join.on_client.connection import HostConnection
 from ttycade.join.on_client.game import JoinedGame
 from ttycade.join.on_client.ssh_command import SshCommand
 from ttycade.join.sound import SoundReceiver
-from ttycade.runtime.local import ENDING_SIGNALS
+from ttycade.signals import ENDING_SIGNALS
 from ttycade.sound.jukebox import Jukebox
 from ttycade.store.paths import Paths
 from ttycade.terminal.local import LocalTerminal, local_profile, open_terminal
