@@ -274,7 +274,9 @@ async def test_the_owner_takes_back_a_result_and_a_player(host):
     cheat = await play(host, contest, "ann", 60)
     await play(host, contest, "bob", 30), await play(host, contest, "cy", 2)
     await host.contests.settle()
+    assert "ann beat bob and cy" in str(await headlines(host))
     await host.admin.remove_score(cheat)
+    assert "ann beat" not in str(await headlines(host))
     assert await host.scores.head_to_head("bob") == [("2048", "cy", 1, 0, 0)]
     assert await places(host, contest) == [("bob", 1), ("cy", 2)]
     await host.challenges.send("bob", ["cy"], GAME, {})

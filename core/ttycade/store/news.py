@@ -88,8 +88,9 @@ def withdraw(sql: Sql, key: str) -> None:
     sql.execute("DELETE FROM news WHERE key = ?", [key])
 
 
-def withdraw_naming(sql: Sql, account: str) -> None:
-    sql.execute(f"DELETE FROM news WHERE {_NAMES_THEM}", [account])
+def withdraw_naming(sql: Sql, account: str, key: str | None = None) -> None:
+    """Every event that names the player, or only the one with this key."""
+    sql.execute(f"DELETE FROM news WHERE key = coalesce(?, key) AND {_NAMES_THEM}", [key, account])
 
 
 def rename(sql: Sql, account: str, old: str, new: str) -> None:

@@ -11,7 +11,7 @@ from ttycade import contests
 from ttycade.contests import Contest, Standing
 from ttycade.ranking import Leaderboard
 from ttycade.replay.records import day_in
-from ttycade.store import clock, contest_files
+from ttycade.store import clock, contest_files, news
 from ttycade.store.database import Sql
 from ttycade.store.records import Entry
 from ttycade.store.results import Attempt
@@ -93,6 +93,10 @@ def remove(sql: Sql, replay: str) -> None:
     if attempt := stored(sql, replay):
         _set_state(sql, replay, "removed")
         sql.execute("UPDATE contests SET due = 1 WHERE id = ?", [attempt.contest])
+        (account,) = sql.row("SELECT account FROM contest_attempts WHERE replay = ?", replay)
+        for each in contests_where(sql, "id = ?", attempt.contest):
+            for key in (each.id, each.cup, each.season):  # what it may have won
+                news.withdraw_naming(sql, account, key)
 
 
 def standings(sql: Sql, of: Contest) -> list[Standing]:
