@@ -15,6 +15,7 @@ from ttycade import ranking
 from ttycade.engine.resolve import is_against_clock, mode_named, player_counts, resolve
 from ttycade.engine.spec import GameSpec, Mode
 from ttycade.errors import UserError
+from ttycade.graphics.text import relative_time
 from ttycade.ranking import Leaderboard
 from ttycade.replay.records import daily_id
 
@@ -105,6 +106,11 @@ class Contest:
 
     def is_open(self, now: float) -> bool:
         return now < self.closes and not self.settled
+
+    def closing_text(self, now: float) -> str:
+        if self.is_open(now):
+            return f"closes {relative_time(self.next_deadline(now), now)}"
+        return f"closed {relative_time(min(self.closes, now), now)}"
 
     def admits(self, account: str | None) -> bool:
         return bool(account) and (self.kind != "challenge" or account in self.entrants)
@@ -208,16 +214,8 @@ def why_not_begun(contest: Contest, account: str | None, now: float) -> str | No
     if not contest.admits(account):
         return f"guests cannot enter a {contest.kind}: register under Player, in the main menu"
     if not contest.is_open(now) or now >= contest.last_start:
-        return closed_text(contest)
+        return f"that {contest.kind} has closed: contest {contest.id} shows its standings"
     return "you have declined that challenge" if account in contest.declined else None
-
-
-def closed_text(contest: Contest) -> str:
-    return f"that {contest.kind} has closed: contest {contest.id} shows its standings"
-
-
-def second_attempt_text(contest: Contest) -> str:
-    return f"you have had your one attempt: contest {contest.id} shows the standings"
 
 
 def shows_values(contest: Contest, now: float, *, has_begun: bool) -> bool:

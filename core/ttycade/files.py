@@ -41,6 +41,15 @@ def secret(path: Path, make: Callable[[], bytes], mode: int = 0o600) -> bytes:
     return path.read_bytes()
 
 
+def stamp_of(path: Path) -> tuple[int, ...] | None:
+    """It changes with the file, even where quick edits share a time. None while there is none."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
 def _write(path: Path, parts: Iterable[bytes]) -> None:
     with path.open("wb") as file:
         file.writelines(parts)

@@ -4,6 +4,7 @@ A seed gives away every piece still to come, and a replay gives away its seed. S
 that hide a replay are here with those that rank it.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -23,6 +24,7 @@ from ttycade.replay.records import Header, Mark
 
 SHORT_SEED_BYTES = 6  # exact in every JSON reader
 LONG_SEED_BYTES = 16
+_NUMBER = re.compile(r"(-?(?:[0-9]{1,9}:){0,2}[0-9][0-9,]{0,24}(?:\.[0-9]+)?)%?")
 Status = Literal["finished", "unfinished", "abandoned", "deleted"]
 """Of a deleted game only the result is left."""
 
@@ -251,3 +253,11 @@ def status_of(header: Header, over: bool, marks: Sequence[Mark]) -> Status:
 def is_secret(status: Status, at_stake: Stakes) -> bool:
     """Whether a stored game's replay would show its players a future that counts."""
     return status == "unfinished" and at_stake.counts
+
+
+def number_in(text: str) -> float | None:
+    """Of a figure such as "2.15", "1,200", "87%" or "1:02.50". A time is in seconds."""
+    if not (match := _NUMBER.fullmatch(text)):
+        return None
+    parts = match[1].replace(",", "").split(":")
+    return float(sum(float(part) * 60**power for power, part in enumerate(reversed(parts))))

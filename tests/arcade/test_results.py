@@ -86,6 +86,9 @@ def test_splits_are_shown_against_the_best():
     simulation.game.boards[0].splits |= {"10 lines": "10.00", "20 lines": "21.50"}
     table = table_of(simulation, ["alice"], {"10 lines": "11.25", "20 lines": "21.00"})
     assert table.rows[-2:] == (("10 lines", "10.00", "-1.25"), ("20 lines", "21.50", "+0.50"))
+    simulation.game.boards[0].splits |= {"10 lines": "1:02", "20 lines": "1,200"}
+    table = table_of(simulation, ["alice"], {"10 lines": "0:59", "20 lines": "1,250"})
+    assert [row[2] for row in table.rows[-2:]] == ["+3", "-50"]
 
 
 @pytest.mark.parametrize(

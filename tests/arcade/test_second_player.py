@@ -48,6 +48,19 @@ async def play(visitor, loser=LEFT):
     return header
 
 
+async def test_a_members_name_without_their_password_is_no_record_against_them(
+    arcade, alice, autojump_clock
+):
+    await with_sam(arcade)
+    alice.user.remember("second player", "sam")
+    await to_ready_screen(alice)
+    assert (await play(alice)).names == ("alice", "sam")
+    await steps.go_home(alice)
+    await alice.choose("Members")
+    await alice.expect("▸ sam")
+    assert "lost" not in alice.text
+
+
 async def test_the_match_is_theirs_too_with_their_own_keys_and_handling(
     arcade, alice, autojump_clock, tmp_path
 ):

@@ -20,7 +20,7 @@ from ttycade.engine import catalog
 from ttycade.errors import UserError
 from ttycade.replay.playback import load
 from ttycade.replay.resuming import Place
-from ttycade.store import contest_files
+from ttycade.store import contest_files, settling
 from ttycade.store.index import attempts
 from ttycade.store.records import StorageError
 
@@ -203,7 +203,7 @@ async def test_an_unfinished_attempt_counts_as_it_stands(host, clock):
     await left(live, 0)
     assert await places(host, contest) == [("ann", 1), ("bob", 2), ("cy", 3)]
     assert await host.games.latest_unfinished("ann") is None
-    assert await host.contests.next_close() is None
+    assert await host._gateway.read(settling.next_close) is None
 
 
 async def test_an_attempt_with_no_result_is_last_and_pays_nothing(host):

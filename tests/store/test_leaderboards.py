@@ -135,7 +135,7 @@ async def test_figures_are_kept_for_plotting_and_for_the_personal_best(store, fo
     [("2.15", 2.15), ("1,200", 1200), ("87%", 87), ("1:02.50", 62.5), ("3/40", None)],
 )
 def test_which_figures_are_numbers(text, number):
-    assert scores._number(text) == number
+    assert ranking.number_in(text) == number
 
 
 def test_old_leaderboards_stay_beside_those_of_new_rules(folder, monkeypatch):

@@ -77,6 +77,18 @@ def test_one_player_cannot_clear_the_news(folder, audience, kept):
     assert texts == ["0", *map(str, range(512 - kept, 511))]
 
 
+async def test_with_chat_off_a_challenge_carries_no_text(folder):
+    async with folder.store(hosted=True, limits={"chat": 0}) as host:
+        for name in ("ann", "ben"):
+            await host.players.local(name)
+        challenge = "ann", ["ben"], catalog.find("2048"), {}
+        with pytest.raises(UserError, match="chat is turned off"):
+            await host.challenges.send(*challenge, "hello")
+        sent = await host.challenges.send(*challenge)
+        with pytest.raises(UserError, match="chat is turned off"):
+            await host.challenges.say(sent.id, "ben", "hello")
+
+
 async def test_challenges_that_are_declined_still_count_for_a_day(store, monkeypatch):
     monkeypatch.setattr(challenges, "CHALLENGES_A_DAY", 3)
     game = catalog.find("2048"), {}

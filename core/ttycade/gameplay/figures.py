@@ -1,6 +1,5 @@
 """A game's figures as a table: one player's against their best, or several side by side."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from ttycade.engine.simulation import Simulation
 from ttycade.graphics.canvas import Canvas
 from ttycade.graphics.text import duration, shortened, width
 from ttycade.graphics.theme import Theme
+from ttycade.ranking import number_in
 
 LABEL_COLUMNS, VALUE_COLUMNS, NAME_COLUMNS = 18, 12, 8  # at most
 PLACES = ("1st", "2nd", "3rd", "4th", "5th", "6th")
@@ -131,17 +131,9 @@ def _figures(simulation: Simulation, seat: int) -> dict[str, str]:
     return {first.label: str(facts.get(first.fact, 0))} | figures
 
 
-def _seconds(text: str) -> str:
-    """A time such as 1:02.50 as a plain number. Any other text is left as it is."""
-    if not (time := re.fullmatch(r"(?:([0-9]+):)?([0-9]+):([0-9]{2}\.[0-9]{2})", text)):
-        return text
-    return f"{int(time[1] or 0) * 3600 + int(time[2]) * 60 + float(time[3]):.2f}"
-
-
 def _change(before: str | None, after: str) -> str:
     """The difference between two figures that are numbers or times, to as many decimals."""
-    before, after = (_seconds(text).removesuffix("%") for text in (before or "", after))
-    if not all(re.fullmatch(r"-?[0-9]{1,12}(\.[0-9]+)?", text) for text in (before, after)):
+    if (old := number_in(before or "")) is None or (new := number_in(after)) is None:
         return ""
-    change = float(after) - float(before)
-    return f"{change:+.{len(after.partition('.')[2])}f}" if change else "="
+    decimals = len(after.removesuffix("%").partition(".")[2])
+    return f"{new - old:+.{decimals}f}" if new != old else "="

@@ -38,14 +38,14 @@ class Ghost:
         timeline.seek(timeline.end_ms)
         games, name = (own, timeline.simulation), timeline.replay.header.names[0]
         facts = [each.game.facts()[0] for each in games]
-        for board in ranking.leaderboards_for(own.spec, own.setup)[:1]:
+        for leaderboard in ranking.leaderboards_for(own.spec, own.setup)[:1]:
             mine, theirs = (
-                ranking.values(own.spec, own.setup, found, each.now_ms).get(board)
+                ranking.values(own.spec, own.setup, found, each.now_ms).get(leaderboard)
                 for each, found in zip(games, facts, strict=True)
             )
             if mine is not None and theirs is not None:
-                lead = board.merit(mine) - board.merit(theirs)
-                return RaceResult(name, games[1], lead, board.gap_text(abs(lead)))
+                lead = leaderboard.merit(mine) - leaderboard.merit(theirs)
+                return RaceResult(name, games[1], lead, leaderboard.gap_text(abs(lead)))
             if mine != theirs:  # only one of them reached the goal
                 return RaceResult(name, games[1], 1 if theirs is None else -1)
         return RaceResult(name, games[1], facts[0][self._fact] - facts[1][self._fact])

@@ -15,6 +15,7 @@ from ttycade.engine.game import Input
 from ttycade.engine.options import Setup
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import BrokenGameError, UserError, described, leaves
+from ttycade.files import stamp_of
 from ttycade.gameplay.gameplay import Gameplay
 from ttycade.gameplay.pause_menu import MenuOffers
 from ttycade.gameplay.preferences import Preferences, local_jukebox
@@ -59,7 +60,7 @@ class Reloader:
         with local_jukebox() as jukebox:
             preferences = Preferences(session, self._settings, jukebox)
             while True:
-                self._stamps = {file: _stamp(file) for file in self._stamps}
+                self._stamps = {file: stamp_of(file) for file in self._stamps}
                 async with trio.open_nursery() as nursery:
                     nursery.start_soon(self._cancel_on_save, nursery.cancel_scope)
                     if await self._play_or_explain(session, preferences) == "leave":
@@ -129,20 +130,12 @@ class Reloader:
     def _watch(self, *files: Path) -> None:
         for file in files:
             if not file.is_dir():
-                self._stamps.setdefault(file, _stamp(file))
+                self._stamps.setdefault(file, stamp_of(file))
 
     async def _cancel_on_save(self, scope: trio.CancelScope) -> None:
-        while all(_stamp(file) == stamp for file, stamp in self._stamps.items()):
+        while all(stamp_of(file) == stamp for file, stamp in self._stamps.items()):
             await trio.sleep(POLL_SECONDS)
         scope.cancel()
-
-
-def _stamp(file: Path) -> object:
-    try:
-        status = file.stat()
-    except OSError:  # an editor may remove a file before it writes the new one
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 class _Fault(Scene[str]):

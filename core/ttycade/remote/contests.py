@@ -3,10 +3,10 @@
 import json
 import textwrap
 from collections.abc import AsyncIterator
-from datetime import UTC, datetime
 
-from ttycade.graphics.text import padded, relative_time
+from ttycade.graphics.text import padded
 from ttycade.store import clock
+from ttycade.store.clock import iso_time
 from ttycade.store.contest_tables import Table
 from ttycade.store.store import Store
 
@@ -31,7 +31,7 @@ def _as_json(table: Table) -> str:
     fields = {
         **{name: getattr(contest, name) for name in ("id", "kind", "game", "mode", "name")},
         "open": table.is_open,
-        "closes": datetime.fromtimestamp(contest.closes, UTC).isoformat(timespec="seconds"),
+        "closes": iso_time(contest.closes),
         "entries": [
             {name: getattr(each, name) for name in ("name", "place", "value", "replay", "finished")}
             for each in table.standings[:MOST_ENTRIES]
@@ -41,10 +41,8 @@ def _as_json(table: Table) -> str:
 
 
 def _as_text(table: Table) -> str:
-    contest, now = table.contest, clock.now()
-    when = f"closed {relative_time(min(contest.closes, now), now)}"
-    if table.is_open:
-        when = f"closes {relative_time(contest.next_deadline(now), now)}"
+    contest = table.contest
+    when = contest.closing_text(clock.now())
     lines = [f"{contest.id}  {contest.name}: {contest.game_text}, {when}"]
     for each in table.rows[:MOST_ENTRIES]:
         value = table.value_text(each)

@@ -3,11 +3,11 @@
 import json
 import time
 from collections.abc import AsyncIterator
-from datetime import UTC, datetime
 
 import trio
 
 from ttycade.graphics.text import relative_time
+from ttycade.store.clock import iso_time
 from ttycade.store.news import Event
 from ttycade.store.store import Store
 
@@ -30,7 +30,7 @@ async def report(
 
 
 def _as_json(event: Event) -> str:
-    at = datetime.fromtimestamp(event.at, UTC).isoformat(timespec="seconds")
+    at = iso_time(event.at)
     fields = {"at": at, "kind": event.kind, "names": event.names, "text": event.text}
     return json.dumps(fields) + "\n"
 

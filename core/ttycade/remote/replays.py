@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import AsyncIterator
-from datetime import UTC, datetime
 
 from ttycade.arcade.menus.replays import result_text
-from ttycade.graphics.text import padded, printable, relative_time
+from ttycade.graphics.text import padded, printable
+from ttycade.store.clock import iso_time
 from ttycade.store.records import Entry
 from ttycade.store.store import Store
+from ttycade.widgets.page import date_text
 
 CHUNK_ROWS = 100
 _FIELDS = "game", "mode", "status", "score", "ms", "unranked", "winners"
@@ -28,12 +29,12 @@ async def report(store: Store, account: str | None, as_json: bool) -> AsyncItera
 
 
 def _as_json(entry: Entry) -> str:
-    played = datetime.fromtimestamp(entry.played, UTC).isoformat(timespec="seconds")
+    played = iso_time(entry.played)
     fields = {"id": entry.replay, "played": played, "names": entry.names or [entry.name]}
     return json.dumps(fields | {name: getattr(entry, name) for name in _FIELDS})
 
 
 def _as_text(entry: Entry) -> str:
-    when = relative_time(entry.played, datetime.now().timestamp())
+    when = date_text(entry.played)
     result = result_text(entry) + ("" if entry.status == "finished" else ", unfinished")
     return printable(f"{entry.replay:26} {when:>12}  {padded(entry.mode, 10)} {result}") + "\n"

@@ -105,6 +105,8 @@ class Challenges(Subject):
     def _checked_line(self, sql: Sql, account: str, line: str) -> str:
         if len(line := printable(line).strip()) > contests.MOST_CHARACTERS:
             raise UserError(f"a line has at most {contests.MOST_CHARACTERS} characters: shorten it")
+        if line and not self._limits["chat"]:
+            raise UserError("chat is turned off on this host, so you cannot add a line")
         if line and self._players.require.within(sql, account).silenced:
             raise UserError("the host has silenced you, so you cannot add a line")
         return line

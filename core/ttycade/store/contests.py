@@ -32,7 +32,6 @@ from ttycade.store.subject import Subject, reads, writes
 
 MOST_LISTED = 50  # open contests, and as many closed ones
 RECENT_DAYS = 7
-RETRY_SECONDS = 10.0  # after a close that could not be settled yet
 MOST_PENDING = 200  # with more games to index, as in a rebuild, nothing is settled yet
 
 
@@ -126,11 +125,6 @@ class Contests(Subject):
         with contextlib.closing(sql.execute(query, [account])) as days:
             return contests.streak((day for (day,) in days), contests.day_of(clock.now()))
 
-    async def next_close(self) -> float | None:
-        """When `settle` next has something to do. It is never in the past."""
-        closes, now = await self._read(settling.next_close), clock.now()
-        return closes if closes is None or closes > now else now + RETRY_SECONDS
-
     async def settle(self) -> None:
         """Settle whatever has closed. What the disk or another process holds up waits."""
         with contextlib.suppress(StorageError):
@@ -179,9 +173,8 @@ class Contests(Subject):
         account, spec = header.accounts[0], catalog.find(contest.game)
         if contest.kind == "daily" and not account:
             header = await self._seeded(header, f"{contest.id} guests")
-            return await self._games.start(
-                spec, header._replace(unranked=ranking.GUEST_DAILY), also
-            )
+            header = header._replace(unranked=ranking.GUEST_DAILY)
+            return await self._games.start(spec, header, also)
         await self._indexer.wait_for_games_of(account)
         if own := await self._write(_require_entrant, contest, account):
             return await self._games.resume(own.replay, [account])
@@ -259,7 +252,7 @@ def _require_entrant(sql: Sql, contest: Contest, account: str | None) -> Begun |
         name = name_of(sql, own.account)
         raise UserError(f"{name} shares your SSH key, and has begun the one attempt that you share")
     elif own.over:
-        raise UserError(contests.second_attempt_text(contest))
+        raise UserError(f"you have had your one attempt: contest {contest.id} shows the standings")
     if not stored:  # the first to enter a daily fixes its set-up
         contest_files.save(sql, sql.paths, contest)
     return own

@@ -14,8 +14,6 @@ NAME_COLUMNS = 16
 GUEST = "guest"
 GUEST_ACCOUNT = re.compile(rf"{GUEST}( [0-9]+)?")  # the names that a host gives its guests, folded
 HOST = "Host"  # the owner's name in the chat
-FILTERS = ("all", "kept", "unfinished", "abandoned")
-ORDERS = ("date", "score", "length")
 Kind = Literal["local", "password", "key", "lost"]
 """How a player came to be. A lost one owns replays, but the database has no more of them."""
 
@@ -140,7 +138,7 @@ class Score(NamedTuple):
     played: float
 
 
-class Standings(NamedTuple):
+class ScorePage(NamedTuple):
     scores: list[Score]
     records: int
     average: float

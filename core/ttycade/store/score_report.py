@@ -2,14 +2,15 @@
 
 import json
 import textwrap
-from datetime import UTC, datetime
+from datetime import datetime
 
 from ttycade.graphics.text import duration, padded
 from ttycade.ranking import Leaderboard
-from ttycade.store.records import Standings
+from ttycade.store.clock import iso_time
+from ttycade.store.records import ScorePage
 
 
-def as_json(leaderboard: Leaderboard, page: Standings, offset: int) -> str:
+def as_json(leaderboard: Leaderboard, page: ScorePage, offset: int) -> str:
     """Items of an array, without its brackets."""
     names = "game", "mode", "difficulty", "ranking", "daily"
     rows = (
@@ -18,7 +19,7 @@ def as_json(leaderboard: Leaderboard, page: Standings, offset: int) -> str:
             **({"rules": leaderboard.rules} if leaderboard.rules else {}),
             "rank": rank,
             **score._asdict(),
-            "played": datetime.fromtimestamp(score.played, UTC).isoformat(timespec="seconds"),
+            "played": iso_time(score.played),
             "records": page.records,
             "average": round(page.average, 2),
         }
@@ -27,7 +28,7 @@ def as_json(leaderboard: Leaderboard, page: Standings, offset: int) -> str:
     return textwrap.indent(",\n".join(json.dumps(row, indent=2) for row in rows), "  ")
 
 
-def as_text(leaderboard: Leaderboard, page: Standings, offset: int) -> str:
+def as_text(leaderboard: Leaderboard, page: ScorePage, offset: int) -> str:
     totals = f"records {page.records}, average {leaderboard.text(page.average)}"
     heading = f"{leaderboard.game} {leaderboard.title} ({totals})"
     lines = [] if offset else [f"{heading}, dates in {datetime.now().astimezone():%Z}"]

@@ -6,24 +6,28 @@ higher is better. Of equal scores, the earlier stands higher.
 
 import contextlib
 import json
-import re
 from collections.abc import AsyncIterator, Collection, Mapping
 
 from ttycade import ranking
 from ttycade.engine.spec import GameSpec
 from ttycade.errors import UserError
-from ttycade.ranking import Leaderboard
+from ttycade.ranking import Leaderboard, number_in
 from ttycade.replay.records import Header
 from ttycade.store import score_report
 from ttycade.store.database import Sql
 from ttycade.store.index.ratings import Skill
-from ttycade.store.records import HeadToHead, Lead, Placing, Rating, RatingChange, Score, Standings
+from ttycade.store.records import HeadToHead, Lead, Placing, Rating, RatingChange, Score, ScorePage
 from ttycade.store.subject import Subject, reads
 
 REPORT_ROWS = 500  # in one chunk
 LABELLED_RESULTS = 20  # the latest games whose figures are offered for plotting
-_NUMBER = re.compile(r"(-?(?:[0-9]{1,9}:){0,2}[0-9][0-9,]{0,24}(?:\.[0-9]+)?)%?")
 _ORDER = "ORDER BY merit DESC, played, replay"
+_AGAINST = """sum(own.place < other.place), sum(own.place > other.place),
+        sum(own.place = other.place)
+    FROM seats AS own JOIN seats AS other USING (replay)
+        LEFT JOIN players ON players.account = other.account
+    WHERE own.account = ? AND other.account != own.account
+        AND own.place NOTNULL AND own.head_to_head AND (own.team = 0 OR own.team != other.team)"""
 
 
 class Scores(Subject):
@@ -46,12 +50,12 @@ class Scores(Subject):
         limit: int,
         offset: int = 0,
         best: bool = False,
-    ) -> Standings:
+    ) -> ScorePage:
         """One player's scores, or with None everybody's. `best` gives each player one row."""
         query = f"SELECT count(*), avg(merit) FROM {_scores(account, best)}"
         records, average = sql.row(query, key=leaderboard.key, account=account)
         page = _top(sql, leaderboard, account, limit, offset, best)
-        return Standings(page, records, leaderboard.merit(average or 0))
+        return ScorePage(page, records, leaderboard.merit(average or 0))
 
     @reads
     def lead(self, sql: Sql, leaderboard: Leaderboard, account: str | None) -> Lead | None:
@@ -92,30 +96,28 @@ class Scores(Subject):
         if figure is None:
             return sorted((at, leaderboard.merit(merit)) for at, merit, _ in latest)
         texts = ((at, _figures_of(sql, replay).get(figure, "")) for at, _, replay in latest)
-        return sorted((at, number) for at, text in texts if (number := _number(text)) is not None)
+        return sorted((at, number) for at, text in texts if (number := number_in(text)) is not None)
 
     @reads
     def figure_labels(self, sql: Sql, leaderboard: Leaderboard, account: str) -> list[str]:
         """Those of a player's figures that are numbers."""
         latest = _latest(sql, leaderboard, account, LABELLED_RESULTS)
         figures = (figure for *_, replay in latest for figure in _figures_of(sql, replay).items())
-        return list(dict.fromkeys(label for label, text in figures if _number(text) is not None))
+        return list(dict.fromkeys(label for label, text in figures if number_in(text) is not None))
 
     async def head_to_head(self, account: str) -> list[HeadToHead]:
         """Guests and bots are told apart by name. The most frequent opponent comes first."""
-        query = """SELECT own.game, coalesce(players.name, other.name),
-                sum(own.place < other.place), sum(own.place > other.place),
-                sum(own.place = other.place)
-            FROM seats AS own JOIN seats AS other USING (replay)
-                LEFT JOIN players ON players.account = other.account
-            WHERE own.account = :account AND other.account != :account
-                AND own.place NOTNULL AND own.head_to_head
-                AND (own.team = 0 OR own.team != other.team)
+        query = f"""SELECT own.game, coalesce(players.name, other.name), {_AGAINST}
             GROUP BY own.game, other.account, CASE other.account WHEN '' THEN other.name END
             ORDER BY count(*) DESC, 1, 2"""
         await self._indexer.wait_for_games_of(account)
-        rows = await self._read(lambda sql: sql.rows(query, account=account))
-        return [HeadToHead(*row) for row in rows]
+        return [HeadToHead(*row) for row in await self._read(Sql.rows, query, account)]
+
+    async def against_members(self, account: str | None) -> dict[str, list[int]]:
+        """Wins, losses and draws in all games, by the opponent's account."""
+        query = f"SELECT other.account, {_AGAINST} AND other.account != '' GROUP BY 1"
+        await self._indexer.wait_for_games_of(account)
+        return {other: counts for other, *counts in await self._read(Sql.rows, query, account)}
 
     @reads
     def ratings(self, sql: Sql, game: str, limit: int, offset: int = 0) -> list[Rating]:
@@ -256,14 +258,6 @@ def _played_by(sql: Sql, account: str) -> list[Leaderboard]:
         WHERE account = ?"""
     found |= {Leaderboard.from_key(key, label or "") for key, label in sql.rows(query, account)}
     return sorted(found, key=lambda each: each.key)
-
-
-def _number(text: str) -> float | None:
-    """Of a figure such as "2.15", "1,200", "87%" or "1:02.50". A time is in seconds."""
-    if not (match := _NUMBER.fullmatch(text)):
-        return None
-    parts = match[1].replace(",", "").split(":")
-    return float(sum(float(part) * 60**power for power, part in enumerate(reversed(parts))))
 
 
 def _scores(account: str | None, best: bool) -> str:

@@ -12,6 +12,7 @@ from ttycade.config.brought import layered
 from ttycade.config.reading import Config
 from ttycade.config.settings import HOST_OPTIONS, Changes, SettingPath, Settings, SettingValue
 from ttycade.errors import UserError
+from ttycade.files import stamp_of
 from ttycade.runtime.background import log
 from ttycade.store.database import Sql
 from ttycade.store.gateway import Gateway
@@ -24,7 +25,7 @@ class PlayerSettings:
         self._path, self.config = gateway.paths.config, config
         defaults = {name: int(option.default) for name, option in HOST_OPTIONS.items()}
         self.limits = ChainMap(dict(limits), config.host, defaults)
-        self._stamp = self._file_stamp()
+        self._stamp = stamp_of(self._path)
         self._saving = trio.StrictFIFOLock()  # keeps changes in the order that they were made
         self._unsaved: dict[str, dict[SettingPath, SettingValue]] = {}
 
@@ -57,7 +58,7 @@ class PlayerSettings:
 
     async def reload(self) -> None:
         """Take up edits to the file. If it has gone bad, the last good one stands."""
-        if (stamp := self._file_stamp()) and stamp != self._stamp:
+        if (stamp := stamp_of(self._path)) and stamp != self._stamp:
             self._stamp = stamp
             try:
                 self.config = await self._workers.compute(reading.load, self._path)
@@ -67,13 +68,6 @@ class PlayerSettings:
             except BaseException:
                 self._stamp = None
                 raise
-
-    def _file_stamp(self) -> tuple[int, ...] | None:
-        try:
-            status = self._path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size, status.st_ino  # quick edits can share a time
 
 
 def _stored(sql: Sql, account: str) -> Changes:

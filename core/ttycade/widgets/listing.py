@@ -47,7 +47,7 @@ class Listing(Scene[str], Generic[T]):
         cells: Callable[[T], Sequence[str]],
         *,
         hints: Hints,
-        commands: Mapping[str, str],
+        commands: Mapping[str, str] = {},
         caption: str = "",
         index: int = 0,
         paged: bool = False,

@@ -45,7 +45,7 @@ async def _listing(user: User, days_back: int, index: int) -> Listing[Table]:
     before = {each.contest.game: each for each in await _tables(user, days_back + 1)}
     first, streak = tables[0].contest, await user.store.contests.streak(user.account)
     intro = f"One attempt at each. New games {relative_time(first.last_start, clock.now())}."
-    intro = f"These {standings.closing_text(first)}." if days_back else intro
+    intro = f"These {first.closing_text(clock.now())}." if days_back else intro
     intro += f" Your streak: {streak} day{'s' * (streak != 1)}." if user.account else ""
 
     def cells(table: Table) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from ttycade.arcade.playing.starts import Start
 from ttycade.arcade.user import User
 from ttycade.contests import Contest
 from ttycade.graphics.text import listed, padded
+from ttycade.store import clock
 from ttycade.store.contest_tables import Table
 from ttycade.widgets.dialog import explained
 from ttycade.widgets.listing import Column, Listing
@@ -34,7 +35,8 @@ async def show(user: User) -> Start | None:
     def cells(table: Table) -> tuple[str, ...]:
         contest = table.contest
         others = listed([name for account, name in table.names.items() if account != user.account])
-        what, when = contest.name if contest.cup else f"v {others}", standings.closing_text(contest)
+        what = contest.name if contest.cup else f"v {others}"
+        when = contest.closing_text(clock.now())
         return what, contest.game_text, standings.own_text(user, table), when
 
     while True:
@@ -76,7 +78,7 @@ async def _show_cup(user: User, rounds: Sequence[Contest]) -> Start | None:
     while True:
         tables = [await store.table(each, user.account) for each in rounds]
         best = (totals := await store.cup_totals(first.cup))[:CUP_ROWS]
-        intro = [f"It {standings.closing_text(first)}. The points of its rounds are added."]
+        intro = [f"It {first.closing_text(clock.now())}. The points of its rounds are added."]
         scene = Listing(
             first.cup_name,
             (Column("", 1), GAME, OWN, Column("Best", 26, priority=1)),

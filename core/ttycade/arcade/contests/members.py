@@ -1,14 +1,14 @@
 """Challenging a member, or inviting one who is on to play now."""
 
-from ttycade.arcade.editors import challenge as editor
 from ttycade.arcade.editors.member_list import MemberList
 from ttycade.arcade.online import invitations
 from ttycade.arcade.online.online_user import OnlineUser
 from ttycade.arcade.online.room import stay_in_room
-from ttycade.arcade.playing.starts import Start, attempt_at
+from ttycade.arcade.playing import challenge as editor
+from ttycade.arcade.playing.starts import Start
 from ttycade.arcade.user import User
+from ttycade.ranking import Leaderboard
 from ttycade.rooms.members import Member
-from ttycade.rooms.room_setup import RoomSetup
 from ttycade.widgets.choices import Item
 from ttycade.widgets.dialog import Dialog, explained
 
@@ -25,7 +25,7 @@ async def show(user: User) -> Start | None:
     return None
 
 
-async def challenge(user: User, name: str | None, setup: RoomSetup | None = None) -> Start | None:
+async def challenge(user: User, name: str | None, like: Leaderboard | None = None) -> Start | None:
     """With no name, they are asked for one. Returns their attempt, once it has been sent."""
     player = await user.store.players.find(name) if name else None
     if isinstance(user, OnlineUser) and player and (other := _online(user).get(player.account)):
@@ -35,8 +35,7 @@ async def challenge(user: User, name: str | None, setup: RoomSetup | None = None
             return await stay_in_room(user)
         if not way:
             return None
-    sent = await editor.send(user, [name] if name else [], setup)
-    return attempt_at(sent) if sent else None
+    return await editor.send(user, [name] if name else [], like)
 
 
 def _online(user: User) -> dict[str | None, Member]:

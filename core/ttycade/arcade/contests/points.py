@@ -1,17 +1,19 @@
 """The tables of points: a season's and a cup's."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from ttycade import contests
 from ttycade.arcade.editors.member_list import NAME, with_trophies
 from ttycade.arcade.user import User
-from ttycade.contests import Total
+from ttycade.contests import Standing, Total
 from ttycade.graphics.text import relative_time
 from ttycade.graphics.view import Hints
 from ttycade.store import clock
 from ttycade.widgets.choices import SIDE_STEPS, cycled
 from ttycade.widgets.listing import Column, Listing
 
+Row = TypeVar("Row", Total, Standing)
 MOST_ROWS = 200
 COLUMNS = (
     Column("", 3, True),
@@ -36,11 +38,16 @@ async def show_season(user: User, season: str | None = None) -> None:
         shown = cycled(seasons, shown, -SIDE_STEPS.get(command, 0))
 
 
+def leading_rows(user: User, every: Sequence[Row]) -> tuple[list[Row], int]:
+    """With the user's own row, however low it is, and the index of that or else 0."""
+    rows = [row for at, row in enumerate(every) if at < MOST_ROWS or row.account == user.account]
+    return rows, next((at for at, row in enumerate(rows) if row.account == user.account), 0)
+
+
 async def listing(
     user: User, title: str, totals: Sequence[Total], intro: Sequence[str], hints: Hints = ()
 ) -> Listing[Total]:
-    """With the user's own row, however low it is."""
-    rows = [row for at, row in enumerate(totals) if at < MOST_ROWS or row.account == user.account]
+    rows, own = leading_rows(user, totals)
     trophies = await user.store.contests.trophies([row.account for row in rows])
 
     def cells(row: Total) -> tuple[str, ...]:
@@ -53,8 +60,7 @@ async def listing(
         rows,
         cells,
         hints=(*hints, ("back", "Esc")),
-        commands={},
         caption="" if rows else "Nobody has points yet.",
-        index=next((at for at, row in enumerate(rows) if row.account == user.account), 0),
+        index=own,
         intro=intro,
     )

@@ -1,24 +1,20 @@
 """One contest's screen: its terms and its standings, and the way into one's attempt."""
 
-from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ttycade import contests
 from ttycade.arcade.contests import members
-from ttycade.arcade.editors.challenge import setup_of
+from ttycade.arcade.contests.points import leading_rows
 from ttycade.arcade.editors.member_list import NAME, with_trophies
 from ttycade.arcade.playing import attempts, keyboard
 from ttycade.arcade.playing.starts import Start, attempt_at
 from ttycade.arcade.playing.watching import race_stored, watch_stored
 from ttycade.arcade.user import User
 from ttycade.contests import Contest, Standing
-from ttycade.graphics.text import relative_time
 from ttycade.store import clock
-from ttycade.store.contest_tables import Table, Trophy
+from ttycade.store.contest_tables import Table
 from ttycade.widgets.dialog import confirm, explained
 from ttycade.widgets.listing import Column, Listing
-
-MOST_ROWS = 200
 
 
 class Action(NamedTuple):
@@ -39,11 +35,7 @@ async def show(user: User, contest: Contest) -> Start | None:
     index = None
     while True:
         table = await user.store.contests.table(contest, user.account)
-        rows = _rows(user, table)
-        trophies = await user.store.contests.trophies([each.account for each in rows])
-        if index is None:
-            index = next((at for at, row in enumerate(rows) if row.account == user.account), 0)
-        scene = _listing(user, table, rows, trophies, await _intro(user, table), index)
+        scene = await _listing(user, table, index)
         command, index = await user.show(scene), scene.index
         if command == "back":
             return None
@@ -82,13 +74,6 @@ def leader_text(table: Table) -> str:
     return f"{first[0].name}{level}, {table.value_text(first[0])}"
 
 
-def closing_text(contest: Contest) -> str:
-    now = clock.now()
-    if contest.is_open(now):
-        return f"closes {relative_time(contest.next_deadline(now), now)}"
-    return f"closed {relative_time(min(contest.closes, now), now)}"
-
-
 async def _act(user: User, table: Table, command: str, row: Standing | None) -> Start | None:
     contest = table.contest
     match command:
@@ -104,7 +89,7 @@ async def _act(user: User, table: Table, command: str, row: Standing | None) -> 
             return await attempts.challenge_back(user, table)
         case "challenge":
             name = row.name if row and row.account != user.account else None
-            return await members.challenge(user, name, setup_of(contest.leaderboard))
+            return await members.challenge(user, name, contest.leaderboard)
         case "choose" if row and row.replay:
             return await watch_stored(user, row.replay)
         case "race" if row and row.replay:
@@ -112,20 +97,13 @@ async def _act(user: User, table: Table, command: str, row: Standing | None) -> 
     return None
 
 
-def _rows(user: User, table: Table) -> list[Standing]:
-    """With their own, however low it is."""
-    return [
-        row for at, row in enumerate(table.rows) if at < MOST_ROWS or row.account == user.account
-    ]
-
-
 async def _intro(user: User, table: Table) -> list[str]:
     contest = table.contest
-    sender = table.names.get(contest.entrants[0]) if contest.entrants else None
-    first = f"From {sender}. It" if sender and contest.entrants[0] != user.account else "It"
+    sender = table.names.get(contest.sender)
+    first = f"From {sender}. It" if sender and contest.sender != user.account else "It"
     # Elsewhere the outcome is a place and points, which the table has.
     outcome = await attempts.outcome_text(user, table) if contest.kind == "challenge" else ""
-    lines = [f"{first} {closing_text(contest)}. {outcome}"]
+    lines = [f"{first} {contest.closing_text(clock.now())}. {outcome}"]
     if can_play(user, table) and not table.own:
         begins = "You have one attempt, which begins when you see the field."
         hidden = " Results are hidden until you finish." if contest.kind == "challenge" else ""
@@ -138,7 +116,7 @@ def _actions(user: User, table: Table) -> list[Action]:
     is_entrant, finished = user.account in table.names, sum(s.finished for s in table.standings)
     if can_play(user, table):
         actions.append(Action("play", "continue" if table.own else "play", "Enter"))
-        if is_entrant and not table.own and user.account != contest.entrants[0]:
+        if is_entrant and not table.own and user.account != contest.sender:
             actions.append(Action("decline", "decline", "X"))
     else:
         actions += [Action("choose", "watch", "Enter")] * bool(finished)
@@ -150,15 +128,11 @@ def _actions(user: User, table: Table) -> list[Action]:
     return [*actions, Action("back", "back", "Esc")]
 
 
-def _listing(
-    user: User,
-    table: Table,
-    rows: Sequence[Standing],
-    trophies: Mapping[str, Sequence[Trophy]],
-    intro: Sequence[str],
-    index: int,
-) -> Listing[Standing]:
+async def _listing(user: User, table: Table, index: int | None) -> Listing[Standing]:
+    """With no `index`, their own row is selected."""
     contest, actions = table.contest, _actions(user, table)
+    rows, own = leading_rows(user, table.rows)
+    trophies = await user.store.contests.trophies([each.account for each in rows])
 
     def cells(row: Standing) -> tuple[str, ...]:
         name = with_trophies(row.name, trophies[row.account])
@@ -174,6 +148,6 @@ def _listing(
         hints=tuple((each.label, each.key) for each in actions),
         commands={each.key.lower(): each.command for each in actions},
         caption=contest.id if rows else "Nobody has played it yet.",
-        index=index,
-        intro=intro,
+        index=own if index is None else index,
+        intro=await _intro(user, table),
     )

@@ -1,7 +1,7 @@
 """What a player last chose in a game's menu. Each row's value is one of their notes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ttycade.arcade.editors import rows
 from ttycade.arcade.editors.rows import Row
@@ -36,12 +36,17 @@ def room_setup(user: User) -> RoomSetup:
     """For a new room on a host: the game that they last chose, with as many seats as it takes."""
     if not (specs := rows.match_games()):
         raise UserError("no game here is for more than one player")
-    spec = next((spec for spec in specs if spec.id == user.notes.get("game")), specs[0])
+    spec = last_game(user, specs)
     modes = rows.match_modes(spec)
     setup = RoomSetup(spec.id, {"mode": modes[0].name})
     setup = _as_noted(user, setup, [rows.mode_row(setup, modes), rows.series_row(setup)])
     setup = setup._replace(seats=max(setup.sizes))
     return _as_noted(user, setup, rows.option_rows(setup))
+
+
+def last_game(user: User, among: Sequence[GameSpec]) -> GameSpec:
+    """Or else the first."""
+    return next((spec for spec in among if spec.id == user.notes.get("game")), among[0])
 
 
 def remember(user: User, setup: RoomSetup, row: Row, value: object) -> None:
@@ -67,7 +72,7 @@ def nearest_leaderboard(user: User, among: list[Leaderboard]) -> Leaderboard:
             each.game == game,
             each.mode == mode,
             each.mode.startswith(f"{mode}-"),
-            each.ranking in ("score", "time"),
+            each.is_by_score_or_time,
             each.rules,
         ),
     )

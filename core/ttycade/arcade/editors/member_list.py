@@ -1,9 +1,9 @@
 """The list of members, with when each was last here, their rating and one's record against them."""
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from ttycade import contests
+from ttycade.arcade.editors.last_choices import last_game
 from ttycade.arcade.user import User
 from ttycade.engine import catalog
 from ttycade.graphics.text import relative_time
@@ -30,8 +30,7 @@ class MemberList:
 
     def __init__(self, user: User, action: str) -> None:
         self._user, self._action, self._offset, self._index = user, action, 0, 0
-        games = catalog.games()
-        self._game = next((each for each in games if each.id == user.notes.get("game")), games[0])
+        self._game = last_game(user, catalog.games())
 
     async def choose(self, online: Collection[str | None] = ()) -> Player | None:
         """None is going back. `online` has the accounts of those who are on now."""
@@ -62,24 +61,18 @@ class MemberList:
         rows.sort(key=lambda row: row[0].account not in online)
         accounts = [player.account for player, _ in rows]
         trophies = await store.contests.trophies(accounts)
-        ratings, records = (
-            await store.scores.ratings_of(accounts),
-            defaultdict[str, Counter[str]](Counter),
-        )
-        for each in await store.scores.head_to_head(user.account) if user.account else ():
-            records[each.name].update(won=each.wins, lost=each.losses, drawn=each.draws)
+        ratings = await store.scores.ratings_of(accounts)
+        records = await store.scores.against_members(user.account)
 
         def cells(row: tuple[Player, float]) -> tuple[str, ...]:
             (player, seen), account = row, row[0].account
+            last_seen = relative_time(min(seen, now), now) if seen else ""
+            record = zip(("won", "lost", "drawn"), records.get(account, ()), strict=False)
             return (
                 with_trophies(player.name, trophies[account]),
-                "on now"
-                if account in online
-                else relative_time(min(seen, now), now)
-                if seen
-                else "",
+                "on now" if account in online else last_seen,
                 str(ratings.get((account, self._game.id), "")),
-                "  " + ", ".join(f"{how} {n}" for how, n in (+records[player.name]).items()),
+                "  " + ", ".join(f"{how} {n}" for how, n in record if n),
             )
 
         def details(row: tuple[Player, float]) -> list[str]:

@@ -161,9 +161,8 @@ def with_people(setup: RoomSetup, people: int) -> RoomSetup:
 
 
 def _with_bots(setup: RoomSetup, count: int) -> RoomSetup:
-    return _with_bot(
-        _with_seats(setup, setup.people + count), bots.FILLING_LEVEL if count else None
-    )
+    level = bots.FILLING_LEVEL if count else None
+    return _with_bot(_with_seats(setup, setup.people + count), level)
 
 
 def _with_bot(setup: RoomSetup, level: str | None) -> RoomSetup:

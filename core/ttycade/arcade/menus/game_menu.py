@@ -51,20 +51,16 @@ async def show(user: User, spec: GameSpec) -> Start | None:
     with contextlib.suppress(UserError):  # the games go on without a database
         used = await games.slots(user.account or "", spec.id)
         for mode in spec.modes:
-            if mode.ticked and user.account:
-                solved[mode.name] = await games.solved(
-                    user.account, spec.id, mode.name, mode.ticked
-                )
+            if (option := mode.ticked) and user.account:
+                solved[mode.name] = await games.solved(user.account, spec.id, mode.name, option)
         daily = await user.store.contests.table(await user.store.contests.daily(spec), user.account)
     while True:
         setup = last_choices.keyboard_setup(user, spec)
         shown = [rows.mode_row(setup, spec.modes), *rows.option_rows(setup)]
         shown += rows.keyboard_seat_rows(setup)
         choices = [_row_item(setup, row, solved.get(setup.mode.name, ())) for row in shown]
-        layouts, items = (
-            _layouts(user, setup),
-            _items(user, setup, choices, unfinished, used, daily),
-        )
+        layouts = _layouts(user, setup)
+        items = _items(user, setup, choices, unfinished, used, daily)
         aside = {heading: keymaps.hints(spec, layout) for heading, layout in layouts.items()}
         pick = await user.show(Menu(banner, items, pick.id, aside=aside))
         async with explained(user.session):
@@ -78,7 +74,7 @@ async def show(user: User, spec: GameSpec) -> Start | None:
                         return start
                 case "play" if rows.keyboard_line_ups(setup):
                     user.remember(f"{spec.id} mode", setup.mode.name)
-                    return _new_game(user, spec, setup)
+                    return _new_game(user, setup)
                 case "play":
                     raise UserError(NEEDS_A_ROOM)
                 case "help":
@@ -101,9 +97,9 @@ async def show(user: User, spec: GameSpec) -> Start | None:
                     last_choices.remember(user, setup, *rows.picked(shown, pick))
 
 
-def _new_game(user: User, spec: GameSpec, setup: RoomSetup) -> NewGame:
+def _new_game(user: User, setup: RoomSetup) -> NewGame:
     return NewGame(
-        spec,
+        setup.spec,
         setup.seats,
         setup.options,
         bot=setup.bot,
@@ -129,7 +125,7 @@ def _items(
         about = "Is signed in" if user.beside else "Can sign in on the next screen, after Play"
         items.append(Item("second", "Second player", last_choices.second_name(user), about))
     is_match = setup.seats > 1 and rows.keyboard_line_ups(setup)
-    room = series_room(user, _new_game(user, setup.spec, setup)) if is_match else None
+    room = series_room(user, _new_game(user, setup)) if is_match else None
     if room and (any(room.series.wins) or room.setup.handicaps):
         wins = (room.series.wins[side[0]] for side in sides(room.setup.teams))
         score, about = " - ".join(map(str, wins)), "Or else Play goes on with it"

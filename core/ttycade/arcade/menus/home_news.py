@@ -83,7 +83,7 @@ class HomeNews:
 
     async def read(self) -> None:
         user, store, now = self._user, self._user.store, clock.now()
-        events, contests, board = list[Event](), list[Waiting](), list[FeedLine]()
+        events, contests, notices = list[Event](), list[Waiting](), list[FeedLine]()
         with contextlib.suppress(UserError):  # the menu goes on without a database
             if not self.wanted:
                 if not await store.players.has_company(user.account):
@@ -95,7 +95,7 @@ class HomeNews:
             events = await store.news.visible(user.account, 0, MOST_EVENTS)
             self._newest = max((event.id for event in events), default=0)
             self._seen = self._newest if self._seen is None else self._seen
-            board = await _board_lines(user, now)
+            notices = await _notice_board_lines(user, now)
         invited, present = [], []
         if isinstance(user, OnlineUser):
             invited, present = list(_invitation_lines(user)), list(_lobby_lines(user))
@@ -105,12 +105,10 @@ class HomeNews:
         past = sorted(lines, key=lambda line: (not line.new, not line.stands_out))
         new = [line for line in past if line.new]
         waiting = Section("For you", [*invited, *_contest_lines(contests, user.account, now)])
-        here = Section("Here now", [*present, *board])
+        here = Section("Here now", [*present, *notices])
         since = Section("Since you were here", new)
         offers = (each.contest for each in contests if each.sender and not each.begun)
-        attempts = (
-            partial(standings.play, contest=c) for c in offers if c.entrants[0] != user.account
-        )
+        attempts = (partial(standings.play, contest=c) for c in offers if c.sender != user.account)
         self.accept = invited[0].id if invited else next(attempts, None)
         self._all = [waiting, since, here, Section("Earlier", past[len(new) :])]
         self.feed.fill([waiting, since if new else Section("Lately", past[:OLD_EVENTS]), here])
@@ -130,9 +128,9 @@ class HomeNews:
         self._opened.add(event.id)
         match event.target:
             case Target("leaderboard", key):
-                every = await user.store.scores.leaderboards()
-                for board in (each for each in every if each.key == key):
-                    return await scores.show(user, board)
+                for leaderboard in await user.store.scores.leaderboards():
+                    if leaderboard.key == key:
+                        return await scores.show(user, leaderboard)
             case Target("contest", which):
                 return await lists.open_id(user, which)
             case Target("replay", replay):
@@ -181,11 +179,11 @@ def _contest_lines(waiting: list[Waiting], account: str | None, now: float) -> I
         contest, count = first.contest, 1 + len(others)
         screen: Screen = partial(standings.show, contest=contest)
         about = "; ".join(each.contest.game_text for each in (first, *others))
-        if first.begun or contest.entrants[:1] == (account,):
+        if first.begun or contest.sender == account:
             text = f"Finish your {contest.game_text} {'round' if contest.cup else contest.kind}"
         elif contest.kind == "challenge":
             text = f"{first.sender} challenges you to {contest.game_text}"
-            said = contest.lines.get(contest.entrants[0])
+            said = contest.lines.get(contest.sender)
             about = f"{first.sender}: {said}" if said else ""
         elif contest.cup:
             text = f"{contest.cup_name}: {count} {'rounds' if others else 'round'} to play"
@@ -197,7 +195,7 @@ def _contest_lines(waiting: list[Waiting], account: str | None, now: float) -> I
         yield FeedLine(screen, text, f"closes {relative_time(closes, now)}", True, about)
 
 
-async def _board_lines(user: User, now: float) -> list[FeedLine]:
+async def _notice_board_lines(user: User, now: float) -> list[FeedLine]:
     if not user.store.limits["chat"]:
         return []
     lines = await notice_board.lines(user)

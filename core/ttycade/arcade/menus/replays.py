@@ -8,7 +8,7 @@ from ttycade.engine.resolve import rankings_of
 from ttycade.engine.spec import Ranking
 from ttycade.errors import UserError
 from ttycade.graphics.text import duration
-from ttycade.store import records
+from ttycade.store import library
 from ttycade.store.records import Entry
 from ttycade.widgets.choices import SIDE_STEPS, Item, cycled
 from ttycade.widgets.dialog import Dialog, confirm, explained
@@ -76,9 +76,9 @@ async def show(user: User) -> Start | None:
         elif command in ("left", "right", "filter", "order"):
             offset = index = 0
             if command == "filter":
-                which = cycled(records.FILTERS, which, 1)
+                which = cycled(list(library.FILTERS), which, 1)
             elif command == "order":
-                order = cycled(records.ORDERS, order, 1)
+                order = cycled(list(library.ORDERS), order, 1)
             else:
                 game = cycled(games, game, SIDE_STEPS[command])
         elif entry:

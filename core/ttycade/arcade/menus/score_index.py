@@ -46,9 +46,7 @@ async def show(user: User) -> Start | None:
         return title_of(games[at]) if games.index(games[at]) == at else "", *rows[at][1:]
 
     while True:
-        scene = Listing(
-            "Leaderboards", COLUMNS, range(len(rows)), cells, hints=HINTS, commands={}, index=index
-        )
+        scene = Listing("Leaderboards", COLUMNS, range(len(rows)), cells, hints=HINTS, index=index)
         command, index = await user.show(scene), scene.index
         if command == "back":
             return None
@@ -61,14 +59,15 @@ async def show(user: User) -> Start | None:
 async def _rows(user: User) -> list[Row]:
     """In the order of the main menu's games. Those that are no longer installed come last."""
     store, rows, dailies = user.store.scores, [], dict[str, list[Leaderboard]]()
-    for board in await store.leaderboards(user.account):
-        if board.daily:
-            dailies.setdefault(board.game, []).append(board)
-        elif lead := await store.lead(board, user.account):
+    for leaderboard in await store.leaderboards(user.account):
+        if leaderboard.daily:
+            dailies.setdefault(leaderboard.game, []).append(leaderboard)
+        elif lead := await store.lead(leaderboard, user.account):
             place = f"{lead.own_place} of {lead.players}" if lead.own_place else ""
-            rows.append(Row(board, board.title, lead.name, board.text(lead.value), place))
-    for boards in dailies.values():
-        newest = max(boards, key=lambda each: (each.daily, each.is_by_score_or_time))
+            value = leaderboard.text(lead.value)
+            rows.append(Row(leaderboard, leaderboard.title, lead.name, value, place))
+    for leaderboards in dailies.values():
+        newest = max(leaderboards, key=lambda each: (each.daily, each.is_by_score_or_time))
         rows.append(Row(newest, "dailies"))
     order = {spec.id: number for number, spec in enumerate(catalog.games())}
     for game in order:

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from ttycade.arcade.contests import members
 from ttycade.arcade.contests import standings as contest_screen
-from ttycade.arcade.editors import challenge
 from ttycade.arcade.menus.replays import title_of
 from ttycade.arcade.playing.starts import Start
 from ttycade.arcade.playing.watching import race_stored, watch_stored
@@ -12,7 +11,7 @@ from ttycade.arcade.user import User
 from ttycade.contests import Contest
 from ttycade.graphics.text import duration
 from ttycade.ranking import Leaderboard
-from ttycade.store.records import Rating, Score, Standings
+from ttycade.store.records import Rating, Score, ScorePage
 from ttycade.widgets.choices import SIDE_STEPS, cycled
 from ttycade.widgets.dialog import explained
 from ttycade.widgets.listing import Column, Listing
@@ -61,7 +60,7 @@ async def show(user: User, shown: Leaderboard | Ratings) -> Start | None:
             async with explained(user.session):
                 if command == "challenge":
                     name = None if scene.selected[1].name == user.name else scene.selected[1].name
-                    start = await members.challenge(user, name, challenge.setup_of(shown))
+                    start = await members.challenge(user, name, shown)
                 elif command == "race":
                     start = await race_stored(user, shown.game, replay)
                 else:
@@ -100,7 +99,6 @@ async def _show_ratings(user: User, game: str) -> str:
         list(enumerate(await user.store.scores.ratings(game, PAGE), 1)),
         cells,
         hints=(("leaderboard", "← →"), ("back", "Esc")),
-        commands={},
         caption="From matches with no bot or handicap",
     )
     return await user.show(scene)
@@ -108,7 +106,7 @@ async def _show_ratings(user: User, game: str) -> str:
 
 def _listing(
     leaderboard: Leaderboard,
-    standings: Standings,
+    standings: ScorePage,
     view: str,
     offset: int,
     index: int,

@@ -76,5 +76,4 @@ def _head_to_head(user: User, rivals: list[HeadToHead]) -> Listing[HeadToHead]:
         rivals,
         cells,
         hints=(("page", "← →"), ("back", "Esc")),
-        commands={},
     )

@@ -154,7 +154,6 @@ async def _standings(user: OnlineUser, room: HostedRoom) -> None:
         rows,
         lambda row: (row[0], *map(str, row[1])),
         hints=(("back", "Esc"),),
-        commands={},
         caption="" if rows else "No game has been played here yet.",
     )
     while await user.show(listing) not in ("back", "choose"):

@@ -6,9 +6,8 @@ from pathlib import Path
 import trio
 
 from ttycade import contests, ranking
-from ttycade.arcade.editors import challenge
-from ttycade.arcade.playing import replay_memory
-from ttycade.arcade.playing.starts import NewGame, attempt_at
+from ttycade.arcade.playing import challenge, replay_memory
+from ttycade.arcade.playing.starts import NewGame
 from ttycade.arcade.user import User
 from ttycade.contests import Standing
 from ttycade.engine import catalog
@@ -85,8 +84,7 @@ async def follow(user: User, match: Match, answer: str) -> NewGame | None:
     """Do what was chosen on the results. Returns a game to play, if it leads to one."""
     if answer == "challenge":
         leaderboard = ranking.leaderboards_for(match.spec, match.simulation.setup)[0]
-        sent = await challenge.send(user, [], challenge.setup_of(leaderboard))
-        return attempt_at(sent) if sent else None
+        return await challenge.send(user, [], leaderboard)
     table = await _table(user, match.header)
     if answer == "back":
         return await challenge_back(user, table)
@@ -155,8 +153,7 @@ async def say_line(user: User, table: Table) -> None:
 async def challenge_back(user: User, table: Table) -> NewGame | None:
     """The same game on a new seed, to the others."""
     others = [name for account, name in table.names.items() if account != user.account]
-    sent = await challenge.send(user, others, challenge.setup_of(table.contest.leaderboard))
-    return attempt_at(sent) if sent else None
+    return await challenge.send(user, others, table.contest.leaderboard)
 
 
 async def _table(user: User, header: Header) -> Table:

@@ -7,8 +7,8 @@ from ttycade import contests, ranking
 from ttycade.arcade.editors import last_choices, rows
 from ttycade.arcade.editors.member_list import MemberList
 from ttycade.arcade.editors.rows import Row
+from ttycade.arcade.playing.starts import NewGame, attempt_at
 from ttycade.arcade.user import User
-from ttycade.contests import Contest
 from ttycade.engine import catalog
 from ttycade.engine.resolve import leaderboard_modes, resolve
 from ttycade.engine.spec import GameSpec
@@ -27,17 +27,11 @@ SEND = Item(
 )
 
 
-def setup_of(leaderboard: Leaderboard) -> RoomSetup | None:
-    """The one that leads to it, if its game still has that."""
-    for mode in contests.ranked_modes(catalog.find(leaderboard.game)):
-        if (options := leaderboard_modes(mode).get(leaderboard.mode)) is not None:
-            chosen = {"mode": mode.name, "difficulty": leaderboard.difficulty, **options}
-            return RoomSetup(leaderboard.game, {k: str(v) for k, v in chosen.items() if v != ""}, 1)
-    return None
+async def send(user: User, names: Sequence[str], like: Leaderboard | None) -> NewGame | None:
+    """Returns their attempt, or None on going back. With no names, they are first asked for one.
 
-
-async def send(user: User, names: Sequence[str], setup: RoomSetup | None = None) -> Contest | None:
-    """Returns None on going back. With no names, they are first asked for one."""
+    It offers the set-up of the leaderboard `like`, or else the one that they last played.
+    """
     store, members = user.store.challenges, MemberList(user, "choose")
     if not user.account:
         raise UserError(contests.GUEST_CHALLENGE)
@@ -46,7 +40,7 @@ async def send(user: User, names: Sequence[str], setup: RoomSetup | None = None)
             return None
         names = [first.name]
     await store.require_challengeable(user.account, names)
-    setup, line, pick = setup or _usual_setup(user), "", Pick(None)
+    setup, line, pick = (like and _setup_of(like)) or _usual_setup(user), "", Pick(None)
     while True:
         shown = list(_rows(setup := setup._replace(seats=1)))
         to = Item("to", "To", ", ".join(names), "Add a member, or take one out")
@@ -59,20 +53,27 @@ async def send(user: User, names: Sequence[str], setup: RoomSetup | None = None)
                     return None
                 case "send":
                     await user.store.games.make_room(user.account)
-                    return await store.send(user.account, names, setup.spec, setup.options, line)
+                    sent = await store.send(user.account, names, setup.spec, setup.options, line)
+                    return attempt_at(sent)
                 case "to":
                     if other := await members.choose():
-                        names = (
-                            [each for each in names if each != other.name]
-                            if other.name in names
-                            else [*names, other.name]
-                        )
+                        rest = [each for each in names if each != other.name]
+                        names = rest if other.name in names else [*names, other.name]
                 case "line":
                     prompt = Prompt("Message", [], typed=line, limit=contests.MOST_CHARACTERS)
                     line = line if (typed := await user.show(prompt)) is None else typed
                 case _:
                     row, value = rows.picked(shown, pick)
                     setup = row.change(setup, value)
+
+
+def _setup_of(leaderboard: Leaderboard) -> RoomSetup | None:
+    """The one that leads to it, if its game still has that."""
+    for mode in contests.ranked_modes(catalog.find(leaderboard.game)):
+        if (options := leaderboard_modes(mode).get(leaderboard.mode)) is not None:
+            chosen = {"mode": mode.name, "difficulty": leaderboard.difficulty, **options}
+            return RoomSetup(leaderboard.game, {k: str(v) for k, v in chosen.items() if v != ""}, 1)
+    return None
 
 
 def _games() -> list[GameSpec]:
@@ -83,7 +84,7 @@ def _games() -> list[GameSpec]:
 
 def _usual_setup(user: User) -> RoomSetup:
     """What they last played, if that is ranked."""
-    spec = next((each for each in _games() if each.id == user.notes.get("game")), _games()[0])
+    spec = last_choices.last_game(user, _games())
     last = last_choices.keyboard_setup(user, spec)._replace(seats=1)
     is_ranked = last.mode in contests.ranked_modes(spec) and _is_ranked(last)
     return last if is_ranked else _first_setup(last, spec)
