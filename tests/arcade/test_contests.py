@@ -191,6 +191,16 @@ async def test_a_joined_client_shows_the_lead_but_a_watcher_gets_no_pieces(
     assert not is_drawn_by_client(watcher)
 
 
+async def test_the_daily_screen_turns_to_the_new_games_at_midnight(host, calendar, autojump_clock):
+    calendar.start += 12 * HOUR - 30
+    bob = await host.enter("bob")
+    await bob.press("x")
+    await bob.choose("Dailies")
+    await bob.expect("(?s)New games in under 1 min.*Tetris sprint")
+    await trio.sleep(31)
+    await bob.expect("(?s)New games in 2[34] h.*Tetris ultra +to play")
+
+
 async def test_dailies_statistics_and_the_season(host, calendar, autojump_clock):
     calendar.start += 29 * DAY
     for _ in range(3):

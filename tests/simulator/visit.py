@@ -1,6 +1,7 @@
 """People, their connections, and the check of each screen against its canvas."""
 
 import math
+import time
 from dataclasses import dataclass, field
 from unittest.mock import patch
 from weakref import WeakKeyDictionary
@@ -17,7 +18,8 @@ def noting_frames():
     draw = Painter.draw
 
     def noted_draw(painter, *arguments):
-        LAST_DRAWN[painter] = drawn = draw(painter, *arguments)
+        drawn = draw(painter, *arguments)
+        LAST_DRAWN[painter] = *drawn, time.time()
         return drawn
 
     return patch.object(Painter, "draw", noted_draw)
@@ -121,9 +123,10 @@ class Visit:
         drawn = LAST_DRAWN.get(session.painter)
         if not drawn or session.connection.congested or self.far.congested:
             return False
-        canvas, frame = drawn
+        canvas, frame, time_of_day = drawn
         # A picture that is not due to change must be up to date, too. Its clocks may wait.
         if frame.out_of_date_at == math.inf:
-            canvas, frame = session.painter.draw(session.scene, frame.now)
+            with patch("time.time", lambda: time_of_day):
+                canvas, frame = session.painter.draw(session.scene, frame.now)
         self.terminal.emulator.compare(canvas, frame.theme)
         return True

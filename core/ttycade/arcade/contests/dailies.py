@@ -1,5 +1,7 @@
 """Today's dailies: one's own part in each, its table so far, and who won yesterday."""
 
+import trio
+
 from ttycade import contests
 from ttycade.arcade.contests import points, standings
 from ttycade.arcade.playing.starts import Start
@@ -20,14 +22,17 @@ async def show(user: User) -> Start | None:
     days_back = index = 0
     while True:
         scene = await _listing(user, days_back, index)
-        command, index, start = await user.show(scene), scene.index, None
+        command = start = None
+        with trio.move_on_after(contests.DAY - clock.now() % contests.DAY):  # to the new games
+            command = await user.show(scene)
+        index = scene.index
         if command == "back":
             return None
         if command in SIDE_STEPS:
             days_back = max(0, days_back - SIDE_STEPS[command])
         elif command == "season":
             await points.show_season(user)
-        elif scene.selected:
+        elif command and scene.selected:
             start = await standings.show(user, scene.selected.contest)
         if start:
             return start
