@@ -100,16 +100,13 @@ class Contest:
         """
         return len(self.entrants) != 2
 
-    def next_deadline(self, now: float) -> float:
-        """What players are shown as the close. A daily's last hour is only for finishing."""
-        return self.last_start if now < self.last_start else self.closes
-
     def is_open(self, now: float) -> bool:
         return now < self.closes and not self.settled
 
     def closing_text(self, now: float) -> str:
-        if self.is_open(now):
-            return f"closes {relative_time(self.next_deadline(now), now)}"
+        if self.is_open(now):  # a daily's last hour is only for finishing
+            closes = self.last_start if now < self.last_start else self.closes
+            return f"closes {relative_time(closes, now)}"
         return f"closed {relative_time(min(self.closes, now), now)}"
 
     def admits(self, account: str | None) -> bool:

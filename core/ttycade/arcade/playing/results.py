@@ -86,7 +86,7 @@ async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer
             screen = review if answer == "review" else watch
             if taken_over := await screen(user, path, own_seats=gameplay.seats):
                 return OwnBranch(path, taken_over.place, taken_over.reason, taken_over.seat)
-    return _next_challenge(user, match) if answer == "next" else ANSWERS[answer]
+    return _next_ticked(user, match) if answer == "next" else ANSWERS[answer]
 
 
 async def _contest_offers(user: User, game: LiveGame, gameplay: Gameplay) -> dict[str, Offer]:
@@ -117,7 +117,7 @@ def _offers(game: LiveGame, gameplay: Gameplay) -> dict[str, Offer]:
     return offers | {"v": Offer("watch", "watch")}
 
 
-def _next_challenge(user: User, match: Match) -> NewGame:
+def _next_ticked(user: User, match: Match) -> NewGame:
     """The same game with the next value of its ticked option. The menu moves on to it too."""
     spec, played = match.spec, match.simulation.setup
     setup, options = RoomSetup.of(spec, played, 1), shared_options(spec, played)
