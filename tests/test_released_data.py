@@ -3,6 +3,7 @@
 Each folder in tests/released is a TTYCADE_HOME made by playing that version, with an
 expected.json that says what is in it. They are never changed: a new format adds a folder.
 v2 also has replays with clicks and text under own_games/, beside the games that made them.
+v3 has contests that were open when it was made, so its own tests set the clock.
 """
 
 import contextlib
@@ -14,9 +15,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.data_folders import Folder, change_2048, daily, left, ttycade
+from tests.support.data_folders import Folder, attempt, change_2048, daily, finished, left, ttycade
 from tests.support.recordings import objects_of
 from ttycade.config import editing, reading
+from ttycade.contests import is_challenge
+from ttycade.errors import UserError
 from ttycade.replay.playback import load
 from ttycade.runtime import replay_jobs
 from ttycade.store import admin, leases, passwords, ssh_keys
@@ -25,6 +28,9 @@ from ttycade.store.index import attempts, matches, rows
 RELEASES = sorted((Path(__file__).parent / "released").iterdir())
 V2 = Path(__file__).parent / "released" / "v2"
 from_v2 = pytest.mark.parametrize("folder", [V2], indirect=True, ids=["v2"])
+V3 = V2.with_name("v3")
+from_v3 = pytest.mark.parametrize("folder", [V3], indirect=True, ids=["v3"])
+V3_MADE = datetime.fromisoformat("2026-11-02T13:00Z")
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
@@ -51,7 +57,7 @@ def assert_games_and_scores(folder, expected):
     result = ttycade(folder.paths.data, "scores", "--json")
     assert (result.returncode, result.stderr) == (0, "")
     assert_holds(json.loads(result.stdout), expected["scores"])
-    replays = sorted(folder.read(admin.replays_of))
+    replays = sorted(each for each in folder.read(admin.replays_of) if not is_challenge(each))
     assert_holds([folder.read(rows.entry, each)._asdict() for each in replays], expected["games"])
 
 
@@ -239,3 +245,110 @@ def test_a_rating_rescued_from_a_damaged_database_needs_a_rated_match(home, faul
     folder.database.close()
     assert "set aside" in folder.database.messages[0]
     assert folder.scores.ratings("tetris", 9) == []
+
+
+@pytest.fixture
+def days_after_v3(monkeypatch):
+    def set_clock(days):
+        monkeypatch.setattr("ttycade.store.clock.now", (V3_MADE + timedelta(days)).timestamp)
+
+    set_clock(0)
+    return set_clock
+
+
+async def standings(store, contest_id, account="carol"):
+    table = await store.contests.table(await store.contests.find(contest_id, account), account)
+    return [(row.name, table.value_text(row), row.points) for row in table.rows]
+
+
+async def ratings(store, game):
+    return {row.name: row.rating for row in await store.scores.ratings(game, 9)}
+
+
+@from_v3
+@pytest.mark.parametrize("database", ["kept", "lost"])
+async def test_contests_ratings_and_head_to_head(folder, days_after_v3, database):
+    if database == "lost":
+        folder.lose_database()
+    folder.rebuild()
+    async with folder.store(hosted=True) as store:
+        assert await standings(store, "daily-2048-2026-10-31") == [
+            ("alice", "128", 100),
+            ("bob", "48", 100 * 48 / 128),
+        ]
+        assert await standings(store, "challenge-3a0e54290d") == [
+            ("bob", "148", 0),
+            ("alice", "20", 0),
+            ("dave", "declined", 0),
+        ]
+        assert await standings(store, "cup-e3ed280da0-1") == [("carol", "56", 100)]
+        rounds = await store.contests.rounds("cup-e3ed280da0")
+        assert [(each.name, each.game_text) for each in rounds] == [
+            ("Autumn cup, round 1", "2048 standard"),
+            ("Autumn cup, round 2", "Tetris sprint"),
+        ]
+        trophies = await store.contests.trophies(["alice", "bob"])
+        assert [(t.season, t.place) for own in trophies.values() for t in own] == [
+            ("2026-10", 1),
+            ("2026-10", 2),
+        ]
+        # As openskill gives them. The match of alice and bob at one keyboard is not rated.
+        assert await ratings(store, "2048") == {"bob": 1138, "alice": 927}
+        wanted = {"alice": 1097, "bob": 1097, "dave": 1074, "carol": 868}
+        assert await ratings(store, "tetris") == wanted
+        assert sorted(await store.scores.head_to_head("alice")) == [
+            ("2048", "bob", 0, 1, 0),
+            ("tetris", "bob", 0, 1, 0),  # they were also teammates, which counts for nothing
+            ("tetris", "carol", 1, 0, 0),
+            ("tetris", "dave", 1, 0, 0),
+        ]
+
+
+@from_v3
+async def test_an_open_challenge_goes_on_and_closes(folder, days_after_v3):
+    async with folder.store(hosted=True) as store:
+        challenge = await store.contests.find("challenge-22f5747040", "dave")
+        assert challenge.lines == {"carol": "Your turn"}
+        await finished(answer := await attempt(store, challenge, "dave"), moves=0)
+        seed = replay_jobs.header_of(folder.paths.replay("2048-20261102-1cb9372bfe")).setup.seed
+        assert answer.recorder.header.setup.seed == seed == 288111154636663850040932119634264664956
+        days_after_v3(30)
+        assert await standings(store, challenge.id) == [("carol", "28", 0), ("dave", "0", 0)]
+        assert (await ratings(store, "2048"))["carol"] == 1138
+        trophies = await store.contests.trophies(["carol"])
+        assert [(each.season, each.place) for each in trophies["carol"]] == [("2026-11", 1)]
+
+
+@from_v3
+async def test_news_the_notice_board_and_an_invited_key(folder, expected, days_after_v3):
+    async with folder.store(hosted=True) as store:
+        public = [event.text for event in await store.news.visible(None)]
+        assert public[:4] == [
+            "alice won the 2048 standard daily with 128",
+            "October 2026 trophies: 1. alice, 2. bob",
+            "bob beat alice's record in 2048 standard: 156",
+            "bob beat alice in a 2048 standard challenge, 148 to 20",
+        ]
+        assert public[-1] == "alice and bob beat carol and dave at Tetris"
+        own = {event.text for event in await store.news.visible("dave")}
+        assert "carol challenges dave to 2048 standard" in own - set(public)
+        (line,) = await store.notice_board.lines()
+        assert (line.name, line.text) == ("dave", "Anyone for Friday?")
+        assert (await store.settings.load("dave")).values == {("games", "snake", "boost"): "on"}
+        (key,) = expected["players"][-1]["keys"]
+        assert await store.logins.sponsors(key) == {key: [""]}
+
+
+@from_v3
+async def test_who_may_see_or_continue_a_match(folder, days_after_v3):
+    private, cut_short = "tetris-20261102-413d879551", "2048-20261102-b497b1e613"
+    async with folder.store(hosted=True) as store:
+        assert await store.games.viewable(private, "carol") == folder.paths.replay(private)
+        with pytest.raises(UserError, match="no replay"):
+            await store.games.viewable(private, "alice")
+        assert private in folder.games_of("carol") - folder.games_of("dave"), "he deleted it"
+        assert await store.games.partner("tetris-20261102-f20e9b2300", "alice") == "bob"
+        assert await store.games.is_secret(cut_short)
+        recording = await left(await store.games.resume(cut_short, ["alice", "dave"]), moves=0)
+        assert recording.recorder.header.names == ("alice", "dave")
+        assert await store.games.waits_for_others(cut_short, "dave")
