@@ -37,7 +37,10 @@ def test_a_season_is_the_best_twenty_days_and_the_cups():
     games = [(daily(game, day), day) for game in ("2048", "snake") for day in range(1, 26)]
     results = [(contest, placed(contest, day, 100)) for contest, day in games]
     cup = replace(daily("2048"), kind="cup", cup="cup-1")
-    totals = contests.totals([*results, (cup, placed(cup, 7, 100))])
+    tally = contests.Tally()
+    for contest, standings in [*results, (cup, placed(cup, 7, 100))]:
+        tally.add(contest, standings)
+    totals = tally.totals()
     assert [each.points for each in totals] == [20 * 200 + 100, 2 * sum(range(6, 26)) + 7]
 
 

@@ -6,8 +6,8 @@ contests with their points added. Times are seconds since 1970, and days and mon
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
@@ -228,19 +228,17 @@ def placed(contest: Contest, attempts: Iterable[Standing]) -> list[Standing]:
 
     ordered = sorted(attempts, key=order)
     best = next((each.value for each in ordered if each.value and each.value > 0), 0)
-    places: dict[tuple[bool, bool, int], int] = {}
+    found, places = [], dict[tuple[bool, bool, int], int]()
     for number, each in enumerate(ordered, 1):
-        places.setdefault(order(each), number)
-    return [
-        replace(each, place=places[order(each)], points=points(contest, each.value, best))
-        if each.finished
-        else each
-        for each in ordered
-    ]
+        if each.finished:
+            place, paid = places.setdefault(order(each), number), points(contest, each.value, best)
+            each = Standing(each.account, each.name, each.replay, True, each.value, place, paid)
+        found.append(each)
+    return found
 
 
 def points(contest: Contest, value: int | None, best: int) -> float:
-    if value is None or value <= 0 or not contest.season:
+    if value is None or value <= 0 or contest.kind == "challenge":
         return 0.0
     return FULL_POINTS * (best / value if contest.leaderboard.lowest_first else value / best)
 
@@ -249,30 +247,39 @@ def winners(standings: Iterable[Standing]) -> list[Standing]:
     return [each for each in standings if each.place == 1 and each.value is not None]
 
 
-def totals(results: Iterable[tuple[Contest, Sequence[Standing]]]) -> list[Total]:
-    """Each player's best twenty days of dailies, and all their rounds of cups. Best first."""
-    days, rounds = defaultdict[str, dict[str, float]](dict), defaultdict[str, float](float)
-    names, played = dict[str, str](), Counter[str]()
-    for contest, standings in results:
+class Tally:
+    """Each player's best twenty days of dailies, and all their rounds of cups."""
+
+    def __init__(self) -> None:
+        self._days = defaultdict[str, dict[str, float]](dict)
+        self._rounds = defaultdict[str, float](float)
+        self._names, self._played = dict[str, str](), Counter[str]()
+
+    def add(self, contest: Contest, standings: Iterable[Standing]) -> None:
         day = contest.day
         for each in standings:
             if each.finished:
-                names[each.account] = each.name
-                played[each.account] += 1
+                self._names[each.account] = each.name
+                self._played[each.account] += 1
                 if contest.cup:
-                    rounds[each.account] += each.points
+                    self._rounds[each.account] += each.points
                 else:
-                    days[each.account][day] = days[each.account].get(day, 0.0) + each.points
-    sums = {
-        # Rounded, so that the order of adding never breaks a tie.
-        account: round(sum(sorted(days[account].values())[-BEST_DAYS:]) + rounds[account], 6)
-        for account in names
-    }
-    found, places = [], dict[float, int]()
-    for number, account in enumerate(sorted(sums, key=lambda each: (-sums[each], each)), 1):
-        place = places.setdefault(sums[account], number)
-        found.append(Total(account, names[account], place, sums[account], played[account]))
-    return found
+                    days = self._days[each.account]
+                    days[day] = days.get(day, 0.0) + each.points
+
+    def totals(self) -> list[Total]:
+        """Best first."""
+        sums = {account: self._sum(account) for account in self._names}
+        found, places = [], dict[float, int]()
+        for number, each in enumerate(sorted(sums, key=lambda each: (-sums[each], each)), 1):
+            place = places.setdefault(sums[each], number)
+            found.append(Total(each, self._names[each], place, sums[each], self._played[each]))
+        return found
+
+    def _sum(self, account: str) -> float:
+        """Rounded, so that the order of adding never breaks a tie."""
+        best_days = sorted(self._days[account].values())[-BEST_DAYS:]
+        return round(sum(best_days) + self._rounds[account], 6)
 
 
 def trophy_winners(season: Iterable[Total]) -> list[Total]:

@@ -1,7 +1,7 @@
 """What the site shows. The store must be open as a host's, and is asked as by a guest."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -104,8 +104,10 @@ async def gather(store: Store) -> Content:
     tables = [*dailies, *(table for cup in cups for table in cup.rounds)]
     entrants = {each.account for table in tables for each in table.standings if each.finished}
     entrants |= {each.account for _, totals in seasons for each in totals}
+    points = _daily_points(dailies)
     profiles = [
-        await _profile(store, each, rankings, dailies) for each, _ in await store.admin.players()
+        await _profile(store, each, rankings, points[each.account])
+        for each, _ in await store.admin.players()
     ]
     profiles = [each for each in profiles if each.curves or each.player.account in entrants]
     games = await _best_games(store, rankings, tables)
@@ -117,21 +119,27 @@ async def _cup(store: Store, cup: str) -> Cup:
     return Cup(rounds, await store.contests.cup_totals(cup))
 
 
+def _daily_points(dailies: Sequence[Table]) -> Mapping[str, Mapping[float, float]]:
+    """By account, and then by the start of each day."""
+    points = defaultdict[str, defaultdict[float, float]](lambda: defaultdict(float))
+    for table in dailies:
+        for each in table.standings:
+            if each.finished:
+                points[each.account][table.contest.opens] += each.points
+    return points
+
+
 async def _profile(
-    store: Store, player: Player, rankings: Sequence[Ranking], dailies: Sequence[Table]
+    store: Store, player: Player, rankings: Sequence[Ranking], points: Mapping[float, float]
 ) -> Profile:
     """From the leaderboards, and not from their Statistics, which has their challenges too."""
-    account, curves, points = player.account, [], defaultdict[float, float](float)
+    account, curves = player.account, []
     played = {each.key for each in await store.scores.played_by(account)}
     for board in (each.leaderboard for each in rankings if each.leaderboard.key in played):
         count = (await store.scores.standings(board, account, 0)).records
         if scores := (await store.scores.standings(board, account, count)).scores:
             latest = sorted(scores, key=lambda score: score.played)[-PLOTTED:]
             curves.append(Curve(board, latest, scores[0], count))
-    for table in dailies:
-        for each in table.standings:
-            if each.account == account and each.finished:
-                points[table.contest.opens] += each.points
     trophies = (await store.contests.trophies([account]))[account]
     return Profile(player, curves, sorted(points.items()), trophies)
 

@@ -95,13 +95,11 @@ class Contests(Subject):
         return attempts.contests_where(sql, "cup = ? ORDER BY id", printable(cup)) if cup else []
 
     async def cup_totals(self, cup: str) -> list[Total]:
-        await self.settle()
-        return await self._read(settling.totals, "cup = ?", cup)
+        return await self._totals("cup = ?", cup)
 
     async def season_totals(self, season: str) -> list[Total]:
         """Its open contests count as they stand."""
-        await self.settle()
-        return await self._read(settling.totals, "season = ?", season)
+        return await self._totals("season = ?", season)
 
     @reads
     def seasons(self, sql: Sql) -> list[str]:
@@ -210,6 +208,14 @@ class Contests(Subject):
         today = await self.dailies()
         found = [each for each in stored if each not in today and not each.settled] + today
         return sorted(found, key=lambda each: ("challenge", "cup", "daily").index(each.kind))
+
+    async def _totals(self, condition: str, value: str) -> list[Total]:
+        """A contest at a time, because everybody's reads share one thread."""
+        await self.settle()
+        tally = contests.Tally()
+        for contest in await self._read(attempts.contests_where, condition, value):
+            await self._read(settling.add, tally, contest)
+        return await self._read(lambda _: tally.totals())
 
     async def _has_closed(self) -> bool:
         closes = await self._read(settling.next_close)

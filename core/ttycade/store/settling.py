@@ -63,8 +63,14 @@ def award_trophies(sql: Sql) -> None:
 
 
 def totals(sql: Sql, condition: str, *values: object) -> list[Total]:
-    found = attempts.contests_where(sql, condition, *values)
-    return contests.totals((each, attempts.standings(sql, each)) for each in found)
+    tally = contests.Tally()
+    for each in attempts.contests_where(sql, condition, *values):
+        add(sql, tally, each)
+    return tally.totals()
+
+
+def add(sql: Sql, tally: contests.Tally, contest: Contest) -> None:
+    tally.add(contest, attempts.standings(sql, contest))
 
 
 def _rate(sql: Sql, challenge: Contest, standings: Sequence[Standing]) -> None:
