@@ -15,14 +15,17 @@ from pathlib import Path
 from ttycade import signals
 
 
-def replace(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """What is too large to hold can be given in parts. A device or a pipe is only written to."""
+def replace(path: Path, data: bytes | Iterable[bytes], draft_name: str = "") -> None:
+    """What is too large to hold can be given in parts. A device or a pipe is only written to.
+
+    Files that may never have a next writer share a `draft_name`, so that their drafts have one.
+    """
     parts = [data] if isinstance(data, bytes) else data
     if path.exists() and not path.is_file():
         with path.open("wb") as file:
             file.writelines(parts)
         return
-    with _replacing(path, lambda draft: draft.touch(exist_ok=False)) as draft:
+    with _replacing(path, lambda draft: draft.touch(exist_ok=False), draft_name) as draft:
         _write(draft, parts)
 
 
@@ -58,10 +61,10 @@ def _write(path: Path, parts: Iterable[bytes]) -> None:
 
 
 @contextlib.contextmanager
-def _replacing(path: Path, create: Callable[[Path], None]) -> Iterator[Path]:
+def _replacing(path: Path, create: Callable[[Path], None], draft_name: str = "") -> Iterator[Path]:
     path = path.resolve()  # keep a symbolic link a link
     old = path.stat() if path.exists() else None
-    with _draft(path, create) as draft:
+    with _draft(path.with_name(draft_name or path.name), create) as draft:
         yield draft
         if old:
             draft.chmod(stat.S_IMODE(old.st_mode))

@@ -1,7 +1,10 @@
 """Dailies, challenges, cups and seasons, as they are stored and settled."""
 
 import shutil
+from dataclasses import replace
 from itertools import count
+from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -285,3 +288,45 @@ async def test_the_owner_takes_back_a_result_and_a_player(host):
     await host.admin.rebuild(lambda *_: None)
     assert {each.kind for each in await host.contests.listed("cy")} == {"daily"}
     assert await host.scores.head_to_head("cy") == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"id": "../outside"}, {"closes": "soon"}, {"options": {}}, {"entrants": ("ann", "ann")}],
+)
+async def test_a_contests_file_with_an_impossible_value_is_passed_over(store, folder, change):
+    sent = await store.challenges.send("ann", ["bob"], GAME, {})
+    path = folder.paths.contests / f"{sent.id}.json"
+    path.write_text(contest_files.encoded(replace(sent, **change)))
+    await store.admin.rebuild(print)
+    assert [each for each in await store.contests.listed("ann") if each.entrants] == [sent]
+
+
+async def test_other_reads_have_turns_while_a_season_is_added_up(store, clock, monkeypatch):
+    for day in range(3):
+        clock(day * DAY)
+        await finished(await daily(store, "ann"))
+    await store.contests.settle()
+    transactions, standings = [], attempts.standings
+
+    def noted(sql, contest):
+        transactions[-1].append(contest.id)
+        return standings(sql, contest)
+
+    async def read(query, *arguments):
+        transactions.append([])
+        return await store._gateway.read(query, *arguments)
+
+    monkeypatch.setattr(attempts, "standings", noted)
+    monkeypatch.setattr(store.contests, "_read", read)
+    (total,) = await store.contests.season_totals("2030-01")
+    assert total.played == 3 and max(map(len, transactions)) == 1
+
+
+async def test_the_draft_of_a_challenge_that_was_never_sent_goes_with_the_next(store, folder):
+    cut_short = patch.object(Path, "replace", side_effect=KeyError)
+    with cut_short, patch.object(Path, "unlink"), pytest.raises(KeyError):  # as by kill -9
+        await store.challenges.send("ann", ["bob"], GAME, {})
+    assert list(folder.paths.contests.glob(".*.draft"))
+    sent = await store.challenges.send("ann", ["bob"], GAME, {})
+    assert [path.stem for path in folder.paths.contests.iterdir()] == [sent.id]

@@ -15,7 +15,7 @@ from tests.support.data_folders import (
 from ttycade import ranking
 from ttycade.engine import catalog
 from ttycade.errors import UserError
-from ttycade.store import library
+from ttycade.store import library, results
 from ttycade.store.index import rows
 
 
@@ -147,3 +147,16 @@ def test_a_damaged_file_takes_back_no_score(folder, part):
     folder.lose_database()
     folder.catch_up()
     assert folder.listed() == [replay]
+
+
+@pytest.mark.parametrize(
+    ("field", "value"), [("name", 7), ("account", []), ("played", 1e18), ("score", 1 << 63)]
+)
+def test_a_result_with_an_impossible_value_is_made_again_from_its_replay(folder, field, value):
+    replay = folder.play("ann")
+    result = results.load(folder.paths, replay)
+    entries = [result.entries[0]._replace(**{field: value})]
+    results.save(folder.paths, replay, result._replace(entries=entries))
+    folder.lose_database()
+    folder.catch_up()
+    assert "ann" in run("scores") and results.load(folder.paths, replay).values == result.values

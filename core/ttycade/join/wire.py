@@ -4,14 +4,15 @@ A message is a zero byte, two bytes of length, and a msgpack array of its name a
 """
 
 from dataclasses import dataclass
-from types import UnionType
-from typing import Any, Literal, get_args, get_origin
+from itertools import repeat
+from typing import Any, get_args
 
 import msgpack
 
 from ttycade.errors import UserError
 from ttycade.join.messages import FromClient, FromHost
 from ttycade.limiter import RateLimit
+from ttycade.typed import is_of_type
 
 Message = FromHost | FromClient
 
@@ -85,23 +86,10 @@ class MessageReader:
             message: Message = self._kinds[name](*fields[: len(types)])
         except (KeyError, TypeError):
             raise ProtocolError(self._sender) from None
-        if not all(map(_is, fields, types)):
+        if not all(map(is_of_type, fields, types, repeat(_is_plain))):
             raise ProtocolError(self._sender)
         return message
 
 
-def _is(value: Any, kind: Any) -> bool:
-    """Whether a value is of the type that a field is annotated with."""
-    if type(value) is kind:
-        return kind is not int or value >= 0
-    outer, inner = get_origin(kind), get_args(kind)
-    if outer is Literal:
-        return value in inner
-    if outer is UnionType:
-        return any(_is(value, each) for each in inner)
-    if type(value) is not outer:
-        return False
-    if outer is dict:
-        return all(_is(key, inner[0]) and _is(item, inner[1]) for key, item in value.items())
-    kinds = inner[:1] * len(value) if inner[-1] is ... else inner
-    return len(value) == len(kinds) and all(map(_is, value, kinds))
+def _is_plain(value: object, kind: type) -> bool:
+    return type(value) is kind and not (isinstance(value, int) and value < 0)

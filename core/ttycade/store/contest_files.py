@@ -11,7 +11,8 @@ from ttycade import files
 from ttycade.contests import Contest
 from ttycade.ranking import Leaderboard
 from ttycade.store.paths import Paths
-from ttycade.store.records import StorageError
+from ttycade.store.records import DAMAGE, StorageError, is_storable
+from ttycade.typed import is_of_type
 
 EVERYBODY = ""  # in the table of entrants
 
@@ -19,7 +20,7 @@ EVERYBODY = ""  # in the table of entrants
 def save(sql: sqlite3.Connection, paths: Paths, contest: Contest) -> None:
     """The file goes first. After a crash it may be ahead of the rows, but never behind them."""
     paths.contests.mkdir(exist_ok=True)
-    files.replace(paths.contests / f"{contest.id}.json", encoded(contest).encode())
+    files.replace(paths.contests / f"{contest.id}.json", encoded(contest).encode(), "contest")
     put_rows(sql, contest)
 
 
@@ -34,8 +35,17 @@ def put_rows(sql: sqlite3.Connection, contest: Contest) -> None:
 def index_all(sql: sqlite3.Connection, paths: Paths) -> None:
     """A damaged file is passed over, and leaves its rows as they are."""
     for path in paths.contests.glob("*.json"):
-        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-            put_rows(sql, decoded(path.read_bytes()))
+        with contextlib.suppress(OSError, *DAMAGE):
+            if _is_whole(contest := decoded(path.read_bytes())) and contest.id == path.stem:
+                put_rows(sql, contest)
+
+
+def _is_whole(contest: Contest) -> bool:
+    if not is_of_type(contest, Contest, is_storable):
+        return False
+    named = list(filter(None, contest.entrants))
+    fits_kind = bool(contest.entrants) == (contest.kind == "challenge")
+    return fits_kind and "mode" in contest.options and len(set(named)) == len(named)
 
 
 def encoded(contest: Contest) -> str:

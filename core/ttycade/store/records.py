@@ -14,6 +14,10 @@ NAME_COLUMNS = 16
 GUEST = "guest"
 GUEST_ACCOUNT = re.compile(rf"{GUEST}( [0-9]+)?")  # the names that a host gives its guests, folded
 HOST = "Host"  # the owner's name in the chat
+LARGEST = (1 << 63) - 1  # that SQLite holds
+TIMES = -3e9, 2.3e11  # a little wider than the years that a replay can have
+DAMAGE = ValueError, LookupError, TypeError, AttributeError, RecursionError  # in reading JSON
+_SURROGATE = re.compile("[\ud800-\udfff]")
 Kind = Literal["local", "password", "key", "lost"]
 """How a player came to be. A lost one owns replays, but the database has no more of them."""
 
@@ -32,6 +36,15 @@ class WouldUnrankError(UserError):
     def __init__(self, message: str, replay: str, account: str | None) -> None:
         super().__init__(message)
         self.replay, self.account = replay, account
+
+
+def is_storable(value: object, kind: type) -> bool:
+    """Whether a plain value from a file fits its column. Every float there is a time of day."""
+    if kind is float:
+        return isinstance(value, int | float) and TIMES[0] < value < TIMES[1]
+    if kind in (int, bool):
+        return isinstance(value, int) and abs(value) <= LARGEST
+    return isinstance(value, kind) and not (kind is str and _SURROGATE.search(str(value)))
 
 
 def checked_name(text: str) -> str:

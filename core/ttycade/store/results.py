@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ttycade import files
 from ttycade.ranking import Leaderboard
 from ttycade.store.paths import Paths
-from ttycade.store.records import Entry
+from ttycade.store.records import DAMAGE, Entry, is_storable
+from ttycade.typed import is_of_type
 
 VERSION = 1
 
@@ -109,9 +110,10 @@ def load(paths: Paths, replay: str) -> Result | None:
             details and Details(*details),
             match and match._replace(seats=[Seat(*seat) for seat in match.seats]),
         )
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
+    except (FileNotFoundError, *DAMAGE):
         return None
-    return result if all(entry.replay == replay for entry in result.entries) else None
+    is_whole = is_of_type(result, Result, is_storable) and (not result.match or result.match.seats)
+    return result if is_whole and all(entry.replay == replay for entry in result.entries) else None
 
 
 def _rows(values: dict[Leaderboard, int]) -> list[tuple[str, str, int]]:

@@ -20,11 +20,10 @@ from ttycade.store import headers, results
 from ttycade.store.database import Sql
 from ttycade.store.index import game_news, matches, rows
 from ttycade.store.paths import Paths
-from ttycade.store.records import Entry, StorageError
+from ttycade.store.records import LARGEST, Entry, StorageError
 from ttycade.store.results import Attempt, Details, MatchResult, Result, Seat
 
 LONGEST_OPTION = 64  # that is kept of a won game; a whole starting position is not
-LARGEST = (1 << 63) - 1  # that SQLite holds
 
 
 class Summary(NamedTuple):
