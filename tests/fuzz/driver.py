@@ -16,6 +16,10 @@ with atheris.instrument_imports(include=["ttycade", "ttycade_games"]):
     from tests.fuzz.mutating import with_a_value_changed
     from tests.fuzz.targets import SAMPLES, TARGETS, attempt
 
+    # Modules that load at their first use must do so in here, or they give no coverage.
+    for sample in SAMPLES.get(target := TARGETS.get("".join(sys.argv[1:2])), ()):
+        attempt(target, sample)
+
 DEFAULTS = ("-max_total_time=120", "-rss_limit_mb=1024", "-timeout=10", "-print_final_stats=1")
 
 
@@ -26,9 +30,8 @@ def mutate(data, max_size, seed):
 
 
 def main():
-    if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
+    if not target:
         sys.exit(f"name a target: {', '.join(TARGETS)}")
-    target = TARGETS[sys.argv[1]]
     with tempfile.TemporaryDirectory(prefix="ttycade-corpus-") as corpus:
         for number, sample in enumerate(SAMPLES[target]):
             Path(corpus, str(number)).write_bytes(sample)

@@ -1,5 +1,6 @@
-"""Small changes to an input: to its bytes, or to a value in it if it is msgpack."""
+"""Small changes to an input: to its bytes, or to a value in it if it is msgpack or JSON."""
 
+import json
 import math
 
 import msgpack
@@ -8,7 +9,16 @@ from tests.support.recordings import packed
 
 SPLINTERS = (b"\0", b"\xff", b"\n", b"\x1b", b"-1", b"9" * 30, b"=", b"/", b",", b'"', b"[")
 NUMBERS = (0, 1, 2, 6, -1, 4096, 86_400_001, -(1 << 63), (1 << 64) - 1, True, 0.5, math.nan)
-TEXTS = ("", "x", "\x1b[2J\n", "李" * 300, "forfeit", "release", "9999-12-31T23:59:59-23:00")
+TEXTS = (
+    "",
+    "x",
+    "\x1b[2J\n",
+    "李" * 300,
+    "forfeit",
+    "release",
+    "../x",
+    "9999-12-31T23:59:59-23:00",
+)
 ANYTHING = (*NUMBERS, *TEXTS, None, b"", [], [[]], {}, {"": []})
 
 
@@ -37,9 +47,17 @@ def with_bytes_changed(rng, data, others):
 
 
 def with_a_value_changed(rng, data):
-    """It is still msgpack, and so gets past the decoder. None if it was not msgpack."""
-    if not (objects := objects_in(data)):
+    """It is still msgpack or JSON, and so gets past the decoder. None if it was neither."""
+    if objects := objects_in(data):
+        return packed(*_changed(rng, objects))
+    try:
+        objects = _changed(rng, objects_in(packed(json.loads(data))) or [{}])
+        return json.dumps(objects[0], default=repr).encode()
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
         return None
+
+
+def _changed(rng, objects):
     places = list(_places(objects))
     holder, key = rng.choice(places)
     value, values = holder[key], [each[at] for each, at in places]
@@ -53,10 +71,12 @@ def with_a_value_changed(rng, data):
         holder[key] = with_a_value_changed(rng, value) or rng.choice(SPLINTERS)
     elif type(value) is int:
         holder[key] = rng.choice((rng.choice(NUMBERS), value // 2, value ^ 1, value % 9999 * 10))
+    elif type(value) is float:
+        holder[key] = rng.choice((*NUMBERS, math.inf, value * 1000, -value))
     else:
         alike = [each for each in rng.choice((values, ANYTHING)) if type(each) is type(value)]
         holder[key] = msgpack.unpackb(msgpack.packb(rng.choice(alike or ANYTHING)))
-    return packed(*objects)
+    return objects
 
 
 def _places(holder):

@@ -8,13 +8,27 @@ from tests.fuzz.mutating import with_a_value_changed, with_bytes_changed
 from tests.fuzz.targets import SAMPLES, TARGETS, attempt
 
 ROUNDS = 400
-FEWER_ROUNDS = {"to_host": 40, "to_client": 60}  # each plays a game
+# Each of these plays a game, or writes files.
+FEWER_ROUNDS = {
+    "to_host": 40,
+    "to_client": 60,
+    "settings": 150,
+    "result_file": 40,
+    "contest_file": 25,
+}
 
 
 def mutated(rng, samples):
     sample = rng.choice(samples)
     changed = with_a_value_changed(rng, sample) if rng.random() < 0.6 else None
     return changed or with_bytes_changed(rng, sample, samples)
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_every_sample_is_accepted(name):
+    """Or its mutations would not reach the depths of the parser."""
+    target = TARGETS[name]
+    assert [data for data in SAMPLES[target] if not attempt(target, data)] == []
 
 
 @pytest.mark.parametrize("name", TARGETS)
