@@ -28,10 +28,10 @@ def recording(game, options, seed=1):
 
 
 def tetris(minutes):
-    """The best bot's placements, at two pieces a second."""
+    """A bot's placements, at two pieces a second."""
     recorder, data = recording("tetris", {"mode": "sprint", "goal": 0})
-    for start_ms in range(0, minutes * 60_000, PIECE_MS):
-        actions = [action for _, action in bots.think(recorder.simulation, 0, "best") if action]
+    for start_ms in range(0, round(minutes * 60_000), PIECE_MS):
+        actions = [action for _, action in bots.think(recorder.simulation, 0, "normal") if action]
         for number, action in enumerate(actions, 1):
             recorder.apply(start_ms + number * PIECE_MS // len(actions), 0, action)
     assert recorder.simulation.game.facts()[0]["pieces"] == minutes * 120
