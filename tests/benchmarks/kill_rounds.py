@@ -86,7 +86,7 @@ class Player:
         resumes = replay and not games[replay].outcome and self.judge.fact(replay, "moves") < 30
         replay = replay if resumes and self.dice.random() < 0.5 else None
         with self._started(*["resume", replay] if replay else ["play", "2048"]) as terminal:
-            self._move_and_kill(terminal, replay, last_keys)
+            self._move_and_kill(terminal, replay, last_keys, drawn_early=not replay)
 
     def _is_solo(self, replay):
         return (header := self.judge.headers[replay]).game == "2048" and not header.contest
@@ -165,11 +165,15 @@ class Player:
         program = sys.executable, "-P", "-c", PROGRAM.format(self.ahead)
         return Pty([*program, *command], self.paths.data)
 
-    def _move_and_kill(self, terminal, replay, last_keys):
+    def _move_and_kill(self, terminal, replay, last_keys, drawn_early=False):
+        """A new game that is no attempt is drawn before it has a replay, or takes keys."""
         dice, only_moves = self.dice, set(last_keys) <= set(ARROWS)
         moves = int(terminal.expect(r"Moves +(\d+)")[1])
         assert moves == (self.judge.fact(replay, "moves") if replay else 0), "it began elsewhere"
         self.counts["games continued"] += bool(replay)
+        if drawn_early:
+            terminal.send(*ARROWS)
+            terminal.expect(r"Moves +[1-9]")
         for _ in range(dice.randrange(15)):
             terminal.send(dice.choice(ARROWS))
             terminal.drain(dice.random() * 0.004)

@@ -154,7 +154,7 @@ async def _screens(home, member_count):
             figures[label] = f"{ms:.1f} ms ({longest:.1f} at once), {peak_kb:.0f} KB"
         clock.now.return_value += 60 * DAY
         ms, longest = await cost(store.contests.settle)
-        assert await store.contests.next_close() is None
+        assert not await store.contests._has_closed()
         figures["settling after 60 days"] = f"{ms:.1f} ms ({longest:.1f} at once)"
 
     async with open_arcade(home, hosted=True) as arcade:

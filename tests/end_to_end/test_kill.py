@@ -20,7 +20,6 @@ def test_the_rounds_notice_lost_moves(home, monkeypatch):
     kill = Pty.kill
 
     def losing_the_moves(terminal):
-        terminal.expect(r"Moves +[1-9]")  # a busy machine may not have shown one yet
         kill(terminal)
         [path] = home.glob("**/replays/*.replay")
         path.write_bytes(encode_header(load(path).header))
