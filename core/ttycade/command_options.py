@@ -1,7 +1,8 @@
 """The options that the command line and commands over SSH have in common."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from functools import partial, reduce
+from typing import Any
 
 import click
 
@@ -12,8 +13,6 @@ from ttycade.engine.simulation import Simulation
 from ttycade.engine.spec import BOT_LEVELS, GameSpec
 from ttycade.errors import UserError, quoted
 from ttycade.ranking import why_setup_unranked
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 def _complete_game(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
@@ -46,70 +45,46 @@ def _bot_with_speed(context: click.Context, _: click.Parameter, level: str | Non
     return level if speed is None else bots.with_speed(level or BOT_LEVELS[-1], speed)
 
 
-def decorated(command: F, *decorators: Callable[[F], F]) -> F:
-    for decorator in reversed(decorators):
-        command = decorator(command)
-    return command
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """As if they were written above one another."""
+    return lambda command: reduce(lambda inner, each: each(inner), reversed(decorators), command)
 
 
-def game_options(command: F) -> F:
-    return decorated(
-        command,
-        click.argument("game", shell_complete=_complete_game),
-        click.option(
-            "--mode", metavar="M", shell_complete=_complete_mode, help="Short for --set mode=M."
-        ),
-        click.option("--players", type=int, metavar="N", help="Up to 6, where the mode allows."),
-        click.option("--seed", type=int, metavar="N", help="The same seed deals the same game."),
-        click.option(
-            "--set",
-            "options",
-            multiple=True,
-            metavar="KEY=VALUE",
-            callback=_pairs,
-            help="A rule option; the games command lists them.",
-        ),
-        click.option(
-            "--bot",
-            type=click.Choice(BOT_LEVELS, case_sensitive=False),
-            callback=_bot_with_speed,
-            help="A bot plays alone, or takes the other seats.",
-        ),
-        click.option(
-            "--bot-speed",
-            type=click.FloatRange(*bots.SPEEDS),
-            metavar="N",
-            is_eager=True,
-            expose_value=False,
-            callback=_note_bot_speed,
-            help="How fast the bot plays; in Tetris, pieces a second.",
-        ),
-    )
+def json_option(about: str = "Print a list of objects.") -> Callable[[Any], Any]:
+    return click.option("--json", "as_json", is_flag=True, help=about)
 
 
-def score_options(command: F) -> F:
-    return decorated(
-        command,
-        click.argument("game", required=False, shell_complete=_complete_game),
-        click.option("--json", "as_json", is_flag=True, help="Print a list of objects."),
-        click.option("--best", is_flag=True, help="Each player's best only."),
-        click.option(
-            "--limit",
-            type=click.IntRange(1, 1000),
-            default=100,
-            show_default=True,
-            help="Rows for each leaderboard.",
-        ),
-    )
-
-
+game_argument = partial(click.argument, "game", shell_complete=_complete_game)
+mode_option = partial(click.option, "--mode", metavar="M", shell_complete=_complete_mode)
 daily_option = click.option("--daily", is_flag=True, help="Your one attempt at today's daily.")
-
-
-challenge_options = (
-    click.argument("names", metavar="NAME[,NAME...]"),
-    click.argument("game", shell_complete=_complete_game),
-    click.option("--mode", metavar="M", shell_complete=_complete_mode, help="A ranked mode."),
+game_options = together(
+    game_argument(),
+    mode_option(help="Short for --set mode=M."),
+    click.option("--players", type=int, metavar="N", help="Up to 6, where the mode allows."),
+    click.option("--seed", type=int, metavar="N", help="The same seed deals the same game."),
+    click.option(
+        "--set",
+        "options",
+        multiple=True,
+        metavar="KEY=VALUE",
+        callback=_pairs,
+        help="A rule option; the games command lists them.",
+    ),
+    click.option(
+        "--bot",
+        type=click.Choice(BOT_LEVELS, case_sensitive=False),
+        callback=_bot_with_speed,
+        help="A bot plays alone, or takes the other seats.",
+    ),
+    click.option(
+        "--bot-speed",
+        type=click.FloatRange(*bots.SPEEDS),
+        metavar="N",
+        is_eager=True,
+        expose_value=False,
+        callback=_note_bot_speed,
+        help="How fast the bot plays; in Tetris, pieces a second.",
+    ),
 )
 
 

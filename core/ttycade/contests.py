@@ -176,6 +176,10 @@ def ranked_modes(spec: GameSpec) -> list[Mode]:
     return [mode for mode in spec.modes if mode.rankings and 1 in player_counts(spec, mode)]
 
 
+def usual_mode(spec: GameSpec) -> str:
+    return (ranked_modes(spec) or spec.modes)[0].name
+
+
 def new(
     contest_id: str,
     kind: Kind,

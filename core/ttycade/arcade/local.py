@@ -3,14 +3,14 @@
 import contextlib
 import os
 import signal
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import trio
 
 from ttycade import lazy
 from ttycade.accounts import account_of, unix_name
-from ttycade.arcade.user import User
+from ttycade.arcade.user import Screens, User
 from ttycade.config import brought
 from ttycade.config.reading import Config
 from ttycade.errors import UserError
@@ -26,8 +26,6 @@ from ttycade.widgets.page import sentence
 
 with lazy.imports():
     from ttycade.arcade.menus import account
-
-Screens = Callable[[User], Awaitable[object]]
 
 
 def run(

@@ -22,6 +22,7 @@ from ttycade.store.store import Store
 from ttycade.widgets.page import sentence
 
 T = TypeVar("T")
+Screens = Callable[["User"], Awaitable[object]]
 GAMES_TO_LEARN = 5  # after so many, a player knows a game's keys and needs no hints
 
 

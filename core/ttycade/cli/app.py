@@ -11,11 +11,10 @@ import click
 
 from ttycade import collector, files
 from ttycade.cli import interactive
-from ttycade.cli.closing_output import flush_at_exit, print_at_exit
 from ttycade.cli.lazy_group import LazyGroup
+from ttycade.cli.output import flush_at_exit, warn
 from ttycade.engine import catalog, program
 from ttycade.errors import BrokenGameError, UserError, leaves
-from ttycade.graphics.text import printable
 from ttycade.runtime import debugging
 from ttycade.store.paths import Paths
 
@@ -54,7 +53,7 @@ def run(argv: Sequence[str] | None = None) -> int:
             raise
         return request.code or 0
     except Exception as error:
-        print_at_exit(f"{program.name()}: {printable(_explained(error))}", err=True)
+        warn(_explained(error))
         flush_at_exit()
         return 1
     return 0

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ttycade.cli.output import say, warn
 from ttycade.cli.progress import LONG_BYTES, is_long, progress
 from ttycade.cli.replay_files import (
     FILE,
@@ -19,13 +20,13 @@ from ttycade.cli.replay_files import (
     read,
     write,
 )
-from ttycade.command_options import checked_game, game_options
-from ttycade.engine import catalog, program
+from ttycade.command_options import checked_game, game_options, json_option
+from ttycade.engine import catalog
 from ttycade.engine.bots import checked_levels
 from ttycade.engine.options import accepted
 from ttycade.engine.resolve import counts_text, player_counts
 from ttycade.errors import BrokenGameError, UserError
-from ttycade.graphics.text import duration, printable
+from ttycade.graphics.text import duration
 from ttycade.ranking import why_setup_unranked
 from ttycade.replay import describing, script
 from ttycade.replay.headless import play_script
@@ -108,7 +109,7 @@ def verify(paths: tuple[Path, ...]) -> None:
             line = f"{file}: FAILED, {error}"
         done += size
         if len(found) > 1 or not faults:
-            click.echo(printable(line))
+            say(line)
     if faults:
         raise (
             faults[0]
@@ -130,7 +131,7 @@ def _verified(file: Path, done: int, size: int, total: int) -> str:
 @click.command()
 @click.argument("file", type=FILE_OR_STREAM)
 @game_file_option
-@click.option("--json", "as_json", is_flag=True, help="Print the result object.")
+@json_option("Print the result object.")
 @click.option("--script", "as_script", is_flag=True, help="Print the inputs, for sim --inputs.")
 def inspect(file: Path, as_json: bool, as_script: bool) -> None:
     """Describe a replay."""
@@ -159,7 +160,7 @@ def _print_script(file: Path) -> None:
         with opening(replay) as show:
             play(replay, spec, show)
     except (UserError, BrokenGameError) as error:
-        click.echo(printable(f"{program.name()}: warning: {file}: {error}"), err=True)
+        warn(f"warning: {file}: {error}")
     path = catalog.file_of(spec)
     click.echo("\n".join(script.lines(replay, replay.end_ms, str(path) if path else None)))
 
@@ -168,7 +169,7 @@ def _print_script(file: Path) -> None:
 def games() -> None:
     """List the installed games, with their modes, options and actions."""
     for problem in catalog.problems():
-        click.echo(f"{program.name()}: {printable(problem)}", err=True)
+        warn(problem)
     for spec in catalog.games():
         click.echo(f"{spec.id}: {spec.title}\n  modes")
         for mode in spec.modes:

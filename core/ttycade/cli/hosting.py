@@ -8,20 +8,20 @@ import click
 
 from ttycade.cli.lazy_group import LazyGroup
 from ttycade.cli.replay_files import FILE
+from ttycade.command_options import together
 from ttycade.config.settings import HOST_OPTIONS
+from ttycade.engine.options import Option
 from ttycade.host.owner.directions import DEFAULT_PORT
 
 
-def _limit_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for name, option in reversed(HOST_OPTIONS.items()):
-        assert isinstance(option.accepts, range)
-        command = click.option(
-            f"--{name.replace('_', '-')}",
-            type=click.IntRange(option.accepts[0], option.accepts[-1]),
-            metavar="N",
-            help=f"{option.about}; {option.default} by default.",
-        )(command)
-    return command
+def _limit_option(option: Option) -> Callable[[Any], Any]:
+    assert isinstance(option.accepts, range)
+    return click.option(
+        f"--{option.name.replace('_', '-')}",
+        type=click.IntRange(option.accepts[0], option.accepts[-1]),
+        metavar="N",
+        help=f"{option.about}; {option.default} by default.",
+    )
 
 
 @click.command()
@@ -41,7 +41,7 @@ def _limit_options(command: Callable[..., Any]) -> Callable[..., Any]:
     metavar="FILE",
     help="Let in only invited keys, and those in this file.",
 )
-@_limit_options
+@together(*map(_limit_option, HOST_OPTIONS.values()))
 def serve(host: str, port: int, authorized_keys: Path | None, **limits: int | None) -> None:
     """Host the arcade over SSH."""
     from ttycade.host.server import run
@@ -49,7 +49,7 @@ def serve(host: str, port: int, authorized_keys: Path | None, **limits: int | No
     run(host, port, authorized_keys, {name: n for name, n in limits.items() if n is not None})
 
 
-@click.group(cls=LazyGroup, modules=["running_host", "stored"])
+@click.group(cls=LazyGroup, modules=["running_host", "admin"])
 def admin() -> None:
     """A running host, players, keys, bans, backup, and rebuilding the scores."""
 

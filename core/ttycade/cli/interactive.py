@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ttycade import lazy, ranking, signals
-from ttycade.cli.closing_output import print_at_exit
+from ttycade.cli.output import print_at_exit
 from ttycade.cli.replay_files import FILE, about, game_file_option, located, read, surveyed
 from ttycade.collector import loading
 from ttycade.command_options import checked_game, daily_option, game_options
@@ -26,7 +26,7 @@ from ttycade.replay.recorder import check_destination
 from ttycade.store.paths import Paths
 
 if TYPE_CHECKING:
-    from ttycade.arcade.user import User
+    from ttycade.arcade.user import Screens, User
 
 with lazy.imports():  # the other commands need none of these
     from ttycade.arcade import first_frame, local
@@ -39,17 +39,21 @@ with lazy.imports():  # the other commands need none of these
     from ttycade.terminal import local as terminal
 
 
-def show(load: Callable[[], "local.Screens"], first: "first_frame.Draw | None" = None) -> None:
+def show(load: Callable[[], "Screens"], first: "first_frame.Draw | None" = None) -> None:
     """`load` gives the screens. It is called once the `first` frame has been painted."""
-    paths, guest_name = Paths.find(), ""
+    with loading():
+        with lazy.imports():  # the modules that paint the first frame import it too
+            import trio  # noqa: F401
+        terminal.local_profile()  # of all faults, having no terminal is named first
+        config, guest_name = reading.load((paths := Paths.find()).config), ""
     # For afterwards: a hang-up's signal can come long after the end of input that it caused.
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
-    with signals.noted() as signalled, contextlib.ExitStack() as stack:
+    with (
+        signals.noted() as signalled,
+        terminal.LocalScreen() as screen,
+        contextlib.ExitStack() as stack,
+    ):
         with loading():
-            with lazy.imports():  # the modules that paint the first frame import it too
-                import trio  # noqa: F401
-            screen = stack.enter_context(terminal.LocalScreen())
-            config = reading.load(paths.config)
             if any(map(catalog.is_from_file, catalog.selection().added)):
                 # Retrying and watching read a replay back, so games are stored until the end.
                 folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="ttycade-"))
@@ -108,7 +112,7 @@ def play(record: Path | None, race: Path | None, daily: bool, watch: bool, **req
     def first(*where: Any) -> None:
         first_frame.solo_game(spec, options, fresh if seed is None else seed, *where)
 
-    def load() -> "local.Screens":
+    def load() -> "Screens":
         start = starts.NewGame(spec, setup.players, options, seed, bot, fresh_seed=fresh)
         start = replace(start, daily=daily, race=race, record=record, unranked=unranked)
         return partial(keyboard.play, start=start)

@@ -6,9 +6,11 @@ from pathlib import Path
 import click
 
 from ttycade import lazy
+from ttycade.cli.output import say
 from ttycade.cli.progress import progress
 from ttycade.cli.replay_files import FILE, about, game_file_option, game_output, located, surveyed
-from ttycade.graphics.text import duration, printable
+from ttycade.command_options import json_option
+from ttycade.graphics.text import duration
 
 with lazy.imports():
     from ttycade.cli import stored
@@ -18,7 +20,7 @@ with lazy.imports():
 @click.command()
 @click.argument("file", type=FILE)
 @game_file_option
-@click.option("--json", "as_json", is_flag=True, help="Print a list of ms, seat and text.")
+@json_option("Print a list of ms, seat and text.")
 def review(file: Path, as_json: bool) -> None:
     """Print a replay's mistakes, the largest first."""
     with about(file := located(file)):
@@ -35,7 +37,7 @@ def review(file: Path, as_json: bool) -> None:
         return
     for each in finder.mistakes:
         when = duration(each.ms, precise=True)
-        click.echo(printable(f"{when}  {header.names[each.seat]}: {each.text}"))
+        say(f"{when}  {header.names[each.seat]}: {each.text}")
     if not finder.mistakes:
         click.echo("No clear mistakes.")
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from ttycade.command_options import json_option
 from ttycade.engine import program
 from ttycade.errors import UserError, quoted
 from ttycade.graphics.text import padded, printable, width
@@ -32,7 +33,7 @@ def listening() -> tuple[str, int] | None:
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print one object, for monitoring.")
+@json_option("Print one object, for monitoring.")
 def status(as_json: bool) -> None:
     """Show who is on the running host, its load and its disk."""
     answers = _ask(command="status")

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ttycade import lazy
+from ttycade.cli.output import say, warn
 from ttycade.cli.progress import progress
 from ttycade.cli.replay_files import (
     FILE,
@@ -17,9 +18,7 @@ from ttycade.cli.replay_files import (
     surveyed,
     write,
 )
-from ttycade.engine import program
 from ttycade.errors import UserError
-from ttycade.graphics.text import printable
 from ttycade.replay.timeline import Timeline
 
 with lazy.imports():
@@ -80,9 +79,9 @@ def site(folder: Path) -> None:
     with progress("writing", long=True) as show, game_output():
         report = pages.publish(shown, folder, show or (lambda _: None))
     for problem in report.problems:
-        click.echo(printable(f"{program.name()}: {problem}"), err=True)
+        warn(problem)
     counts = f"{report.pages} pages, {report.written} written, {report.deleted} deleted"
-    click.echo(printable(f"{folder / 'index.html'}: {counts}"))
+    say(f"{folder / 'index.html'}: {counts}")
 
 
 COMMANDS = export, site

@@ -11,6 +11,7 @@ import trio
 
 from ttycade.arcade.menus import account
 from ttycade.arcade.online.online_user import OnlineUser
+from ttycade.arcade.user import Screens
 from ttycade.config import brought
 from ttycade.engine import program
 from ttycade.errors import UserError, leaves
@@ -19,7 +20,7 @@ from ttycade.host.fairness.admission import origin
 from ttycade.host.open_session import Interactive, OpenSession
 from ttycade.host.ssh.channel import Channel
 from ttycade.host.ssh.remote_terminal import RemoteSession, RemoteTerminal
-from ttycade.remote.commands import Draws, Screens, help_text, parse
+from ttycade.remote.commands import Draws, help_text, parse
 from ttycade.rooms.lobby import Lobby
 from ttycade.rooms.members import TICKET
 from ttycade.runtime.background import log

@@ -6,31 +6,24 @@ Nothing here takes a path.
 
 import re
 import shlex
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from ttycade import command_options as options
 from ttycade import lazy
-from ttycade.command_options import (
-    challenge_options,
-    daily_option,
-    decorated,
-    game_options,
-    score_options,
-)
 from ttycade.engine import program
 
 if TYPE_CHECKING:
-    from ttycade.arcade.user import User
+    from ttycade.arcade.user import Screens
 
 with lazy.imports():  # an entry names its function in a lambda, so that only its own is loaded
     from ttycade.remote import contests, drawing, news, printing, replays
 
 MAX_COMMAND = 4096  # characters
-Screens = Callable[["User"], Awaitable[object]]
 # A quotation opens only where a word or a value starts. Group 1 is a mark that quotes nothing.
 QUOTING = re.compile(r"""(?<![^\s='"])(?:'[^']*'|"(?:\\.|[^"\\])*")|\\.|(['"\\])""", re.DOTALL)
 
@@ -45,7 +38,7 @@ class Command:
     """click's decorators."""
 
     def parser(self, callback: Callable[..., None] = lambda: None) -> click.Command:
-        declared = decorated(lambda **given: callback(**given), *self.parameters)
+        declared = options.together(*self.parameters)(lambda **given: callback(**given))
         return click.command(self.name, help=self.about)(declared)
 
 
@@ -60,7 +53,7 @@ class Prints(Command):
 
 @dataclass(frozen=True)
 class Draws(Command):
-    screens: Callable[[], Callable[..., Screens]]
+    screens: Callable[[], Callable[..., "Screens"]]
     """The function takes the parameters by name, and refuses bad ones before anything is drawn."""
     needs_lobby: bool = False
     """Only `serve` has one."""
@@ -77,7 +70,7 @@ COMMANDS: tuple[Prints | Draws, ...] = (
         "GAME [--mode M] [--players N] [--seed N] [--set KEY=VALUE]\n"
         "[--bot LEVEL] [--bot-speed N] [--daily]",
         "Go straight into a game.",
-        [game_options, daily_option],
+        [options.game_options, options.daily_option],
         lambda: drawing.play,
     ),
     Draws(
@@ -100,7 +93,11 @@ COMMANDS: tuple[Prints | Draws, ...] = (
         "challenge",
         "NAME[,NAME...] GAME [--mode M]",
         "Send a challenge, and start your attempt.",
-        challenge_options,
+        [
+            click.argument("names", metavar="NAME[,NAME...]"),
+            options.game_argument(),
+            options.mode_option(help="A ranked mode."),
+        ],
         lambda: drawing.challenge,
         local=True,
     ),
@@ -116,14 +113,25 @@ COMMANDS: tuple[Prints | Draws, ...] = (
         "contests",
         "[--json]",
         "Print the open and recent contests, with their ids and standings.",
-        [click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")],
+        [options.json_option()],
         lambda: contests.report,
     ),
     Prints(
         "scores",
         "[GAME] [--json] [--best] [--limit N]",
         "Print the leaderboards, with their averages.",
-        [score_options],
+        [
+            options.game_argument(required=False),
+            options.json_option(),
+            click.option("--best", is_flag=True, help="Each player's best only."),
+            click.option(
+                "--limit",
+                type=click.IntRange(1, 1000),
+                default=100,
+                show_default=True,
+                help="Rows for each leaderboard.",
+            ),
+        ],
         lambda: printing.scores,
     ),
     Prints(
@@ -131,7 +139,7 @@ COMMANDS: tuple[Prints | Draws, ...] = (
         "[--json] [--follow]",
         "Print the news that you may see, oldest first.",
         [
-            click.option("--json", "as_json", is_flag=True, help="Print an object on each line."),
+            options.json_option("Print an object on each line."),
             click.option("--follow", is_flag=True, help="Go on printing news as it comes."),
         ],
         lambda: news.report,
@@ -140,7 +148,7 @@ COMMANDS: tuple[Prints | Draws, ...] = (
         "replays",
         "[--json]",
         "List your games with their ids, newest first.",
-        [click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")],
+        [options.json_option()],
         lambda: replays.report,
     ),
     Prints(

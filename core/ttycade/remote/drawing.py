@@ -1,6 +1,6 @@
 """What the remote commands that draw do. Each checks its request, and returns its screens."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -10,12 +10,10 @@ from ttycade.arcade.menus import home
 from ttycade.arcade.online.online_user import OnlineUser
 from ttycade.arcade.playing import keyboard
 from ttycade.arcade.playing.starts import NewGame, attempt_at
-from ttycade.arcade.user import User
+from ttycade.arcade.user import Screens, User
 from ttycade.command_options import checked_game
 from ttycade.engine import catalog
 from ttycade.rooms.room import checked_room_name
-
-Screens = Callable[[User], Awaitable[object]]
 
 
 def arcade() -> Screens:
@@ -35,7 +33,7 @@ def play(daily: bool, **request: Any) -> Screens:
 
 def challenge(names: str, game: str, mode: str | None) -> Screens:
     spec = catalog.find(game)
-    options = {"mode": mode or (contests.ranked_modes(spec) or spec.modes)[0].name}
+    options = {"mode": mode or contests.usual_mode(spec)}
     invited = [name.strip() for name in names.split(",") if name.strip()]
 
     async def screens(user: User) -> None:

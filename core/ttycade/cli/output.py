@@ -1,10 +1,21 @@
-"""Printing on the way out, when the terminal may have hung up or the disk filled."""
+"""Printing for people, also when the terminal may have hung up or the disk filled."""
 
 import contextlib
 import os
 import sys
 
 import click
+
+from ttycade.engine import program
+from ttycade.graphics.text import printable
+
+
+def say(text: str) -> None:
+    click.echo(printable(text))
+
+
+def warn(text: str) -> None:
+    print_at_exit(printable(f"{program.name()}: {text}"), err=True)
 
 
 def print_at_exit(line: str, *, err: bool = False) -> None:
