@@ -11,8 +11,6 @@ from ttycade.terminal import encoder as encoding
 from ttycade.terminal.capabilities import capabilities_of
 from ttycade.terminal.encoder import Encoder
 
-ROUNDS = 9
-
 
 def encoding_seconds(canvases, earlier_game):
     """With the write to a pty, as curses's time has. The caches have seen only another game."""
@@ -35,19 +33,19 @@ def encoding_seconds(canvases, earlier_game):
     return seconds
 
 
-def measure():
+def measure(rounds=9):
     figures = {}
     for game, script in SCRIPTS.items():
         frames = played(game, *script)
         canvases, count = [frame.canvas for frame in frames], len(frames) - 1
         sent = sum(frame.sent for frame in frames[1:])
-        reference, theirs = min(draw_with_ncurses(canvases) for _ in range(ROUNDS))
+        reference, theirs = min(draw_with_ncurses(canvases) for _ in range(rounds))
         earlier = [frame.canvas for seed in (2, 3, 4) for frame in played(game, *script, seed=seed)]
-        ours = min(encoding_seconds(canvases, earlier) for _ in range(ROUNDS))
+        ours = min(encoding_seconds(canvases, earlier) for _ in range(rounds))
         figures[f"{game} bytes over ncurses's"] = (
             f"{sent / reference:.2f} ({sent} to {reference}, {count} frames)"
         )
-        _, careful = min(draw_with_ncurses(canvases, careful=True) for _ in range(ROUNDS))
+        _, careful = min(draw_with_ncurses(canvases, careful=True) for _ in range(rounds))
         figures[f"{game} CPU a frame"] = f"{ours / count * 1e6:.0f} us"
         figures[f"{game} CPU over curses's"] = (
             f"{ours / theirs:.2f}; given only the changed rows, {ours / careful:.2f}"
