@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from tests.support.playing import PLAY_2048, actions, assert_restored, stored
+from tests.support.playing import PLAY_2048, actions, assert_restored, await_session, stored
 from tests.support.programs import ROOT
 from tests.support.real_pty import Pty
 from ttycade.replay.playback import load
@@ -29,7 +29,6 @@ sys.meta_path.insert(0, Hold())
 from ttycade.cli import main
 main()
 """
-FIRST_QUESTION = b"\x1b[?u"  # it goes with a session's own first frame
 
 
 @pytest.fixture
@@ -68,7 +67,7 @@ def test_it_is_the_games_own_first_frame_with_the_players_settings(game, columns
         first = cells(terminal, columns)
         assert terminal.text().isascii() and not stored(home)
         terminal.go_on()
-        terminal.until(lambda: FIRST_QUESTION in terminal.output)
+        await_session(terminal)
         terminal.until(lambda: cells(terminal, columns) == first)
     assert load(*stored(home)).header.unranked is None
 

@@ -11,6 +11,7 @@ import pytest
 from tests.support.playing import (
     PLAY_2048,
     assert_modes_undone,
+    await_session,
     await_start,
     process_state,
     score_16,
@@ -50,7 +51,7 @@ class Shell(Pty):
 @pytest.mark.parametrize("by_key", [True, False], ids=["Ctrl-Z", "SIGTSTP"])
 def test_fg_comes_back_paused(by_key, home):
     with Shell(home, "play", "tetris") as shell:
-        shell.expect("Score")
+        await_session(shell)
         if by_key:
             await_start(shell, *stored(home))
             shell.send("\x1b[122;5u")
@@ -141,7 +142,7 @@ def test_nothing_wakes_a_pause_or_2048_at_rest(home, tmp_path):
 @pytest.mark.parametrize("code", ["113;1", "122;5"], ids=["Q", "Ctrl-Z"])
 def test_a_release_in_flight_never_reaches_the_shell(code, home):
     with Shell(home, *PLAY_2048) as shell:
-        shell.expect("Score")
+        await_session(shell)
         shell.replies.clear()
         shell.send(f"\x1b[{code}u")
         shell.until(lambda: b"\x1b[<u" in shell.output)

@@ -9,6 +9,7 @@ from tests.support.programs import TTYCADE
 from tests.support.real_pty import Pty
 from tests.support.recordings import play
 from ttycade.replay.playback import load
+from ttycade.terminal.display import ASK_KEYBOARD
 
 PAIR = "board=8,8,0,0/0,0,0,0/0,0,0,0/0,0,0,0"
 """For 2048, which has no countdown to wait for: the left arrow scores 16."""
@@ -19,7 +20,13 @@ PLAY_2048 = ("play", "2048", "--set", PAIR)
 def started(home, *arguments, showing="Score", **options):
     with Pty([*TTYCADE, *arguments], home, **options) as terminal:
         terminal.expect(showing)
+        await_session(terminal)
         yield terminal
+
+
+def await_session(terminal):
+    """A first frame may come before the game is recorded, and before the terminal is asked."""
+    terminal.until(lambda: ASK_KEYBOARD.encode() in terminal.output)
 
 
 def score_16(terminal):
