@@ -1,8 +1,13 @@
-"""A crowd plays over SSH on loopback: the host on one core, the players on another."""
+"""A crowd plays over SSH on loopback: the host on one core, the players on another.
+
+With HOST_PYTHON set, the host is the ttycade of that Python, such as another checkout's. That holds
+for every benchmark of the host, but a joined player speaks only this checkout's protocol.
+"""
 
 import asyncio
 import contextlib
 import gc
+import itertools
 import os
 import random
 import statistics
@@ -18,12 +23,13 @@ from ttycade.host.ssh.asyncssh_private import send_no_filler
 from ttycade.join import messages, wire
 from ttycade_games.tetris import SPEC as TETRIS
 
-SECONDS = 60  # long enough for everybody to top out, be ranked and start again
+SECONDS = 30  # long enough for everybody to top out, be ranked and start again
 KEY_SECONDS = 1 / 3
 COUNTDOWN_SECONDS = 1.5  # keys do nothing yet, so they are not timed
 JOINING_AT_ONCE = 8
 CIPHER = "aes128-ctr"  # what OpenSSH 9 agrees on with the host; the echo server gets the same
 UNLIMITED = ("--max-sessions", 10_000, "--max-per-address", 10_000)
+SERVE = os.environ.get("HOST_PYTHON", sys.executable), "-P", "-m", "ttycade", "serve", "--port", "0"
 
 
 class Load(NamedTuple):
@@ -31,6 +37,7 @@ class Load(NamedTuple):
     cpu_share: float
     bytes_a_key: int
     session_kb: float
+    games_ended: int
 
     def percentile(self, percent):
         return statistics.quantiles(self.delays_ms, n=100)[percent - 1]
@@ -94,6 +101,15 @@ class Player(asyncssh.SSHClientSession):
             yield "space"
 
 
+class LastingPlayer(Player):
+    """Presses as many keys, but drops only every five seconds, so a game lasts over a minute."""
+
+    def choose_keys(self, chance):
+        yield from ["left", "right"] * chance.randint(0, 7)  # or all would drop at once
+        for way, steps in itertools.cycle([("left", 3), ("right", 3), ("left", 0)]):
+            yield from [*["left", "right"] * 6, *[way] * steps, "space"]
+
+
 class SnakePlayer(Player):
     """A turn shows only with the next step, so it hurries instead, which shows at once."""
 
@@ -154,22 +170,26 @@ class JoinedPlayer(Player):
         self._channel.write(wire.framed(message))
 
 
-def _cpu_seconds(pid):
+class LastingJoinedPlayer(JoinedPlayer, LastingPlayer):
+    pass
+
+
+def cpu_seconds(pid):
     """With its worker processes, living or dead."""
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
     return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK") + sum(
-        map(_cpu_seconds, children)
+        map(cpu_seconds, children)
     )
 
 
 @contextlib.contextmanager
-def pinned(folder, *options, **how):
+def pinned(folder, *options, command=SERVE):
     """A host on the first core, while this process keeps to the last."""
     cores = os.sched_getaffinity(0)
     try:
         os.sched_setaffinity(0, [min(cores)])
-        with Host(Path(folder), *options, **how) as host:
+        with Host(Path(folder), *options, command=command) as host:
             os.sched_setaffinity(0, [max(cores)])
             yield host
     finally:
@@ -197,7 +217,7 @@ async def _crowd(host, players, seconds, kind):
         await asyncio.sleep(COUNTDOWN_SECONDS)
         for player in crowd:
             player.received = 0
-        cpu, start = _cpu_seconds(host.process.pid), time.perf_counter()
+        cpu, start = cpu_seconds(host.process.pid), time.perf_counter()
         await asyncio.gather(
             *(
                 player.play(n, start + n * KEY_SECONDS / players, start + seconds)
@@ -206,9 +226,10 @@ async def _crowd(host, players, seconds, kind):
         )
         return Load(
             [delay for player in crowd for delay in player.delays_ms],
-            (_cpu_seconds(host.process.pid) - cpu) / seconds,
+            (cpu_seconds(host.process.pid) - cpu) / seconds,
             sum(player.received for player in crowd) // sum(player.keys for player in crowd),
             (host.memory_kb() - before_kb) / max(1, players - 1),
+            host.log.count(" finished by "),
         )
 
 
@@ -218,10 +239,10 @@ def load(host, players, seconds, kind=Player):
     )
 
 
-def measure(players: int = 200, seconds: float = SECONDS) -> dict[str, str]:
+def _beside_echo(players, seconds, kind):
     with tempfile.TemporaryDirectory() as folder:
         with pinned(folder, *UNLIMITED) as host:
-            arcade = load(host, players, seconds)
+            arcade = load(host, players, seconds, kind)
             host.process.terminate()
             host.process.wait(30)
         assert "crash" not in host.log, host.log
@@ -229,13 +250,21 @@ def measure(players: int = 200, seconds: float = SECONDS) -> dict[str, str]:
         host.ttycade("verify", host.home / "replays")  # fails unless all of them hold
         command = sys.executable, "-W", "ignore", Path(__file__).with_name("host_echo.py")
         with pinned(folder, arcade.bytes_a_key, command=command) as host:
-            echo = load(host, players, seconds)
+            echo = load(host, players, seconds, kind)
     return {
-        f"Key to frame with {players} players, p50": f"{arcade.percentile(50):.1f} ms",
-        f"Key to frame with {players} players, p95": f"{arcade.percentile(95):.1f} ms",
-        "Key to echo, p95": f"{echo.percentile(95):.1f} ms",
-        "Host CPU, with its workers": f"{arcade.cpu_share:.0%} of a core",
-        "Host CPU over an echo server's": f"{arcade.cpu_share / echo.cpu_share:.1f} times",
-        "Host memory a session": f"{arcade.session_kb:.0f} KB",
-        "Replays that verify afterwards": f"{replays} of {replays}",
+        "key to frame, p50": f"{arcade.percentile(50):.1f} ms",
+        "key to frame, p95": f"{arcade.percentile(95):.1f} ms",
+        "key to echo, p95": f"{echo.percentile(95):.1f} ms",
+        "host CPU, with its workers": f"{arcade.cpu_share:.1%} of a core",
+        "host CPU over an echo server's": f"{arcade.cpu_share / echo.cpu_share:.1f} times",
+        "host memory a session": f"{arcade.session_kb:.0f} KB",
+        "games that ended, and replays that verify": f"{arcade.games_ended} and {replays}",
+    }
+
+
+def measure(players: int = 100, seconds: float = SECONDS) -> dict[str, str]:
+    return {
+        f"{players} players who {how}: {label}": figure
+        for how, kind in {"top out": Player, "last": LastingPlayer}.items()
+        for label, figure in _beside_echo(players, seconds, kind).items()
     }

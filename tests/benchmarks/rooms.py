@@ -99,11 +99,11 @@ async def _evening(host, rooms, watchers, seconds):
         players = [each for room in await asyncio.gather(*map(fill, range(rooms))) for each in room]
         gc.freeze()  # a pause of ours would be charged to the host
         stack.callback(gc.unfreeze)
-        cpu = host_load._cpu_seconds(host.process.pid)
+        cpu = host_load.cpu_seconds(host.process.pid)
         playing = [each.play(random.Random(number)) for number, each in enumerate(players)]
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(asyncio.gather(*playing), seconds)
-        share = (host_load._cpu_seconds(host.process.pid) - cpu) / seconds
+        share = (host_load.cpu_seconds(host.process.pid) - cpu) / seconds
         return [each.log[:] for each in players if each.log], share
 
 
