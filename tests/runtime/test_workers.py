@@ -1,6 +1,8 @@
 import contextlib
+import math
 import operator
 import os
+import pickle
 import signal
 import threading
 from functools import partial
@@ -12,6 +14,7 @@ import trio.testing
 from ttycade.errors import BrokenGameError, UserError
 from ttycade.runtime.workers import JOBS_FOR_ONE, MAX_PROCESSES, NICENESS, WAITING_FOR_ONE, Workers
 from ttycade.store import passwords
+from ttycade.store.index import judging
 
 
 @pytest.fixture
@@ -109,18 +112,41 @@ async def test_what_a_worker_prints_goes_to_the_debug_file(workers, monkeypatch,
     assert (tmp_path / "log").read_text() == "thinking\n"
 
 
-async def test_a_queue_of_short_jobs_starts_no_spare_process(workers, autojump_clock):
-    running, most = 0, 0
+@pytest.mark.parametrize(("cores", "most"), [(1, 1), (2, 2), (64, MAX_PROCESSES)])
+async def test_a_queue_of_short_jobs_starts_no_spare_process_however_slowly_one_starts(
+    monkeypatch, autojump_clock, cores, most
+):
+    started = []
 
-    async def short_job():
-        nonlocal running, most
-        async with workers._pools["prompt"].turn():
-            running += 1
-            most = max(most, running)
+    class Process:
+        alive, job_began = True, math.inf
+
+        def __init__(self, niceness, on_started):
+            self.games, self._on_started = set(), on_started
+            started.append(self)
+
+        async def send(self, job, games):
+            if self.job_began == math.inf:
+                await trio.sleep(5)
+                self.job_began = trio.current_time()
+                self._on_started()
             await trio.sleep(0.15)
-            running -= 1
+            return 0
 
+        async def receive(self, size):
+            return pickle.dumps((True, None))
+
+    monkeypatch.setattr("ttycade.runtime.workers._Process", Process)
+    monkeypatch.setattr("ttycade.runtime.workers._cores", lambda: cores)
+    workers = Workers()
     async with trio.open_nursery() as nursery:
         for _ in range(10 * MAX_PROCESSES):
-            nursery.start_soon(short_job)
-    assert most == MAX_PROCESSES
+            nursery.start_soon(workers.compute, bool)
+    assert len(started) == most
+
+
+async def test_judging_loads_neither_trio_nor_sqlite_into_a_worker(workers):
+    await workers.compute(bool, judging.summarise)
+    loaded = await workers.compute(eval, "set(__import__('sys').modules)")
+    assert judging.__name__ in loaded
+    assert not loaded & {"trio", "sqlite3"}

@@ -24,7 +24,7 @@ from ttycade.store import leases, news, players, results, settling
 from ttycade.store.access import Seating
 from ttycade.store.contests import Contests
 from ttycade.store.games import Games
-from ttycade.store.index import judging, rows
+from ttycade.store.index import rows, storing
 from ttycade.store.index.indexer import Indexer
 from ttycade.store.recording import Recording
 from ttycade.terminal.encoder import Encoder
@@ -138,7 +138,7 @@ def forget_refused_records(appender, data, write=files.Appender.write):
     write(appender, data)
 
 
-def list_no_score(sql, summary, store=judging.store):
+def list_no_score(sql, summary, store=storing.store):
     store(sql, summary._replace(result=summary.result._replace(values={})))
 
 
@@ -146,7 +146,7 @@ def judge_afresh(sql, summary):
     rows.put(sql, summary.replay, summary.result)
 
 
-def blank_the_ratings(sql, summary, store=judging.store):
+def blank_the_ratings(sql, summary, store=storing.store):
     store(sql, summary)
     if summary.result.match and summary.result.match.seats[0].place:
         sql.execute("DELETE FROM ratings")
@@ -160,7 +160,7 @@ def tell_everybody(sql, *about, post=news.post, **how):
     post(sql, *about, **{name: value for name, value in how.items() if name != "audience"})
 
 
-def post_every_match(sql, summary, store=judging.store):
+def post_every_match(sql, summary, store=storing.store):
     store(sql, summary._replace(public=True))
 
 
@@ -231,7 +231,7 @@ PLANTED = {
         "series_lost",
         "private series",
     ),
-    "no score is listed": ((judging, "store", list_no_score), "rank_lost", "sprint"),
+    "no score is listed": ((storing, "store", list_no_score), "rank_lost", "sprint"),
     "a full disk loses a win": (
         (files.Appender, "write", forget_refused_records),
         "win_lost",
@@ -243,8 +243,8 @@ PLANTED = {
         "restart on a full disk",
     ),
     "deleting takes back": ((results.Result, "counted", False), "taken_back", "deletion"),
-    "a newer default takes back": ((judging, "store", judge_afresh), "score_lost", "sprint"),
-    "ratings are blanked": ((judging, "store", blank_the_ratings), "the rating of", "watched duel"),
+    "a newer default takes back": ((storing, "store", judge_afresh), "score_lost", "sprint"),
+    "ratings are blanked": ((storing, "store", blank_the_ratings), "the rating of", "watched duel"),
     "a forfeit in the countdown": ((ranking, "NOT_BEGUN", None), "rated_unplayed", "early forfeit"),
     "a room comes back open": (
         (Lobby, "keep_place", open_a_deserted_room),
@@ -258,7 +258,7 @@ PLANTED = {
         "private duel",
     ),
     "a private match is news": (
-        (judging, "store", post_every_match),
+        (storing, "store", post_every_match),
         "private_news",
         "private duel",
     ),

@@ -15,7 +15,7 @@ from ttycade.errors import UserError
 from ttycade.replay import playback
 from ttycade.runtime.workers import Workers
 from ttycade.store import admin, gateway, library
-from ttycade.store.index import indexer, judging
+from ttycade.store.index import indexer, judging, storing
 from ttycade.store.paths import Paths
 from ttycade.store.store import open_store
 
@@ -37,7 +37,8 @@ def contents(folder):
 async def test_indexing_is_tried_again_ever_more_rarely(
     folder, monkeypatch, caplog, autojump_clock, step, error
 ):
-    tries, real = [], getattr(judging, step)
+    module = storing if step == "store" else judging
+    tries, real = [], getattr(module, step)
 
     def fail_at_first(*arguments):
         tries.append(trio.current_time())
@@ -45,7 +46,7 @@ async def test_indexing_is_tried_again_ever_more_rarely(
             raise error
         return real(*arguments)
 
-    monkeypatch.setattr(judging, step, fail_at_first)
+    monkeypatch.setattr(module, step, fail_at_first)
     async with folder.store(hosted=True) as host:
         recording = await host.games.start(*header_for("ann"))
         assert (await finished(recording)).note.startswith("not listed yet")
@@ -60,7 +61,7 @@ async def test_indexing_is_tried_again_ever_more_rarely(
 async def test_games_that_wait_for_the_database_try_rarely_and_all_follow_the_first(
     folder, monkeypatch, autojump_clock
 ):
-    tries, full, store = [], True, judging.store
+    tries, full, store = [], True, storing.store
 
     def store_if_room(*arguments):
         tries.append(trio.current_time())
@@ -68,7 +69,7 @@ async def test_games_that_wait_for_the_database_try_rarely_and_all_follow_the_fi
             raise OSError(errno.ENOSPC, "No space left on device")
         store(*arguments)
 
-    monkeypatch.setattr(judging, "store", store_if_room)
+    monkeypatch.setattr(storing, "store", store_if_room)
     async with folder.store(hosted=True) as host:
         for _ in range(10):
             await finished(await host.games.start(*header_for("ann")))

@@ -21,7 +21,7 @@ from ttycade.replay.records import EVERYBODY, Header, daily_id
 from ttycade.store import admin, leases, players
 from ttycade.store.database import Database
 from ttycade.store.gateway import InlineWorkers
-from ttycade.store.index import judging
+from ttycade.store.index import judging, storing
 from ttycade.store.paths import Paths
 from ttycade.store.store import open_store
 
@@ -126,7 +126,7 @@ class Folder:
         replay = self.record(*names, **how)
         summary = judging.summarise(self.paths, replay)
         assert summary.fault is None
-        self.write(judging.store, summary.dated(1e9 + next(_numbers)))
+        self.write(storing.store, summary.dated(1e9 + next(_numbers)))
         (self.paths.pending / replay).unlink()
         return replay
 

@@ -84,6 +84,7 @@ async def _serve(
                 background.start(answers.serve, stack.enter_context(control.listening(paths.data)))
             except OSError as error:
                 log.warning("admin status, kick and say will not work: %a", str(error))
+            store.start_worker()
             collector.end_loading()
             greeting = directions.greeting(address, listener.get_port(), bool(invited_keys))
             print(greeting, flush=True)

@@ -17,6 +17,7 @@ def serve(descriptor: int) -> None:
         if debugging.debug_file():
             with contextlib.suppress(UserError):  # the parent reports a file that is not writable
                 stack.enter_context(debugging.captured_output())
+        connection.sendall(b"\0")  # it has started
         while requests.peek(1):
             new_games, job = pickle.load(requests)
             try:

@@ -23,6 +23,7 @@ from ttycade.engine import catalog, program
 from ttycade.errors import UserError
 from ttycade.limiter import current_asker
 from ttycade.runtime import worker_games
+from ttycade.runtime.waking import Wakeup
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -31,7 +32,7 @@ PoolName = Literal["prompt", "reviews", "bots"]
 """Each has its own processes and queue, and gives way on the processor to those before it."""
 MAX_PROCESSES = 4  # usually, and at rest
 SPARE_PROCESSES = 8
-PATIENCE_SECONDS = 0.2  # for one of the usual processes
+PATIENCE_SECONDS = 0.2  # a job that takes more is long
 JOBS_FOR_ONE, WAITING_FOR_ONE = 2, 32
 LARGE_ANSWER_BYTES, ANSWER_SECONDS = 256 * 1024, 60
 NICENESS = 10  # players come first
@@ -89,14 +90,15 @@ class Workers:
         """
         job, games = worker_games.dumps((catalog.selection(), program.name(), function, arguments))
         processes = self._pools[pool]
-        async with processes.share_of(who), processes.share_of_address(), processes.turn():
-            process = processes.take_process()
+        async with processes.share_of(who), processes.share_of_address():
+            process = await processes.take()
             try:
                 succeeded, answer = await self._ask(process, job, games)
             except BaseException:
                 process.close()
                 raise
-            processes.put_back(process)
+            finally:
+                processes.put_back(process)
         if not succeeded:
             raise answer
         process.games |= games
@@ -125,9 +127,9 @@ class _Pool:
     def __init__(self, niceness: int, usual: int, spare: int, for_one: int) -> None:
         self._niceness, self._most_idle, self._for_one = niceness, usual, for_one
         self._idle: list[_Process] = []
-        self._usual = trio.Semaphore(usual)
-        self._all_processes = trio.Semaphore(usual + spare)
-        self._waits: set[trio.CancelScope] = set()
+        self._busy: set[_Process] = set()
+        self._at_once, self._most = min(usual, _cores()), usual + spare
+        self._queue, self._changed = trio.Lock(), Wakeup()
         self._shares = WeakValueDictionary[Hashable, trio.Semaphore]()
         self._for_address = math.ceil((usual + spare) / 2)
         self._address_shares = WeakValueDictionary[Hashable, trio.Semaphore]()
@@ -150,43 +152,54 @@ class _Pool:
         async with share:
             yield
 
-    @contextlib.asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        """If no job ends for a while, those in progress are long, and this one gets a spare.
-
-        A queue of short jobs gets none: starting a process would cost more than all of them.
-        """
-        async with self._all_processes:
-            with trio.move_on_after(PATIENCE_SECONDS) as wait:
-                self._waits.add(wait)
-                try:
-                    await self._usual.acquire()
-                finally:
-                    self._waits.remove(wait)
-            try:
-                yield
-            finally:
-                for other in self._waits:
-                    other.deadline = trio.current_time() + PATIENCE_SECONDS
-                if not wait.cancelled_caught:
-                    self._usual.release()
+    async def take(self) -> "_Process":
+        """An idle process, or else the next to be put back, or a new one."""
+        async with self._queue:
+            while not (process := self._take_idle() or self._start_if_due()):
+                with trio.move_on_at(self._next_start):
+                    await self._changed.wait()
+            self._busy.add(process)
+            return process
 
     def put_back(self, process: "_Process") -> None:
-        if len(self._idle) < self._most_idle:
+        self._busy.remove(process)
+        self._changed.wake()
+        if len(self._idle) < self._most_idle and process.alive:
             self._idle.append(process)
         else:
             process.close()
 
-    def take_process(self) -> "_Process":
+    @property
+    def _next_start(self) -> float:
+        """Beyond one for each core, only once every job in progress has turned out to be long.
+
+        A queue of short jobs gets no more: starting a process would cost more than all of them.
+        """
+        if len(self._busy) < self._at_once:
+            return -math.inf
+        if len(self._busy) >= self._most:
+            return math.inf
+        return max(process.job_began for process in self._busy) + PATIENCE_SECONDS
+
+    def _start_if_due(self) -> "_Process | None":
+        due = self._next_start <= trio.current_time()
+        return _Process(self._niceness, self._changed.wake) if due else None
+
+    def _take_idle(self) -> "_Process | None":
         while self._idle:
             if (process := self._idle.pop()).alive:
+                process.job_began = trio.current_time()
                 return process
             process.close()
-        return _Process(self._niceness)
+        return None
 
     def close(self) -> None:
         for process in self._idle:
             process.close()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _load_from(connection: socket.socket) -> Any:
@@ -198,7 +211,9 @@ def _load_from(connection: socket.socket) -> Any:
 class _Process:
     """It exits when its socket closes, so it cannot outlive this process for long."""
 
-    def __init__(self, niceness: int) -> None:
+    def __init__(self, niceness: int, on_started: Callable[[], None]) -> None:
+        self.job_began, self._on_started = math.inf, on_started
+        """The time that the process takes to start is no part of its first job."""
         ours, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
@@ -222,6 +237,10 @@ class _Process:
     async def send(self, job: bytes, games: set[int]) -> int:
         """Returns the size of the answer, once there is one."""
         new_games = {number: worker_games.packed(number) for number in games - self.games}
+        if self.job_began == math.inf:
+            await self.receive(1)
+            self.job_began = trio.current_time()
+            self._on_started()
         await self._stream.send_all(pickle.dumps((new_games, job)))
         return int.from_bytes(await self.receive(8))
 

@@ -71,6 +71,9 @@ class Store:
         self._gateway.start(self._indexer.update_older_games)
         self._gateway.start(self._indexer.settle_contests)
 
+    def start_worker(self) -> None:
+        self._gateway.start(self._indexer.start_worker)
+
     async def status(self) -> StoreStatus:
         players, games, size = await self._gateway.read(_totals)
         pending, free = await self._gateway.workers.wait_for("disk", _disk, self.paths)

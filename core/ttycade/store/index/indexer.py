@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 import trio
 
+from ttycade.engine import catalog
 from ttycade.errors import UserError
 from ttycade.files import Appender
 from ttycade.runtime.background import log
 from ttycade.store import leases
 from ttycade.store.database import Sql
 from ttycade.store.gateway import Gateway
-from ttycade.store.index import judging, matches, rows
+from ttycade.store.index import judging, matches, rows, storing
 from ttycade.store.index.judging import Summary
 from ttycade.store.leases import ReplayLease
 from ttycade.store.records import InUseError, StorageError
@@ -71,6 +72,10 @@ class Indexer:
         self.playing.pop(job.lease.id, None)
         self._jobs[job.lease.id] = job
         self.gateway.start(self._run, job)
+
+    async def start_worker(self) -> None:
+        """It loads the judge and the games, so that the first result need not wait for that."""
+        await self._workers.compute(bool, (judging.summarise, catalog.games()))
 
     async def wait_for_games_of(self, *accounts: str | None) -> None:
         """Wait until the index has the games that these players have just left."""
@@ -221,7 +226,7 @@ class Indexer:
             await self.settle_contests()
 
         def store(sql: Sql) -> None:
-            judging.store(sql, summary.dated(job.ended))
+            storing.store(sql, summary.dated(job.ended))
             if job.accounts and summary.result.match:  # the results screen shows the new ratings
                 matches.count(sql)
 
