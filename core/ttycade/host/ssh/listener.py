@@ -15,6 +15,8 @@ KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 1, 90  # the first also sets how fast a d
 BACKLOG = 256
 # Most clients would choose ChaCha20, which asyncssh sets up afresh three times for each packet.
 CIPHERS = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"]
+# The usual ones but UMAC, which most would choose and which asyncssh also sets up for each packet.
+MACS = "-umac*"
 # The client's order decides, but Dropbear's connects only if its first is ours too. Left out are
 # those with large numbers, which would hold up every game while they are computed.
 KEY_EXCHANGES = "curve25519-sha256*,*25519*,ecdh-sha2-nistp*,diffie-hellman-group14-sha256"
@@ -53,6 +55,7 @@ async def listen(
                 max_pktsize=RECEIVE_WINDOW // 2,
                 kex_algs=KEY_EXCHANGES,
                 encryption_algs=CIPHERS,
+                mac_algs=MACS,
                 compression_algs=None,
                 encoding=None,
                 line_editor=False,
