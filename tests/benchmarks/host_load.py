@@ -124,7 +124,8 @@ class JoinedPlayer(Player):
     """Sends what `ttycade join` would, without running the game.
 
     Its own keys would show at once. What is timed is how late the host's reports are, beyond the
-    longest gap that it means to leave between them.
+    longest gap that it means to leave between them. Nobody watches, so a move goes with the next
+    answer to a report, and only a drop goes at once.
     """
 
     ACTIONS = {"left": "left", "right": "right", "down": "soft", "space": "hard"}  # noqa: RUF012
@@ -133,6 +134,7 @@ class JoinedPlayer(Player):
         super().__init__()
         self._reader, self._knocked = wire.MessageReader(wire.HOST), False
         self._zero = self._reported_at = None
+        self._unsent = b""
 
     def data_received(self, data, datatype):
         now = time.perf_counter()
@@ -161,13 +163,16 @@ class JoinedPlayer(Player):
 
     def press(self, key):
         if self._zero is not None and time.perf_counter() > self._zero:
-            self._send(messages.Input(self._ms(), 0, self.ACTIONS[key], "tap"))
+            self._unsent += wire.framed(messages.Input(self._ms(), 0, self.ACTIONS[key], "tap"))
+            if key == "space":
+                self._send()
 
     def _ms(self):
         return max(0, int((time.perf_counter() - self._zero) * 1000))
 
-    def _send(self, message):
-        self._channel.write(wire.framed(message))
+    def _send(self, *last):
+        self._channel.write(self._unsent + b"".join(map(wire.framed, last)))
+        self._unsent = b""
 
 
 class LastingJoinedPlayer(JoinedPlayer, LastingPlayer):

@@ -84,7 +84,7 @@ async def test_late_answers_about_the_keyboard_count(arcade, nursery, autojump_c
     await trio.sleep(0.2)
     assert b"\x1b[>31u" in link.near.output and is_drawn_by_client(alice)
     await alice.press(f"\x1b[?{flags}u", "left")
-    await trio.sleep(0.2)
+    await trio.sleep(0.5)  # a move goes with the next answer to the host
     assert ((0, "left") in match.held) == (edge == "press") == alice.session.display.releases
 
 

@@ -309,3 +309,29 @@ async def test_bots_finish_once_the_player_is_out(arcade, nursery, joined, autoj
         await alice.press(*["space"] * 15)
         await alice.expect("Play again", seconds=2)
     assert play(replay_of(arcade, match), match.spec).places()[0] == 3
+
+
+async def test_moves_go_with_the_answers_to_reports_until_somebody_watches(
+    arcade, nursery, autojump_clock
+):
+    link = SlowLink(0, joined=True)
+    alice, match = await playing_over(arcade, nursery, "tetris", link)
+    ticker = alice.user.playing.ticker
+
+    async def arrive_at_once(*keys):
+        count = 0
+        for key in keys:
+            before = match.recorder.inputs
+            await alice.press(key)
+            await trio.sleep(0.01)
+            count += match.recorder.inputs > before
+            await trio.sleep(0.5)
+            assert match.recorder.inputs == before + 1
+        return count
+
+    assert await arrive_at_once(*["left", "right"] * 4) <= 1
+    assert await arrive_at_once(*["space"] * 3) == 3
+    base = base_view(alice.user.settings, match.header.names, ())
+    await arcade.enter("bob", lambda user: watch_match(user.session, ticker, base))
+    await trio.sleep(0.5)
+    assert await arrive_at_once(*["left", "right"] * 4) == 8

@@ -65,26 +65,19 @@ class Gameplay:
 
     async def run(self, offers: MenuOffers, disk_error: Callable[[], str | None]) -> Ending:
         menu = PauseMenu(self._session, self.match, self.view, self.layouts, offers)
-        disk_changed, warned = Wakeup(), None
-        pacing = Pacing(self._session, self.match, self.seats)
-
-        async def warn_of_disk() -> None:
-            nonlocal warned
-            while True:
-                if warned := disk_error():
-                    self._session.announce(f"Not saving: {warned}. The game goes on", 8)
-                await disk_changed.wait()
+        pacing, warned = Pacing(self._session, self.match, self.seats), None
 
         def wake() -> None:
+            nonlocal warned
             pacing.redraw()
-            if disk_error() != warned:
-                disk_changed.wake()
+            if (error := disk_error()) and error != warned:
+                self._session.announce(f"Not saving: {error}. The game goes on", 8)
+            warned = error
 
         with self._ticker.following(wake) as events, self._ticker.shown_on(self._session):
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._follow, events)
                 nursery.start_soon(self._link.watch_for_silence)
-                nursery.start_soon(warn_of_disk)
                 nursery.start_soon(self._give_tip)
                 nursery.start_soon(self._give_hints)
                 ending = await self._play(menu)

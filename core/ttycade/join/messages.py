@@ -109,6 +109,8 @@ class Report:
     now_ms: int
     check: str
     """Every 5 s, the hash of the game at the lowest floor."""
+    watched: bool = True
+    """If not, a client that answers reports may keep its inputs for its next answer."""
 
 
 @dataclass(frozen=True)

@@ -90,7 +90,7 @@ class Painter:
             await self._stale.wait()
             if self._connection.congested:
                 await self._connection.drain()
-            if self.drawn.width:
+            if self.drawn.width or self._session.drawn_elsewhere:
                 self._paint_now()
             else:  # the end of a match brings a new scene to a whole room at once
                 async with one_at_a_time():

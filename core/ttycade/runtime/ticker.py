@@ -43,6 +43,8 @@ class Ticker:
         self._alarm = Alarm()
         self._followers: dict[trio.MemorySendChannel[Event], tuple[Callable[[], None], bool]] = {}
         self._crash: Exception | None = None
+        self.screens = 0
+        """How many show the match, whether the host draws them or not."""
 
     def send(self, command: Command) -> None:
         """Takes effect at once. If the game crashes, it is `running` that raises the error."""
@@ -75,9 +77,11 @@ class Ticker:
     @contextlib.contextmanager
     def shown_on(self, screen: object) -> Iterator[None]:
         self.send(Show(screen, True))
+        self.screens += 1
         try:
             yield
         finally:
+            self.screens -= 1
             self.send(Show(screen, False))
 
     @contextlib.asynccontextmanager

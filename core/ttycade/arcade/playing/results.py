@@ -52,7 +52,8 @@ async def show(user: User, game: LiveGame, gameplay: Gameplay) -> Start | Answer
         if judged.is_set():
             return
         verdict = Verdict("") if alone else _series(gameplay, game.series_after())
-        display(verdict)
+        if verdict.text:
+            display(verdict)
         if fault := await store.games.why_not_stored(match.header.id):
             display(verdict._replace(text=f"{verdict.text} {sentence(fault)}".strip()))
             if not await store.games.stored(match.header.id):

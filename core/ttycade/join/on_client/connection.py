@@ -116,8 +116,8 @@ class HostConnection:
             self._knocked = True
             self._host.write(messages.KNOCK)
 
-    def _send(self, message: messages.FromClient) -> None:
-        self._host.write(framed(message))
+    def _send(self, *some: messages.FromClient) -> None:
+        self._host.write(b"".join(map(framed, some)))
 
     def _hear(self, message: Message) -> None:
         game = self.game if self.game and self.game.has_the_screen else None

@@ -91,7 +91,7 @@ class JoinedGame:
         terminal: Connection,
         replay: Replay,
         start: messages.Start,
-        send: Callable[[messages.FromClient], None],
+        send: Callable[..., None],
         speaker: SoundReceiver,
     ) -> None:
         """Raises ValueError, or the game's own error, if this client cannot run that game."""
@@ -105,7 +105,9 @@ class JoinedGame:
             and 1900 < datetime.fromisoformat(start.started).year < 9000
         ):
             raise ValueError(start)
-        self._send, self._speaker, self.start = send, speaker, start
+        self._write, self._speaker, self.start = send, speaker, start
+        self._unsent: list[messages.FromClient] = []
+        self._inputs_can_wait = False
         began, self.spec = trio.current_time(), catalog.find(header.game)
         self.mirror = Mirror(header, play(replay, self.spec), start, began)
         self.terminal = SharedTerminal(terminal)
@@ -148,6 +150,7 @@ class JoinedGame:
         if max(*report.floors, report.now_ms) > latest_ms:
             raise ValueError(report)
         inputs = list(map(self._input, report.inputs))
+        self._inputs_can_wait = self.start.wants_heard and not report.watched
         with self._or_host_draws():
             mirror.confirm(report, inputs, now)
             if report.check and report.check != check_text(mirror.simulation):
@@ -195,24 +198,31 @@ class JoinedGame:
         self._update(command if isinstance(command, Act) else None)
 
     def _update(self, act: Act | None = None) -> None:
-        mirror, sent_ms = self.mirror, -1
+        mirror, input_ms = self.mirror, -1
         if not self.in_play:
             self._alarm.set(math.inf)
             return
         for item in mirror.update(trio.current_time(), act):
-            sent_ms = item.ms
-            self._send(messages.Input(*item[:4]))
+            input_ms = item.ms
+            self._unsent.append(messages.Input(*item[:4]))
         # The host must hear of a lock or a death, which others wait to see, and of a missing draw.
         urgent, self._lacked_draw = mirror.lacks_draw and not self._lacked_draw, mirror.lacks_draw
-        for moment in mirror.take_sounds():
+        for moment in (moments := mirror.take_sounds()):
             self._speaker.play(moment, self.spec)
-            urgent |= moment.at_ms > sent_ms
+            urgent |= moment.at_ms > input_ms
         if mirror.state is State.PAUSED:
             self._end_play("")
         elif urgent and self.start.seats:
             self._send(messages.Passed(mirror.now_ms))
+        elif self._unsent and (moments or not self._inputs_can_wait):
+            self._send()
         self._alarm.set(mirror.deadline)
         self.session.redraw()
+
+    def _send(self, *last: messages.FromClient) -> None:
+        """After the inputs that were waiting, in one packet: each packet wakes the host."""
+        self._write(*self._unsent, *last)
+        self._unsent = []
 
     def _end_play(self, request: str) -> None:
         if self.in_play:

@@ -170,8 +170,8 @@ class Stretch:
         while len(rows) > CHUNK_INPUTS:
             first, rows = rows[:CHUNK_INPUTS], rows[CHUNK_INPUTS:]
             self._send_report(messages.Report(first, 0, (0,) * len(match.seats), match.now_ms, ""))
-        floors = tuple(match.window.floors)
-        self._send_report(messages.Report(rows, self._received, floors, match.now_ms, check))
+        state = self._received, tuple(match.window.floors), match.now_ms, check
+        self._send_report(messages.Report(rows, *state, watched=self._ticker.screens > 1))
         if self._notice:  # another may be waiting behind it
             self._session.redraw()
 
