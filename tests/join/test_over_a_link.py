@@ -1,7 +1,9 @@
 """Whole games over a slow link on the mock clock, from a plain terminal and from `join`."""
 
+import gc
 import random
 import re
+import weakref
 from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
@@ -335,3 +337,22 @@ async def test_moves_go_with_the_answers_to_reports_until_somebody_watches(
     await arcade.enter("bob", lambda user: watch_match(user.session, ticker, base))
     await trio.sleep(0.5)
     assert await arrive_at_once(*["left", "right"] * 4) == 8
+
+
+@BOTH_WAYS
+async def test_a_finished_game_leaves_no_screen_for_the_collector(
+    arcade, nursery, joined, autojump_clock
+):
+    alice, match = await playing_over(arcade, nursery, "snake", SlowLink(0, joined=joined))
+    gc.disable()
+    try:
+        controls = weakref.ref(alice.user.session.scene)
+        await trio.sleep(10)
+        await alice.expect("again?")
+        results = weakref.ref(alice.user.session.scene)
+        await alice.press("y")
+        await trio.sleep(1.5)
+        assert alice.match is not match
+        assert (controls(), results()) == (None, None)
+    finally:
+        gc.enable()

@@ -82,6 +82,7 @@ class Gameplay:
                 nursery.start_soon(self._give_hints)
                 ending = await self._play(menu)
                 nursery.cancel_scope.cancel()
+        del self._controls  # they refer back to this, and a busy host seldom collects cycles
         return ending
 
     async def _play(self, menu: PauseMenu) -> Ending:

@@ -3,11 +3,12 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import trio
 
+from ttycade.engine.simulation import Simulation
 from ttycade.gameplay.drawing import NAME_COLUMNS
 from ttycade.gameplay.figures import Table, draw_table, race_table, table_of, was_cut_short
 from ttycade.gameplay.ghost import RaceResult
@@ -17,7 +18,7 @@ from ttycade.graphics.canvas import Canvas, mark_clickable
 from ttycade.graphics.dot_matrix import columns, draw_dots, side_by_side
 from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import COLOURS, Theme
-from ttycade.graphics.view import Hints
+from ttycade.graphics.view import Hints, View
 from ttycade.match.match import Match
 from ttycade.replay.describing import who_wins
 from ttycade.runtime.scene import Frame, Scene
@@ -77,9 +78,9 @@ class Results(Scene[str]):
     ) -> None:
         """`offers` go by key."""
         super().__init__()
-        self._simulation, self._view, self._offers = match.simulation, view, offers
+        self._view, self._offers = view, offers
         # The names in the view have the wins from before this game.
-        self._names = tuple(shortened(name, NAME_COLUMNS) for name in match.header.names)
+        names = tuple(shortened(name, NAME_COLUMNS) for name in match.header.names)
         table = table_of(match.simulation, match.header.names, view.base.best_figures)
         headline = _headline(match, seats)
         if view.ghost:
@@ -89,7 +90,8 @@ class Results(Scene[str]):
         hints = [(offer.label, key.upper()) for key, offer in (offers or {}).items()]
         shown = None if offers is None else (*hints, ("field", "F"))
         self._panel = _Panel(*headline, table, Verdict(""), shown)
-        self._layout = lru_cache(maxsize=1)(self._arrange)
+        named = replace(view.base, names=names)
+        self._layout = lru_cache(maxsize=1)(partial(_arrange, match.simulation, named, table))
         self.heard_at_once = restart_keys if offers is not None else ()
         self._answers = ANSWERS | {key: offer.answer for key, offer in (offers or {}).items()}
         self._answers |= dict.fromkeys(restart_keys, "again")
@@ -142,9 +144,11 @@ class Results(Scene[str]):
         canvas.fill(*box)
         canvas.stamp(*box, _draw_panel, self._panel, theme)
 
-    def _arrange(self, window: tuple[int, int], theme: Theme) -> Layout:
-        view = replace(self._view.base, names=self._names, theme=theme)
-        return arrange(self._simulation, view, self._panel.table, window)
+
+def _arrange(
+    simulation: Simulation, view: View, table: Table, window: tuple[int, int], theme: Theme
+) -> Layout:
+    return arrange(simulation, replace(view, theme=theme), table, window)
 
 
 def _headline(match: Match, seats: Sequence[int]) -> tuple[str, str]:

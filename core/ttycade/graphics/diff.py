@@ -36,7 +36,7 @@ class Screen:
         return changes
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def stretches(differs: bytes) -> list[tuple[int, int]]:
     return [stretch.span() for stretch in re.finditer(b"\1+", differs)]
 

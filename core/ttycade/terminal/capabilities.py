@@ -77,7 +77,7 @@ class Capabilities:
         self.enter = f"{terminal.enter_fullscreen}{terminal.hide_cursor}"
         back = terminal.exit_fullscreen or terminal.clear
         self.leave = f"{terminal.normal}{terminal.normal_cursor}{back}"
-        self.move = lru_cache(maxsize=1 << 15)(self._move)
+        self.move = lru_cache(maxsize=1 << 12)(self._move)
         self.change_pen = lru_cache(maxsize=1 << 12)(self._change_pen)
         self.sequence = cache(self._sequence)
 
