@@ -51,4 +51,7 @@ class LinkQuality:
                 was_silent = silent
                 for seat in self._seats or [0]:
                     self._ticker.send(Disconnect(seat) if silent else Reconnect(seat))
-            await trio.sleep(RECHECK_SECONDS if silent else SILENT_SECONDS - silence + 0.01)
+            seconds = RECHECK_SECONDS if silent else SILENT_SECONDS - silence + 0.01
+            until = trio.current_time() + seconds
+            # On the whole second, so that one wake-up serves all of a host's live links.
+            await trio.sleep_until(math.floor(until) if seconds > 1 else until)
