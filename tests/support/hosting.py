@@ -23,7 +23,7 @@ with warnings.catch_warnings():
     import asyncssh
 
 LOOPBACK = "127.0.0.1"
-RANKED = r"Number \d+ in\b".replace(" ", r"(?: | *\n.*? )")  # it may wrap, beside the field
+RANKED = r"Number \d+ (?:in|of)\b".replace(" ", r"(?: | *\n.*? )")  # it may wrap, beside the field
 
 
 def until(condition, seconds=PATIENCE):
