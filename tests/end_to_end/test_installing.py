@@ -87,7 +87,9 @@ def test_a_wheel_plays_replays_serves_and_joins(tmp_path, source):
     environment = Environment(tmp_path)
     environment.pip("wheel", source)
     [wheel] = tmp_path.glob("ttycade-*.whl")
-    assert {"ttycade/py.typed", "ttycade_games/py.typed"} <= set(zipfile.ZipFile(wheel).namelist())
+    files = {str(path.relative_to(top)) for top in source.iterdir() for path in top.rglob("*.*")}
+    assert {"ttycade/py.typed", "ttycade_games/py.typed"} <= files
+    assert files <= set(zipfile.ZipFile(wheel).namelist())  # templates too
     environment.pip("install", wheel)
     shutil.rmtree(source)
     where = environment.run("python", "-c", "import ttycade; print(ttycade.__file__)").stdout
