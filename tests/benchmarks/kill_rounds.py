@@ -13,7 +13,6 @@ from unittest.mock import patch
 from tests.benchmarks.kill_judge import RIVAL, SETTINGS, TEAMS, Judge
 from tests.support.data_folders import Folder, attempt, finished
 from tests.support.hosting import press_until
-from tests.support.playing import await_session
 from tests.support.real_pty import PATIENCE, Pty
 from ttycade.config import editing
 from ttycade.contests import CHALLENGE_DAYS, DAY, HOUR
@@ -169,7 +168,6 @@ class Player:
     def _move_and_kill(self, terminal, replay, last_keys, drawn_early=False):
         """A new game that is no attempt is drawn before it has a replay, or takes keys."""
         dice, only_moves = self.dice, set(last_keys) <= set(ARROWS)
-        await_session(terminal)
         moves = int(terminal.expect(r"Moves +(\d+)")[1])
         assert moves == (self.judge.fact(replay, "moves") if replay else 0), "it began elsewhere"
         self.counts["games continued"] += bool(replay)
