@@ -1,6 +1,7 @@
 """Teams from the menu to the results, at one keyboard and on a host."""
 
 import time
+from unittest.mock import Mock
 
 import pytest
 import trio
@@ -8,8 +9,10 @@ import trio
 from tests.arcade import steps
 from tests.games.test_teams import together
 from tests.support.remote_play import all_ready, hosted, in_room, set_up
+from tests.support.slow_links import SlowLink, playing_over
 from ttycade.replay.playback import play
 from ttycade.runtime import playing_out
+from ttycade.runtime.playing_out import remaining_steps
 
 TOP_OUT = ["space"] * 15
 
@@ -58,6 +61,28 @@ async def test_bots_finish_at_once_and_the_game_is_dated_now(arcade, autojump_cl
     await trio.sleep(1)
     (entry,) = await arcade.store.games.page("alice", None, "all", "date", 9)
     assert entry.played < time.time() + 2
+
+
+async def test_a_slow_link_is_not_redrawn_over_and_over_while_bots_finish(
+    arcade, nursery, autojump_clock, monkeypatch
+):
+    choices = {"players": 4, "bot": "normal", "seed": 1, "options": {"mode": "arena"}}
+    alice, match = await playing_over(arcade, nursery, "snake", SlowLink(40), **choices)
+    compute, painter = arcade.workers.compute, alice.session.painter
+
+    async def never_finishing(function, *arguments, **how):
+        await trio.sleep(1000 * (function is remaining_steps))
+        return await compute(function, *arguments, **how)
+
+    monkeypatch.setattr(arcade.workers, "compute", never_finishing)
+    await alice.press("up")
+    await alice.expect("The bots are finishing")
+    monkeypatch.setattr(painter, "draw", draw := Mock(wraps=painter.draw))
+    match.seats[0].delay_ms = 0  # as if the round trip had changed since
+    painter.redraw()
+    for _ in range(100):
+        await trio.lowlevel.checkpoint()
+    assert draw.call_count == 1
 
 
 async def test_a_cooperative_win_is_not_a_draw(arcade, autojump_clock, monkeypatch):

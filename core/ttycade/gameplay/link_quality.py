@@ -39,7 +39,7 @@ class LinkQuality:
         wanted_ms = round_trip_ms if self._preferences.settings.on("compensation") else 0
         for seat in self._seats:
             differs = match.delay_for(wanted_ms) != match.seats[seat].delay_ms
-            if differs and match.live and not match.seats[seat].joined:
+            if differs and match.takes_commands and not match.seats[seat].joined:
                 self._ticker.send(SetDelay(seat, wanted_ms))
         return round_trip_ms
 

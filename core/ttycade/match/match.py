@@ -113,6 +113,11 @@ class Match:
         return self.state is not State.OVER and self.state is not State.CLOSED
 
     @property
+    def takes_commands(self) -> bool:
+        """From its people. They have no more say once the bots are finishing it."""
+        return self.live and self.state is not State.FINISHING
+
+    @property
     def interruptions_left(self) -> float:
         limit = self.policy.interruptions if self.stakes.leaderboard else math.inf
         return limit - self.history.interruptions
@@ -128,7 +133,7 @@ class Match:
         """When it next needs a Tick, on the clock that `update` is given."""
         if self.state is State.RUNNING and self.policy.pause_seconds:
             return self.clock.time_of(self.due_ms)
-        if not self.live or self.state is State.FINISHING:
+        if not self.takes_commands:
             return math.inf
         if self.lone_client and self.state is State.PAUSING:
             return self._awaited_until
@@ -186,7 +191,7 @@ class Match:
 
     def _catch_up(self, now: float) -> None:
         limited = self.state is not State.RUNNING or not self.policy.pause_seconds
-        if self.remote and self.live and limited and self.state is not State.FINISHING:
+        if self.remote and self.takes_commands and limited:
             self._enforce_limits(now)
         if self.state is State.COUNTDOWN and now >= self.clock.starts_at:
             self._enter(State.RUNNING)
@@ -261,7 +266,7 @@ class Match:
 
     def _settle(self, now: float) -> None:
         """Record what is certain, and go to the state that the game and the seats call for."""
-        if not self.live or self.state is State.FINISHING:
+        if not self.takes_commands:
             return
         self.window.confirm(min(self.window.floors))
         game = self.simulation.game
@@ -291,7 +296,6 @@ class Match:
             self._start_clock(now, self._countdown_seconds)
 
     def _play_out(self, command: Command) -> None:
-        """The people have no more say, so any other command is dropped."""
         if not isinstance(command, messages.PlayOut | messages.Finish):
             return
         if is_last := isinstance(command, messages.Finish):  # or it would be dated in the future
@@ -306,7 +310,7 @@ class Match:
     def _look_ahead(self) -> None:
         """Bring the prediction up to the present, and work out when to wake next."""
         forecast, window = self._forecast, self.window
-        if self._screens and self.live and self.state is not State.FINISHING:
+        if self._screens and self.takes_commands:
             forecast.update(window.waiting, self.now_ms, window.floors)
         else:
             forecast.drop()
