@@ -19,11 +19,11 @@ def frame_us(game, options, size, act, frames):
         simulation = Simulation(spec, resolve(spec, 1, 1, options))
         for frame in range(-1, frames):
             if frame == 0:
-                start = time.perf_counter()
+                start = time.process_time()
             act(simulation, frame)
             draw_game(spec, simulation.game, canvas := Canvas(*size), View())
             assert encoder.encode(canvas)
-        return (time.perf_counter() - start) / frames * 1e6
+        return (time.process_time() - start) / frames * 1e6
 
     return min(once() for _ in range(9))
 

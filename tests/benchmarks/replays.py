@@ -1,6 +1,7 @@
 """Verifying, seeking and the size of replays."""
 
 import random
+import resource
 import subprocess
 import tempfile
 import time
@@ -53,11 +54,17 @@ def twenty48(seed):
     return bytes(data)
 
 
-def timed(call, rounds=5):
+def timed(call, rounds=3):
+    """The least CPU time, with that of any command that it runs."""
+
+    def now():
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
     def once():
-        start = time.perf_counter()
+        start = now()
         call()
-        return time.perf_counter() - start
+        return now() - start
 
     return min(once() for _ in range(rounds))
 

@@ -39,7 +39,8 @@ from ttycade.store.paths import Paths
 
 BOARD = Leaderboard("tetris", "marathon", "", "score")
 SIZES = {"usual": (100, 30), "members": (1000, 30), "history": (100, 300)}  # members, days
-NOW = contests.start_of("2030-01-30") + DAY / 2
+# Late in the last month: its season is nearly full, and the site has it by the real clock too.
+NOW = contests.start_of(contests.month_after(time.strftime("%Y-%m"), -1) + "-28") + DAY / 2
 GAMES, CLIP_MINUTES, IDLE_SECONDS = 200, 0.5, 10
 # A command, and then its CPU time and its peak memory. A child's rusage has its parent's peak.
 MEASURED = """
@@ -76,9 +77,10 @@ def measure() -> dict[str, str]:
                 commands[f"export {kind}"] = "export", replay, "-o", home / f"game.{kind}"
             for label, command in commands.items():
                 figures.setdefault(label, []).append(f"x{times} {_command(home, *command)}")
+        _command(root / "usual" / "home", "admin", "cup", "Cup", "--round", "2048")
         (empty := root / "empty").mkdir()
         figures["Wake-ups a second of an idle host"] = [
-            f"with open contests {_wakes(root / 'usual'):.1f}",
+            f"with an open cup {_wakes(root / 'usual'):.1f}",
             f"with an empty data folder {_wakes(empty):.1f}",
         ]
     return {label: "; ".join(parts) for label, parts in figures.items()}
