@@ -182,7 +182,7 @@ def _wakes(folder):
 
 
 def _fill(sql, players, days):
-    """Each member plays a game a day, and the measured player ten."""
+    """Each member plays a game a day, and the measured player eleven."""
     dice, now, games = random.Random(0), NOW, (players + 10) * days
     sql.execute("PRAGMA cache_size = -200000")
     accounts = [f"p{number}" for number in range(players)]

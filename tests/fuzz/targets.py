@@ -14,7 +14,7 @@ from tests.fuzz import joining, stored
 from tests.support.programs import ROOT
 from tests.support.recordings import GAMES, mashed, packed, record, with_header
 from ttycade import contests, ranking
-from ttycade.cli.stored import _round
+from ttycade.cli.admin import _round
 from ttycade.config import brought, editing, reading
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
