@@ -1,7 +1,7 @@
 """A crowd plays over SSH on loopback: the host on one core, the players on another.
 
-With HOST_PYTHON set, the host is the ttycade of that Python, such as another checkout's. That holds
-for every benchmark of the host, but a joined player speaks only this checkout's protocol.
+With HOST_PYTHON set, the host is the ttycade of that Python, such as another checkout's. That serves
+for plain ssh in this benchmark, `host_capacity`, `host_churn` and `rooms`.
 """
 
 import asyncio

@@ -119,16 +119,16 @@ async def test_a_queue_of_short_jobs_starts_no_spare_process_however_slowly_one_
     started = []
 
     class Process:
-        alive, job_began = True, math.inf
+        alive, started, job_began = True, False, math.inf
 
         def __init__(self, niceness, on_started):
             self.games, self._on_started = set(), on_started
             started.append(self)
 
         async def send(self, job, games):
-            if self.job_began == math.inf:
+            if not self.started:
                 await trio.sleep(5)
-                self.job_began = trio.current_time()
+                self.started, self.job_began = True, trio.current_time()
                 self._on_started()
             await trio.sleep(0.15)
             return 0
@@ -143,6 +143,19 @@ async def test_a_queue_of_short_jobs_starts_no_spare_process_however_slowly_one_
         for _ in range(10 * MAX_PROCESSES):
             nursery.start_soon(workers.compute, bool)
     assert len(started) == most
+
+
+async def test_a_process_is_ready_beside_long_jobs(monkeypatch):
+    monkeypatch.setattr("ttycade.runtime.workers._cores", lambda: 1)
+    with contextlib.closing(Workers()) as workers, trio.fail_after(30):
+        async with trio.open_nursery() as nursery:
+            for _ in range(2):
+                nursery.start_soon(workers.compute, signal.pause)
+            while not (idle := workers._pools["prompt"]._idle):
+                await trio.sleep(0.05)
+            ready = idle[0]._process.pid
+            assert await workers.compute(os.getpid) == ready
+            nursery.cancel_scope.cancel()
 
 
 async def test_judging_loads_neither_trio_nor_sqlite_into_a_worker(workers):

@@ -155,9 +155,15 @@ class _Pool:
     async def take(self) -> "_Process":
         """An idle process, or else the next to be put back, or a new one."""
         async with self._queue:
-            while not (process := self._take_idle() or self._start_if_due()):
+            while not (process := self._take_idle()) and trio.current_time() < self._next_start:
                 with trio.move_on_at(self._next_start):
                     await self._changed.wait()
+            if not process:
+                process = _Process(self._niceness, self._changed.wake)
+                is_last = not self._queue.statistics().tasks_waiting
+                if is_last and self._at_once <= len(self._busy) < self._most - 1:
+                    # All are busy with long jobs, so the next short one should find one ready.
+                    self._idle.append(_Process(self._niceness, self._changed.wake))
             self._busy.add(process)
             return process
 
@@ -181,14 +187,10 @@ class _Pool:
             return math.inf
         return max(process.job_began for process in self._busy) + PATIENCE_SECONDS
 
-    def _start_if_due(self) -> "_Process | None":
-        due = self._next_start <= trio.current_time()
-        return _Process(self._niceness, self._changed.wake) if due else None
-
     def _take_idle(self) -> "_Process | None":
         while self._idle:
             if (process := self._idle.pop()).alive:
-                process.job_began = trio.current_time()
+                process.job_began = trio.current_time() if process.started else math.inf
                 return process
             process.close()
         return None
@@ -212,7 +214,8 @@ class _Process:
     """It exits when its socket closes, so it cannot outlive this process for long."""
 
     def __init__(self, niceness: int, on_started: Callable[[], None]) -> None:
-        self.job_began, self._on_started = math.inf, on_started
+        self._on_started, self.started = on_started, False
+        self.job_began = math.inf
         """The time that the process takes to start is no part of its first job."""
         ours, theirs = socket.socketpair()
         with theirs:
@@ -237,9 +240,9 @@ class _Process:
     async def send(self, job: bytes, games: set[int]) -> int:
         """Returns the size of the answer, once there is one."""
         new_games = {number: worker_games.packed(number) for number in games - self.games}
-        if self.job_began == math.inf:
+        if not self.started:
             await self.receive(1)
-            self.job_began = trio.current_time()
+            self.started, self.job_began = True, trio.current_time()
             self._on_started()
         await self._stream.send_all(pickle.dumps((new_games, job)))
         return int.from_bytes(await self.receive(8))
