@@ -82,7 +82,11 @@ class Case:
         return None if game and self._is_unwritten_copy(game, visit, time) else game
 
     def _is_unwritten_copy(self, game, visit, time):
-        """The game was whole on the disk, and they have begun another that the disk refused."""
+        """They have begun a game that the disk refused: another attempt, or after a whole game."""
+        if game.contest and visit.account not in game.accounts and visit.account:
+            begun = (file for file in self.evidence.unwritten_files if file.began <= time)
+            if any(visit.began <= file.began for file in begun):
+                return True
         return any(
             game.ended <= file.began <= began <= time and sight.counting_down
             for file in self.evidence.unwritten_files
@@ -337,7 +341,7 @@ def seat_lost(case):
         for before, visit in pairwise(person.visits):
             last = before.latest_sight
             in_match = isinstance(last, Play) and len(last.seats) == 1 < len(last.steps)
-            after_match = isinstance(last, Result) and last.series and not _left_keyboard(before)
+            after_match = isinstance(last, Result) and last.series and not _at_one_keyboard(before)
             first = next(((time, sight) for time, sight in visit.sights if sight), None)
             if not (visit.is_return and first and (in_match or after_match)):
                 continue
@@ -349,10 +353,10 @@ def seat_lost(case):
                 yield f"{person} dropped at {before.ended:.2f}, and came back to the menus"
 
 
-def _left_keyboard(visit):
-    """They went on from the results of a match at one keyboard, which has no room to wait in."""
+def _at_one_keyboard(visit):
+    """Such a match has no room to come back to. Its series goes on from the menus."""
     places = [sight for _, sight in visit.seen(Room | Elsewhere)]
-    return visit.sights[-1][1] is None and places and isinstance(places[-1], Elsewhere)
+    return isinstance(places[-1], Elsewhere) if places else visit.command.startswith("play ")
 
 
 def series_lost(case):

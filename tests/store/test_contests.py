@@ -209,6 +209,31 @@ async def test_an_unfinished_attempt_counts_as_it_stands(host, clock):
     assert await host._gateway.read(settling.next_close) is None
 
 
+@pytest.mark.parametrize("turns_up", ["while settling", "afterwards"])
+async def test_an_attempt_that_is_indexed_late_counts_as_it_stood(
+    host, clock, monkeypatch, turns_up
+):
+    (contest,) = await host.contests.open_cup("Cup", [(GAME, {})])
+    recording = await left(await attempt(host, contest, "ann"), 12)
+    await host._gateway.write(lambda sql: sql.execute("DELETE FROM contest_attempts"))
+    clock(8 * DAY)
+    settle = settling.settle
+
+    def with_a_new_attempt(sql, *arguments):
+        attempts.begin(sql, contest.id, "ann", recording.id)
+        settle(sql, *arguments)
+
+    if turns_up == "while settling":
+        monkeypatch.setattr(settling, "settle", with_a_new_attempt)
+    await host.contests.settle()
+    if turns_up == "afterwards":
+        await host._indexer.index_now(recording.id)
+    await host.contests.settle()
+    (standing,) = (await host.contests.table(contest, None)).standings
+    assert standing.finished
+    assert standing.value == recording.recorder.simulation.game.facts()[0]["score"] > 0
+
+
 async def test_an_attempt_with_no_result_is_last_and_pays_nothing(host):
     (contest,) = await host.contests.open_cup("Cup", [(TETRIS, {"mode": "dig"})])
     await play(host, contest, "ann", 2)

@@ -130,11 +130,12 @@ class Contests(Subject):
                 return
             async with self._settling:
                 if await self._index_pending():
-                    for contest, unfinished in await self._read(settling.due):
+                    for contest in await self._read(settling.due):
+                        unfinished = await self._read(settling.unfinished, contest.id)
                         with contextlib.suppress(InUseError):
                             for replay in unfinished:
                                 await self._games.end_attempt(replay)
-                            await self._write(settling.settle, contest.id)
+                            await self._write(settling.settle, contest.id, unfinished)
                     await self._write(settling.award_trophies)
                     await self._indexer.count_matches()
 

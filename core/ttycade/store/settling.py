@@ -1,6 +1,6 @@
 """What is done once when a contest or a season has closed: ratings, trophies and news."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ttycade import contests
@@ -22,15 +22,21 @@ def next_close(sql: Sql) -> float | None:
     return closes
 
 
-def due(sql: Sql) -> list[tuple[Contest, list[str]]]:
-    """The contests to settle, oldest first, each with the replays of its unfinished attempts."""
+def due(sql: Sql) -> list[Contest]:
+    """The contests to settle, oldest first."""
+    return attempts.contests_where(sql, "due AND closes <= ? ORDER BY closes, id", clock.now())
+
+
+def unfinished(sql: Sql, contest_id: str) -> list[str]:
+    """The replays of its open attempts."""
     query = "SELECT replay FROM contest_attempts WHERE contest = ? AND state = 'open'"
-    found = attempts.contests_where(sql, "due AND closes <= ? ORDER BY closes, id", clock.now())
-    return [(contest, sql.column(query, contest.id)) for contest in found]
+    return sql.column(query, contest_id)
 
 
-def settle(sql: Sql, contest_id: str) -> None:
-    """Does nothing if another process was quicker."""
+def settle(sql: Sql, contest_id: str, ended: Collection[str]) -> None:
+    """Does nothing if another process was quicker, or if an attempt has turned up since `ended`."""
+    if set(unfinished(sql, contest_id)) - set(ended):
+        return
     for contest in attempts.contests_where(sql, "id = ? AND due", contest_id):
         sql.execute(
             "UPDATE contest_attempts SET state = 'over' WHERE contest = ? AND state = 'open'",

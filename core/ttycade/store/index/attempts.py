@@ -70,6 +70,8 @@ def put(sql: Sql, entry: Entry, attempt: Attempt) -> None:
         sql.put("headings", board.key, board.heading)
     is_over = entry.status != "unfinished" or entry.unranked
     _set_state(sql, entry.replay, "over" if is_over else "open")
+    if not is_over:  # if the disk held it up past the close, it has yet to be ended and counted
+        sql.execute("UPDATE contests SET due = 1 WHERE id = ?", [attempt.contest])
 
 
 def stored(sql: Sql, replay: str) -> Attempt | None:
