@@ -438,7 +438,9 @@ def rated_unplayed(case):
         own = [g for g in case.games if g.header["game"] == name and account in g.accounts]
         played = [g for g in own if len(set(filter(None, g.accounts))) > 1 and (g.ms or g.inputs)]
         for each in case.challenges_of(account):
-            played += [g for g in each.attempts if g in own and len(each.attempts) > 1]
+            refused = [f for f in case.evidence.unwritten_files if f.began >= each.opens]
+            if len(each.attempts + refused) > 1:  # an attempt is used up, even if the disk lost it
+                played += [g for g in each.attempts if g in own] or refused[:1]
         if matches > len(played):
             yield f"{account} is rated on {matches} matches, but only {len(played)} began"
 
