@@ -3,22 +3,21 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 import trio
 
-from ttycade.engine.simulation import Simulation
 from ttycade.gameplay.drawing import NAME_COLUMNS
 from ttycade.gameplay.figures import Table, draw_table, race_table, table_of, was_cut_short
 from ttycade.gameplay.ghost import RaceResult
 from ttycade.gameplay.match_view import MatchView
-from ttycade.gameplay.results_layout import PICTURE_ROWS, Layout, arrange
+from ttycade.gameplay.results_layout import PICTURE_ROWS, arrange
 from ttycade.graphics.canvas import Canvas, mark_clickable
 from ttycade.graphics.dot_matrix import columns, draw_dots, side_by_side
 from ttycade.graphics.text import shortened
 from ttycade.graphics.theme import COLOURS, Theme
-from ttycade.graphics.view import Hints, View
+from ttycade.graphics.view import Hints
 from ttycade.match.match import Match
 from ttycade.replay.describing import who_wins
 from ttycade.runtime.scene import Frame, Scene
@@ -90,8 +89,10 @@ class Results(Scene[str]):
         hints = [(offer.label, key.upper()) for key, offer in (offers or {}).items()]
         shown = None if offers is None else (*hints, ("field", "F"))
         self._panel = _Panel(*headline, table, Verdict(""), shown)
-        named = replace(view.base, names=names)
-        self._layout = lru_cache(maxsize=1)(partial(_arrange, match.simulation, named, table))
+        simulation, named = match.simulation, replace(view.base, names=names)
+        self._layout = lru_cache(maxsize=1)(  # not a method, which would make a reference cycle
+            lambda window, theme: arrange(simulation, replace(named, theme=theme), table, window)
+        )
         self.heard_at_once = restart_keys if offers is not None else ()
         self._answers = ANSWERS | {key: offer.answer for key, offer in (offers or {}).items()}
         self._answers |= dict.fromkeys(restart_keys, "again")
@@ -143,12 +144,6 @@ class Results(Scene[str]):
             fields.draw(canvas.region(*corner, *fields.size), theme)
         canvas.fill(*box)
         canvas.stamp(*box, _draw_panel, self._panel, theme)
-
-
-def _arrange(
-    simulation: Simulation, view: View, table: Table, window: tuple[int, int], theme: Theme
-) -> Layout:
-    return arrange(simulation, replace(view, theme=theme), table, window)
 
 
 def _headline(match: Match, seats: Sequence[int]) -> tuple[str, str]:

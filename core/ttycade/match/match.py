@@ -33,7 +33,7 @@ from ttycade.match.held_keys import HeldKeys
 from ttycade.match.history import History
 from ttycade.match.input_window import FORFEIT, InputWindow
 from ttycade.match.lone_client import LoneClient
-from ttycade.match.messages import Command, Event, PauseCause, State
+from ttycade.match.messages import MOVING, Command, Event, PauseCause, State
 from ttycade.match.pause_policy import ONE_SCREEN, PausePolicy
 from ttycade.match.prediction import Forecast
 from ttycade.match.seat import Allowance, Seat
@@ -47,7 +47,6 @@ LEAST_DELAY_MS, MOST_DELAY_MS = 10, 250  # less is not felt; more would let a cl
 MOST_BEHIND_MS = 1000
 LEAST_LONE_DELAY_MS = 750  # a lone client needs this much of MOST_BEHIND_MS to ride out a stall
 AWAITED_SECONDS = 3.0  # for the keys that a client lost with its last connection
-_MOVING = (State.COUNTDOWN, State.RUNNING)
 
 
 class Match:
@@ -66,11 +65,8 @@ class Match:
         self._contest_has_closed = contest_has_closed
         self.recorder, self.simulation, self.policy = recorder, recorder.simulation, policy
         self.header, self.spec = recorder.header, recorder.simulation.spec
-        self.state, self.history, self.held = (
-            State.READY,
-            History.of(marks),
-            HeldKeys(self.simulation, held),
-        )
+        self.state, self.history = State.READY, History.of(marks)
+        self.held = HeldKeys(self.simulation, held)
         self._countdown_seconds = countdown_seconds if self.spec.timed else 0.0
         self.stakes = self._stakes()
         self.remote = policy.grace_seconds < math.inf
@@ -227,13 +223,13 @@ class Match:
                     client.heard_ms = max(client.heard_ms, heard_ms)
                 for seat in seats if self.state in (State.RUNNING, State.PAUSING) else ():
                     self.window.raise_floor(seat, min(ms, self._latest_stamp_ms))
-            case messages.Telling() if self.lone_client and self.state in _MOVING:
+            case messages.Telling() if self.lone_client and self.state in MOVING:
                 self.lone_client.tell(self.now_ms)
             case messages.Start(head_start) if self.state is State.READY:
                 self._start(now, head_start)
             case messages.SetDelay(seat, round_trip_ms) if not self.seats[seat].joined:
                 self.seats[seat].delay_ms = self.delay_for(round_trip_ms)
-            case messages.HandOver(seats) if seats and self.state in _MOVING:
+            case messages.HandOver(seats) if seats and self.state in MOVING:
                 self._hand_over(seats)
             case messages.TakeBack(seats):
                 self._take_back([seat for seat in seats if self.seats[seat].joined])
@@ -285,7 +281,7 @@ class Match:
             self._milestone_ahead = False
             self._pause(0, "milestone", now)
         waiting = self.policy.pause_seconds and any(s.paused or not s.connected for s in self.seats)
-        if waiting and self.state in _MOVING:
+        if waiting and self.state in MOVING:
             if any(seat.paused in ("choice", "interruption") for seat in self.seats):
                 self._count_interruption()
             self._begin_pause()
@@ -418,11 +414,11 @@ class Match:
 
     def _close(self, why: str) -> None:
         try:
-            if self.state in _MOVING and self._runs_on:
+            if self.state in MOVING and self._runs_on:
                 self._interrupted_ms = self.now_ms
                 self._stop_clock(self.now_ms)
                 self.recorder.mark("away", self._time_of_day().isoformat())
-            elif self.state in _MOVING:
+            elif self.state in MOVING:
                 self._count_interruption()
                 self._begin_pause()
             if self.state is State.PAUSING and self.lone_client:

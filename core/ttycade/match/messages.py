@@ -22,6 +22,9 @@ class State(Enum):
     CLOSED = "closed"
 
 
+MOVING = (State.COUNTDOWN, State.RUNNING)
+
+
 @dataclass(frozen=True)
 class Start:
     """Begin the countdown."""

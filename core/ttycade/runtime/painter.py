@@ -38,11 +38,8 @@ class Painter:
     """Draws the newest state whenever it can write. It skips frames, and nothing waits for it."""
 
     def __init__(self, session: Painted) -> None:
-        self._session, self._connection, self._display = (
-            session,
-            session.connection,
-            session.display,
-        )
+        self._session = session
+        self._connection, self._display = session.connection, session.display
         self.notices = Notices()
         self.drawn = Canvas(0, 0)
         """The scene's latest frame. It is empty until the first."""
@@ -77,10 +74,8 @@ class Painter:
 
     def draw(self, scene: Scene[Any], now: float) -> tuple[Canvas, Frame]:
         """The whole screen as it should be. Changes no state."""
-        canvas, frame = (
-            Canvas(*self._connection.size),
-            Frame(self.theme, now, self._connection.profile.zone),
-        )
+        canvas = Canvas(*self._connection.size)
+        frame = Frame(self.theme, now, self._connection.profile.zone)
         draw_window(canvas, frame, scene, self._session.footer, self.notices.current)
         return canvas, frame
 

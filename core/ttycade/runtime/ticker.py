@@ -8,20 +8,9 @@ from pathlib import Path
 import trio
 
 from ttycade.engine.bots import Step, think_from
+from ttycade.match import messages
 from ttycade.match.match import Match
-from ttycade.match.messages import (
-    Accepted,
-    Act,
-    Close,
-    Command,
-    Event,
-    Finish,
-    PlayOut,
-    Show,
-    Start,
-    State,
-    Tick,
-)
+from ttycade.match.messages import Act, Command, Event, State, Tick
 from ttycade.replay.codec import encode_header
 from ttycade.runtime.playing_out import remaining_steps
 from ttycade.runtime.waking import Alarm
@@ -48,7 +37,7 @@ class Ticker:
 
     def send(self, command: Command) -> None:
         """Takes effect at once. If the game crashes, it is `running` that raises the error."""
-        if self._crash and not isinstance(command, Close):
+        if self._crash and not isinstance(command, messages.Close):
             return
         try:
             self.match.update(command, trio.current_time())
@@ -58,7 +47,7 @@ class Ticker:
         self._alarm.set(-math.inf if self._crash else self.match.deadline)
         for channel, (wake, wants_inputs) in self._followers.items():
             for event in events:
-                if wants_inputs or not isinstance(event, Accepted):
+                if wants_inputs or not isinstance(event, messages.Accepted):
                     channel.send_nowait(event)
             wake()
 
@@ -76,13 +65,13 @@ class Ticker:
 
     @contextlib.contextmanager
     def shown_on(self, screen: object) -> Iterator[None]:
-        self.send(Show(screen, True))
+        self.send(messages.Show(screen, True))
         self.screens += 1
         try:
             yield
         finally:
             self.screens -= 1
-            self.send(Show(screen, False))
+            self.send(messages.Show(screen, False))
 
     @contextlib.asynccontextmanager
     async def running(self, head_start: float = 0.0) -> AsyncIterator[None]:
@@ -95,11 +84,11 @@ class Ticker:
                         nursery.start_soon(self._play_bot, seat, level)
                 if any(self.match.header.bots):
                     nursery.start_soon(self._finish_for_bots)
-                self.send(Start(head_start))
+                self.send(messages.Start(head_start))
                 yield
                 nursery.cancel_scope.cancel()
         finally:
-            self.send(Close())
+            self.send(messages.Close())
         if self._crash:
             raise self._crash
 
@@ -112,16 +101,8 @@ class Ticker:
     async def plan(self, seat: int, level: str, pool: PoolName = "prompt") -> list[Step]:
         """What a bot would do now. It thinks in another process, so it never delays a frame."""
         simulation, who = self.match.present(), self.match.header.accounts[0] or self
-        return await self._workers.compute(
-            think_from,
-            simulation.spec,
-            simulation.setup,
-            simulation.snapshot(),
-            seat,
-            level,
-            who=who,
-            pool=pool,
-        )
+        game = simulation.spec, simulation.setup, simulation.snapshot()
+        return await self._workers.compute(think_from, *game, seat, level, who=who, pool=pool)
 
     async def replay_so_far(self) -> bytes | None:
         """As of this call. None if the disk does not have it all."""
@@ -162,9 +143,9 @@ class Ticker:
         game = simulation.spec, simulation.setup, simulation.snapshot()
         steps = await self._workers.compute(remaining_steps, *game, levels, who=self)
         for at in range(0, len(steps) - 1, STEPS_AT_ONCE):
-            self.send(PlayOut(steps[at : min(at + STEPS_AT_ONCE, len(steps) - 1)]))
+            self.send(messages.PlayOut(steps[at : min(at + STEPS_AT_ONCE, len(steps) - 1)]))
             await trio.lowlevel.checkpoint()
-        self.send(Finish(steps[-1:]))
+        self.send(messages.Finish(steps[-1:]))
 
     def _has_reached(self, ms: int) -> bool:
         return trio.current_time() >= self.match.clock.time_of(ms)

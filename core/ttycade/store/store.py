@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ttycade import lazy
 from ttycade.config.reading import Config
+from ttycade.engine import catalog
 from ttycade.runtime.background import open_background
 from ttycade.runtime.workers import Workers
 from ttycade.store import leases
@@ -14,6 +15,7 @@ from ttycade.store.admin import Admin
 from ttycade.store.database import Sql
 from ttycade.store.games import Games
 from ttycade.store.gateway import Gateway
+from ttycade.store.index import judging
 from ttycade.store.index.indexer import Indexer
 from ttycade.store.logins import Logins
 from ttycade.store.news import News
@@ -72,7 +74,8 @@ class Store:
         self._gateway.start(self._indexer.settle_contests)
 
     def start_worker(self) -> None:
-        self._gateway.start(self._indexer.start_worker)
+        """It loads the judge and the games, so that the first result need not wait for that."""
+        self._gateway.start(self.workers.compute, bool, (judging.summarise, catalog.games()))
 
     async def status(self) -> StoreStatus:
         players, games, size = await self._gateway.read(_totals)

@@ -15,6 +15,7 @@ from ttycade.join.on_host.client import JoinedClient
 from ttycade.join.on_host.disclosure import DrawsTold, may_run_on_client, without_secrets
 from ttycade.join.wire import CLIENT, Message, ProtocolError
 from ttycade.match.messages import (
+    MOVING,
     Accepted,
     Act,
     Entered,
@@ -35,7 +36,6 @@ REPORT_SECONDS, LONE_REPORT_SECONDS = 0.1, 0.4  # at least, and at most
 CHECK_SECONDS = 5.0
 HANDOVER_SECONDS = 0.5  # at least, between two: each costs the replay so far
 TYPING_SECONDS = 0.1  # between two looks at whether a player is still typing
-_MOVING = (State.COUNTDOWN, State.RUNNING)
 
 
 async def relay(client: JoinedClient, screen: LiveScreen) -> None:
@@ -52,7 +52,7 @@ async def relay(client: JoinedClient, screen: LiveScreen) -> None:
         while screen.layouts and (footer := client.session.footer) and footer.edits_text:
             await trio.sleep(TYPING_SECONDS)  # the client would play the rest of their sentence
         with ticker.following() as events:
-            while match.state not in _MOVING:
+            while match.state not in MOVING:
                 await events.receive()
         stretch, next_at = Stretch(client, screen), trio.current_time() + HANDOVER_SECONDS
         await stretch.run()
@@ -91,7 +91,7 @@ class Stretch:
     async def run(self) -> None:
         with self._ticker.following(self._wake, inputs=True) as events:
             await self._send_replay()
-            if self.declined or self._match.state not in _MOVING:
+            if self.declined or self._match.state not in MOVING:
                 return
             try:
                 with self._drawing:
@@ -153,7 +153,7 @@ class Stretch:
             if isinstance(event, Accepted):
                 self._unsent.append(event.input)
                 urgent |= event.input.seat not in self._seats
-            elif isinstance(event, Entered) and event.state not in _MOVING:
+            elif isinstance(event, Entered) and event.state not in MOVING:
                 self._drawing.cancel()
         return urgent
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import trio
 
-from ttycade.engine import catalog
 from ttycade.errors import UserError
 from ttycade.files import Appender
 from ttycade.runtime.background import log
@@ -72,10 +71,6 @@ class Indexer:
         self.playing.pop(job.lease.id, None)
         self._jobs[job.lease.id] = job
         self.gateway.start(self._run, job)
-
-    async def start_worker(self) -> None:
-        """It loads the judge and the games, so that the first result need not wait for that."""
-        await self._workers.compute(bool, (judging.summarise, catalog.games()))
 
     async def wait_for_games_of(self, *accounts: str | None) -> None:
         """Wait until the index has the games that these players have just left."""
@@ -216,11 +211,10 @@ class Indexer:
     async def _index(self, job: Job) -> Summary:
         paths, replay_id = self._paths, job.lease.id
         who = next(filter(None, job.accounts), None)
-        spec = await self._workers.wait_for("disk", judging.spec_for, paths.replay(replay_id))
-        summary = await self._workers.compute(judging.summarise, paths, replay_id, spec, who=who)
+        summary = await self._workers.compute(judging.summarise, paths, replay_id, who=who)
         if job.lease.records_lost and summary.is_open:
             await self._workers.compute(judging.mark_records_lost, paths, replay_id, who=who)
-            summary = await self._workers.compute(judging.summarise, paths, replay_id, spec)
+            summary = await self._workers.compute(judging.summarise, paths, replay_id)
         self.gateway.start(_give_up_waiting, job)
         if job.accounts and summary.result.match:
             await self.settle_contests()

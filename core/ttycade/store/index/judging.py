@@ -53,29 +53,21 @@ class Summary(NamedTuple):
         return self._replace(result=self.result._replace(entries=entries, match=match))
 
 
-def spec_for(path: Path) -> GameSpec | None:
-    """The installed game that a replay names, if there is one."""
-    try:
-        return catalog.find(headers.read(path)[0].get("game"))
-    except (OSError, UserError):
-        return None
-
-
-def summarise(paths: Paths, replay_id: str, spec: GameSpec | None = None) -> Summary:
+def summarise(paths: Paths, replay_id: str) -> Summary:
     """Play the replay again, to find its result. It can take seconds, so a worker runs it."""
     path = paths.replay(replay_id)
     if paths.result(replay_id).exists() and not path.exists():
         return Summary(replay_id)
-    spec = spec or spec_for(path)
+    spec = None
+    with contextlib.suppress(OSError, UserError):  # the header may be all that can be read
+        spec = catalog.find(headers.read(path)[0].get("game"))
     try:
         replay = load(path)
         if replay.header.id != replay_id:  # or a copy would be listed beside its original
             raise UserError(f"it is not under its own name, {replay.header.id}.replay")
         spec = spec or catalog.for_replay(replay.header.game)
-        result, public = (
-            _result(path, replay, play(replay, spec)),
-            replay.header.audience == EVERYBODY,
-        )
+        result = _result(path, replay, play(replay, spec))
+        public = replay.header.audience == EVERYBODY
         return Summary(replay_id, result, title=spec.title, public=public)
     except Exception as error:  # the game may be what crashed; that must not stop the others
         fault = str(error) if isinstance(error, UserError) else repr(error)
