@@ -85,8 +85,9 @@ def replay(data):
 
 def scripts(data):
     spec = (catalog.find("tetris"), MINES, WORDS)[(b"open" in data) or 2 * (b"word" in data)]
-    for item in script.parse(data, spec, 2).inputs:
-        assert item.ms >= 0 and item.seat in (0, 1) and item.action in spec.actions
+    for item in script.parse(data, spec, 3).inputs:
+        assert item.ms >= 0 and item.seat in (0, 1, 2)
+        assert isinstance(item, script.Forfeit) or item.action in spec.actions
 
 
 def options(data):
