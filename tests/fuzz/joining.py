@@ -9,6 +9,7 @@ import contextlib
 import math
 from datetime import UTC, datetime
 from functools import partial
+from itertools import cycle
 
 import trio
 import trio.testing
@@ -90,7 +91,7 @@ def to_host(data):
 
 
 def to_client(data):
-    _run(_client, objects_in(data) or [data])
+    return _run(_client, objects_in(data) or [data])
 
 
 def _run(main, *arguments):
@@ -155,6 +156,7 @@ async def _client(steps):
         nursery.start_soon(client.run)
         await _take([PASTE_AND_FOCUS_ON.encode(), *steps], host, terminal)
         host.incoming.send_nowait(b"")
+    return host.written
 
 
 def _client_steps(seat, alone=False):
@@ -179,18 +181,26 @@ def _client_steps(seat, alone=False):
 
 def _host_steps(number, seat):
     """What the real host says to that client, with keys pressed now and then."""
-    steps, before = [], 0.0
+    steps, before, keys = [], 0.0, cycle(("\x1b[D", "\x1b[A", "\x1b[C  "))
     for now, data in _run(_host, number, _client_steps(seat)):
         for message in parts_of(data):
-            if isinstance(message, list):
-                waited_ms, before = round((now - before) * 1000), now
-                steps += [waited_ms, "\x1b[D", message] if waited_ms > 200 else [message]
+            if not isinstance(message, list):
+                continue
+            if (waited_ms := round((now - before) * 1000)) > 250:
+                steps, before = [*steps, waited_ms, next(keys), message], now
+            elif message[:2] != ["report", []]:
+                steps.append(message)
     return [
-        *steps[:40],
+        *steps[:48],
         ["notice", "hello"],
         ["footer", 80, 2, [[3, 1, "hi", [1, None, True, False]]]],
         ["effect", "score", "", "snake"],
         "p",
+        100,
+        ["stop"],
+        100,
+        ["ticket", "tetris-20300102-0"],
+        ["recall", "game 2", 0],
     ]
 
 

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.fuzz import joining
 from tests.fuzz.mutating import with_a_value_changed, with_bytes_changed
 from tests.fuzz.targets import SAMPLES, TARGETS, attempt
 
@@ -42,3 +43,8 @@ def test_mutations_give_a_result_or_a_clear_error(name):
         except Exception as error:
             raise AssertionError(f"{name} failed on {data!r}") from error
     assert accepted, "no mutation got past the first checks"
+
+
+def test_the_clients_samples_get_as_far_as_playing():
+    sent = b"".join(data for _, data in joining.to_client(joining.TO_CLIENT[0]))
+    assert b"\xa5input" in sent
