@@ -6,6 +6,8 @@ from tests.benchmarks.host_load import (
     SECONDS,
     UNLIMITED,
     JoinedPlayer,
+    LastingJoinedPlayer,
+    LastingPlayer,
     Player,
     SnakePlayer,
     load,
@@ -14,9 +16,11 @@ from tests.benchmarks.host_load import (
 
 TARGET_MS, RUNS = 25, 3
 KINDS = {  # the most that is tried, and by how many that is lowered
-    "Tetris over ssh": (Player, 240, 20),
-    "Snake over ssh": (SnakePlayer, 200, 20),
-    "Tetris through join": (JoinedPlayer, 800, 50),
+    "Tetris over ssh": (Player, 180, 20),
+    "Tetris over ssh, players who last": (LastingPlayer, 220, 20),
+    "Snake over ssh": (SnakePlayer, 160, 20),
+    "Tetris through join": (JoinedPlayer, 500, 50),
+    "Tetris through join, players who last": (LastingJoinedPlayer, 700, 50),
 }
 
 
@@ -32,9 +36,12 @@ def holds(kind, players, seconds):
     return result.percentile(95) <= TARGET_MS
 
 
-def measure(seconds: float = SECONDS) -> dict[str, str]:
+def measure(seconds: float = SECONDS, only: str = "") -> dict[str, str]:
+    """`only` is a part of the names of the kinds to try."""
     figures = {}
     for name, (kind, players, step) in KINDS.items():
+        if only not in name:
+            continue
         while players and not all(holds(kind, players, seconds) for _ in range(RUNS)):
             players -= step
         figures[f"{name}, on one core at p95 {TARGET_MS} ms"] = f"{players} (to the next {step})"
