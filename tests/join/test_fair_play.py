@@ -227,7 +227,7 @@ async def test_a_game_whose_last_keys_never_come_goes_on_from_where_the_host_was
     link.far.hang_up()
     await alice.gone.wait()
     await arcade.enter(program=partial(keyboard.play, start=Continue(match.header.id)))
-    await trio.sleep(3.5)
+    await trio.sleep(4.5)
     assert stored(arcade).marks[-1].name == "resume" and stored(arcade).end_ms >= host_ms - 250
 
 

@@ -9,8 +9,19 @@ from ttycade.engine import bots, catalog
 from ttycade.engine.game import Input
 from ttycade.engine.resolve import resolve
 from ttycade.engine.simulation import Simulation
-from ttycade.match.match import COUNTDOWN_SECONDS
-from ttycade.match.messages import Act, Finish, Forfeit, Pause, Resume, Start, State
+from ttycade.match.match import COUNTDOWN_SECONDS, Match
+from ttycade.match.messages import (
+    Act,
+    Disconnect,
+    Finish,
+    Forfeit,
+    Pause,
+    Reconnect,
+    Resume,
+    Start,
+    State,
+)
+from ttycade.replay.records import Mark
 from ttycade.runtime.playing_out import remaining_steps
 
 
@@ -44,6 +55,21 @@ def test_a_head_start_shortens_only_the_first_number_of_the_first_countdown(head
         assert game.match.state is State.COUNTDOWN
         game.wait(0.02)
         assert game.match.state is State.RUNNING
+
+
+def test_a_joined_clients_last_keys_are_awaited_while_its_new_link_is_silent():
+    game = Driven(players=1)
+    game.match = Match(game.match.recorder, game.match.policy, [Mark(0, 0, "awaited", "0 0 0")])
+    game.send(Start())
+    game.wait(2.5)
+    game.send(Disconnect(0))
+    game.wait(20)
+    game.send(Reconnect(0))
+    game.wait(1)
+    game.send(Act(0, "left", "tap", None, 500))
+    assert game.match.recorder.inputs == 1
+    game.wait(5)  # nothing more comes
+    assert (game.match.state, game.match.now_ms) == (State.PAUSED, 500)
 
 
 def test_two_presses_are_two_moves_by_the_first_rules():

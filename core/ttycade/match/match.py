@@ -46,7 +46,7 @@ STALL_MS = 1000
 LEAST_DELAY_MS, MOST_DELAY_MS = 10, 250  # less is not felt; more would let a client look ahead
 MOST_BEHIND_MS = 1000
 LEAST_LONE_DELAY_MS = 750  # a lone client needs this much of MOST_BEHIND_MS to ride out a stall
-AWAITED_SECONDS = 3.0  # for the keys that a client lost with its last connection
+AWAITED_SECONDS = 4.0  # of a live link, for the keys that a client lost with its last connection
 
 
 class Match:
@@ -242,6 +242,7 @@ class Match:
             case messages.Resume(seat):
                 self._resume(seat, now)
             case messages.Disconnect(seat) if not self.remote:
+                self._awaited_until = math.inf
                 self._pause(seat, "interruption", now)
             case messages.Disconnect(seat) if self.seats[seat].connected:
                 if not self.seats[seat].forfeited:
@@ -251,6 +252,8 @@ class Match:
             case messages.Reconnect(seat):
                 self.seats[seat].connected = True
                 self.seats[seat].grace_time.stop(now)
+                if self.history.awaited:
+                    self._awaited_until = now + AWAITED_SECONDS
             case messages.Forfeit(seat):
                 self._forfeit(seat, now)
             case messages.Stop():
@@ -341,7 +344,7 @@ class Match:
 
     def _take_back(self, seats: Sequence[int]) -> None:
         if self.lone_client and seats:
-            self.lone_client, self._awaited_until = None, math.inf
+            self.lone_client, self.history.awaited, self._awaited_until = None, None, math.inf
             if self.state is State.PAUSING:
                 self._stop_ms = max(self._stop_ms, *self.window.floors)
                 self.window.floors = [self._stop_ms] * len(self.seats)
