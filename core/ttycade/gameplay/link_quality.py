@@ -51,7 +51,4 @@ class LinkQuality:
                 was_silent = silent
                 for seat in self._seats or [0]:
                     self._ticker.send(Disconnect(seat) if silent else Reconnect(seat))
-            seconds = RECHECK_SECONDS if silent else SILENT_SECONDS - silence + 0.01
-            until = trio.current_time() + seconds
-            # On the whole second, so that one wake-up serves all of a host's live links.
-            await trio.sleep_until(math.floor(until) if seconds > 1 else until)
+            await trio.sleep(RECHECK_SECONDS if silent else SILENT_SECONDS - silence + 0.01)
