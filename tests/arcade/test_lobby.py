@@ -258,10 +258,10 @@ async def test_a_ranked_field_is_hidden_from_watchers_in_a_pause(arcade):
 
 @hosted
 async def test_the_daily_game_is_watched_only_after_playing_it(arcade):
-    alice, _ = await playing_alone(arcade, item="Daily")
+    alice, _ = await playing_alone(arcade, item="Today's daily")
     await alice.press("p")
     await (await watching(arcade, "alice")).expect("finish your own")
-    carol, _ = await playing_alone(arcade, "carol", "Daily")
+    carol, _ = await playing_alone(arcade, "carol", "Today's daily")
     await (await watching(arcade, "alice")).expect("finish your own")
     await top_out(carol)
     await (await watching(arcade, "alice")).expect("watching")

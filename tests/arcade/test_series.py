@@ -102,6 +102,7 @@ def crash(*_):
 def with_only(monkeypatch, **changes):
     spec = dataclasses.replace(catalog.find("2048"), **changes)
     monkeypatch.setattr(catalog, "games", lambda: [spec])
+    monkeypatch.setattr(catalog, "find", lambda game: spec)
 
 
 @pytest.mark.parametrize("part", ["draw", "size", "create"])

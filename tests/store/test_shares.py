@@ -113,10 +113,10 @@ async def test_an_address_with_many_names_leaves_a_worker_free(monkeypatch, auto
             await crew.compute(int, who=who, pool=pool)
 
     class Process:
-        alive, games, close = True, set(), print
+        alive, started, job_began, games, close = True, True, 0, set(), print
 
     monkeypatch.setattr(workers.Workers, "_ask", ask)
-    monkeypatch.setattr(workers, "_Process", lambda niceness: Process())
+    monkeypatch.setattr(workers, "_Process", lambda *_: Process())
     crew = workers.Workers()
     async with trio.open_nursery() as nursery:
         for number in range(20):
