@@ -37,6 +37,7 @@ class Door(asyncssh.SSHServer):
 async def serve():
     key = asyncssh.generate_private_key("ssh-ed25519")
     plain = {"encoding": None, "line_editor": False, "compression_algs": None, "gss_host": None}
+    plain["mac_algs"] = "-umac*"  # as the host does
     listener = await asyncssh.listen(
         "127.0.0.1", 0, server_factory=Door, server_host_keys=[key], config=None, **plain
     )
