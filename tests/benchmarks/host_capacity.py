@@ -16,8 +16,8 @@ from tests.benchmarks.host_load import (
 
 TARGET_MS, RUNS = 25, 3
 KINDS = {  # the most that is tried, and by how many that is lowered
-    "Tetris over ssh": (Player, 180, 20),
-    "Tetris over ssh, players who last": (LastingPlayer, 220, 20),
+    "Tetris over ssh": (Player, 240, 20),
+    "Tetris over ssh, players who last": (LastingPlayer, 320, 20),
     "Snake over ssh": (SnakePlayer, 160, 20),
     "Tetris through join": (JoinedPlayer, 500, 50),
     "Tetris through join, players who last": (LastingJoinedPlayer, 700, 50),
