@@ -285,7 +285,7 @@ def interruptions_uncounted(case):
 
 
 def _clock_stopped(case, game, since):
-    moving = [(t, s) for t, _, s in case.plays[game] if s.running and since <= t <= game.ended]
+    moving = [(t, s) for t, _, s in case.plays[game] if s.running and since < t <= game.ended]
     if moving and not case.evidence.times_of(HOSTS_OWN, since, game.ended):
         case.reached("daily games whose clock ran on")
         (first, sight), (last, _) = moving[0], moving[-1]
@@ -483,8 +483,9 @@ def replay_missing(case):
     evidence = case.evidence
     deleting = {visit.account for visit in evidence.visits if visit.seen(Question)}
     for game in case.games if not evidence.storage_is_limited else ():
+        is_refused_attempt = game.contest and not (game.inputs or case.plays[game])
         for account in set(game.accounts) - deleting - {None} if game.tag else ():
-            if game.id not in case.listing.replays[account]:
+            if game.id not in case.listing.replays[account] and not is_refused_attempt:
                 yield f"{game.id} is not among the replays of {account}"
 
 

@@ -241,6 +241,22 @@ async def test_an_attempt_with_no_result_is_last_and_pays_nothing(host):
     assert (standing.finished, standing.value, standing.points) == (True, None, 0)
 
 
+async def test_an_attempt_that_the_close_overtakes_leaves_nothing(host, clock, monkeypatch):
+    (contest,) = await host.contests.open_cup("Cup", [(GAME, {})])
+    start_once = host.games.start_once
+
+    async def too_slowly(*arguments):
+        clock(8 * DAY)
+        return await start_once(*arguments)
+
+    monkeypatch.setattr(host.games, "start_once", too_slowly)
+    with pytest.raises(UserError, match="closed"):
+        await attempt(host, contest, "ann")
+    assert await host.games.latest_unfinished("ann") is None
+    assert await places(host, contest) == []
+    assert not [*host.paths.replays.iterdir(), *host.paths.pending.iterdir()]
+
+
 async def test_a_crash_before_the_row_leaves_one_attempt(store, monkeypatch):
     def crash(*_):
         raise StorageError("the disk is full")

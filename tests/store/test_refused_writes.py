@@ -1,6 +1,7 @@
 """What the disk refuses is kept and written later, and a game that lost moves never counts."""
 
 import errno
+import math
 import os
 import sys
 
@@ -12,6 +13,7 @@ from tests.support.programs import ROOT
 from ttycade import files, ranking
 from ttycade.errors import UserError
 from ttycade.store.index import indexer
+from ttycade.store.leases import ReplayLease
 
 
 class Disk:
@@ -159,3 +161,19 @@ async def test_a_match_that_the_disk_will_not_let_go_stays_listed(host, folder, 
         await host.games.delete(match, "bob")
     await host.games.delete(alone, "bob")
     assert [each.replay for each in await host.games.page("bob", None, "all", "date", 9)] == [match]
+
+
+async def test_an_attempt_that_is_only_in_memory_is_not_begun_again(host, disk, monkeypatch):
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    spec, header = header_for("ann")
+    disk.full = True
+    with monkeypatch.context() as patch:
+        patch.setattr(ReplayLease, "_lock", no_room)
+        await left(await host.games.start_once(spec, header, math.inf))
+        with pytest.raises(UserError, match="disk is full"):
+            await host.games.start_once(spec, header, math.inf)
+    disk.full = False
+    again = await left(await host.games.start_once(spec, header, math.inf), 0)
+    assert again.recorder.inputs == 12

@@ -190,7 +190,7 @@ class Contests(Subject):
             await self._write(_begin, contest, account or "", replay)
         except BaseException as error:
             if type(error) is UserError:  # a name that shares their key was quicker, say
-                recording.unrank(ranking.SECOND_ATTEMPT)
+                recording.refuse()
             recording.close()
             raise
         return recording

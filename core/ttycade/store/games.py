@@ -45,6 +45,8 @@ class Games(Viewing):
         try:
             begun = (await self._from_disk(headers.read, path))[0]
             if not (begun or self._paths.result(header.id).exists()):
+                if self._indexer.job_for(header.id):  # only in memory: two writers would ruin it
+                    raise StorageError(DISK_FULL)
                 appenders = [Appender(each) for each in (path, also) if each]
                 recording = Recording(self._indexer, lease, appenders, spec, header)
                 recording.closes = closes

@@ -97,6 +97,18 @@ class Recording:
                 state = f"not saved yet ({error})"
             log.info("game %s %s by %a", self.id, state, list(self.recorder.header.names))
 
+    def refuse(self) -> None:
+        """It may not be played after all. If nobody has seen it yet, nothing is kept of it."""
+        if self.marks:
+            self.unrank(ranking.SECOND_ATTEMPT)
+            return
+        self._open = False
+        del self._indexer.playing[self.id]
+        for appender in self._appenders:
+            appender.close()
+        self.path.unlink(missing_ok=True)
+        self._job.lease.release(indexed=True)
+
     def end_as_it_stood(self) -> None:
         """Stop and close it, dated when it was last played and not now."""
         self.recorder.stop()
