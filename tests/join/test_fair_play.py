@@ -20,11 +20,13 @@ from tests.support.slow_links import (
 )
 from ttycade import Generator
 from ttycade.arcade.playing import keyboard
-from ttycade.arcade.playing.starts import Continue
+from ttycade.arcade.playing.starts import Continue, NewGame
 from ttycade.engine import catalog
 from ttycade.engine.resolve import resolve
+from ttycade.match.messages import HandOver, Stop
 from ttycade.replay.playback import load
 from ttycade.replay.records import Header
+from ttycade.runtime.ticker import Ticker
 
 SPRINT = {"options": {"mode": "sprint"}}
 
@@ -229,6 +231,22 @@ async def test_a_game_whose_last_keys_never_come_goes_on_from_where_the_host_was
     await arcade.enter(program=partial(keyboard.play, start=Continue(match.header.id)))
     await trio.sleep(4.5)
     assert stored(arcade).marks[-1].name == "resume" and stored(arcade).end_ms >= host_ms - 250
+
+
+async def test_a_game_that_ends_as_it_is_handed_over_shows_its_results(
+    arcade, nursery, autojump_clock, monkeypatch
+):
+    send = Ticker.send
+
+    def ending_first(ticker, command):
+        if isinstance(command, HandOver):
+            send(ticker, Stop())
+        send(ticker, command)
+
+    monkeypatch.setattr(Ticker, "send", ending_first)
+    program = partial(keyboard.play, start=NewGame(catalog.find("tetris")))
+    alice = await enter_over(arcade, nursery, SlowLink(40, joined=True), program=program)
+    await alice.expect("Play again")
 
 
 async def test_a_stall_of_the_host_itself_is_not_counted(arcade, nursery, autojump_clock):

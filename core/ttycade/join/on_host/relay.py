@@ -114,8 +114,11 @@ class Stretch:
                 await connection.drain()
 
     async def _report_until_stopped(self, events: trio.MemoryReceiveChannel[Event]) -> None:
-        self._client.listen(self._hear)
         self._ticker.send(HandOver(self._seats))
+        if self._match.state not in MOVING:  # time had passed for it, and a contest closed, say
+            self._ticker.send(TakeBack(self._seats))
+            return
+        self._client.listen(self._hear)
         self._send_draws()
         self._client.send(self._start())
         self._owes_stop = True
