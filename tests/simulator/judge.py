@@ -302,7 +302,13 @@ def rank_lost(case):
             if not (sight.won and visit.account and game.accounts == [visit.account]):
                 continue
             person, span = visit.person, (game.began, time)
-            upsets = len(evidence.times_of(INTERRUPTING, *span, person))
+            upsets = len(evidence.times_of(INTERRUPTING, *span, person)) + sum(
+                stretch.replay == game.id
+                and stretch.ended_in_a_slow_answer()
+                and not evidence.times_of(INTERRUPTING, stretch.began, stretch.ended, person)
+                for each in person.visits
+                for stretch in (each.tap.stretches if each.tap else ())
+            )
             asked = [t for v in person.visits for t, _ in v.seen(Question) if game.began <= t]
             continued = len({each for _, each, _ in case.plays[game]}) > 1
             if (

@@ -11,6 +11,7 @@ import msgpack
 
 TIMED = ("input", "passed", "stopped", "heard")  # a client's messages whose first field is a time
 PATIENCE_SECONDS = 1.0  # for which the host's clock runs on without an answer
+SLOW_SECONDS = 0.55  # a round trip that, with the wait between two reports, may stop a game
 
 
 def _withholding(*names):
@@ -88,8 +89,16 @@ class Stretch:
     ended: float = math.inf
     spoken: list = field(default_factory=list)
     """When the host sent a message."""
+    reported: list = field(default_factory=list)
     answered: list = field(default_factory=list)
     keys: list = field(default_factory=list)
+
+    def ended_in_a_slow_answer(self):
+        """The link's own jitter, if long enough, is a stall."""
+        pairs = zip(self.reported, self.answered, strict=False)
+        return any(
+            back - out > SLOW_SECONDS and out <= self.ended <= back + 1 for out, back in pairs
+        )
 
     def ran_until(self, closed):
         """The host may stop the clock once the client has not answered for a while."""
@@ -133,6 +142,8 @@ class Tap:
                     patience = PATIENCE_SECONDS if wants_heard else math.inf
                     began = now + countdown_ms / 1000
                     self.stretches.append(Stretch(name.split()[0], began, patience))
+                case ["report", *_] if self.stretches:
+                    self.stretches[-1].reported.append(now)
                 case ["stop", *_]:
                     self._end_stretch()
                 case ["ticket", ticket]:
