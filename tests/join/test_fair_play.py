@@ -249,6 +249,15 @@ async def test_a_game_that_ends_as_it_is_handed_over_shows_its_results(
     await alice.expect("Play again")
 
 
+async def test_a_game_arrives_together_with_its_first_report(arcade, nursery, autojump_clock):
+    link, writes = SlowLink(150, joined=True), []
+    write = link.far.write
+    link.far.write = lambda data: (writes.append(data), write(data))
+    await playing_over(arcade, nursery, "tetris", link)
+    (first,) = (data for data in writes if messages_in(data, "start"))
+    assert messages_in(first, "report")
+
+
 async def test_a_stall_of_the_host_itself_is_not_counted(arcade, nursery, autojump_clock):
     alice, _ = await playing_over(arcade, nursery, "tetris", SlowLink(80, joined=True), **SPRINT)
     for _ in range(5):

@@ -30,8 +30,8 @@ class JoinedClient:
     def is_in_stretch(self) -> bool:
         return self._hear is not None
 
-    def send(self, message: FromHost) -> None:
-        self.session.connection.write(framed(message))
+    def send(self, *together: FromHost) -> None:
+        self.session.connection.write(b"".join(map(framed, together)))
 
     def listen(self, hear: Callable[[Message], None]) -> None:
         """`hear` gets the messages of one stretch, the last of which is Stopped."""

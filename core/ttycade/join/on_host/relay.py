@@ -76,6 +76,8 @@ class Stretch:
         self._received, self._notice, self._checked_at = 0, "", trio.current_time()
         self._footer = NO_FOOTER
         self._changed, self._drawing = Wakeup(), trio.CancelScope()
+        self._unsent_start: list[messages.Start] = []
+        """It goes with the first report, or a frame between them would lack the latest keys."""
         self._owes_stop = False
         self.declined = False
         """Whether the host must draw the rest of the game."""
@@ -120,7 +122,7 @@ class Stretch:
             return
         self._client.listen(self._hear)
         self._send_draws()
-        self._client.send(self._start())
+        self._unsent_start = [self._start()]
         self._owes_stop = True
         self._session.drawn_elsewhere = self._pass_on
         self._session.redraw()
@@ -179,7 +181,7 @@ class Stretch:
             self._session.redraw()
 
     def _send_report(self, report: messages.Report) -> None:
-        self._client.send(report)
+        self._send_after_start(report)
         if self._is_lone:
             self._unanswered.append((trio.current_time(), report.now_ms))
 
@@ -218,7 +220,11 @@ class Stretch:
     def _send_stop(self) -> None:
         if self._owes_stop:
             self._owes_stop = False
-            self._client.send(messages.Stop())
+            self._send_after_start(messages.Stop())
+
+    def _send_after_start(self, message: messages.Report | messages.Stop) -> None:
+        self._client.send(*self._unsent_start, message)
+        self._unsent_start = []
 
     def _take_screen_back(self) -> None:
         self._send_stop()
