@@ -115,8 +115,10 @@ def test_environment_variables_have_a_limit(host):
     async def hoard():
         async with host.connect("guest") as link:
             variables = {f"V{number}": "x" * 1000 for number in range(20)}
-            process = await link.create_process(term_type="xterm", env=variables)
-            await process.wait_closed()
+            # The host may hang up before or after the session has begun.
+            with contextlib.suppress(asyncssh.Error):
+                await link.create_process(term_type="xterm", env=variables)
+            await link.wait_closed()
 
     in_time(hoard())
     host.logged("the environment variables take more than")
